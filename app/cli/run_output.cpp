@@ -23,10 +23,6 @@ Region parseRegion(const std::string& text) {
         parseSize(text.substr(last + 1)));
 }
 
-std::string extensionOf(const std::filesystem::path& path) {
-    return lowerCase(path.extension().string());
-}
-
 } // namespace
 
 void OutputOptions::declare(Command& command) {
@@ -40,13 +36,14 @@ void OutputOptions::declare(Command& command) {
     command.option("--checkpoint", "FILE",
                    "Keep the state in a .tessera file: at the end, on a signal, and with --every",
                    [this](const std::string& text) {
-                       if (extensionOf(text) != ".tessera") {
+                       const PatternFormat* format = findFormat(text);
+if (format == nullptr || format->extension != ".tessera") {
                            throw InputError(inQuotes(text) + " must end in .tessera");
                        }
                        checkpoint = text;
                    });
     command.option("--every", "M",
-                   "Generations between frames, checkpoints and numbered files (default 1)",
+                   "Generations between frames or numbered files (default 1), and checkpoints",
                    [this](const std::string& text) { every = parseCount(text, 1); });
     command.option("--record-size", "WxH", "The picture's size in pixels",
                    [this](const std::string& text) { recording.shot.size = parseSize(text); });
@@ -150,7 +147,7 @@ std::optional<std::filesystem::path> RunOutput::keep(const Simulation& simulatio
 
 void RunOutput::save(const Simulation& simulation) const {
     const std::filesystem::path path = out_.value().at(simulation.generation());
-    if (extensionOf(path) == ".png") {
+    if (formatOf(path).extension == ".png") {
         saveImage(simulation, model_->grid().bounds(), recording_.shot, path);
     } else {
         host_.save(path, sourceOf(*model_, *simulation.grid(), comments_));

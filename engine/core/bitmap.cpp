@@ -10,7 +10,7 @@ Bitmap::Bitmap(const Region& region, int planes) : region_(region.empty() ? Regi
 
 void Bitmap::addPlanes(int planes) {
     planes_ = std::max(planes_, planes);
-    words_.resize(static_cast<std::size_t>(wordsAcross(region_) * region_.height() * planes_));
+    words_.resize(static_cast<std::size_t>(wordsIn(region_) * planes_));
 }
 
 bool Bitmap::operator==(const Bitmap& other) const {
@@ -130,6 +130,10 @@ Bitmap Bitmap::cropped(const Region& area) const {
 
 Bitmap Bitmap::moved(Point offset) const {
     Bitmap result(region_.moved(offset), planes_);
+    if (bitOf(offset.x) == 0) {
+        result.words_ = words_;
+        return result;
+    }
     result.update(result.region(), [&](CellWord, Index index, Index y, int plane) {
         const Point from = Point{index * kWordCells, y} - offset;
         return funnel(word(wordOf(from.x), from.y, plane), word(wordOf(from.x) + 1, from.y, plane),

@@ -10,8 +10,7 @@ namespace tessera {
 
 void requireRoomFor(const Region& bounds, int planes, Index availableBytes) {
     // The pattern, and then two generations of a grid that holds it.
-    const double needed =
-        3.0 * planes * sizeof(CellWord) * Size{wordsAcross(bounds), bounds.height()}.area();
+    const double needed = 3 * stateBytes(bounds, 1 << planes);
     if (needed > static_cast<double>(availableBytes)) {
         requireMemory("a pattern of at least " + formatSize(bounds.size()) + " cells", needed,
                       availableBytes);
