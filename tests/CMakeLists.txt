@@ -21,8 +21,9 @@ foreach(folder automata cli conformance core editing formats install library par
 endforeach()
 add_dependencies(test-cli tessera-cli)
 if(TARGET tessera-worker)
-    add_dependencies(test-partition tessera-cli tessera-worker)
+    set(worker tessera-worker)
 endif()
+add_dependencies(test-partition tessera-cli ${worker})
 target_link_libraries(test-formats PRIVATE Qt6::Gui ZLIB::ZLIB)
 target_compile_definitions(test-formats PRIVATE
     TESSERA_FIXTURE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
@@ -35,7 +36,7 @@ target_compile_definitions(test-install PRIVATE
 
 if(TESSERA_DESKTOP)
     tessera_test_program(desktop tessera_desktop)
-    add_dependencies(test-desktop tessera)
+    add_dependencies(test-desktop tessera ${worker})
     # Always on a screen of its own, so that the user's mouse and keyboard cannot interfere.
     set(on_virtual_screen xvfb-run --auto-servernum "--server-args=-screen 0 2600x1500x24 -nolisten tcp"
         env QT_QPA_PLATFORM=xcb)

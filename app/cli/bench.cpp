@@ -1,7 +1,9 @@
 #include "cli/subcommands.h"
 #include "cli/terminal.h"
+#include "compute/gpu.h"
 #include "core/choice.h"
 #include "formats/grid_suffix.h"
+#include "partition/workers.h"
 #include "runner/backends.h"
 #include "runner/benchmark_report.h"
 
@@ -14,7 +16,8 @@ struct BenchOptions {
     ModelOptions soup;
     std::vector<Size> sizes;
     std::vector<Backend> backends;
-    std::vector<int> threads;
+    Counts counts;
+    std::vector<Scaling> scalings;
     Execution tuning;
     BenchmarkSettings settings;
     /// The experiment of Millán et al. (2013).
@@ -45,6 +48,10 @@ nlohmann::ordered_json trialJson(const Trial& trial, const std::vector<Trial>& t
                                   {"threads", trial.execution.threads},
                                   {"schedule", nameOf(trial.execution.schedule)},
                                   {"size", {trial.size.width, trial.size.height}}};
+    if (trial.execution.backend == Backend::Mpi) {
+        object["ranks"] = trial.execution.cluster.ranks;
+        object["rank_backend"] = nameOf(trial.execution.cluster.backend);
+    }
     if (!trial.problem.empty()) {
         object["problem"] = trial.problem;
         return object;
@@ -52,7 +59,8 @@ nlohmann::ordered_json trialJson(const Trial& trial, const std::vector<Trial>& t
     object.update(
         {{"steps", trial.steps},
          {"timed_size", {trial.timedSize.width, trial.timedSize.height}},
-         {"seconds", {{"fill", trial.fillSeconds}, {"evolve", trial.seconds}}},
+         {"seconds",
+          {{"fill", trial.fillSeconds}, {"evolve", trial.seconds}, {"halo", trial.haloSeconds}}},
          {"spread", trial.spread},
          {"cell_updates_per_second", trial.rate()},
          {"skipped_share", trial.work.skippedShare()},
@@ -64,16 +72,29 @@ nlohmann::ordered_json trialJson(const Trial& trial, const std::vector<Trial>& t
     return object;
 }
 
-void printTrials(const BenchOptions& options, const std::vector<Trial>& trials) {
-    if (!options.json) {
-        printResult(options.csv ? benchmarkCsv(trials) : benchmarkTable(trials));
+void printTrials(const BenchOptions& options, const std::vector<Trial>& trials,
+                 const std::vector<ScalingStudy>& studies, bool agree) {
+    if (options.csv) {
+        printResult(benchmarkCsv(trials, studies));
         return;
     }
-    auto results = nlohmann::ordered_json::array();
-    for (const Trial& trial : trials) {
-        results.push_back(trialJson(trial, trials));
+    if (!options.json) {
+        printResult(benchmarkTable(trials));
+        std::ranges::for_each(studies, printResult, scalingTable);
+        return;
     }
-    printJson({{"agree", !anyDisagree(trials)}, {"results", results}});
+    nlohmann::ordered_json report{{"agree", agree}, {"results", nlohmann::ordered_json::array()}};
+    for (const Trial& trial : trials) {
+        report["results"].push_back(trialJson(trial, trials));
+    }
+    for (const ScalingStudy& study : studies) {
+        auto& results = report["scaling"][std::string(nameOf(study.kind))];
+        for (const Trial& trial : study.trials) {
+            results.push_back(trialJson(trial, trials));
+            results.back()["efficiency"] = orNull(study.efficiency(trial));
+        }
+    }
+    printJson(report);
 }
 
 /// A backend that was not asked for by name may sit out a size, as long as another ran it.
@@ -91,36 +112,83 @@ void requireResults(const BenchOptions& options, const std::vector<Trial>& trial
     }
 }
 
+/// The classic experiment also has MPI on the cores, and on the GPUs. Two ranks share a lone one.
+void addClassicMpi(BenchOptions& options) {
+    std::vector<Execution>& executions = options.settings.executions;
+    Execution mpi = options.tuning;
+    mpi.backend = Backend::Mpi;
+    executions.push_back(mpi);
+    if (gpu().available()) {
+        mpi.cluster.backend = Backend::Cuda;
+        mpi.cluster.ranks = std::max(2, gpu().count);
+        executions.push_back(mpi);
+    }
+    if (options.scalings.empty()) {
+        options.scalings.assign(kScalings.begin(), kScalings.end());
+    }
+}
+
+std::vector<ScalingStudy> studiesFor(const BenchOptions& options, const Progress& progress) {
+    Counts counts = options.counts;
+    if (counts.ranks.empty()) {
+        counts.ranks = doublingsUpTo(rankCountOf(options.tuning.cluster));
+    }
+    BenchmarkSettings settings = options.settings;
+    settings.executions = executionsFor({Backend::Mpi}, counts, options.tuning);
+    std::vector<ScalingStudy> studies;
+    studies.reserve(options.scalings.size());
+    for (const Scaling kind : options.scalings) {
+        studies.push_back(
+            studyScaling(kind, options.soup, sizesOf(options).back(), settings, progress));
+    }
+    return studies;
+}
+
 void bench(BenchOptions options) {
     if (options.json && options.csv) {
         throw InputError("choose either --json or --csv");
     }
     for (const Backend backend : options.backends) {
-        if (const BackendInfo info = describe(backend); !info.available) {
+        if (const BackendInfo info = describe(backend, options.tuning); !info.available) {
             throw UnavailableError(
                 fmt::format("{} is unavailable: {}", nameOf(backend), info.detail));
         }
     }
+    const bool scalingAskedFor = !options.scalings.empty();
     options.settings.executions =
         executionsFor(options.backends.empty() ? availableBackends() : options.backends,
-                      options.threads, options.tuning);
+                      options.counts, options.tuning);
     if (options.classic && !options.settings.steps) {
         options.settings.steps = 1000;
+    }
+    if (options.classic && options.backends.empty() && describe(Backend::Mpi).available) {
+        addClassicMpi(options);
     }
 
     catchStopSignals();
     ProgressBar bar;
+    const Progress progress = [&](double share) {
+        bar.show(share);
+        return stopRequested();
+    };
     const std::vector<Trial> trials =
-        sweepSizes(options.soup, sizesOf(options), options.settings, [&](double share) {
-            bar.show(share);
-            return stopRequested();
-        });
+        sweepSizes(options.soup, sizesOf(options), options.settings, progress);
+    const std::vector<ScalingStudy> studies = studiesFor(options, progress);
     bar.clear();
-    printTrials(options, trials);
-    if (anyDisagree(trials)) {
+    const bool agree =
+        !anyDisagree(trials) && std::ranges::none_of(studies, anyDisagree, &ScalingStudy::trials);
+    printTrials(options, trials, studies, agree);
+    if (!agree) {
         throw Error("the backends disagree");
     }
     requireResults(options, trials);
+    for (const ScalingStudy& study : studies) {
+        for (const Trial& trial : study.trials) {
+            if (scalingAskedFor && !trial.problem.empty()) {
+                throw Error(trial.problem);
+            }
+        }
+    }
     if (stopRequested()) {
         throw Error("interrupted");
     }
@@ -135,7 +203,7 @@ void addBenchCommand(Command program) {
         program.subcommand("bench", "Time the backends on soups, and check that they agree",
                            [owner] { bench(*owner); });
     command.option("--preset", "classic",
-                   "Sizes 500 to 6000 for 1000 generations, after Millán et al.",
+                   "Sizes 500 to 6000 for 1000 generations, with MPI, after Millán et al.",
                    [&](const std::string& text) {
                        options.classic = lowerCase(text) == "classic";
                        if (!options.classic) {
@@ -145,13 +213,22 @@ void addBenchCommand(Command program) {
                    });
     command.list("--size,--sizes", "WxH,...", "Grid sizes (default 1024,4096)",
                  [&](const std::string& text) { options.sizes.push_back(parseSize(text)); });
-    command.list("--backend,--backends", "NAME,...", "Default: all that are available",
+    command.list("--backend,--backends", "NAME,...", "Default: all that are available but mpi",
                  [&](const std::string& text) {
                      options.backends.push_back(parseChoice("backend", text, kBackends));
                  });
     command.list("--threads", "N,...", "Thread counts for openmp", [&](const std::string& text) {
-        options.threads.push_back(static_cast<int>(parseCount(text, 1, kThreadLimit)));
+        options.counts.threads.push_back(static_cast<int>(parseCount(text, 1, kThreadLimit)));
     });
+    command.list("--ranks", "N,...", "Rank counts for mpi", [&](const std::string& text) {
+        options.counts.ranks.push_back(static_cast<int>(parseCount(text, 1, kRankLimit)));
+    });
+    command.list("--scaling", "strong,weak",
+                 "Also scale mpi over the rank counts, from the last size",
+                 [&](const std::string& text) {
+                     options.scalings.push_back(parseChoice("scaling", text, kScalings));
+                 });
+    command.deviceOptions(options.tuning);
     command.tuningOptions(options.tuning);
     command.soupOptions(options.soup);
     command.option("--steps", "N", "Generations to time (default: to suit the size)",

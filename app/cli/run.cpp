@@ -95,7 +95,7 @@ void run(RunHost& host, RunOptions options) {
 std::unique_ptr<Simulation> RunHost::instantiate(const Model& model,
                                                  const ExecutionOptions& options) {
     if (options.backend) {
-        return model.instantiate(options.execution());
+        return instantiateOn(model, options.execution());
     }
     std::vector<std::string> notices;
     auto simulation = instantiateOrFallBack(model, options.execution(), notices);
@@ -113,7 +113,7 @@ void addRunCommand(RunHost& host, Command program) {
                    [&](const std::string& text) { options.steps = parseCount(text, 0); });
     command.executionOptions(options.execution);
     command.noSkipFlag(options.execution.settings);
-    host.declare(command);
+    host.declare(command, options.execution.settings);
     options.output.declare(command);
     command.flag("--json", options.json, "Print one JSON object");
 }

@@ -17,6 +17,8 @@ struct TeamReport {
     /// How many there are across and down.
     Size blocks;
     std::vector<Spread> spreads;
+    /// Whether MPI takes halos straight from a GPU's memory.
+    bool cudaAware = false;
 };
 
 /// Where `run` keeps its grid. By default, in this process.
@@ -27,8 +29,10 @@ public:
     RunHost& operator=(const RunHost&) = delete;
     virtual ~RunHost() = default;
 
-    /// Any options of its own.
-    virtual void declare(Command& /*command*/) {}
+    /// The options that say how the grid is shared out.
+    virtual void declare(Command& command, Execution& execution) {
+        command.sharingOptions(execution);
+    }
     virtual Scenario load(const ModelOptions& options) { return loadScenario(options); }
     virtual std::unique_ptr<Simulation> instantiate(const Model& model,
                                                     const ExecutionOptions& options);

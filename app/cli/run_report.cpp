@@ -17,11 +17,29 @@ double updateRate(const Simulation& simulation) {
     return seconds > 0 ? simulation.work().updates / seconds : 0;
 }
 
+std::string partsText(const Simulation& simulation) {
+    const std::vector<GridPart> parts = simulation.grid()->parts();
+    if (simulation.execution().backend == Backend::Cuda && !parts.empty()) {
+        return ", streamed in " + formatCount(std::ssize(parts), "band");
+    }
+    std::string text;
+    if (simulation.execution().backend == Backend::Hybrid) {
+        for (const auto& [region, backend] : parts) {
+            text += fmt::format(
+                "{} {} on {}", text.empty() ? ":" : ",",
+                formatShare(shareOf(region.height(), simulation.grid()->extent().height())),
+                nameOf(backend));
+        }
+    }
+    return text;
+}
+
 } // namespace
 
 void printRunJson(const Model& model, const Simulation& simulation, const RunCosts& costs) {
     const Size size = simulation.grid()->extent().size();
     const Timings& timings = simulation.timings();
+    const Census census = simulation.grid()->census();
     nlohmann::ordered_json report(
         {{"backend", nameOf(simulation.execution().backend)},
          {"rule", model.name()},
@@ -29,8 +47,8 @@ void printRunJson(const Model& model, const Simulation& simulation, const RunCos
          {"edges", nameOf(model.grid().edges)},
          {"steps", costs.steps},
          {"generation", simulation.generation()},
-         {"checksum", formatChecksum(simulation.checksum())},
-         {"values", simulation.values()},
+         {"checksum", formatChecksum(census.checksum)},
+         {"values", census.values()},
          {"seconds",
           {{"compile", timings.compile},
            {"fill", costs.fill},
@@ -41,11 +59,18 @@ void printRunJson(const Model& model, const Simulation& simulation, const RunCos
          {"cell_updates_per_second", updateRate(simulation)},
          {"skipped_share", simulation.work().skippedShare()},
          {"memory_bytes", simulation.memory().host + simulation.memory().device}});
+    if (const Execution& execution = simulation.execution(); execution.backend == Backend::Mpi) {
+        report["rank_backend"] = nameOf(execution.cluster.backend);
+        report["ranks"] = execution.cluster.ranks;
+    } else {
+        for (const auto& [region, backend] : simulation.grid()->parts()) {
+            report["parts"].push_back({{"backend", nameOf(backend)}, {"rows", region.height()}});
+        }
+    }
     if (costs.team) {
         const Size blocks = costs.team->blocks;
-        report["rank_backend"] = std::exchange(report["backend"], "mpi");
-        report["ranks"] = blocks.width * blocks.height;
         report["blocks"] = {blocks.width, blocks.height};
+        report["cuda_aware"] = costs.team->cudaAware;
         for (const auto& [name, least, most] : costs.team->spreads) {
             report["rank_seconds"][std::string(name)] = {least, most};
         }
@@ -75,13 +100,14 @@ void printRunText(const Model& model, const Simulation& simulation, const RunCos
          fmt::format("{} on a {} {}", model.name(), formatSize(simulation.grid()->extent().size()),
                      model.grid().edges == Edges::Open ? "open grid" : nameOf(model.grid().edges)));
     line("backend",
-         (costs.team ? "mpi, " + formatSize(costs.team->blocks) + " blocks, each on " : "") +
-             labelOf(simulation.execution()));
+         labelOf(simulation.execution()) +
+             (costs.team ? ", " + formatSize(team.blocks) + " blocks" : partsText(simulation)));
     line("generation", formatCount(simulation.generation()));
-    for (const auto& [name, value] : simulation.values()) {
+    const Census census = simulation.grid()->census();
+    for (const auto& [name, value] : census.values()) {
         line(name, formatCount(value));
     }
-    line("checksum", formatChecksum(simulation.checksum()));
+    line("checksum", formatChecksum(census.checksum));
     line("compile", formatSeconds(timings.compile));
     timeLine("fill", costs.fill);
     timeLine("evolve", timings.evolve);
@@ -92,8 +118,11 @@ void printRunText(const Model& model, const Simulation& simulation, const RunCos
     line("speed",
          formatRate(updateRate(simulation)) + " cell updates/s" +
              (skipped > 0 ? ", counting the " + formatShare(skipped) + " that were skipped" : ""));
-    line("memory", formatBytes(static_cast<double>(memory.host + memory.device)) +
-                       (memory.device > 0 ? " on the GPU" : ""));
+    const std::string onHost = formatBytes(static_cast<double>(memory.host));
+    line("memory", memory.device == 0
+                       ? onHost
+                       : formatBytes(static_cast<double>(memory.device)) + " on the GPU" +
+                             (memory.host > 0 ? ", and " + onHost + " on the host" : ""));
     printResult(text);
 }
 

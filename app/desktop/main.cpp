@@ -49,6 +49,7 @@ int main(int argc, char** argv) {
     const auto declare = [&](Command command) {
         command.modelOptions(options.launch.model);
         command.executionOptions(options.launch.execution);
+        command.sharingOptions(options.launch.execution.settings);
         command.flag("--play", options.launch.play, "Start playing at once");
         command.option(
             "--benchmark", "SECONDS", "Measure the window for this long, print JSON and quit",

@@ -26,6 +26,19 @@ template <class Number> Number numberFrom(const std::string& text, std::string_v
     return *value;
 }
 
+double parseShare(const std::string& text) {
+    const std::string_view digits = trimmed(text);
+    const bool percent = digits.ends_with('%');
+    const double share =
+        parseNumber<double>(trimmed(digits.substr(0, digits.size() - (percent ? 1 : 0))))
+            .value_or(-1) /
+        (percent ? 100 : 1);
+    if (share >= 0 && share <= 1) {
+        return share;
+    }
+    throw InputError("expected a share from 0 to 1, such as 0.8 or 80%, not " + inQuotes(text));
+}
+
 } // namespace
 
 Execution ExecutionOptions::execution() const {
@@ -101,10 +114,14 @@ void Command::tuningOptions(Execution& execution) {
            [&](const std::string& text) {
                execution.instructionSet = parseChoice("instruction set", text, kInstructionSets);
            });
+    option("--device-memory", "SIZE",
+           "The most GPU memory for the grid, as in 256M; a larger one is streamed",
+           [&](const std::string& text) { execution.deviceMemory = parseBytes(text); });
 }
 
 void Command::executionOptions(ExecutionOptions& options) {
-    option("--backend", "NAME", "auto (the default), reference, serial, openmp or cuda",
+    option("--backend", "NAME",
+           "auto (the default), reference, serial, openmp, cuda, hybrid or mpi",
            [&](const std::string& text) {
                if (lowerCase(text) != "auto") {
                    options.backend = parseChoice("backend", text, kBackends);
@@ -112,8 +129,38 @@ void Command::executionOptions(ExecutionOptions& options) {
            });
     option("--threads", "N", "For openmp", [&](const std::string& text) {
         options.settings.threads = static_cast<int>(parseCount(text, 1, kThreadLimit));
+        options.settings.cluster.threads = options.settings.threads;
     });
     tuningOptions(options.settings);
+}
+
+void Command::sharingOptions(Execution& execution) {
+    deviceOptions(execution);
+    option("--ranks", "N", "For mpi (default: one for each core, or each GPU)",
+           [&](const std::string& text) {
+               execution.cluster.ranks = static_cast<int>(parseCount(text, 1, kRankLimit));
+           });
+}
+
+void Command::deviceOptions(Execution& execution) {
+    option("--split", "SHARE", "For hybrid: pin the GPUs' share, from 0 to 1 or as in 80%",
+           [&](const std::string& text) { execution.split = parseShare(text); });
+    option("--devices", "NAME,...", "For hybrid (default: cuda for each GPU, then openmp)",
+           [&](const std::string& text) {
+               for (const std::string& name : CLI::detail::split(text, ',')) {
+                   execution.devices.push_back(parseChoice("device", name, kDeviceBackends));
+               }
+               if (std::ssize(execution.devices) > kThreadLimit) {
+                   throw InputError(fmt::format("the limit is {} devices", kThreadLimit));
+               }
+           });
+    option("--rank-backend", "NAME", "For mpi: what each rank runs (default serial)",
+           [&](const std::string& text) {
+               execution.cluster.backend = parseChoice("backend", text, kDeviceBackends);
+           });
+    option("--launcher", "COMMAND",
+           "For mpi: what starts the ranks, such as srun (default: mpirun)",
+           [&](const std::string& text) { execution.cluster.launcher = text; });
 }
 
 void Command::noSkipFlag(Execution& execution) {

@@ -45,9 +45,13 @@ public:
     /// All but the size.
     void soupOptions(ModelOptions& options);
     void modelOptions(ModelOptions& options);
-    /// The schedule and the instruction set.
+    /// The schedule, the instruction set and the limit on GPU memory.
     void tuningOptions(Execution& execution);
     void executionOptions(ExecutionOptions& options);
+    /// For `hybrid` and `mpi`.
+    void sharingOptions(Execution& execution);
+    /// The same but for the number of ranks.
+    void deviceOptions(Execution& execution);
     void noSkipFlag(Execution& execution);
 
 private:

@@ -1,25 +1,54 @@
+#include "automata/automaton.h"
+#include "automata/rules/rule_parser.h"
 #include "cli/subcommands.h"
 #include "cli/terminal.h"
 #include "compute/gpu.h"
+#include "compute/processor.h"
+#include "partition/workers.h"
 #include "worker/mpi_team.h"
 #include "worker/team_host.h"
 
 #include <iostream>
 
-int main(int argc, char** argv) try {
-    using namespace tessera;
+namespace tessera {
+namespace {
+
+/// With no picture to keep up, the ranks need seldom wait for each other.
+constexpr double kJobOrderSeconds = 0.1;
+
+std::shared_ptr<const Model> modelNamed(const std::string& name, const std::string& definition,
+                                        const Grid& grid) {
+    return std::make_shared<Automaton>(parseRule(name, {.attached = definition}), grid);
+}
+
+int runRank(int argc, char** argv) {
     MpiTeam team;
     takeTurnsOnGpus(team.localRank());
+    shareCoresAmong(team.localSize());
+    Member member(team, modelNamed, &team);
     if (team.rank() != 0) {
         // A signal reaches every rank, and the leader still needs the others to save a checkpoint.
         catchStopSignals();
-        Member(team).serve();
+        member.serve();
         return 0;
     }
-    Leader leader(team);
-    TeamHost host(leader);
+    const auto leader =
+        std::make_shared<TeamLeader>(member, Leader::Traits{team.size(), kJobOrderSeconds});
+    TeamHost host(leader, team.parcelResidence());
     return runProgram("tessera-worker", "Runs a grid simulation on the ranks of an MPI job.", argc,
-                      argv, std::bind_front(addRunCommand, std::ref(host)));
+                      argv, [&](Command program) {
+                          addRunCommand(host, program);
+                          program.subcommand("serve",
+                                             "Work for the window, which starts this itself",
+                                             [&] { relayOrders(*leader); });
+                      });
+}
+
+} // namespace
+} // namespace tessera
+
+int main(int argc, char** argv) try {
+    return tessera::runRank(argc, argv);
 } catch (const std::exception& error) {
     std::cerr << "tessera-worker: " << error.what() << '\n';
     return tessera::kExitFailure;

@@ -3,6 +3,9 @@
 #include "core/stopwatch.h"
 
 #include <fmt/format.h>
+#if __has_include(<mpi-ext.h>)
+#include <mpi-ext.h>
+#endif
 
 #include <thread>
 
@@ -31,11 +34,40 @@ int mpiCount(std::size_t count) {
 }
 
 /// Calls `post(words, count)` for each part.
-template <class Word, class Post> void inParts(std::span<Word> words, const Post& post) {
+template <class Post> void inParts(std::span<CellWord> words, const Post& post) {
     for (std::size_t first = 0; first < words.size(); first += kLongestPart) {
         post(&words[first], mpiCount(std::min(kLongestPart, words.size() - first)));
     }
 }
+
+#ifdef OMPI_HAVE_MPI_EXT_CUDA
+/// Open MPI 4 claims support that has been switched off, as conda-forge's is by default, and would
+/// then crash. So its setting is read too.
+bool isCudaAware() {
+    if (MPIX_Query_cuda_support() == 0) {
+        return false;
+    }
+    int provided = 0;
+    checkMpi(MPI_T_init_thread(MPI_THREAD_FUNNELED, &provided), "read its settings");
+    int index = 0;
+    int count = 0;
+    MPI_T_cvar_handle setting{};
+    // Releases differ on its type. Either fits, and is zero for false.
+    std::uint64_t enabled = 1;
+    if (MPI_T_cvar_get_index("opal_cuda_support", &index) == MPI_SUCCESS &&
+        MPI_T_cvar_handle_alloc(index, nullptr, &setting, &count) == MPI_SUCCESS) {
+        enabled = 0;
+        checkMpi(MPI_T_cvar_read(setting, &enabled), "read its settings");
+        checkMpi(MPI_T_cvar_handle_free(&setting));
+    }
+    checkMpi(MPI_T_finalize());
+    return enabled != 0;
+}
+#else
+bool isCudaAware() {
+    return false;
+}
+#endif
 
 class MpiFile {
 public:
@@ -76,7 +108,9 @@ MpiTeam::MpiTeam() {
     checkMpi(
         MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &machine));
     checkMpi(MPI_Comm_rank(machine, &localRank_));
+    checkMpi(MPI_Comm_size(machine, &localSize_));
     checkMpi(MPI_Comm_free(&machine));
+    parcelResidence_ = isCudaAware() ? Residence::Device : Residence::Host;
 }
 
 MpiTeam::~MpiTeam() {
@@ -109,15 +143,15 @@ Message MpiTeam::receive(int rank) {
     return Message(std::move(bytes));
 }
 
-void MpiTeam::beginExchange(std::span<const Parcel> outgoing, std::span<Parcel> incoming) {
-    for (Parcel& parcel : incoming) {
-        inParts(parcel.cells.words(), [&](CellWord* words, int count) {
+void MpiTeam::beginExchange(std::span<const Parcel> outgoing, std::span<const Parcel> incoming) {
+    for (const Parcel& parcel : incoming) {
+        inParts(parcel.words, [&](CellWord* words, int count) {
             checkMpi(MPI_Irecv(words, count, MPI_UINT64_T, parcel.rank, parcel.tag, MPI_COMM_WORLD,
                                &requests_.emplace_back()));
         });
     }
     for (const Parcel& parcel : outgoing) {
-        inParts(parcel.cells.words(), [&](const CellWord* words, int count) {
+        inParts(parcel.words, [&](const CellWord* words, int count) {
             checkMpi(MPI_Isend(words, count, MPI_UINT64_T, parcel.rank, parcel.tag, MPI_COMM_WORLD,
                                &requests_.emplace_back()));
         });

@@ -8,7 +8,7 @@ namespace tessera {
 
 /// The ranks of an MPI job. It starts and ends MPI, so a process has one. A failure to communicate
 /// ends the whole job, as MPI does by default; one with a file throws Error.
-class MpiTeam final : public Team {
+class MpiTeam final : public Team, public SharedFiles {
 public:
     MpiTeam();
     ~MpiTeam() override;
@@ -17,10 +17,12 @@ public:
     int size() const override { return size_; }
     /// Among the ranks on the same machine.
     int localRank() const { return localRank_; }
+    int localSize() const { return localSize_; }
 
     void send(int rank, const Message& message) override;
     Message receive(int rank) override;
-    void beginExchange(std::span<const Parcel> outgoing, std::span<Parcel> incoming) override;
+    Residence parcelResidence() const override { return parcelResidence_; }
+    void beginExchange(std::span<const Parcel> outgoing, std::span<const Parcel> incoming) override;
     void helpExchange() override;
     void finishExchange() override;
     void writeAt(const std::filesystem::path& path, Index offset,
@@ -31,6 +33,8 @@ private:
     int rank_ = 0;
     int size_ = 1;
     int localRank_ = 0;
+    int localSize_ = 1;
+    Residence parcelResidence_ = Residence::Host;
     std::vector<MPI_Request> requests_;
 };
 

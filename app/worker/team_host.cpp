@@ -1,23 +1,23 @@
 #include "worker/team_host.h"
 
-#include "automata/growing_simulation.h"
 #include "cli/terminal.h"
 #include "compute/gpu.h"
 #include "compute/processor.h"
+#include "core/growing_simulation.h"
 #include "core/text.h"
 
 #include <fmt/format.h>
 
 namespace tessera {
 
-void TeamHost::declare(Command& command) {
+void TeamHost::declare(Command& command, Execution& /*execution*/) {
     command.option(
         "--decompose", "AxB", "Blocks across and down, one for each rank (default: slabs)",
         [this](const std::string& text) {
             blocks_ = parseSize(text);
-            if (blocks_.area() != leader_.size()) {
+            if (blocks_.area() != leader_->size()) {
                 throw InputError(fmt::format("{} blocks do not suit {}", formatSize(blocks_),
-                                             formatCount(leader_.size(), "rank")));
+                                             formatCount(leader_->size(), "rank")));
             }
         });
 }
@@ -48,22 +48,21 @@ Scenario TeamHost::load(const ModelOptions& options) {
 std::unique_ptr<Simulation> TeamHost::instantiate(const Model& model,
                                                   const ExecutionOptions& options) {
     Execution execution = options.settings;
-    execution.backend =
+    execution.backend = Backend::Mpi;
+    execution.cluster.ranks = leader_->size();
+    execution.cluster.backend =
         options.backend ? *options.backend : (gpu().available() ? Backend::Cuda : Backend::Serial);
-    if (execution.backend == Backend::OpenMp && execution.threads > usableCoreCount()) {
+    if (execution.cluster.backend == Backend::OpenMp && execution.threads > usableCoreCount()) {
         printWarning(fmt::format("each rank has {} but may use only {}: give mpirun --bind-to none "
                                  "or --map-by slot:PE={}",
                                  formatCount(execution.threads, "thread"),
                                  formatCount(usableCoreCount(), "core"), execution.threads));
     }
-    const auto make = [this, shared = model.on(model.grid()), execution](const Grid& grid) {
-        auto simulation =
-            std::make_unique<PartitionedSimulation>(leader_, *shared, grid, blocks_, execution);
+    return simulationOf(model, [this, execution](const Model& held, const Grid& grid) {
+        auto simulation = makeRankSimulation(leader_, held, grid, blocks_, execution);
         current_ = simulation.get();
         return simulation;
-    };
-    return model.grid().grows() ? makeGrowingSimulation(model.grid(), model.radius(), make)
-                                : make(model.grid());
+    });
 }
 
 void TeamHost::save(const std::filesystem::path& path, const PatternSource& source) {
@@ -75,7 +74,7 @@ void TeamHost::save(const std::filesystem::path& path, const PatternSource& sour
 }
 
 std::optional<TeamReport> TeamHost::report() {
-    const std::vector<RankSeconds> ranks = leader_.seconds();
+    const std::vector<RankSeconds> ranks = leader_->seconds();
     const auto spreadOf = [&](std::string_view name, double RankSeconds::*part) {
         const auto [least, most] = std::ranges::minmax(ranks, {}, part);
         return TeamReport::Spread{name, least.*part, most.*part};
@@ -83,7 +82,8 @@ std::optional<TeamReport> TeamHost::report() {
     return TeamReport{
         blocks_,
         {spreadOf("fill", &RankSeconds::fill), spreadOf("evolve", &RankSeconds::evolve),
-         spreadOf("halo", &RankSeconds::halo), spreadOf("output", &RankSeconds::output)}};
+         spreadOf("halo", &RankSeconds::halo), spreadOf("output", &RankSeconds::output)},
+        parcels_ == Residence::Device};
 }
 
 } // namespace tessera

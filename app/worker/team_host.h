@@ -8,9 +8,10 @@ namespace tessera {
 /// Makes `run` use every rank of a team.
 class TeamHost final : public RunHost {
 public:
-    explicit TeamHost(Leader& leader) : leader_(leader), blocks_{1, leader.size()} {}
+    TeamHost(std::shared_ptr<Leader> leader, Residence parcels)
+        : leader_(std::move(leader)), parcels_(parcels), blocks_{1, leader_->size()} {}
 
-    void declare(Command& command) override;
+    void declare(Command& command, Execution& execution) override;
     Scenario load(const ModelOptions& options) override;
     std::unique_ptr<Simulation> instantiate(const Model& model,
                                             const ExecutionOptions& options) override;
@@ -18,7 +19,8 @@ public:
     std::optional<TeamReport> report() override;
 
 private:
-    Leader& leader_;
+    std::shared_ptr<Leader> leader_;
+    Residence parcels_;
     Size blocks_;
     /// The one that holds the cells now. An open grid replaces it as it grows.
     PartitionedSimulation* current_ = nullptr;

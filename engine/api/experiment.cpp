@@ -8,9 +8,9 @@
 namespace tessera {
 namespace {
 
-std::unique_ptr<Simulation> instantiateOn(const std::string& backend, const Model& model) {
+std::unique_ptr<Simulation> instantiateNamed(const std::string& backend, const Model& model) {
     if (lowerCase(backend) != "auto") {
-        return model.instantiate({.backend = parseChoice("backend", backend, kBackends)});
+        return instantiateOn(model, {.backend = parseChoice("backend", backend, kBackends)});
     }
     std::vector<std::string> notices;
     return instantiateOrFallBack(model, fastest({}), notices);
@@ -33,8 +33,8 @@ struct Experiment::State {
 Experiment::Experiment(const Options& options) {
     const Scenario scenario = loadScenario({options.pattern, options.rule, options.size,
                                             options.edges, options.density, options.seed});
-    state_ = std::make_unique<State>(
-        State{scenario.model, scenario.comments, instantiateOn(options.backend, *scenario.model)});
+    state_ = std::make_unique<State>(State{scenario.model, scenario.comments,
+                                           instantiateNamed(options.backend, *scenario.model)});
     scenario.applyTo(*state_->simulation);
 }
 
@@ -50,7 +50,7 @@ void Experiment::advance(std::int64_t steps) {
 }
 
 void Experiment::switchBackend(const std::string& backend) {
-    std::unique_ptr<Simulation> next = instantiateOn(backend, *state_->model);
+    std::unique_ptr<Simulation> next = instantiateNamed(backend, *state_->model);
     copyState(*state_->simulation, *next);
     state_->simulation = std::move(next);
 }

@@ -3,7 +3,6 @@
 #include "automata/cpu/reference_simulation.h"
 #include "automata/cpu/vector_simulation.h"
 #include "automata/cuda/cuda_simulation.h"
-#include "automata/growing_simulation.h"
 #include "automata/kernel_choice.h"
 #include "compute/gpu.h"
 #include "compute/processor.h"
@@ -29,25 +28,6 @@ void requireSuitable(const Rule& rule, const Grid& grid) {
     }
 }
 
-std::unique_ptr<GridSimulation> onFixedGrid(KernelChoice& kernels, const Grid& grid,
-                                            const Execution& execution) {
-    switch (execution.backend) {
-    case Backend::Reference:
-        return std::make_unique<ReferenceSimulation>(kernels.rule(), grid, execution);
-    case Backend::Serial:
-    case Backend::OpenMp:
-        return std::make_unique<VectorSimulation>(kernels, grid, execution);
-    case Backend::Cuda:
-#if TESSERA_WITH_CUDA
-        if (gpu().available()) {
-            return makeCudaSimulation(kernels, grid, execution);
-        }
-#endif
-        break;
-    }
-    throw UnavailableError("CUDA is unavailable: " + gpu().problem);
-}
-
 } // namespace
 
 Automaton::Automaton(std::shared_ptr<const Rule> rule, const Grid& grid)
@@ -66,14 +46,25 @@ std::shared_ptr<const Model> Automaton::on(const Grid& grid) const {
     return other;
 }
 
-std::unique_ptr<Simulation> Automaton::instantiate(const Execution& execution) const {
-    const auto make = [kernels = kernels_, chosen = resolved(execution)](const Grid& grid) {
-        return onFixedGrid(*kernels, grid, chosen);
-    };
-    if (grid_.grows()) {
-        return makeGrowingSimulation(grid_, radius(), make);
+std::unique_ptr<GridSimulation> Automaton::instantiateFixed(const Grid& grid,
+                                                            const Execution& execution) const {
+    switch (execution.backend) {
+    case Backend::Reference:
+        return std::make_unique<ReferenceSimulation>(rule_, grid, resolved(execution));
+    case Backend::Serial:
+    case Backend::OpenMp:
+        return std::make_unique<VectorSimulation>(*kernels_, grid, resolved(execution));
+    case Backend::Cuda:
+#if TESSERA_WITH_CUDA
+        if (gpu().available()) {
+            return makeCudaSimulation(*kernels_, grid, resolved(execution));
+        }
+#endif
+        throw UnavailableError("CUDA is unavailable: " + gpu().problem);
+    default:
+        throw InputError(std::string(nameOf(execution.backend)) +
+                         " is not one device: choose reference, serial, openmp or cuda");
     }
-    return make(grid_);
 }
 
 } // namespace tessera

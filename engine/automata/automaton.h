@@ -22,7 +22,8 @@ public:
     Index radius() const override { return rule_->radius(); }
     const Grid& grid() const override { return grid_; }
     std::shared_ptr<const Model> on(const Grid& grid) const override;
-    std::unique_ptr<Simulation> instantiate(const Execution& execution) const override;
+    std::unique_ptr<GridSimulation> instantiateFixed(const Grid& grid,
+                                                     const Execution& execution) const override;
 
 private:
     std::shared_ptr<const Rule> rule_;

@@ -8,6 +8,7 @@
 #include "automata/cuda/circuit_kernel.h"
 #include "automata/cuda/tree_kernel.h"
 #include "automata/range/device_range_kernel.h"
+#include "compute/gpu.h"
 #endif
 
 namespace tessera {
@@ -29,7 +30,7 @@ std::shared_ptr<const HostKernel> KernelChoice::host(InstructionSet instructionS
 #if TESSERA_WITH_CUDA
 std::shared_ptr<const DeviceKernel> KernelChoice::device(bool clip) {
     const std::scoped_lock lock(mutex_);
-    std::shared_ptr<const DeviceKernel>& kernel = deviceKernels_[clip];
+    std::shared_ptr<const DeviceKernel>& kernel = deviceKernels_[{gpu().number, clip}];
     if (!kernel) {
         const auto* range = std::get_if<RangeRule>(&rule_->dynamics);
         kernel = range != nullptr ? makeDeviceRangeKernel(*range)

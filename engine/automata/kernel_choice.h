@@ -18,14 +18,16 @@ public:
 
     const std::shared_ptr<const Rule>& rule() const { return rule_; }
     std::shared_ptr<const HostKernel> host(InstructionSet instructionSet);
-    /// Only in a build with CUDA. It serves passes with this value of `clip`.
+    /// Only in a build with CUDA. It serves this thread's GPU, and passes with this value of
+    /// `clip`.
     std::shared_ptr<const DeviceKernel> device(bool clip);
 
 private:
     std::shared_ptr<const Rule> rule_;
     std::mutex mutex_;
     std::map<InstructionSet, std::shared_ptr<const HostKernel>> hostKernels_;
-    std::map<bool, std::shared_ptr<const DeviceKernel>> deviceKernels_;
+    /// By the GPU's number, and `clip`.
+    std::map<std::pair<int, bool>, std::shared_ptr<const DeviceKernel>> deviceKernels_;
 };
 
 } // namespace tessera

@@ -14,19 +14,22 @@ struct Gpu {
     int architecture = 0;
     Index multiprocessors = 0;
     Index memory = 0;
+    /// Which of the machine's GPUs it is, and how many there are.
+    int number = 0;
+    int count = 0;
 
     bool available() const { return problem.empty(); }
 };
 
-/// The CUDA device in use. The first call starts the driver, which can take a second.
+/// The calling thread's CUDA device. The first call starts the driver, which can take a second.
 const Gpu& gpu();
 
 /// Makes threads sleep rather than spin while they wait for the device, which costs each wait some
 /// tens of microseconds. Call it before anything else that uses CUDA.
 void sleepWhileWaitingForGpu();
 
-/// Of the processes on a machine, this is number `turn`: it uses that device, counting round. Call
-/// it before anything else that uses CUDA, on the thread that will.
+/// Makes the calling thread use device number `turn`, counting round, instead of the first. Call it
+/// before the thread uses CUDA.
 void takeTurnsOnGpus(int turn);
 
 } // namespace tessera

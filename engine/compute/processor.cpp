@@ -1,12 +1,14 @@
 #include "compute/processor.h"
 
 #include "core/errors.h"
+#include "core/files.h"
 #include "core/text.h"
 
 #include <fmt/format.h>
 #include <omp.h>
 
 #include <fstream>
+#include <thread>
 
 namespace tessera {
 
@@ -28,6 +30,13 @@ int usableCoreCount() {
     return omp_get_num_procs();
 }
 
+void shareCoresAmong(int processes) {
+    const bool bound = usableCoreCount() < static_cast<int>(std::thread::hardware_concurrency());
+    if (!bound && !environmentValue("OMP_NUM_THREADS")) {
+        omp_set_num_threads(std::max(1, usableCoreCount() / processes));
+    }
+}
+
 bool isSupported(InstructionSet instructionSet) {
     switch (instructionSet) {
     case InstructionSet::Avx512:
@@ -45,6 +54,9 @@ InstructionSet widestInstructionSet() {
 }
 
 Execution resolved(Execution execution) {
+    if (execution.backend > Backend::Cuda) {
+        return execution;
+    }
     if (execution.backend != Backend::OpenMp) {
         execution.threads = 1;
     } else if (execution.threads == 0) {

@@ -11,10 +11,13 @@ std::string processorName();
 int coreCount();
 /// Those that this process is bound to.
 int usableCoreCount();
+/// Lowers `coreCount` to a fair share, unless the process is bound to cores or has been told.
+void shareCoresAmong(int processes);
 bool isSupported(InstructionSet instructionSet);
 InstructionSet widestInstructionSet();
 
-/// Fills in the defaults. Throws UnavailableError for an instruction set this processor lacks.
+/// Fills in the defaults of one device. Throws UnavailableError for an instruction set this
+/// processor lacks.
 Execution resolved(Execution execution);
 
 } // namespace tessera

@@ -151,7 +151,6 @@ Bitmap Bitmap::limitedTo(State highest) const {
 }
 
 std::vector<Region> piecesOf(const Region& region) {
-    constexpr Index kPieceWords = Index{1} << 19;
     constexpr Index kPieceCells = kPieceWords * kWordCells;
     std::vector<Region> pieces;
     if (region.empty()) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/cell_words.h"
+#include "core/packed_cells.h"
 
 #include <span>
 #include <vector>
@@ -52,6 +52,8 @@ public:
     /// region must stay zero.
     std::span<CellWord> words() { return words_; }
     std::span<const CellWord> words() const { return words_; }
+    CellSource source() const { return {region_, planes_, words_.data()}; }
+    CellTarget target() { return {region_, planes_, words_.data()}; }
     std::size_t offsetOf(Index word, Index y, int plane) const {
         return static_cast<std::size_t>((plane * region_.height() + y - region_.top) *
                                             wordsAcross(region_) +
@@ -109,7 +111,9 @@ template <class Visit> void Bitmap::forEachRun(const Visit& visit) const {
     }
 }
 
-/// Cuts a region into pieces of at most a few megabytes a plane, in reading order, so that a large
+inline constexpr Index kPieceWords = Index{1} << 19;
+
+/// Cuts a region into pieces of about `kPieceWords` a plane, in reading order, so that a large
 /// grid never has to be copied whole.
 std::vector<Region> piecesOf(const Region& region);
 

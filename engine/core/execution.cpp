@@ -3,7 +3,7 @@
 namespace tessera {
 
 std::string_view nameOf(Backend backend) {
-    constexpr std::array kNames{"reference", "serial", "openmp", "cuda"};
+    constexpr std::array kNames{"reference", "serial", "openmp", "cuda", "hybrid", "mpi"};
     return kNames.at(static_cast<std::size_t>(backend));
 }
 

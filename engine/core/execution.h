@@ -1,22 +1,45 @@
 #pragma once
 
+#include "core/region.h"
+
 #include <array>
 #include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace tessera {
 
-enum class Backend { Reference, Serial, OpenMp, Cuda };
+/// Those after `OpenMp` keep the state where it can be lost.
+enum class Backend { Reference, Serial, OpenMp, Cuda, Hybrid, Mpi };
 /// Both give each thread an equal share. With `Dynamic`, one that finishes early helps the others.
 enum class Schedule { Static, Dynamic };
 enum class InstructionSet { Sse2, Avx2, Avx512 };
 
 inline constexpr std::array kBackends{Backend::Reference, Backend::Serial, Backend::OpenMp,
-                                      Backend::Cuda};
+                                      Backend::Cuda,      Backend::Hybrid, Backend::Mpi};
+/// Those that can hold a block of a grid.
+inline constexpr std::array kDeviceBackends{Backend::Reference, Backend::Serial, Backend::OpenMp,
+                                            Backend::Cuda};
 inline constexpr std::array kSchedules{Schedule::Static, Schedule::Dynamic};
 inline constexpr std::array kInstructionSets{InstructionSet::Sse2, InstructionSet::Avx2,
                                              InstructionSet::Avx512};
 inline constexpr int kThreadLimit = 1024;
+inline constexpr int kRankLimit = 1 << 16;
+
+/// How `mpi` starts its workers.
+struct Cluster {
+    /// Zero means one for each GPU on `cuda`, and otherwise one for each core.
+    int ranks = 0;
+    /// What each runs.
+    Backend backend = Backend::Serial;
+    /// A command that takes `-n RANKS PROGRAM`. Empty for mpirun on this machine.
+    std::string launcher;
+    /// Of each rank on `openmp`. Zero shares out each machine's cores.
+    int threads = 0;
+
+    bool operator==(const Cluster&) const = default;
+};
 
 /// Where and how a simulation runs. Nothing here changes its result.
 struct Execution {
@@ -28,6 +51,13 @@ struct Execution {
     std::optional<InstructionSet> instructionSet;
     /// Whether to skip the parts of a grid that are empty or have settled.
     bool skip = true;
+    /// The most bytes that a grid may take on a GPU. Zero means all that are free.
+    Index deviceMemory = 0;
+    /// For `hybrid`. By default, every GPU and then `openmp`.
+    std::vector<Backend> devices;
+    /// For `hybrid`: the share of all devices but the last. Nothing lets it tune itself.
+    std::optional<double> split;
+    Cluster cluster;
 
     bool operator==(const Execution&) const = default;
 };

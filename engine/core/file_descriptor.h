@@ -1,7 +1,10 @@
 #pragma once
 
+#include <sys/socket.h>
 #include <unistd.h>
 
+#include <cerrno>
+#include <string_view>
 #include <utility>
 
 namespace tessera {
@@ -25,5 +28,18 @@ public:
 private:
     int descriptor_;
 };
+
+/// Waits while the socket is busy. False if the other end has gone, which raises no SIGPIPE.
+inline bool sendAll(const FileDescriptor& socket, std::string_view bytes) {
+    while (!bytes.empty()) {
+        const ssize_t sent = ::send(socket.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
+        if (sent >= 0) {
+            bytes.remove_prefix(static_cast<std::size_t>(sent));
+        } else if (errno != EINTR) {
+            return false;
+        }
+    }
+    return true;
+}
 
 } // namespace tessera

@@ -23,6 +23,24 @@ void GridSimulation::fill(const Region& region, Soup soup) {
     fillCells(region, soup);
 }
 
+CellBuffer GridSimulation::makeBuffer(Index words, Residence /*residence*/) const {
+    const int planes = planesFor(stateCount_);
+    const auto memory = std::make_shared<std::vector<CellWord>>(planes * words);
+    return {planes, {memory, memory->data()}};
+}
+
+void GridSimulation::pack(const CellTarget& cells) const {
+    std::ranges::copy(read(cells.region).words(), cells.words);
+}
+
+void GridSimulation::unpack(const CellSource& cells, Point offset) {
+    Bitmap moved(cells.region.moved(offset).intersected(extent()), cells.planes);
+    moved.update(moved.region(), [&](CellWord, Index word, Index y, int plane) {
+        return cells.cellsFrom(Point{word * kWordCells, y} - offset, plane);
+    });
+    writeCells(moved);
+}
+
 void GridSimulation::setExtent(const Region& extent) {
     grid_.extent = extent;
     pieces_.clear();
@@ -67,6 +85,19 @@ void GridSimulation::restoreChunk(Index index, const Chunk& chunk) {
 void GridSimulation::prepareToRestore(const Region& saved) {
     if (saved != extent()) {
         throw Error(kOtherGrid);
+    }
+}
+
+Index wordsToCopy(const Region& region) {
+    // A piece that starts within a word touches one more.
+    return std::min(wordsIn(region), kPieceWords + 1);
+}
+
+void copyCells(const GridSimulation& from, const Region& region, const CellBuffer& through,
+               GridSimulation& to, Point offset) {
+    for (const Region& piece : piecesOf(region)) {
+        from.pack(through.target(piece));
+        to.unpack(through.source(piece), offset);
     }
 }
 

@@ -14,6 +14,15 @@ struct Census {
     Region bounds;
 
     bool operator==(const Census&) const = default;
+    Values values() const { return {{"population", population}}; }
+};
+
+/// A piece of a grid that is stepped apart from the rest.
+struct GridPart {
+    Region region;
+    Backend backend;
+
+    bool operator==(const GridPart&) const = default;
 };
 
 /// A simulation whose state is a grid of cells. Regions may reach outside its bounds: those cells
@@ -39,8 +48,17 @@ public:
     virtual Census census() const = 0;
     /// Small regions that hold every live cell, and together have the same bounds as those.
     virtual std::vector<Region> occupied() const { return piecesOf(census().bounds); }
+    /// None if the whole grid is stepped at once.
+    virtual std::vector<GridPart> parts() const { return {}; }
 
-    Values values() const final { return {{"population", census().population}}; }
+    /// Room for so many words of each plane, which this simulation reaches quickly. On a GPU, a
+    /// host buffer is pinned. A buffer on the device suits only simulations on the same one.
+    virtual CellBuffer makeBuffer(Index words, Residence residence) const;
+    /// Like `read` and `write`, for a buffer of this model's cells. Only the extent is touched.
+    virtual void pack(const CellTarget& cells) const;
+    virtual void unpack(const CellSource& cells, Point offset);
+
+    Values values() const final { return census().values(); }
     std::uint64_t checksum() const final { return census().checksum; }
     Index chunkCount() const final;
     Chunk saveChunk(Index index) const final;
@@ -67,5 +85,11 @@ private:
     /// Listed on first use: a grid too large to list must first be refused by its backend.
     mutable std::vector<Region> pieces_;
 };
+
+/// Enough words for `copyCells` to move any part of this region.
+Index wordsToCopy(const Region& region);
+/// Moves cells by `offset` on their way, a piece at a time.
+void copyCells(const GridSimulation& from, const Region& region, const CellBuffer& through,
+               GridSimulation& to, Point offset = {});
 
 } // namespace tessera

@@ -10,6 +10,7 @@
 
 namespace tessera {
 
+class GridSimulation;
 class Simulation;
 
 /// How one of a cell's states is shown.
@@ -45,9 +46,12 @@ public:
     /// The same dynamics on another grid. Throws InputError if they cannot run there.
     virtual std::shared_ptr<const Model> on(const Grid& grid) const = 0;
 
-    /// An empty state at generation 0. Throws UnavailableError if the backend cannot run here, and
-    /// InputError, before allocating, if the state would not fit.
-    virtual std::unique_ptr<Simulation> instantiate(const Execution& execution) const = 0;
+    /// An empty state at generation 0, on one device. Throws UnavailableError if the backend cannot
+    /// run here, and InputError, before allocating, if the state would not fit.
+    std::unique_ptr<Simulation> instantiate(const Execution& execution) const;
+    /// The same for exactly the extent of a grid, which then never grows: a block, say.
+    virtual std::unique_ptr<GridSimulation> instantiateFixed(const Grid& grid,
+                                                             const Execution& execution) const = 0;
 };
 
 } // namespace tessera

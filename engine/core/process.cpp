@@ -2,6 +2,7 @@
 
 #include "core/errors.h"
 #include "core/files.h"
+#include "core/stopwatch.h"
 #include "core/text.h"
 
 #include <fmt/format.h>
@@ -12,8 +13,10 @@
 
 #include <array>
 #include <cerrno>
+#include <csignal>
 #include <memory>
 #include <sstream>
+#include <thread>
 
 namespace tessera {
 
@@ -70,15 +73,7 @@ Process::~Process() {
 }
 
 bool Process::write(std::string_view bytes) {
-    while (!bytes.empty()) {
-        const ssize_t sent = ::send(input_.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
-        if (sent >= 0) {
-            bytes.remove_prefix(static_cast<std::size_t>(sent));
-        } else if (errno != EINTR) {
-            return false;
-        }
-    }
-    return true;
+    return sendAll(input_, bytes);
 }
 
 int Process::wait() {
@@ -90,13 +85,38 @@ int Process::wait() {
     return status;
 }
 
+std::string Process::output() const {
+    return readFile(fmt::format("/proc/self/fd/{}", output_.get())).value_or("");
+}
+
+bool Process::endsWithin(double seconds) const {
+    for (const Stopwatch waited; id_ > 0;
+         std::this_thread::sleep_for(std::chrono::milliseconds(2))) {
+        siginfo_t state{};
+        if (::waitid(P_PID, id_, &state, WEXITED | WNOHANG | WNOWAIT) != 0 || state.si_signo != 0) {
+            break;
+        }
+        if (waited.seconds() >= seconds) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void Process::stop(double seconds) {
+    if (!endsWithin(0) && ::kill(id_, SIGTERM) == 0 && !endsWithin(seconds)) {
+        // Failure means that it has just ended.
+        ::kill(-id_, SIGKILL);
+    }
+}
+
 Process::Result Process::finish() {
     const int status = wait();
-    std::string output = readFile(fmt::format("/proc/self/fd/{}", output_.get())).value_or("");
+    std::string text = output();
     if (WIFSIGNALED(status)) {
-        output += fmt::format("ended by signal {}", WTERMSIG(status));
+        text += fmt::format("ended by signal {}", WTERMSIG(status));
     }
-    return {status == 0, output};
+    return {status == 0, text};
 }
 
 } // namespace tessera

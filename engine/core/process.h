@@ -34,6 +34,11 @@ public:
     /// Sends bytes to its standard input, waiting while it is busy. False if it has stopped
     /// reading.
     bool write(std::string_view bytes);
+    /// What it has printed so far.
+    std::string output() const;
+    bool endsWithin(double seconds) const;
+    /// Asks it to end, and kills it and its children if it has not done so in this long.
+    void stop(double seconds);
     /// Closes its input and waits for it to end.
     Result finish();
 

@@ -38,6 +38,10 @@ struct Work {
 struct MemoryUse {
     Index host = 0;
     Index device = 0;
+
+    MemoryUse operator+(const MemoryUse& other) const {
+        return {host + other.host, device + other.device};
+    }
 };
 
 /// What a model reports of its state, by name.
@@ -74,6 +78,8 @@ public:
     Advance advance(Index steps, const Interrupt& interrupt = {});
     /// Advancing by multiples of this many steps is fastest.
     virtual Index preferredSteps() const { return 1; }
+    /// Whether it is still trying out ways to run, so that its speed means little.
+    virtual bool isTuning() const { return false; }
 
     Index generation() const { return generation_; }
     void setGeneration(Index generation) { generation_ = generation; }
@@ -98,7 +104,7 @@ public:
     virtual const GridSimulation* grid() const { return nullptr; }
 
 protected:
-    explicit Simulation(const Execution& execution) : execution_(execution) {}
+    explicit Simulation(Execution execution) : execution_(std::move(execution)) {}
 
     /// Advances by at most `steps` and returns how many it made, or 0 if it was interrupted and
     /// left the state as it was. It is called until all steps are made, so it should either be

@@ -66,6 +66,21 @@ Size parseSize(std::string_view text) {
     return {width, cross == std::string::npos ? width : side("height", sides.substr(cross + 1))};
 }
 
+Index parseBytes(std::string_view text) {
+    const std::string lower = lowerCase(trimmed(text));
+    const std::size_t end = std::min(lower.find_first_not_of("0123456789."), lower.size());
+    const std::string_view unit = trimmed(std::string_view(lower).substr(end));
+    double bytes = parseNumber<double>(lower.substr(0, end)).value_or(0);
+    for (const std::string prefix : {"", "k", "m", "g", "t"}) {
+        const bool named = unit == prefix || unit == prefix + "b" || unit == prefix + "ib";
+        if (named && bytes >= 1 && bytes < 0x1p62) {
+            return static_cast<Index>(bytes);
+        }
+        bytes *= 1024;
+    }
+    throw InputError("expected a size such as 512M or 1.5GiB, not " + inQuotes(text));
+}
+
 std::string formatSize(Size size) {
     return fmt::format("{}x{}", size.width, size.height);
 }

@@ -25,6 +25,8 @@ template <class Number> std::optional<Number> parseNumber(std::string_view text)
 
 /// "640x480", or "640" for a square. Throws InputError.
 Size parseSize(std::string_view text);
+/// "512M", "1.5 GiB" or "4096", in powers of 1024. Throws InputError.
+Index parseBytes(std::string_view text);
 
 std::string formatSize(Size size);
 /// "1,234,567"

@@ -1,12 +1,15 @@
 #include "partition/block.h"
 
 #include "core/stopwatch.h"
+#include "partition/streamed_simulation.h"
 
 namespace tessera {
 namespace {
 
 /// The strips are three bands thick, so bands of this part of a block add about a twentieth.
 constexpr Index kBandPart = 128;
+/// A block that is far thinner than the rest belongs to a slow device, and may spend more on them.
+constexpr Index kThinBandPart = 16;
 constexpr Index kLongestRound = 512;
 
 int tagOf(Point direction) {
@@ -24,88 +27,102 @@ Region bandOf(Region block, Point side, Index depth) {
 
 /// Whole passes of any backend, where the block is thick enough.
 Index roundStepsFor(const Decomposition& cut, Index radius) {
-    const Index most = cut.thickness().value_or(kCoordinateLimit) / radius;
+    const Index most = cut.leastThickness() / radius;
+    if (most == 0) {
+        return kCoordinateLimit;
+    }
     const Index pass = radius == 1 ? 24 : 1;
-    return std::min(most, std::clamp(most / kBandPart, pass, kLongestRound) / pass * pass);
+    const Index wanted = std::min(cut.meanThickness() / radius / kBandPart, most / kThinBandPart);
+    return std::min(most, std::clamp(wanted, pass, kLongestRound) / pass * pass);
 }
 
 } // namespace
 
-Block::Block(const Model& model, const Decomposition& cut, int rank, const Execution& execution)
-    : roundSteps_(roundStepsFor(cut, model.radius())) {
-    const auto simulationOn = [&](const Region& extent) {
-        Grid grid = cut.grid();
-        grid.extent = extent;
-        grid.edges = grid.edges == Edges::Open ? Edges::Plane : grid.edges;
-        grid.endless = Axis::None;
-        return model.on(grid)->instantiate(execution);
-    };
-    const Region block = cut.block(rank);
-    own_ = simulationOn(block);
-
+Block::Block(const Model& model, const Decomposition& cut, Team& team, const Execution& execution)
+    : team_(team), roundSteps_(roundStepsFor(cut, model.radius())) {
+    const Region block = cut.block(team.rank());
     const Index depth = roundSteps_ * model.radius();
-    const int planes = planesFor(cells().stateCount());
-    const std::vector<Decomposition::Neighbour> neighbours = cut.neighboursOf(rank);
+    const std::vector<Decomposition::Neighbour> neighbours = cut.neighboursOf(team.rank());
+    const auto seenOf = [&](const Decomposition::Neighbour& other) {
+        return cut.block(other.rank).moved(other.offset).intersected(block.grown(depth));
+    };
+
     Region known = block;
-    for (const auto& [other, direction, offset] : neighbours) {
-        const Region theirs = cut.block(other).moved(offset);
-        incoming_.push_back(
-            {other, tagOf(direction), Bitmap(theirs.intersected(block.grown(depth)), planes)});
-        outgoing_.push_back(
-            {other, tagOf(Point{} - direction),
-             Bitmap(block.intersected(theirs.grown(depth)).moved(Point{} - offset), planes)});
-        offsets_.push_back(Point{} - offset);
-        known = known.united(incoming_.back().cells.region());
-    }
     for (const Decomposition::Neighbour& neighbour : neighbours) {
-        if (neighbour.direction.x == 0 || neighbour.direction.y == 0) {
-            const Region band = bandOf(block, neighbour.direction, depth);
-            strips_.push_back({band, simulationOn(band.grown(depth).intersected(known))});
+        known = known.united(seenOf(neighbour));
+    }
+    own_ = residentOrStreamed(model, partOf(cut.grid(), block), execution);
+    Execution unlimited = execution;
+    unlimited.deviceMemory = 0;
+    Index scratchWords = 1;
+    for (const Decomposition::Neighbour& neighbour : neighbours) {
+        const auto& [other, direction, offset] = neighbour;
+        const Point back = Point{} - offset;
+        addHalo(seenOf(neighbour).moved(back), offset, {other, tagOf(direction)}, theirs_,
+                incoming_);
+        addHalo(block.intersected(cut.block(other).moved(offset).grown(depth)), {},
+                {other, tagOf(Point{} - direction)}, ours_, outgoing_);
+        if (direction.x == 0 || direction.y == 0) {
+            const Region band = bandOf(block, direction, depth);
+            const Region strip = band.grown(depth).intersected(known);
+            strips_.push_back({band, model.instantiateFixed(partOf(cut.grid(), strip), unlimited)});
+            scratchWords = std::max(scratchWords, wordsToCopy(strip));
         }
     }
+    scratch_ = own_->makeBuffer(scratchWords, Residence::Device);
+}
+
+void Block::addHalo(const Region& region, Point offset, Parcel parcel, std::vector<Halo>& halos,
+                    std::vector<Parcel>& parcels) {
+    halos.push_back({region, own_->makeBuffer(wordsIn(region), team_.parcelResidence()), offset});
+    parcel.words = halos.back().buffer.words(region);
+    parcels.push_back(parcel);
 }
 
 MemoryUse Block::memory() const {
     MemoryUse total = own_->memory();
     for (const Strip& strip : strips_) {
-        total.host += strip.simulation->memory().host;
-        total.device += strip.simulation->memory().device;
+        total = total + strip.simulation->memory();
     }
     return total;
 }
 
-Timings Block::timings() const {
-    Timings timings = own_->timings();
-    timings.halo += haloSeconds_;
-    return timings;
+void Block::inherit(const Block& old) {
+    const Region shared = own_->extent().intersected(old.own_->extent());
+    // A streamed block cannot reach the device's memory.
+    const Residence residence = old.own_->parts().empty() ? Residence::Device : Residence::Host;
+    if (!shared.empty()) {
+        copyCells(*old.own_, shared, own_->makeBuffer(wordsToCopy(shared), residence), *own_);
+    }
 }
 
 void Block::pack() {
-    for (std::size_t index = 0; index < outgoing_.size(); ++index) {
-        Bitmap& parcel = outgoing_[index].cells;
-        const Point offset = offsets_[index];
-        parcel = cells().read(parcel.region().moved(Point{} - offset)).moved(offset);
+    for (const Halo& halo : ours_) {
+        own_->pack(halo.buffer.target(halo.region));
     }
-    for (const Strip& strip : strips_) {
-        GridSimulation& grid = *strip.simulation->grid();
-        grid.write(cells().read(grid.extent().intersected(cells().extent())));
+    for (const auto& [band, strip] : strips_) {
+        copyCells(*own_, strip->extent().intersected(own_->extent()), scratch_, *strip);
     }
 }
 
 void Block::repair(Index generation, Index steps) {
-    for (const auto& [band, simulation] : strips_) {
-        for (const Parcel& parcel : incoming_) {
-            simulation->grid()->write(parcel.cells);
+    for (const auto& [band, strip] : strips_) {
+        for (const auto& [region, buffer, offset] : theirs_) {
+            if (!region.moved(offset).intersected(strip->extent()).empty()) {
+                strip->unpack(buffer.source(region), offset);
+            }
         }
-        simulation->setGeneration(generation);
-        simulation->advance(steps);
-        cells().write(simulation->grid()->read(band));
+        strip->setGeneration(generation);
+        strip->advance(steps);
+        copyCells(*strip, band, scratch_, *own_);
     }
 }
 
-void Block::advance(Index generation, Index steps, Team& team) {
+BlockCosts Block::advance(Index generation, Index steps) {
+    BlockCosts costs;
     std::exception_ptr failure;
-    const auto attempt = [&](const auto& action) {
+    const auto attempt = [&](double& seconds, const auto& action) {
+        const ScopedTimer timer(seconds);
         try {
             if (!failure) {
                 action();
@@ -114,27 +131,32 @@ void Block::advance(Index generation, Index steps, Team& team) {
             failure = std::current_exception();
         }
     };
+    const Work before = own_->work();
     for (Index done = 0; done < steps; done += roundSteps_) {
         const Index round = std::min(roundSteps_, steps - done);
+        attempt(costs.halo, [&] { pack(); });
         {
-            const ScopedTimer timer(haloSeconds_);
-            attempt([&] { pack(); });
-            team.beginExchange(outgoing_, incoming_);
+            const ScopedTimer timer(costs.halo);
+            team_.beginExchange(outgoing_, incoming_);
         }
-        attempt([&] {
+        attempt(costs.stepping, [&] {
             own_->setGeneration(generation + done);
             own_->advance(round, [&] {
-                team.helpExchange();
+                team_.helpExchange();
                 return false;
             });
         });
-        const ScopedTimer timer(haloSeconds_);
-        team.finishExchange();
-        attempt([&] { repair(generation + done, round); });
+        {
+            const ScopedTimer timer(costs.waiting);
+            team_.finishExchange();
+        }
+        attempt(costs.halo, [&] { repair(generation + done, round); });
     }
     if (failure) {
         std::rethrow_exception(failure);
     }
+    costs.work = own_->work() - before;
+    return costs;
 }
 
 } // namespace tessera

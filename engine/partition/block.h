@@ -6,6 +6,16 @@
 
 namespace tessera {
 
+/// What some steps cost one block, in seconds.
+struct BlockCosts {
+    /// The block itself.
+    double stepping = 0;
+    /// Packing halos, and repairing the cuts.
+    double halo = 0;
+    double waiting = 0;
+    Work work;
+};
+
 /// One rank's part of a grid.
 ///
 /// It is stepped as if it were alone, for a round of several generations, while the cells beside
@@ -13,37 +23,48 @@ namespace tessera {
 /// sides of that cut, is then stepped too, and its middle repairs the band. So any backend will do.
 class Block {
 public:
-    Block(const Model& model, const Decomposition& cut, int rank, const Execution& execution);
+    Block(const Model& model, const Decomposition& cut, Team& team, const Execution& execution);
 
     /// Exactly the rank's own cells.
-    GridSimulation& cells() const { return *own_->grid(); }
+    GridSimulation& cells() const { return *own_; }
     /// The most generations in a round. It is the same on every rank.
     Index roundSteps() const { return roundSteps_; }
     MemoryUse memory() const;
-    /// `halo` is all but stepping the block itself.
-    Timings timings() const;
 
     /// Every rank must do this together. One that fails goes on exchanging, so that none is left
     /// waiting, and throws at the end.
-    void advance(Index generation, Index steps, Team& team);
+    BlockCosts advance(Index generation, Index steps);
+    /// Copies the cells that it shares with the same rank's block of another cut.
+    void inherit(const Block& old);
 
 private:
     struct Strip {
         Region band;
-        std::unique_ptr<Simulation> simulation;
+        std::unique_ptr<GridSimulation> simulation;
+    };
+    /// Cells beside a cut, where their owner has them.
+    struct Halo {
+        Region region;
+        CellBuffer buffer;
+        /// To where this block sees them.
+        Point offset;
     };
 
+    void addHalo(const Region& region, Point offset, Parcel parcel, std::vector<Halo>& halos,
+                 std::vector<Parcel>& parcels);
     void pack();
     void repair(Index generation, Index steps);
 
-    std::unique_ptr<Simulation> own_;
+    Team& team_;
     Index roundSteps_;
     std::vector<Strip> strips_;
+    std::unique_ptr<GridSimulation> own_;
+    std::vector<Halo> ours_;
+    std::vector<Halo> theirs_;
     std::vector<Parcel> outgoing_;
     std::vector<Parcel> incoming_;
-    /// For each outgoing parcel, from this block's cells to where the receiver sees them.
-    std::vector<Point> offsets_;
-    double haloSeconds_ = 0;
+    /// Between the block and its strips.
+    CellBuffer scratch_;
 };
 
 } // namespace tessera

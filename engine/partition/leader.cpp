@@ -14,17 +14,7 @@ Leader::askEach(Order order, Index number,
             orders[rank] = Message(Message::of(order, number).bytes() + details->bytes());
         }
     }
-    for (int rank = 1; rank < size(); ++rank) {
-        if (!orders[rank].empty()) {
-            team_.send(rank, orders[rank]);
-        }
-    }
-    std::vector<Message> answers(size());
-    for (int rank = 0; rank < size(); ++rank) {
-        if (!orders[rank].empty()) {
-            answers[rank] = rank == 0 ? self_.obey(std::move(orders[0])) : team_.receive(rank);
-        }
-    }
+    std::vector<Message> answers = dispatch(std::move(orders));
     for (int rank = 0; rank < size(); ++rank) {
         const Outcome outcome =
             answers[rank].empty() ? Outcome::Done : answers[rank].take<Outcome>();
@@ -32,7 +22,11 @@ Leader::askEach(Order order, Index number,
             continue;
         }
         const std::string cause =
-            fmt::format("rank {}: {}", rank, answers[rank].take<std::string>());
+            fmt::format("{} {}: {}", traits_.noun, rank, answers[rank].take<std::string>());
+        // After a failed step, the blocks are at different generations.
+        if (outcome == Outcome::Lost || order == Order::Advance) {
+            throw DeviceError(cause);
+        }
         if (outcome == Outcome::BadInput) {
             throw InputError(cause);
         }
@@ -44,13 +38,9 @@ Leader::askEach(Order order, Index number,
     return answers;
 }
 
-std::vector<Message> Leader::askAll(Order order, Index number, const Message& details) {
-    return askEach(order, number, [&](int) { return details; });
-}
-
-void Leader::tell(Order order, Index number) noexcept {
+void Leader::tellAll(Order order, Index number) noexcept {
     try {
-        askAll(order, number);
+        askEach(order, number, [](int) { return Message(); });
     } catch (const std::exception&) {
         return;
     }
@@ -58,10 +48,26 @@ void Leader::tell(Order order, Index number) noexcept {
 
 std::vector<RankSeconds> Leader::seconds() {
     std::vector<RankSeconds> all;
-    for (Message& answer : askAll(Order::Report, 0)) {
+    for (Message& answer : askEach(Order::Report, 0, [](int) { return Message(); })) {
         all.push_back(answer.take<RankSeconds>());
     }
     return all;
+}
+
+std::vector<Message> TeamLeader::dispatch(std::vector<Message> orders) {
+    for (int rank = 1; rank < size(); ++rank) {
+        if (!orders.at(rank).empty()) {
+            self_.team().send(rank, orders[rank]);
+        }
+    }
+    std::vector<Message> answers(size());
+    for (int rank = 0; rank < size(); ++rank) {
+        if (!orders[rank].empty()) {
+            answers[rank] =
+                rank == 0 ? self_.obey(std::move(orders[0])) : self_.team().receive(rank);
+        }
+    }
+    return answers;
 }
 
 } // namespace tessera

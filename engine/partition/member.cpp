@@ -1,7 +1,5 @@
 #include "partition/member.h"
 
-#include "automata/automaton.h"
-#include "automata/rules/rule_parser.h"
 #include "core/stopwatch.h"
 #include "formats/snapshot_format.h"
 #include "partition/block_samples.h"
@@ -9,13 +7,6 @@
 #include <utility>
 
 namespace tessera {
-namespace {
-
-BlockStatus statusOf(const Block& block) {
-    return {block.roundSteps(), block.memory(), block.timings(), block.cells().work()};
-}
-
-} // namespace
 
 void Member::serve() {
     while (!leaving_) {
@@ -36,6 +27,8 @@ Message Member::obey(Message order) {
         return failed(Outcome::BadInput, error.what());
     } catch (const UnavailableError& error) {
         return failed(Outcome::Unavailable, error.what());
+    } catch (const DeviceError& error) {
+        return failed(Outcome::Lost, error.what());
     } catch (const std::bad_alloc&) {
         return failed(Outcome::Failed, "out of memory");
     } catch (const std::exception& error) {
@@ -52,14 +45,17 @@ void Member::carryOut(Order order, Index number, Message& details, Message& answ
     const auto cells = [&]() -> GridSimulation& { return blocks_.at(number).cells(); };
     switch (order) {
     case Order::Create:
-        create(number, details);
-        return answer.put(statusOf(blocks_.at(number)));
+        return answer.put(create(number, details));
+    case Order::Inherit:
+        if (const auto old = blocks_.find(details.take<Index>()); old != blocks_.end()) {
+            blocks_.at(number).inherit(old->second);
+        }
+        return;
     case Order::Destroy:
         blocks_.erase(number);
         return;
     case Order::Advance:
-        advance(blocks_.at(number), details);
-        return answer.put(statusOf(blocks_.at(number)));
+        return answer.put(advance(blocks_.at(number), details));
     case Order::Fill: {
         const auto region = details.take<Region>();
         return cells().fill(region, details.take<Soup>());
@@ -78,7 +74,7 @@ void Member::carryOut(Order order, Index number, Message& details, Message& answ
         return packSnapshot(cells(), details.take<Region>(), answer);
     case Order::WriteSnapshot: {
         const auto path = details.take<std::string>();
-        return team_.writeAt(path, details.take<Index>(), std::exchange(packed_, {}));
+        return files().writeAt(path, details.take<Index>(), std::exchange(packed_, {}));
     }
     case Order::ReadSnapshot:
         return readSnapshot(cells(), details);
@@ -89,23 +85,34 @@ void Member::carryOut(Order order, Index number, Message& details, Message& answ
     }
 }
 
-void Member::create(Index number, Message& details) {
+BlockStatus Member::create(Index number, Message& details) {
     const auto name = details.take<std::string>();
     const auto definition = details.take<std::string>();
     const auto grid = details.take<Grid>();
     if (!model_ || model_->name() != name || model_->definition() != definition) {
-        model_ = std::make_shared<Automaton>(parseRule(name, {.attached = definition}), grid);
+        model_ = source_(name, definition, grid);
     }
-    const Decomposition cut(grid, details.take<Size>(), model_->radius());
-    blocks_.try_emplace(number, *model_, cut, team_.rank(), details.take<Execution>());
+    const Cutting cutting{details.take<Size>(), details.take<std::vector<double>>()};
+    const Decomposition cut(grid, cutting, model_->radius());
+    const Block& block =
+        blocks_.try_emplace(number, *model_, cut, team_, details.take<Execution>()).first->second;
+    return {std::min(block.cells().preferredSteps(), block.roundSteps()), block.roundSteps(),
+            block.memory(), block.cells().timings().compile};
 }
 
-void Member::advance(Block& block, Message& details) {
+BlockCosts Member::advance(Block& block, Message& details) {
     const auto generation = details.take<Index>();
-    const Timings before = block.timings();
-    block.advance(generation, details.take<Index>(), team_);
-    seconds_.evolve += block.timings().evolve - before.evolve;
-    seconds_.halo += block.timings().halo - before.halo;
+    const BlockCosts costs = block.advance(generation, details.take<Index>());
+    seconds_.evolve += costs.stepping;
+    seconds_.halo += costs.halo + costs.waiting;
+    return costs;
+}
+
+SharedFiles& Member::files() const {
+    if (files_ == nullptr) {
+        throw Error("only the ranks of an MPI job share files");
+    }
+    return *files_;
 }
 
 void Member::packSnapshot(const GridSimulation& cells, const Region& box, Message& answer) {
@@ -126,7 +133,7 @@ void Member::packSnapshot(const GridSimulation& cells, const Region& box, Messag
 void Member::readSnapshot(GridSimulation& cells, Message& details) {
     const auto path = details.take<std::string>();
     for (const snapshot::Span& piece : details.take<std::vector<snapshot::Span>>()) {
-        cells.write(snapshot::cellsOfRecord(team_.readAt(path, piece.entry.offset, piece.bytes),
+        cells.write(snapshot::cellsOfRecord(files().readAt(path, piece.entry.offset, piece.bytes),
                                             piece.entry, cells.stateCount()));
     }
 }

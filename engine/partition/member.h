@@ -6,9 +6,10 @@
 
 namespace tessera {
 
-/// What the leader asks of a rank. Each is followed by the number of a partitioned simulation.
+/// What the leader asks of a rank. Each is followed by the number of a BlockSet.
 enum class Order {
     Create,
+    Inherit,
     Destroy,
     Advance,
     Fill,
@@ -24,14 +25,15 @@ enum class Order {
 };
 
 /// The start of every answer. All but `Done` are followed by a message for the user.
-enum class Outcome { Done, BadInput, Unavailable, Failed };
+enum class Outcome { Done, BadInput, Unavailable, Lost, Failed };
 
-/// The answer to Create and Advance.
+/// The answer to Create.
 struct BlockStatus {
+    /// Advancing by multiples of these is fastest. A round is usually several passes.
+    Index passSteps = 0;
     Index roundSteps = 0;
     MemoryUse memory;
-    Timings timings;
-    Work work;
+    double compileSeconds = 0;
 };
 
 /// Seconds that one rank has spent on each kind of order. Waiting for a neighbour counts as halo.
@@ -45,7 +47,14 @@ struct RankSeconds {
 /// Holds one rank's blocks, and carries out orders on them.
 class Member {
 public:
-    explicit Member(Team& team) : team_(team) {}
+    using ModelSource = std::function<std::shared_ptr<const Model>(
+        const std::string& name, const std::string& definition, const Grid& grid)>;
+
+    /// Only snapshots need `files`.
+    Member(Team& team, ModelSource source, SharedFiles* files = nullptr)
+        : team_(team), source_(std::move(source)), files_(files) {}
+
+    Team& team() const { return team_; }
 
     /// Never throws: a failure is part of the answer.
     Message obey(Message order);
@@ -54,15 +63,18 @@ public:
 
 private:
     void carryOut(Order order, Index number, Message& details, Message& answer);
-    void create(Index number, Message& details);
-    void advance(Block& block, Message& details);
+    BlockStatus create(Index number, Message& details);
+    BlockCosts advance(Block& block, Message& details);
+    SharedFiles& files() const;
     void packSnapshot(const GridSimulation& cells, const Region& box, Message& answer);
     void readSnapshot(GridSimulation& cells, Message& details);
 
     Team& team_;
+    ModelSource source_;
+    SharedFiles* files_;
     /// The last one used, whose kernels the next block may need.
     std::shared_ptr<const Model> model_;
-    /// An open grid has two while it is cut anew.
+    /// There are two while a grid is cut anew.
     std::map<Index, Block> blocks_;
     /// The records of a snapshot, between packing and writing.
     std::vector<std::string> packed_;

@@ -2,6 +2,7 @@
 
 #include "core/bitmap.h"
 #include "core/errors.h"
+#include "core/execution.h"
 
 #include <cstring>
 #include <string>
@@ -23,6 +24,18 @@ public:
     template <class Value> void put(const Value& value) { putItems(std::span(&value, 1)); }
     template <class Item> void put(const std::vector<Item>& items) { putList(items); }
     void put(const std::string& text) { putList(text); }
+    void put(const std::vector<Message>& parts) {
+        put(parts.size());
+        for (const Message& part : parts) {
+            put(part.bytes_);
+        }
+    }
+    /// Only what concerns one device.
+    void put(const Execution& device) {
+        bytes_ += of(device.backend, device.threads, device.schedule, device.instructionSet,
+                     device.skip, device.deviceMemory)
+                      .bytes_;
+    }
     void put(const Bitmap& cells) {
         put(cells.region());
         put(cells.planes());
@@ -61,6 +74,17 @@ private:
     template <class Value> void takeInto(Value& value) { takeItems(std::span(&value, 1)); }
     template <class Item> void takeInto(std::vector<Item>& items) { takeList(items); }
     void takeInto(std::string& text) { takeList(text); }
+    void takeInto(std::vector<Message>& parts) {
+        parts.resize(take<std::size_t>());
+        for (Message& part : parts) {
+            takeInto(part.bytes_);
+        }
+    }
+    void takeInto(Execution& device) {
+        device = {take<Backend>(),  take<int>(),
+                  take<Schedule>(), take<std::optional<InstructionSet>>(),
+                  take<bool>(),     take<Index>()};
+    }
     void takeInto(Bitmap& cells) {
         const auto region = take<Region>();
         cells = Bitmap(region, take<int>());

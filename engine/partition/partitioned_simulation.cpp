@@ -5,72 +5,74 @@
 #include "partition/block_samples.h"
 
 namespace tessera {
-namespace {
 
-/// The ranks wait for each other once in about this long.
-constexpr double kOrderSeconds = 0.05;
-
-} // namespace
-
-PartitionedSimulation::PartitionedSimulation(Leader& leader, const Model& model, const Grid& grid,
-                                             Size blocks, const Execution& execution)
-    : GridSimulation(grid, static_cast<int>(model.states().size()), execution), leader_(leader),
-      number_(leader.nextNumber()), cut_(grid, blocks, model.radius()), status_(leader.size()) {
-    try {
-        takeStatus(
-            leader.askAll(Order::Create, number_,
-                          Message::of(model.name(), model.definition(), grid, blocks, execution)));
-    } catch (const Error&) {
-        leader.tell(Order::Destroy, number_);
-        throw;
-    }
+PartitionedSimulation::PartitionedSimulation(std::shared_ptr<Leader> leader, const Model& model,
+                                             const Grid& grid, const Cutting& cutting,
+                                             const Execution& execution,
+                                             std::vector<Execution> ranks)
+    : GridSimulation(grid, static_cast<int>(model.states().size()), execution),
+      leader_(std::move(leader)), model_(model.on(model.grid())), ranks_(std::move(ranks)),
+      blocks_(cutAs(cutting)) {
+    ownTimings().compile = blocks_->status().compileSeconds;
 }
 
-PartitionedSimulation::~PartitionedSimulation() {
-    leader_.tell(Order::Destroy, number_);
+std::unique_ptr<BlockSet> PartitionedSimulation::cutAs(const Cutting& cutting) {
+    return std::make_unique<BlockSet>(*leader_, *model_, shape(), cutting, ranks_);
 }
 
-void PartitionedSimulation::takeStatus(std::vector<Message> answers) {
-    for (std::size_t rank = 0; rank < answers.size(); ++rank) {
-        const auto now = answers[rank].take<BlockStatus>();
-        addWork(now.work - status_[rank].work);
-        ownTimings().compile = std::max(timings().compile, now.timings.compile);
-        status_[rank] = now;
-    }
+void PartitionedSimulation::recut(const Cutting& cutting) {
+    std::unique_ptr<BlockSet> next = cutAs(cutting);
+    next->inherit(*blocks_);
+    passes_ = ceilDiv(passes_ * preferredSteps(), next->status().passSteps);
+    blocks_ = std::move(next);
+}
+
+Index PartitionedSimulation::preferredSteps() const {
+    return blocks_->status().passSteps;
 }
 
 MemoryUse PartitionedSimulation::memory() const {
-    MemoryUse total;
-    for (const BlockStatus& rank : status_) {
-        total.host += rank.memory.host;
-        total.device += rank.memory.device;
+    return blocks_->status().memory;
+}
+
+std::vector<GridPart> PartitionedSimulation::parts() const {
+    std::vector<GridPart> parts;
+    for (int rank = 0; rank < leader_->size(); ++rank) {
+        if (const Region block = blocks_->cut().block(rank); !block.empty()) {
+            parts.push_back({block, ranks_[rank].backend});
+        }
     }
-    return total;
+    return parts;
 }
 
 Index PartitionedSimulation::advanceSome(Index steps, const Interrupt& /*interrupt*/) {
-    const Index made = std::min(steps, rounds_ * preferredSteps());
+    const Index round = blocks_->status().roundSteps;
+    const Index wanted = passes_ * preferredSteps();
+    const Index made = std::min(steps, wanted > round ? wanted - wanted % round : wanted);
     const Stopwatch spent;
-    takeStatus(leader_.askAll(Order::Advance, number_, Message::of(generation(), made)));
+    std::vector<BlockCosts> costs;
+    for (Message& answer :
+         blocks_->ask(Order::Advance, [&](int) { return Message::of(generation(), made); })) {
+        costs.push_back(answer.empty() ? BlockCosts{} : answer.take<BlockCosts>());
+        addWork(costs.back().work);
+    }
     const double seconds = spent.seconds();
-    if (seconds > 2 * kOrderSeconds) {
-        rounds_ = ceilDiv(rounds_, 2);
-    } else if (seconds < kOrderSeconds && made < steps) {
-        rounds_ *= 2;
+    if (seconds > 2 * leader_->orderSeconds()) {
+        passes_ = ceilDiv(passes_, 2);
+    } else if (seconds < leader_->orderSeconds() && made < steps) {
+        passes_ *= 2;
     }
     // The slowest rank sets the pace. The rest of the time that has passed went on halos.
-    const double stepping = timings().stepping() + seconds;
-    for (const BlockStatus& rank : status_) {
-        ownTimings().evolve = std::max(timings().evolve, rank.timings.evolve);
-    }
-    ownTimings().halo = stepping - timings().evolve;
+    const double stepping = std::ranges::max(costs, {}, &BlockCosts::stepping).stepping;
+    ownTimings().evolve += stepping;
+    ownTimings().halo += seconds - stepping;
+    stepped(seconds, costs);
     return made;
 }
 
 void PartitionedSimulation::sample(const Viewport& viewport, Residence /*residence*/,
                                    Samples& samples) const {
-    std::vector<Message> parts =
-        leader_.askAll(Order::Sample, number_, Message::of(extent(), viewport));
+    std::vector<Message> parts = blocks_->ask(Order::Sample, Message::of(extent(), viewport));
     for (Message& part : parts) {
         part = Message(part.take<std::string>());
     }
@@ -81,37 +83,22 @@ void PartitionedSimulation::sample(const Viewport& viewport, Residence /*residen
 }
 
 Bitmap PartitionedSimulation::read(const Region& region) const {
-    Bitmap cells(region, planesFor(stateCount()));
-    for (const Region& piece : piecesOf(region.intersected(extent()))) {
-        const auto partFor = [&](int rank) {
-            const Region part = piece.intersected(cut_.block(rank));
-            return part.empty() ? std::nullopt : std::optional(Message::of(part));
-        };
-        for (Message& answer : leader_.askEach(Order::Read, number_, partFor)) {
-            if (!answer.empty()) {
-                cells.paste(answer.take<Bitmap>());
-            }
-        }
-    }
+    Bitmap cells = blocks_->read(region);
+    cells.addPlanes(planesFor(stateCount()));
     return cells;
 }
 
 void PartitionedSimulation::writeCells(const Bitmap& cells) {
-    for (const Region& piece : piecesOf(cells.region().intersected(extent()))) {
-        leader_.askEach(Order::Write, number_, [&](int rank) {
-            const Region part = piece.intersected(cut_.block(rank));
-            return part.empty() ? std::nullopt : std::optional(Message::of(cells.cropped(part)));
-        });
-    }
+    blocks_->write(cells);
 }
 
 void PartitionedSimulation::fillCells(const Region& region, const Soup& soup) {
-    leader_.askAll(Order::Fill, number_, Message::of(region, soup));
+    blocks_->ask(Order::Fill, Message::of(region, soup));
 }
 
 Census PartitionedSimulation::census() const {
     Census whole;
-    for (Message& answer : leader_.askAll(Order::Count, number_)) {
+    for (Message& answer : blocks_->ask(Order::Count)) {
         const auto part = answer.take<Census>();
         whole = {whole.population + part.population, whole.checksum + part.checksum,
                  whole.bounds.united(part.bounds)};
@@ -127,15 +114,15 @@ void PartitionedSimulation::saveSnapshot(const std::filesystem::path& path,
 
     std::vector<snapshot::Entry> entries;
     std::vector<Index> starts{std::ssize(header)};
-    for (Message& answer : leader_.askAll(Order::PackSnapshot, number_, Message::of(source.box))) {
+    for (Message& answer : blocks_->ask(Order::PackSnapshot, Message::of(source.box))) {
         for (const auto& [region, offset] : answer.take<std::vector<snapshot::Entry>>()) {
             entries.push_back({region, starts.back() + offset});
         }
         starts.push_back(starts.back() + answer.take<Index>());
     }
     const std::string unfinished = std::filesystem::absolute(file.temporaryPath());
-    leader_.askEach(Order::WriteSnapshot, number_,
-                    [&](int rank) { return Message::of(unfinished, starts[rank]); });
+    auto start = starts.begin();
+    blocks_->ask(Order::WriteSnapshot, [&](int) { return Message::of(unfinished, *start++); });
     file.seek(starts.back());
     file.write(snapshot::directoryRecord(entries, starts.back()));
     file.commit();
@@ -143,13 +130,23 @@ void PartitionedSimulation::saveSnapshot(const std::filesystem::path& path,
 
 void PartitionedSimulation::loadSnapshot(const std::filesystem::path& path,
                                          std::span<const snapshot::Span> pieces) {
-    leader_.askEach(Order::ReadSnapshot, number_, [&](int rank) {
+    blocks_->ask(Order::ReadSnapshot, [&](int rank) {
         std::vector<snapshot::Span> own;
         std::ranges::copy_if(pieces, std::back_inserter(own), [&](const snapshot::Span& piece) {
-            return !piece.entry.region.intersected(cut_.block(rank)).empty();
+            return !piece.entry.region.intersected(blocks_->cut().block(rank)).empty();
         });
         return Message::of(std::filesystem::absolute(path).string(), own);
     });
+}
+
+std::unique_ptr<PartitionedSimulation> makeRankSimulation(const std::shared_ptr<Leader>& leader,
+                                                          const Model& model, const Grid& grid,
+                                                          Size blocks, const Execution& execution) {
+    Execution ofRank = execution;
+    ofRank.backend = execution.cluster.backend;
+    ofRank.threads = execution.cluster.threads;
+    return std::make_unique<PartitionedSimulation>(leader, model, grid, Cutting{blocks}, execution,
+                                                   std::vector(leader->size(), ofRank));
 }
 
 } // namespace tessera

@@ -1,42 +1,54 @@
 #pragma once
 
 #include "formats/snapshot_format.h"
-#include "partition/leader.h"
+#include "partition/block_set.h"
 
 namespace tessera {
 
-/// A bounded grid whose blocks are on a team's ranks. It lives on the leader, and holds no cells.
-class PartitionedSimulation final : public GridSimulation {
+/// A bounded grid whose blocks are on a team's ranks. It holds no cells itself.
+class PartitionedSimulation : public GridSimulation {
 public:
-    /// `blocks` is how many there are across and down, one for each rank. `execution` is each
-    /// rank's.
-    PartitionedSimulation(Leader& leader, const Model& model, const Grid& grid, Size blocks,
-                          const Execution& execution);
-    ~PartitionedSimulation() override;
+    /// `ranks` says how each runs its block.
+    PartitionedSimulation(std::shared_ptr<Leader> leader, const Model& model, const Grid& grid,
+                          const Cutting& cutting, const Execution& execution,
+                          std::vector<Execution> ranks);
 
-    Index preferredSteps() const override { return status_.front().roundSteps; }
+    Index preferredSteps() const final;
     /// Of all ranks together.
-    MemoryUse memory() const override;
-    void sample(const Viewport& viewport, Residence residence, Samples& samples) const override;
-    Bitmap read(const Region& region) const override;
-    Census census() const override;
+    MemoryUse memory() const final;
+    void sample(const Viewport& viewport, Residence residence, Samples& samples) const final;
+    Bitmap read(const Region& region) const final;
+    Census census() const final;
+    std::vector<GridPart> parts() const final;
+
+    /// Moves the cells to other blocks. If that throws InputError, nothing has changed.
+    void recut(const Cutting& cutting);
 
     /// Each rank writes, or reads, only its own pieces. Saving is atomic.
     void saveSnapshot(const std::filesystem::path& path, const PatternSource& source) const;
     void loadSnapshot(const std::filesystem::path& path, std::span<const snapshot::Span> pieces);
 
-private:
-    void writeCells(const Bitmap& cells) override;
-    void fillCells(const Region& region, const Soup& soup) override;
-    Index advanceSome(Index steps, const Interrupt& interrupt) override;
-    void takeStatus(std::vector<Message> answers);
+protected:
+    /// After each order to advance, with what it cost each rank.
+    virtual void stepped(double /*seconds*/, std::span<const BlockCosts> /*costs*/) {}
 
-    Leader& leader_;
-    Index number_;
-    Decomposition cut_;
-    std::vector<BlockStatus> status_;
+private:
+    void writeCells(const Bitmap& cells) final;
+    void fillCells(const Region& region, const Soup& soup) final;
+    Index advanceSome(Index steps, const Interrupt& interrupt) final;
+    std::unique_ptr<BlockSet> cutAs(const Cutting& cutting);
+
+    std::shared_ptr<Leader> leader_;
+    std::shared_ptr<const Model> model_;
+    std::vector<Execution> ranks_;
+    std::unique_ptr<BlockSet> blocks_;
     /// In one order. It is tuned so that an interrupt is heard soon.
-    Index rounds_ = 1;
+    Index passes_ = 1;
 };
+
+/// The `mpi` backend's: every rank runs `execution.cluster.backend`.
+std::unique_ptr<PartitionedSimulation> makeRankSimulation(const std::shared_ptr<Leader>& leader,
+                                                          const Model& model, const Grid& grid,
+                                                          Size blocks, const Execution& execution);
 
 } // namespace tessera

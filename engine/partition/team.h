@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/viewport.h"
 #include "partition/message.h"
 
 #include <filesystem>
@@ -12,7 +13,7 @@ struct Parcel {
     /// Tells apart the parcels between one pair of ranks.
     int tag;
     /// Both ends know its size.
-    Bitmap cells;
+    std::span<CellWord> words;
 };
 
 /// The ranks that share a grid, as one of them sees the rest. Rank 0 leads.
@@ -30,11 +31,23 @@ public:
     virtual void send(int rank, const Message& message) = 0;
     virtual Message receive(int rank) = 0;
 
+    /// Where a parcel of a GPU's cells should lie.
+    virtual Residence parcelResidence() const { return Residence::Host; }
     /// The parcels travel, and must be left alone, until `finishExchange` returns.
-    virtual void beginExchange(std::span<const Parcel> outgoing, std::span<Parcel> incoming) = 0;
+    virtual void beginExchange(std::span<const Parcel> outgoing,
+                               std::span<const Parcel> incoming) = 0;
     /// To be called now and then meanwhile.
-    virtual void helpExchange() = 0;
+    virtual void helpExchange() {}
     virtual void finishExchange() = 0;
+};
+
+/// A file system that every rank sees.
+class SharedFiles {
+public:
+    SharedFiles() = default;
+    SharedFiles(const SharedFiles&) = delete;
+    SharedFiles& operator=(const SharedFiles&) = delete;
+    virtual ~SharedFiles() = default;
 
     /// Into a file that exists, and that other ranks are writing elsewhere. It returns once the
     /// bytes are on the disk.

@@ -8,6 +8,7 @@ target_sources(tessera_engine PRIVATE
     light_cone.cpp
     pacer.cpp
     runner.cpp
+    scaling.cpp
     scenario.cpp
     session.cpp
     snapshot.cpp

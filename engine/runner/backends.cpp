@@ -3,13 +3,34 @@
 #include "compute/gpu.h"
 #include "compute/processor.h"
 #include "core/errors.h"
+#include "core/growing_simulation.h"
 #include "core/text.h"
+#include "partition/hybrid_simulation.h"
+#include "partition/partitioned_simulation.h"
+#include "partition/streamed_simulation.h"
+#include "partition/workers.h"
 
 #include <fmt/format.h>
 
 namespace tessera {
+namespace {
 
-BackendInfo describe(Backend backend) {
+BackendInfo describeGpu(Backend backend) {
+    const Gpu& device = gpu();
+    if (!device.available()) {
+        return {backend, false, device.problem};
+    }
+    if (backend == Backend::Hybrid) {
+        return {backend, true, formatCount(device.count, "GPU") + " and the CPU, on one grid"};
+    }
+    return {backend, true,
+            fmt::format("{}, sm_{}, {}", device.name, device.architecture,
+                        formatBytes(static_cast<double>(device.memory)))};
+}
+
+} // namespace
+
+BackendInfo describe(Backend backend, const Execution& settings) {
     const std::string_view vectors = nameOf(widestInstructionSet());
     switch (backend) {
     case Backend::Reference:
@@ -18,29 +39,78 @@ BackendInfo describe(Backend backend) {
         return {backend, true, fmt::format("one thread, {}", vectors)};
     case Backend::OpenMp:
         return {backend, true, fmt::format("{}, {}", formatCount(coreCount(), "thread"), vectors)};
-    case Backend::Cuda:
-        break;
+    case Backend::Mpi:
+        return findWorkerProgram()
+                   ? BackendInfo{backend, true, "worker ranks, here or on a cluster"}
+                   : BackendInfo{backend, false, "tessera-worker is not installed"};
+    default:
+        if (backend == Backend::Hybrid && !settings.devices.empty()) {
+            return {backend, true,
+                    formatCount(std::ssize(settings.devices), "device") + " on one grid"};
+        }
+        return describeGpu(backend);
     }
-    const Gpu& device = gpu();
-    if (!device.available()) {
-        return {backend, false, device.problem};
-    }
-    return {backend, true,
-            fmt::format("{}, sm_{}, {}", device.name, device.architecture,
-                        formatBytes(static_cast<double>(device.memory)))};
 }
 
 std::string labelOf(const Execution& execution) {
-    if (execution.backend != Backend::OpenMp) {
+    switch (execution.backend) {
+    case Backend::OpenMp:
+        return fmt::format("openmp, {}, {}", formatCount(resolved(execution).threads, "thread"),
+                           nameOf(execution.schedule));
+    case Backend::Hybrid: {
+        std::vector<std::string_view> names;
+        for (const Backend device : hybridDevices(execution)) {
+            names.push_back(nameOf(device));
+        }
+        return fmt::format("hybrid, {}", fmt::join(names, " + "));
+    }
+    case Backend::Mpi:
+        return fmt::format("mpi, {} on {}", formatCount(rankCountOf(execution.cluster), "rank"),
+                           nameOf(execution.cluster.backend));
+    default:
         return std::string(nameOf(execution.backend));
     }
-    return fmt::format("openmp, {}, {}", formatCount(resolved(execution).threads, "thread"),
-                       nameOf(execution.schedule));
+}
+
+Execution essentialsOf(const Execution& execution) {
+    Execution kept{.backend = execution.backend,
+                   .instructionSet = execution.instructionSet,
+                   .skip = execution.skip,
+                   .deviceMemory = execution.deviceMemory};
+    if (execution.backend == Backend::OpenMp || execution.backend == Backend::Hybrid) {
+        kept.threads = execution.threads;
+        kept.schedule = execution.schedule;
+    }
+    if (execution.backend == Backend::Hybrid) {
+        kept.devices = execution.devices;
+        kept.split = execution.split;
+    } else if (execution.backend == Backend::Mpi) {
+        kept.cluster = execution.cluster;
+    }
+    return kept;
 }
 
 Execution fastest(Execution execution) {
     execution.backend = gpu().available() ? Backend::Cuda : Backend::OpenMp;
     return execution;
+}
+
+std::unique_ptr<Simulation> instantiateOn(const Model& model, const Execution& execution,
+                                          const Interrupt& interrupt) {
+    if (execution.backend == Backend::Hybrid) {
+        return makeHybridSimulation(model, execution);
+    }
+    if (execution.backend != Backend::Mpi) {
+        return simulationOf(model, [execution](const Model& held, const Grid& grid) {
+            return residentOrStreamed(held, grid, execution);
+        });
+    }
+    const std::shared_ptr<Leader> workers = workersFor(execution.cluster, interrupt);
+    Execution counted = execution;
+    counted.cluster.ranks = workers->size();
+    return simulationOf(model, [workers, counted](const Model& held, const Grid& grid) {
+        return makeRankSimulation(workers, held, grid, {1, workers->size()}, counted);
+    });
 }
 
 std::unique_ptr<Simulation> instantiateOrFallBack(const Model& model, Execution execution,
@@ -50,19 +120,19 @@ std::unique_ptr<Simulation> instantiateOrFallBack(const Model& model, Execution 
                                       nameOf(execution.backend), error.what()));
         execution.backend = next;
     };
-    if (execution.backend == Backend::Cuda) {
+    if (execution.backend > Backend::OpenMp) {
         try {
-            return model.instantiate(execution);
+            return instantiateOn(model, execution);
         } catch (const Error& error) {
             passOver(error, Backend::OpenMp);
         }
     }
     try {
-        return model.instantiate(execution);
+        return instantiateOn(model, execution);
     } catch (const UnavailableError& error) {
         passOver(error, Backend::Reference);
     }
-    return model.instantiate(execution);
+    return instantiateOn(model, execution);
 }
 
 } // namespace tessera

@@ -12,15 +12,22 @@ struct BackendInfo {
     std::string detail;
 };
 
-/// Asking about `cuda` for the first time starts the driver, which can take a second.
-BackendInfo describe(Backend backend);
+/// Asking about `cuda` or `hybrid` for the first time starts the driver, which can take a second.
+BackendInfo describe(Backend backend, const Execution& settings = {});
 
 /// "serial", or "openmp, 8 threads, static".
 std::string labelOf(const Execution& execution);
 
+/// Without the settings that its backend ignores.
+Execution essentialsOf(const Execution& execution);
+
 /// The fastest backend that this machine has, with the other settings kept.
 Execution fastest(Execution execution);
 
+/// An empty state on any backend. See Model::instantiate. `interrupt` can cancel the wait for MPI
+/// workers.
+std::unique_ptr<Simulation> instantiateOn(const Model& model, const Execution& execution,
+                                          const Interrupt& interrupt = {});
 /// Tries the execution, then ever simpler backends, and adds a notice for each that it passes over.
 std::unique_ptr<Simulation> instantiateOrFallBack(const Model& model, Execution execution,
                                                   std::vector<std::string>& notices);

@@ -4,6 +4,7 @@
 #include "core/errors.h"
 #include "core/stopwatch.h"
 #include "core/text.h"
+#include "partition/workers.h"
 #include "runner/backends.h"
 #include "runner/light_cone.h"
 
@@ -38,6 +39,9 @@ public:
         trials.reserve(settings_.executions.size());
         for (const Execution& execution : settings_.executions) {
             trials.push_back({.execution = resolved(execution), .size = size_});
+            if (execution.backend == Backend::Mpi) {
+                trials.back().execution.cluster.ranks = rankCountOf(execution.cluster);
+            }
         }
         // `reference` goes last, as it may need another backend to be checked against.
         for (const bool reference : {false, true}) {
@@ -77,14 +81,22 @@ private:
 
     void timeFast(Trial& trial) const {
         report(0);
-        const std::unique_ptr<Simulation> simulation = scenario_.start(trial.execution);
-        // The first passes touch memory and load kernels.
-        simulation->advance(std::min(steps_, 2 * simulation->preferredSteps()), [&] {
+        const Interrupt listen = [&] {
             report(0);
             return false;
-        });
+        };
+        const std::unique_ptr<Simulation> simulation =
+            instantiateOn(*scenario_.model, trial.execution, listen);
+        scenario_.applyTo(*simulation);
+        // The first passes touch memory and load kernels.
+        simulation->advance(std::min(steps_, 2 * simulation->preferredSteps()), listen);
+        for (const Stopwatch tuning;
+             simulation->isTuning() && tuning.seconds() < 2 * settings_.patience;) {
+            simulation->advance(steps_, listen);
+        }
 
         std::vector<double> stepping;
+        std::vector<double> halos;
         std::vector<double> filling;
         const Stopwatch spent;
         do {
@@ -92,7 +104,7 @@ private:
             const Stopwatch fill;
             scenario_.applyTo(*simulation);
             filling.push_back(fill.seconds());
-            const double before = simulation->timings().stepping();
+            const Timings before = simulation->timings();
             const Work workBefore = simulation->work();
             simulation->advance(steps_, [&] {
                 const double share =
@@ -101,7 +113,8 @@ private:
                        static_cast<double>(settings_.repeats));
                 return false;
             });
-            stepping.push_back(simulation->timings().stepping() - before);
+            stepping.push_back(simulation->timings().stepping() - before.stepping());
+            halos.push_back(simulation->timings().halo - before.halo);
             trial.work = simulation->work() - workBefore;
         } while (std::ssize(stepping) < settings_.repeats && spent.seconds() < settings_.patience);
 
@@ -109,6 +122,7 @@ private:
         trial.steps = steps_;
         trial.timedSize = size_;
         trial.seconds = median(stepping);
+        trial.haloSeconds = median(halos);
         trial.fillSeconds = median(filling);
         trial.spread = (*most - *least) / trial.seconds;
         trial.checksum = simulation->checksum();
@@ -204,13 +218,22 @@ std::vector<Trial> sweepSizes(ModelOptions soup, const std::vector<Size>& sizes,
     return trials;
 }
 
-std::vector<Execution> executionsFor(const std::vector<Backend>& backends,
-                                     const std::vector<int>& threadCounts, const Execution& base) {
+std::vector<Execution> executionsFor(const std::vector<Backend>& backends, const Counts& counts,
+                                     const Execution& base) {
     std::vector<Execution> executions;
     for (const Backend backend : backends) {
-        const bool sweep = backend == Backend::OpenMp && !threadCounts.empty();
-        for (const int threads : sweep ? threadCounts : std::vector{base.threads}) {
-            executions.push_back({backend, threads, base.schedule, base.instructionSet, base.skip});
+        Execution execution = base;
+        execution.backend = backend;
+        const std::vector<int> none;
+        const bool ranks = backend == Backend::Mpi;
+        const std::vector<int>& sweep =
+            ranks ? counts.ranks : (backend == Backend::OpenMp ? counts.threads : none);
+        for (const int count : sweep) {
+            (ranks ? execution.cluster.ranks : execution.threads) = count;
+            executions.push_back(execution);
+        }
+        if (sweep.empty()) {
+            executions.push_back(execution);
         }
     }
     return executions;
@@ -218,8 +241,9 @@ std::vector<Execution> executionsFor(const std::vector<Backend>& backends,
 
 std::vector<Backend> availableBackends() {
     std::vector<Backend> backends;
-    std::copy_if(kBackends.begin(), kBackends.end(), std::back_inserter(backends),
-                 [](Backend backend) { return describe(backend).available; });
+    std::copy_if(
+        kBackends.begin(), kBackends.end(), std::back_inserter(backends),
+        [](Backend backend) { return backend != Backend::Mpi && describe(backend).available; });
     return backends;
 }
 

@@ -37,6 +37,8 @@ struct Trial {
     Work work;
     /// Medians over the repeats. Compilation and a warm-up are left out.
     double seconds = 0;
+    /// A part of `seconds`.
+    double haloSeconds = 0;
     double fillSeconds = 0;
     /// The slowest repeat less the fastest, as a share of the median.
     double spread = 0;
@@ -57,9 +59,17 @@ std::vector<Trial> compareBackends(const Scenario& scenario, const BenchmarkSett
 std::vector<Trial> sweepSizes(ModelOptions soup, const std::vector<Size>& sizes,
                               const BenchmarkSettings& settings, const Progress& progress = {});
 
-/// One execution for each backend, and for `openmp` one for each number of threads.
-std::vector<Execution> executionsFor(const std::vector<Backend>& backends,
-                                     const std::vector<int>& threadCounts, const Execution& base);
+struct Counts {
+    /// For `openmp`.
+    std::vector<int> threads;
+    /// For `mpi`.
+    std::vector<int> ranks;
+};
+
+/// One execution for each backend, or one for each of its counts.
+std::vector<Execution> executionsFor(const std::vector<Backend>& backends, const Counts& counts,
+                                     const Execution& base);
+/// Without `mpi`, whose workers are started only when they are asked for.
 std::vector<Backend> availableBackends();
 
 double median(std::vector<double> values);

@@ -22,6 +22,27 @@ std::string csvNumber(std::optional<double> value) {
     return value ? fmt::format("{:.6g}", *value) : "";
 }
 
+std::string csvRow(const Trial& trial, const std::vector<Trial>& trials) {
+    const Execution& execution = trial.execution;
+    return fmt::format(
+        "{},{},{},{},{},{},{},{},{:.6g},{:.6g},{:.3g},{:.6g},{},{},{},{},{},{:.3g},{:.6g},{}",
+        trial.size.width, trial.size.height, nameOf(execution.backend), execution.threads,
+        nameOf(execution.schedule), trial.steps, trial.timedSize.width, trial.timedSize.height,
+        trial.fillSeconds, trial.seconds, trial.spread, trial.rate(),
+        csvNumber(speedUp(trial, Backend::Reference, trials)),
+        csvNumber(speedUp(trial, Backend::Serial, trials)),
+        trial.checksum ? formatChecksum(*trial.checksum) : "", nameOf(trial.check),
+        csvText(trial.problem), trial.work.skippedShare(), trial.haloSeconds,
+        execution.backend == Backend::Mpi
+            ? fmt::format("{},{}", execution.cluster.ranks, nameOf(execution.cluster.backend))
+            : ",");
+}
+
+std::string problemRow(const Trial& trial) {
+    return fmt::format("{:<13} {:<27} {}\n", formatSize(trial.size), labelOf(trial.execution),
+                       trial.problem);
+}
+
 } // namespace
 
 std::string_view nameOf(Check check) {
@@ -64,8 +85,7 @@ std::string benchmarkTable(const std::vector<Trial>& trials) {
                                     "updates/s", "skipped", "vs reference", "vs serial", "check");
     for (const Trial& trial : trials) {
         if (!trial.problem.empty()) {
-            table += fmt::format("{:<13} {:<27} {}\n", formatSize(trial.size),
-                                 labelOf(trial.execution), trial.problem);
+            table += problemRow(trial);
             continue;
         }
         const std::string part = trial.timedSize == trial.size
@@ -82,21 +102,39 @@ std::string benchmarkTable(const std::vector<Trial>& trials) {
     return table;
 }
 
-std::string benchmarkCsv(const std::vector<Trial>& trials) {
+std::string scalingTable(const ScalingStudy& study) {
+    constexpr std::string_view kRow = "{:<13} {:<27} {:>6} {:>9} {:>6} {:>9} {:>10}  {}\n";
+    std::string table = fmt::format("\n{} scaling\n", nameOf(study.kind)) +
+                        fmt::format(kRow, "size", "backend", "steps", "evolve", "halo", "updates/s",
+                                    "efficiency", "check");
+    for (const Trial& trial : study.trials) {
+        const std::optional<double> efficiency = study.efficiency(trial);
+        table += !trial.problem.empty()
+                     ? problemRow(trial)
+                     : fmt::format(
+                           kRow, formatSize(trial.size), labelOf(trial.execution), trial.steps,
+                           formatSeconds(trial.seconds),
+                           formatShare(trial.haloSeconds / trial.seconds), formatRate(trial.rate()),
+                           efficiency ? formatShare(*efficiency) : "-", nameOf(trial.check));
+    }
+    return table;
+}
+
+std::string benchmarkCsv(const std::vector<Trial>& trials,
+                         const std::vector<ScalingStudy>& studies) {
     std::string csv =
         "width,height,backend,threads,schedule,steps,timed_width,timed_height,fill_seconds,"
         "evolve_seconds,spread,cell_updates_per_second,speedup_over_reference,"
-        "speedup_over_serial,checksum,check,problem,skipped_share\n";
+        "speedup_over_serial,checksum,check,problem,skipped_share,halo_seconds,ranks,rank_backend,"
+        "scaling,efficiency\n";
     for (const Trial& trial : trials) {
-        csv += fmt::format(
-            "{},{},{},{},{},{},{},{},{:.6g},{:.6g},{:.3g},{:.6g},{},{},{},{},{},{:.3g}\n",
-            trial.size.width, trial.size.height, nameOf(trial.execution.backend),
-            trial.execution.threads, nameOf(trial.execution.schedule), trial.steps,
-            trial.timedSize.width, trial.timedSize.height, trial.fillSeconds, trial.seconds,
-            trial.spread, trial.rate(), csvNumber(speedUp(trial, Backend::Reference, trials)),
-            csvNumber(speedUp(trial, Backend::Serial, trials)),
-            trial.checksum ? formatChecksum(*trial.checksum) : "", nameOf(trial.check),
-            csvText(trial.problem), trial.work.skippedShare());
+        csv += csvRow(trial, trials) + ",,\n";
+    }
+    for (const ScalingStudy& study : studies) {
+        for (const Trial& trial : study.trials) {
+            csv += fmt::format("{},{},{}\n", csvRow(trial, trials), nameOf(study.kind),
+                               csvNumber(study.efficiency(trial)));
+        }
     }
     return csv;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runner/benchmark.h"
+#include "runner/scaling.h"
 
 namespace tessera {
 
@@ -15,6 +15,8 @@ std::string formatSpeedUp(std::optional<double> factor);
 bool anyDisagree(const std::vector<Trial>& trials);
 
 std::string benchmarkTable(const std::vector<Trial>& trials);
-std::string benchmarkCsv(const std::vector<Trial>& trials);
+std::string scalingTable(const ScalingStudy& study);
+std::string benchmarkCsv(const std::vector<Trial>& trials,
+                         const std::vector<ScalingStudy>& studies = {});
 
 } // namespace tessera

@@ -47,6 +47,8 @@ void FrameFeed::refresh(const Session& session) {
     throttle_.run(
         [&] { simulation.sample(sampled_.viewport, sampled_.residence, sampling_.samples); });
     sampling_.bounds = simulation.grid()->bounds();
+    sampling_.parts = simulation.grid()->parts();
+    sampling_.backend = simulation.execution().backend;
     sampling_.generation = simulation.generation();
     sampling_.alterations = session.alterations();
     sampling_.number = ++count_;

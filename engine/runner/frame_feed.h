@@ -11,6 +11,8 @@ struct Frame {
     Samples samples;
     /// Those of the grid.
     Region bounds;
+    std::vector<GridPart> parts;
+    Backend backend = Backend::Serial;
     Index generation = 0;
     /// See Session::alterations.
     Index alterations = 0;

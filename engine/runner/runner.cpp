@@ -170,7 +170,7 @@ bool Runner::guarded(const std::string& purpose, const std::function<void()>& ac
         return true;
     } catch (const DeviceError& error) {
         failure = error.what();
-        deviceLost = session_.simulation().execution().backend == Backend::Cuda;
+        deviceLost = session_.simulation().execution().backend > Backend::OpenMp;
     } catch (const std::bad_alloc&) {
         failure = "out of memory";
     } catch (const std::exception& error) {
@@ -314,6 +314,7 @@ void Runner::publish(bool settled) {
         .firstGeneration = history.at(0).generation,
         .execution = timeline.execution(),
         .memory = session_.simulation().memory(),
+        .parts = session_.simulation().grid()->parts(),
         .census = census_,
         .censusGeneration = censusVersion_.second,
         .undoLabel = history.cursor() > 0 ? history.current().label : "",

@@ -19,6 +19,7 @@ struct Status {
     /// As it was asked for, but with the backend that is running.
     Execution execution;
     MemoryUse memory;
+    std::vector<GridPart> parts;
     /// While stepping, this lags a little.
     Census census;
     Index censusGeneration = 0;

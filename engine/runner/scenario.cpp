@@ -4,6 +4,7 @@
 #include "core/choice.h"
 #include "formats/grid_suffix.h"
 #include "formats/pattern_library.h"
+#include "runner/backends.h"
 
 namespace tessera {
 namespace {
@@ -104,7 +105,7 @@ void Scenario::applyTo(Simulation& empty) const {
 }
 
 std::unique_ptr<Simulation> Scenario::start(const Execution& execution) const {
-    std::unique_ptr<Simulation> simulation = model->instantiate(execution);
+    std::unique_ptr<Simulation> simulation = instantiateOn(*model, execution);
     applyTo(*simulation);
     return simulation;
 }

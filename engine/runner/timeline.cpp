@@ -1,6 +1,7 @@
 #include "runner/timeline.h"
 
 #include "compute/host_memory.h"
+#include "core/errors.h"
 #include "core/stopwatch.h"
 #include "core/text.h"
 #include "runner/backends.h"
@@ -31,13 +32,18 @@ std::vector<std::string> Timeline::takeNotices() {
     return std::exchange(notices_, {});
 }
 
-void Timeline::switchTo(const Execution& execution) {
-    // OpenMP's settings can change under another backend at no cost.
-    if (execution.backend == Backend::OpenMp || execution.backend != execution_.backend ||
-        execution.instructionSet != execution_.instructionSet ||
-        execution.skip != execution_.skip) {
-        std::unique_ptr<Simulation> next = model()->instantiate(execution);
-        copyState(*simulation_, *next);
+void Timeline::switchTo(const Execution& execution, const Progress& progress) {
+    if (essentialsOf(execution) != essentialsOf(execution_)) {
+        std::unique_ptr<Simulation> next;
+        try {
+            next = instantiateOn(*model(), execution, [&] { return progress && progress(0); });
+            copyState(*simulation_, *next);
+        } catch (const DeviceError& error) {
+            // Nothing is lost unless it was the present device that failed, which then throws
+            // again.
+            simulation_->checksum();
+            throw Error(error.what());
+        }
         adopt(std::move(next));
     }
     execution_ = execution;
@@ -180,7 +186,7 @@ std::unique_ptr<Simulation> Timeline::replayed(Index position, const Progress& p
     // Snapshots are spaced for the backend that made the runs, which a slower one could take hours
     // over.
     Execution replaying = execution_;
-    replaying.backend = fastestUsed_;
+    replaying.backend = std::max(execution_.backend, fastestUsed_);
     std::unique_ptr<Simulation> state =
         started(fromPresent ? present() : history_.snapshotAt(snapshot), replaying);
 
@@ -238,7 +244,9 @@ std::unique_ptr<Simulation> Timeline::carriedOver(const GridSimulation& from, co
 void Timeline::adopt(std::unique_ptr<Simulation> simulation) {
     simulation_ = std::move(simulation);
     execution_.backend = simulation_->execution().backend;
-    fastestUsed_ = std::max(fastestUsed_, execution_.backend);
+    // Workers that have been dismissed are not started again for a replay.
+    fastestUsed_ = std::max(fastestUsed_, execution_.backend == Backend::Mpi ? Backend::OpenMp
+                                                                             : execution_.backend);
 }
 
 void Timeline::noteIfHistoryEnds() {

@@ -20,7 +20,7 @@ public:
     Scenario present() const;
     std::vector<std::string> takeNotices();
 
-    void switchTo(const Execution& execution);
+    void switchTo(const Execution& execution, const Progress& progress = {});
     Advance advance(Index steps, const Interrupt& interrupt = {});
     void endRun() { history_.endRun(); }
     /// See History::add for `stroke`.

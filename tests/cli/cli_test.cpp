@@ -168,6 +168,9 @@ private slots:
         row("list colours", "patterns or rules");
         row("run --every 5", "--every needs");
         row("run --record a.avi", ".mp4");
+        row("run --split 1.5", "a share from 0 to 1");
+        row("run --devices serial,mpi", "unknown device");
+        row("run --device-memory lots", "such as 512M");
         row("bench --preset modern", "only classic");
         row("bench --size 9999999", "but only");
     }

@@ -8,6 +8,16 @@ class TextTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void byteSizesAreReadAsPeopleTypeThem() {
+        for (const char* text :
+             {"1536M", "1.5g", " 1.5 GiB ", "1536mb", "1610612736", "1572864K"}) {
+            QCOMPARE(parseBytes(text), Index{1536} << 20);
+        }
+        for (const char* text : {"", "0", "-1G", "G", "1X", "1.2.3M", "99999999999T"}) {
+            TESSERA_CONTAINS(errorOf([&] { parseBytes(text); }), "expected a size");
+        }
+    }
+
     void sizes() {
         QCOMPARE(parseSize("640X480"), (Size{640, 480}));
         QCOMPARE(parseSize(" 64 "), (Size{64, 64}));

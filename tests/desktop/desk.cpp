@@ -20,9 +20,9 @@ void Desk::cleanup() {
     window_.reset();
 }
 
-void Desk::launch(const ModelOptions& model, Backend backend) {
+void Desk::launch(const ModelOptions& model, Backend backend, const Execution& settings) {
     window_.reset();
-    window_ = std::make_unique<MainWindow>(Launch{model, {backend}}, loadScenario(model));
+    window_ = std::make_unique<MainWindow>(Launch{model, {backend, settings}}, loadScenario(model));
     window_->show();
     waitFor(
         [this] { return window_->windowHandle()->isExposed() && !document().title().isEmpty(); });

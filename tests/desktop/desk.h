@@ -15,7 +15,8 @@ class Desk : public QObject {
 protected:
     static constexpr int kPatience = 60'000;
 
-    void launch(const ModelOptions& model, Backend backend = Backend::Serial);
+    void launch(const ModelOptions& model, Backend backend = Backend::Serial,
+                const Execution& settings = {});
     void launchEmpty() { launch({.size = "60x40", .density = 0}); }
     MainWindow& window() const { return *window_; }
     Document& document() const { return window_->workbench().document; }

@@ -1,8 +1,8 @@
 #include "core/files.h"
-#include "core/process.h"
 #include "formats/pattern_reader.h"
-#include "runner/benchmark.h"
+#include "runner/backends.h"
 #include "support/checks.h"
+#include "support/launcher.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -32,11 +32,7 @@ class WorkerTest : public QObject {
     void start(QProcess& process, int ranks, const QString& options) const {
         QStringList command{built("tessera-cli")};
         if (ranks > 0) {
-            // Naming the transports keeps it on this machine, and saves it a second of searching.
-            command = QProcess::splitCommand(
-                          "mpirun --allow-run-as-root --oversubscribe --bind-to none --quiet "
-                          "--mca pml ob1 --mca btl self,vader -n " +
-                          QString::number(ranks))
+            command = QProcess::splitCommand(QString("%1 -n %2").arg(kMpirun).arg(ranks))
                       << built("tessera-worker");
         }
         command << QProcess::splitCommand("run --json " + options);
@@ -62,7 +58,7 @@ class WorkerTest : public QObject {
 
 private slots:
     void initTestCase() {
-        if (!findProgram("mpirun") || !QFile::exists(built("tessera-worker"))) {
+        if (!hasMpi()) {
             QSKIP("MPI is not installed");
         }
     }
@@ -94,13 +90,17 @@ private slots:
         QFETCH(const int, ranks);
         QFETCH(const QString, model);
         QFETCH(const QString, blocks);
+        // The ranks run `cuda` where there is a GPU.
         QCOMPARE(checksumOf(ranks, model + (blocks.isEmpty() ? "" : " --decompose " + blocks)),
                  checksumOf(0, model + " --backend serial"));
     }
 
     void ranksRunEveryBackendAndReportTheirSpread() {
         const QString model = "--size 300x200 --steps 50 --threads 2 --backend ";
-        for (const Backend backend : availableBackends()) {
+        for (const Backend backend : kDeviceBackends) {
+            if (!describe(backend).available) {
+                continue;
+            }
             const QJsonObject json = job(2, model + nameOf(backend).data()).json;
             QCOMPARE(json["checksum"].toString(), checksumOf(0, model + "serial"));
             QCOMPARE(json["backend"], "mpi");
@@ -108,6 +108,23 @@ private slots:
             QCOMPARE(json["rank_seconds"].toObject().keys().join(' '), "evolve fill halo output");
             QVERIFY(json["rank_seconds"]["evolve"][0].toDouble() > 0);
         }
+    }
+
+    void benchScalesOverRanks() {
+        QProcess process;
+        process.start(built("tessera-cli"),
+                      QProcess::splitCommand(
+                          u"bench --size 200x90 --steps 30 --repeats 1 --backends serial,mpi "
+                          "--ranks 1,3 --scaling strong,weak --json --launcher")
+                          << kMpirun);
+        const QJsonObject json = finished(process).json;
+        QCOMPARE(json["agree"], true);
+        QCOMPARE(json["results"][2]["ranks"], 3);
+        QCOMPARE(json["results"][2]["check"], "checksum");
+        QCOMPARE(json["scaling"]["strong"][1]["size"], (QJsonArray{200, 90}));
+        QCOMPARE(json["scaling"]["weak"][1]["size"], (QJsonArray{200, 270}));
+        QCOMPARE(json["scaling"]["weak"][1]["check"], "checksum");
+        QCOMPARE(json["scaling"]["weak"][0]["efficiency"], 1);
     }
 
     void picturesAndFilesAreThoseOfOneProcess() {
@@ -170,6 +187,7 @@ private slots:
         row("--size 40 --decompose 3x1", "too small for 3 ranks across");
         row("--decompose 2x2", "do not suit 3 ranks");
         row("--edges klein", "a klein grid cannot be cut");
+        row("--backend hybrid", "hybrid is not one device");
         row("missing.rle", "No such file");
         row("--size 9999999", "rank 0: a 9999999x3333333 grid needs");
     }

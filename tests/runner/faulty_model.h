@@ -27,11 +27,12 @@ public:
     Index radius() const override { return life_->radius(); }
     const Grid& grid() const override { return life_->grid(); }
     std::shared_ptr<const Model> on(const Grid& grid) const override { return life_->on(grid); }
-    std::unique_ptr<Simulation> instantiate(const Execution& execution) const override {
+    std::unique_ptr<GridSimulation> instantiateFixed(const Grid& grid,
+                                                     const Execution& execution) const override {
         if (execution.backend == Backend::Cuda) {
             return std::make_unique<StandIn>(*life_, execution, faults_);
         }
-        return life_->instantiate(execution);
+        return life_->instantiateFixed(grid, execution);
     }
 
 private:

@@ -6,7 +6,7 @@
 
 namespace tessera::test {
 
-inline constexpr Execution kTextbook{.backend = Backend::Reference};
+inline const Execution kTextbook{.backend = Backend::Reference};
 
 inline Automaton automaton(std::string_view rule, const Grid& grid) {
     return {parseRule(rule), grid};

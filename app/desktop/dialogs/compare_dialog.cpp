@@ -24,8 +24,12 @@ constexpr int kProgressSteps = 1000;
 
 /// Less patient than the command line, as someone is watching.
 BenchmarkSettings quickSettings(const Session& session, const std::vector<int>& threadCounts) {
-    return {.executions =
-                executionsFor(availableBackends(), threadCounts, session.timeline().execution()),
+    const Execution& present = session.timeline().execution();
+    std::vector<Backend> backends = availableBackends();
+    if (std::ranges::count(backends, present.backend) == 0) {
+        backends.push_back(present.backend);
+    }
+    return {.executions = executionsFor(backends, {threadCounts}, present),
             .repeats = 3,
             .patience = 0.5};
 }
@@ -86,10 +90,9 @@ CompareDialog::CompareDialog(QWidget* parent, Document& document, Kind kind)
 
 QLayout* CompareDialog::makeSweepFields() {
     QStringList threads;
-    for (int count = 1; count < coreCount(); count *= 2) {
+    for (const int count : doublingsUpTo(coreCount())) {
         threads << QString::number(count);
     }
-    threads << QString::number(coreCount());
     sizes_ = new QLineEdit("256, 1024, 4096, 16384");
     sizes_->setObjectName("sizes");
     threads_ = new QLineEdit(threads.join(", "));

@@ -55,7 +55,9 @@ std::vector<BarChart::Bar> trialBars(const std::vector<Trial>& trials) {
 Plot::Data rateBySize(const std::vector<Trial>& trials) {
     int mostThreads = 1;
     for (const Trial& trial : trials) {
-        mostThreads = std::max(mostThreads, trial.execution.threads);
+        if (trial.execution.backend == Backend::OpenMp) {
+            mostThreads = std::max(mostThreads, trial.execution.threads);
+        }
     }
     Plot::Data data = scalingPlot("Cells a side");
     for (const Trial& trial : trials) {

@@ -159,11 +159,11 @@ void Document::changeModel(std::shared_ptr<const Model> model) {
 
 void Document::changeExecution(const std::function<void(Execution&)>& adjust) {
     runner_.post("switch backend", [adjust, slow = mayTakeLong("preparing the backend")](
-                                       Session& session, const Progress&) {
+                                       Session& session, const Progress& progress) {
         Execution execution = session.timeline().execution();
         adjust(execution);
         if (execution != session.timeline().execution()) {
-            session.alter().switchTo(execution);
+            session.alter().switchTo(execution, progress);
         }
     });
 }

@@ -1,5 +1,6 @@
 #include "desktop/panels/timing_log.h"
 
+#include "runner/backends.h"
 #include "runner/benchmark.h"
 
 #include <utility>
@@ -35,11 +36,7 @@ void TimingLog::add(const Measurement& measurement, double render) {
     if (std::exchange(speed_, *measurement.speed) != *measurement.speed) {
         records_.clear();
     }
-    // Settings that a backend ignores must not split its row.
-    const Execution key = measurement.execution.backend == Backend::OpenMp
-                              ? measurement.execution
-                              : Execution{.backend = measurement.execution.backend,
-                                          .skip = measurement.execution.skip};
+    const Execution key = essentialsOf(measurement.execution);
     auto record = std::find_if(records_.begin(), records_.end(),
                                [&](const Record& known) { return known.execution == key; });
     if (record == records_.end()) {

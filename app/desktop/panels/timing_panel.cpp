@@ -27,9 +27,17 @@ constexpr qsizetype kPopulationPoints = 600;
 
 /// "OpenMP ×8, no skip"
 QString briefTitle(const Execution& execution) {
-    return backendTitle(execution.backend) +
-           (execution.backend == Backend::OpenMp ? QString(" ×%1").arg(execution.threads) : "") +
-           (execution.skip || execution.backend == Backend::Reference ? "" : ", no skip");
+    QString title = backendTitle(execution.backend);
+    if (execution.backend == Backend::OpenMp) {
+        title += QString(" ×%1").arg(execution.threads);
+    } else if (execution.backend == Backend::Mpi) {
+        title += QString(" ×%1 %2")
+                     .arg(execution.cluster.ranks)
+                     .arg(backendTitle(execution.cluster.backend));
+    } else if (execution.split) {
+        title += ' ' + qt(formatShare(*execution.split));
+    }
+    return title + (execution.skip || execution.backend == Backend::Reference ? "" : ", no skip");
 }
 
 } // namespace

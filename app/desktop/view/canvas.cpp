@@ -161,6 +161,7 @@ void Canvas::paintOverlays(const Frame& frame) {
         paintShape(painter, camera_, paint.shape, colouring_.colourOf(paint.state));
     }
     painter.setClipping(false);
+    paintParts(painter, camera_, frame.parts, frame.backend, devicePixelRatioF());
     if (!document_.selection().empty()) {
         paintFrame(painter, camera_, document_.selection(), toQColor(colouring_.palette().accent));
     }

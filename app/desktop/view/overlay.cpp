@@ -1,5 +1,9 @@
 #include "desktop/view/overlay.h"
 
+#include "core/text.h"
+#include "desktop/widgets/controls.h"
+#include "desktop/widgets/theme.h"
+
 #include <QPainter>
 
 #include <bit>
@@ -46,6 +50,43 @@ void paintFrame(QPainter& painter, const Camera& camera, const Region& region,
     painter.setPen(QPen(colour, 2, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
     painter.setBrush(tint);
     painter.drawRect(camera.pixelsOf(region));
+}
+
+void paintParts(QPainter& painter, const Camera& camera, std::span<const GridPart> parts,
+                Backend backend, double scale) {
+    const QRectF view(0, 0, static_cast<double>(camera.viewSize().width),
+                      static_cast<double>(camera.viewSize().height));
+    QFont font = painter.font();
+    font.setPixelSize(qRound(12 * scale));
+    painter.setFont(font);
+    const double height = painter.fontMetrics().height() + 4 * scale;
+    const Index rows = parts.empty() ? 0 : parts.back().region.bottom - parts.front().region.top;
+    for (std::size_t index = 0; index < parts.size(); ++index) {
+        const auto& [region, device] = parts[index];
+        const QRectF pixels = camera.pixelsOf(region);
+        if (index > 0) {
+            painter.fillRect(QRectF(pixels.left(), pixels.top() - scale, pixels.width(), 2 * scale),
+                             backendColour(device));
+        }
+        QString label = backendTitle(device);
+        if (backend == Backend::Hybrid) {
+            label += ' ' + qt(formatShare(shareOf(region.height(), rows)));
+        } else {
+            label = backend == Backend::Mpi ? QString("Rank %1").arg(index)
+                                            : QString("Band %1").arg(index + 1);
+        }
+        // A thin part at the end may still hang its label over the grid's edge.
+        const QRectF seen = pixels.intersected(view);
+        if (!seen.isEmpty() &&
+            (seen.height() >= height || (index + 1 == parts.size() && parts.size() < 4))) {
+            const QRectF tag(
+                seen.topLeft(),
+                QSizeF(painter.fontMetrics().horizontalAdvance(label) + 10 * scale, height));
+            painter.fillRect(tag, backendColour(device));
+            painter.setPen(Qt::black);
+            painter.drawText(tag, Qt::AlignCenter, label);
+        }
+    }
 }
 
 void paintCells(QPainter& painter, const Camera& camera, const Bitmap& cells, Point offset,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/bitmap.h"
+#include "core/grid_simulation.h"
 #include "desktop/view/camera.h"
 #include "desktop/view/colouring.h"
 #include "editing/shapes.h"
@@ -17,6 +17,10 @@ void paintShape(QPainter& painter, const Camera& camera, const Shape& shape, con
 /// A tinted rectangle with an outline.
 void paintFrame(QPainter& painter, const Camera& camera, const Region& region,
                 const QColor& colour);
+/// The cuts between a grid's parts, and who steps each that has room for a label. `scale` is the
+/// device's pixel ratio.
+void paintParts(QPainter& painter, const Camera& camera, std::span<const GridPart> parts,
+                Backend backend, double scale);
 /// The live cells, as if moved by `offset`. With only one live state, they take the accent colour.
 void paintCells(QPainter& painter, const Camera& camera, const Bitmap& cells, Point offset,
                 const Colouring& colouring);

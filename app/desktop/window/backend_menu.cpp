@@ -2,6 +2,7 @@
 
 #include "desktop/dialogs/compare_dialog.h"
 #include "desktop/dialogs/form_dialog.h"
+#include "desktop/dialogs/sharing_dialogs.h"
 #include "desktop/widgets/controls.h"
 #include "desktop/widgets/icons.h"
 #include "desktop/widgets/theme.h"
@@ -17,8 +18,15 @@ BackendMenu::BackendMenu(const Workbench& bench)
                                     [this, backend](bool) { choose(backend); });
         action->setIcon(dotIcon(backendColour(backend)));
         switches_ << action;
-        present(backend == Backend::Cuda ? BackendInfo{backend, false, "looking for a GPU"}
-                                         : describe(backend));
+    }
+    addSeparator();
+    split_ = addCommand(*this, "hybrid-split", "&Hybrid Split…", "Ctrl+Alt+5",
+                        [bench] { openDialog(new SplitDialog(bench.window, bench.document)); });
+    workers_ = addCommand(*this, "mpi-workers", "&MPI Workers…", "Ctrl+Alt+6",
+                          [bench] { openDialog(new WorkersDialog(bench.window, bench.document)); });
+    for (const Backend backend : kBackends) {
+        const bool needsGpu = backend == Backend::Cuda || backend == Backend::Hybrid;
+        present(needsGpu ? BackendInfo{backend, false, "looking for a GPU"} : describe(backend));
     }
     addSeparator();
     const auto compare = [bench](CompareDialog::Kind kind) {
@@ -31,13 +39,16 @@ BackendMenu::BackendMenu(const Workbench& bench)
     connect(&document_, &Document::updated, this, &BackendMenu::refresh);
 }
 
-void BackendMenu::findCuda(bool adopt) {
-    finding_ = std::async(std::launch::async, [this, adopt] {
-        const auto found = [this, adopt, info = describe(Backend::Cuda)] {
+void BackendMenu::findCuda(bool adopt, const Execution& execution) {
+    finding_ = std::async(std::launch::async, [this, adopt, execution] {
+        const auto found = [this, adopt, info = describe(Backend::Cuda),
+                            hybrid = describe(Backend::Hybrid, execution)] {
             present(info);
+            present(hybrid);
             if (!info.available) {
                 emit cudaUnavailable(qt(info.detail));
-            } else if (adopt && !userHasChosen_) {
+            } else if (adopt && !userHasChosen_ &&
+                       document_.status().execution.backend < Backend::Cuda) {
                 choose(Backend::Cuda);
             }
         };
@@ -54,6 +65,9 @@ void BackendMenu::choose(Backend backend) {
 void BackendMenu::present(const BackendInfo& info) {
     QAction* action = switches_.at(static_cast<qsizetype>(info.backend));
     action->setEnabled(info.available);
+    if (info.backend > Backend::Cuda) {
+        (info.backend == Backend::Hybrid ? split_ : workers_)->setEnabled(info.available);
+    }
     action->setToolTip(QString("%1 (%2)\n%3%4")
                            .arg(backendTitle(info.backend),
                                 action->shortcut().toString(QKeySequence::NativeText),

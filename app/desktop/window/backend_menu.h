@@ -20,7 +20,7 @@ public:
     const QList<QAction*>& switches() const { return switches_; }
     /// Starts the CUDA driver in the background. If `adopt`, moves there when it is ready, unless
     /// the user has chosen a backend by then.
-    void findCuda(bool adopt);
+    void findCuda(bool adopt, const Execution& execution);
 
 signals:
     void cudaUnavailable(const QString& reason);
@@ -32,6 +32,8 @@ private:
 
     Document& document_;
     QList<QAction*> switches_;
+    QAction* split_ = nullptr;
+    QAction* workers_ = nullptr;
     bool userHasChosen_ = false;
     std::future<void> finding_;
 };

@@ -1,6 +1,7 @@
 #include "desktop/window/main_window.h"
 
 #include "compute/processor.h"
+#include "desktop/dialogs/sharing_dialogs.h"
 #include "desktop/panels/library_panel.h"
 #include "desktop/panels/timing_panel.h"
 #include "desktop/view/minimap.h"
@@ -160,6 +161,9 @@ void MainWindow::start(const Launch& launch, const Scenario& scenario) {
         // OpenMP's threads spin while they wait, so the window needs a core to itself.
         options.settings.threads = std::max(1, coreCount() - 1);
     }
+    if (options.settings.cluster == Cluster{}) {
+        options.settings.cluster = rememberedCluster();
+    }
     const bool upgradeLater =
         !options.backend && scenario.model->grid().extent.size().area() < kWorthWaitingForCuda;
     if (upgradeLater) {
@@ -177,7 +181,7 @@ void MainWindow::start(const Launch& launch, const Scenario& scenario) {
     if (launch.play) {
         document_.runner().play();
     }
-    backendMenu_->findCuda(upgradeLater);
+    backendMenu_->findCuda(upgradeLater, options.settings);
 }
 
 void MainWindow::offerRecovery() {

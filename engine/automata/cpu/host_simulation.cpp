@@ -69,28 +69,39 @@ void HostSimulation::sample(const Viewport& viewport, Residence /*residence*/,
 }
 
 Bitmap HostSimulation::read(const Region& region) const {
-    const HostPlanes words = current();
-    const Region inside = region.intersected(extent());
     Bitmap cells(region, layout_.planes);
-    for (int plane = 0; plane < layout_.planes; ++plane) {
-        for (Index y = inside.top; y < inside.bottom; ++y) {
-            copyRow(words.at(wordOf(inside.left), y, plane), inside,
-                    &cells.words()[cells.offsetOf(wordOf(inside.left), y, plane)]);
-        }
-    }
+    pack(cells.target());
     return cells;
 }
 
 void HostSimulation::writeCells(const Bitmap& cells) {
+    unpack(cells.source(), {});
+}
+
+void HostSimulation::pack(const CellTarget& cells) const {
     const HostPlanes words = current();
-    const Region inside = cells.region().intersected(extent());
-    const std::vector<CellWord> dead(cells.planes() < layout_.planes ? wordsAcross(inside) : 0);
+    const Region inside = cells.region.intersected(extent());
+    const Index first = wordOf(inside.left);
     forEachRow(inside, [&](Index y, int) {
         for (int plane = 0; plane < layout_.planes; ++plane) {
-            copyRow(plane < cells.planes()
-                        ? &cells.words()[cells.offsetOf(wordOf(inside.left), y, plane)]
-                        : dead.data(),
-                    inside, words.at(wordOf(inside.left), y, plane));
+            copyRow(words.at(first, y, plane), inside, cells.at(first, y, plane));
+        }
+    });
+}
+
+void HostSimulation::unpack(const CellSource& cells, Point offset) {
+    const HostPlanes words = current();
+    const Region inside = cells.region.moved(offset).intersected(extent());
+    const Index first = wordOf(inside.left);
+    forEachRow(inside, [&](Index y, int) {
+        if (offset.x == 0 && cells.planes >= layout_.planes) {
+            for (int plane = 0; plane < layout_.planes; ++plane) {
+                copyRow(cells.at(first, y - offset.y, plane), inside, words.at(first, y, plane));
+            }
+            return;
+        }
+        for (Index word = first; word <= wordOf(inside.right - 1); ++word) {
+            unpackWord(words, inside, word, y, cells, offset);
         }
     });
     edited(inside);

@@ -15,6 +15,8 @@ public:
     void sample(const Viewport& viewport, Residence residence, Samples& samples) const final;
     Bitmap read(const Region& region) const final;
     Census census() const final;
+    void pack(const CellTarget& cells) const final;
+    void unpack(const CellSource& cells, Point offset) final;
 
 protected:
     HostSimulation(const Rule& rule, const Grid& grid, const Execution& execution);

@@ -14,8 +14,12 @@ DeviceSimulation::Kernels::Kernels() : module(std::string(cudaGridImage().front(
 DeviceSimulation::DeviceSimulation(const Rule& rule, const Grid& grid, const Execution& execution)
     : GridSimulation(grid, rule.stateCount(), execution),
       layout_(grid.extent, planesFor(rule.stateCount()), rule.radius()) {
-    requireMemory("a " + formatSize(grid.extent.size()) + " grid", 2 * layout_.bytes(),
-                  availableDeviceMemory(), "GPU memory");
+    // Two generations, and the lists of patches.
+    constexpr double kCopies = 2.02;
+    const Index unused = availableDeviceMemory();
+    requireMemory("a " + formatSize(grid.extent.size()) + " grid", kCopies * layout_.bytes(),
+                  execution.deviceMemory > 0 ? std::min(execution.deviceMemory, unused) : unused,
+                  "GPU memory");
     {
         const ScopedTimer timer(ownTimings().compile);
         kernels_ = std::make_unique<Kernels>();
@@ -64,7 +68,8 @@ Bitmap DeviceSimulation::read(const Region& region) const {
         Bitmap part(piece, layout_.planes);
         const Index bytes = std::ssize(std::as_bytes(part.words()));
         staging_.reserve(bytes);
-        launch(kernels_->read, wordsIn(piece), piece, staging_.as<CellWord>());
+        launch(kernels_->pack, wordsIn(piece), piece,
+               CellTarget{piece, layout_.planes, staging_.as<CellWord>()});
         stream_.download(staging_, part.words().data(), bytes);
         if (piece == region) {
             return part;
@@ -82,16 +87,35 @@ void DeviceSimulation::writeCells(const Bitmap& cells) {
             writePiece(cells.cropped(piece));
         }
     }
-    edited();
 }
 
 void DeviceSimulation::writePiece(const Bitmap& piece) {
     const Index bytes = std::ssize(std::as_bytes(piece.words()));
     staging_.reserve(bytes);
     stream_.upload(piece.words().data(), staging_, bytes);
-    launch(kernels_->write, wordsIn(piece.region()), piece.region(), staging_.as<CellWord>(),
-           piece.planes());
+    unpack({piece.region(), piece.planes(), staging_.as<CellWord>()}, {});
+}
+
+CellBuffer DeviceSimulation::makeBuffer(Index words, Residence residence) const {
+    const Index bytes = layout_.planes * words * Index{sizeof(CellWord)};
+    const auto shared = [&](const auto& buffer) {
+        return CellBuffer{layout_.planes, {buffer, buffer->template as<CellWord>()}};
+    };
+    return residence == Residence::Device ? shared(std::make_shared<DeviceBuffer>(bytes))
+                                          : shared(std::make_shared<PinnedBuffer>(bytes));
+}
+
+void DeviceSimulation::pack(const CellTarget& cells) const {
+    const Region inside = cells.region.intersected(extent());
+    launch(kernels_->pack, wordsIn(inside), inside, cells);
     stream_.wait();
+}
+
+void DeviceSimulation::unpack(const CellSource& cells, Point offset) {
+    const Region inside = cells.region.moved(offset).intersected(extent());
+    launch(kernels_->unpack, wordsIn(inside), inside, cells, offset);
+    stream_.wait();
+    edited();
 }
 
 void DeviceSimulation::fillCells(const Region& region, const Soup& soup) {

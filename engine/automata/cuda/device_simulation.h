@@ -15,6 +15,9 @@ public:
     void sample(const Viewport& viewport, Residence residence, Samples& samples) const final;
     Bitmap read(const Region& region) const final;
     Census census() const final;
+    CellBuffer makeBuffer(Index words, Residence residence) const final;
+    void pack(const CellTarget& cells) const final;
+    void unpack(const CellSource& cells, Point offset) final;
 
 protected:
     DeviceSimulation(const Rule& rule, const Grid& grid, const Execution& execution);
@@ -39,8 +42,8 @@ private:
 
         DeviceModule module;
         cudaKernel_t fill = module.kernel("fillRegion");
-        cudaKernel_t read = module.kernel("readRegion");
-        cudaKernel_t write = module.kernel("writeRegion");
+        cudaKernel_t pack = module.kernel("packRegion");
+        cudaKernel_t unpack = module.kernel("unpackRegion");
         cudaKernel_t wrap = module.kernel("wrapMargin");
         cudaKernel_t fold = module.kernel("foldMargin");
         cudaKernel_t sign = module.kernel("signRegions");

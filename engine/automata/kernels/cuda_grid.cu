@@ -13,23 +13,23 @@ extern "C" __global__ void fillRegion(Group* groups, GridLayout layout, Region r
     });
 }
 
-extern "C" __global__ void readRegion(Group* groups, GridLayout layout, Region region,
-                                      CellWord* bitmap) {
+// Packed cells lie on the device, or in pinned host memory.
+
+extern "C" __global__ void packRegion(Group* groups, GridLayout layout, Region region,
+                                      CellTarget cells) {
     const InterleavedWords words{groups, layout};
-    forEachWord(region, [&](Index word, Index y, Index index) {
+    forEachWord(region, [&](Index word, Index y, Index) {
         for (int plane = 0; plane < layout.planes; ++plane) {
-            bitmap[plane * wordsIn(region) + index] = loadWithin(words, region, word, y, plane);
+            *cells.at(word, y, plane) = loadWithin(words, region, word, y, plane);
         }
     });
 }
 
-extern "C" __global__ void writeRegion(Group* groups, GridLayout layout, Region region,
-                                       const CellWord* bitmap, int planes) {
+extern "C" __global__ void unpackRegion(Group* groups, GridLayout layout, Region region,
+                                        CellSource cells, Point offset) {
     const InterleavedWords words{groups, layout};
-    forEachWord(region, [&](Index word, Index y, Index index) {
-        storeWithin(words, region, word, y, [&](int plane) {
-            return plane < planes ? bitmap[plane * wordsIn(region) + index] : 0;
-        });
+    forEachWord(region, [&](Index word, Index y, Index) {
+        unpackWord(words, region, word, y, cells, offset);
     });
 }
 

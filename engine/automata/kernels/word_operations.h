@@ -61,6 +61,14 @@ TESSERA_ANY_DEVICE void storeWithin(const Words& words, const Region& region, In
     }
 }
 
+/// `region` is where the cells land, once they are moved by `offset`.
+template <class Words>
+TESSERA_ANY_DEVICE void unpackWord(const Words& words, const Region& region, Index word, Index y,
+                                   const CellSource& cells, Point offset) {
+    const Point start = Point{word * kWordCells, y} - offset;
+    storeWithin(words, region, word, y, [&](int plane) { return cells.cellsFrom(start, plane); });
+}
+
 template <class Words> TESSERA_ANY_DEVICE State stateAt(const Words& words, Point cell) {
     CellWord state = 0;
     for (int plane = 0; plane < words.layout.planes; ++plane) {

@@ -15,17 +15,9 @@ std::atomic<unsigned>& waitingPolicy() {
     return policy;
 }
 
-std::atomic<int>& deviceTurn() {
-    static std::atomic<int> turn = 0;
+int& deviceTurn() {
+    thread_local int turn = 0;
     return turn;
-}
-
-/// Makes it the calling thread's. Every thread starts with device 0.
-cudaError_t chooseDevice(int& number) {
-    int count = 1;
-    const cudaError_t error = deviceTurn() == 0 ? cudaSuccess : cudaGetDeviceCount(&count);
-    number = error == cudaSuccess ? deviceTurn() % count : 0;
-    return number == 0 ? error : cudaSetDevice(number);
 }
 
 std::string explain(cudaError_t error) {
@@ -44,8 +36,13 @@ std::string explain(cudaError_t error) {
 
 Gpu probe() {
     cudaDeviceProp device{};
-    int number = 0;
-    cudaError_t error = chooseDevice(number);
+    int count = 0;
+    cudaError_t error = cudaGetDeviceCount(&count);
+    const int number = count > 0 ? deviceTurn() % count : 0;
+    // Choosing a device starts it, which the first need not do until it is used.
+    if (number != 0) {
+        error = cudaSetDevice(number);
+    }
     if (error == cudaSuccess) {
         error = cudaGetDeviceProperties(&device, number);
     }
@@ -58,7 +55,9 @@ Gpu probe() {
     Gpu found{.name = device.name,
               .architecture = device.major * 10 + device.minor,
               .multiprocessors = device.multiProcessorCount,
-              .memory = static_cast<Index>(device.totalGlobalMem)};
+              .memory = static_cast<Index>(device.totalGlobalMem),
+              .number = number,
+              .count = count};
     if (found.architecture < kOldestArchitecture) {
         found.problem =
             fmt::format("the {} is too old: Turing (sm_75) or later is needed", found.name);
@@ -69,7 +68,7 @@ Gpu probe() {
 } // namespace
 
 const Gpu& gpu() {
-    static const Gpu kGpu = probe();
+    thread_local const Gpu kGpu = probe();
     return kGpu;
 }
 

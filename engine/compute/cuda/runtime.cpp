@@ -32,6 +32,12 @@ void DeviceBuffer::reserve(Index bytes) {
     }
 }
 
+PinnedBuffer::PinnedBuffer(Index bytes) {
+    void* memory = nullptr;
+    checkCuda(cudaMallocHost(&memory, static_cast<std::size_t>(bytes)), "pin host memory");
+    memory_.reset(memory);
+}
+
 DeviceModule::DeviceModule(std::string image)
     : image_(std::make_unique<const std::string>(std::move(image))) {
     cudaLibrary_t library = nullptr;

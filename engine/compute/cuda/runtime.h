@@ -41,6 +41,17 @@ private:
     Index size_ = 0;
 };
 
+/// Host memory that kernels can read and write.
+class PinnedBuffer {
+public:
+    explicit PinnedBuffer(Index bytes);
+
+    template <class Element> Element* as() const { return static_cast<Element*>(memory_.get()); }
+
+private:
+    CudaHandle<void*, cudaFreeHost> memory_;
+};
+
 class DeviceModule {
 public:
     /// From a cubin, a fat binary or PTX.

@@ -1,4 +1,4 @@
-#include "automata/growing_simulation.h"
+#include "core/growing_simulation.h"
 
 #include "core/errors.h"
 #include "core/stopwatch.h"
@@ -11,6 +11,8 @@
 
 namespace tessera {
 namespace {
+
+using FixedGridFactory = std::function<std::unique_ptr<GridSimulation>(const Grid&)>;
 
 constexpr Index kLeastMargin = 256;
 /// The usual margin is this part of the pattern's side. It is renewed when this part of it is left.
@@ -62,6 +64,8 @@ public:
     }
     Bitmap read(const Region& region) const override { return fixed_->read(region); }
     Census census() const override { return fixed_->census(); }
+    bool isTuning() const override { return fixed_->isTuning(); }
+    std::vector<GridPart> parts() const override { return fixed_->parts(); }
 
     void reserve(const Region& region) override {
         const Region wanted = region.intersected(bounds());
@@ -177,10 +181,16 @@ private:
 
 } // namespace
 
-std::unique_ptr<Simulation> makeGrowingSimulation(const Grid& grid, Index radius,
-                                                  FixedGridFactory makeFixed) {
-    std::unique_ptr<GridSimulation> first = makeAround(grid.extent, grid, radius, makeFixed);
-    return std::make_unique<GrowingSimulation>(std::move(first), radius, std::move(makeFixed));
+std::unique_ptr<Simulation> simulationOf(const Model& model, const GridHolder& hold) {
+    const Grid& grid = model.grid();
+    if (!grid.grows()) {
+        return hold(model, grid);
+    }
+    const FixedGridFactory make = [kept = model.on(grid), hold](const Grid& fixed) {
+        return hold(*kept, fixed);
+    };
+    return std::make_unique<GrowingSimulation>(makeAround(grid.extent, grid, model.radius(), make),
+                                               model.radius(), make);
 }
 
 } // namespace tessera

@@ -1,0 +1,13 @@
+#include "core/model.h"
+
+#include "core/growing_simulation.h"
+
+namespace tessera {
+
+std::unique_ptr<Simulation> Model::instantiate(const Execution& execution) const {
+    return simulationOf(*this, [execution](const Model& model, const Grid& grid) {
+        return model.instantiateFixed(grid, execution);
+    });
+}
+
+} // namespace tessera

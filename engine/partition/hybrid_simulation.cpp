@@ -1,0 +1,119 @@
+#include "partition/hybrid_simulation.h"
+
+#include "compute/gpu.h"
+#include "compute/processor.h"
+#include "core/growing_simulation.h"
+#include "core/stopwatch.h"
+#include "partition/partitioned_simulation.h"
+#include "partition/split_tuner.h"
+#include "partition/thread_team.h"
+
+#include <numeric>
+
+namespace tessera {
+namespace {
+
+std::vector<double> firstShares(const Execution& execution) {
+    const std::vector<Backend>& devices = execution.devices;
+    std::vector<double> shares(devices.size(), 1);
+    if (execution.split && devices.size() > 1) {
+        std::ranges::fill(shares, *execution.split / static_cast<double>(devices.size() - 1));
+        shares.back() = 1 - *execution.split;
+        return shares;
+    }
+    // Only a guess, which saves moving most of the cells at once.
+    constexpr std::array kWeights{0.1, 1.0, 2.0, 32.0};
+    std::ranges::transform(devices, shares.begin(), [&](Backend device) {
+        return kWeights.at(static_cast<std::size_t>(device));
+    });
+    const double total = std::reduce(shares.begin(), shares.end());
+    std::ranges::for_each(shares, [total](double& share) { share /= total; });
+    return shares;
+}
+
+std::vector<Execution> executionsOfDevices(const Execution& hybrid) {
+    // Every other device keeps a core busy.
+    const auto teams = static_cast<int>(std::ranges::count(hybrid.devices, Backend::OpenMp));
+    const int spare = coreCount() - static_cast<int>(hybrid.devices.size()) + teams;
+    std::vector<Execution> executions(hybrid.devices.size(), hybrid);
+    for (std::size_t index = 0; index < executions.size(); ++index) {
+        executions[index].backend = hybrid.devices[index];
+        if (hybrid.threads == 0 && teams > 0) {
+            executions[index].threads = std::max(1, spare / teams);
+        }
+    }
+    return executions;
+}
+
+Cutting slabsOf(const std::vector<double>& shares) {
+    return {{1, std::ssize(shares)}, shares};
+}
+
+class HybridSimulation final : public PartitionedSimulation {
+public:
+    /// The tuner outlives it, where an open grid grows.
+    HybridSimulation(std::shared_ptr<Leader> leader, const Model& model, const Grid& grid,
+                     const Execution& execution, std::shared_ptr<SplitTuner> tuner)
+        : PartitionedSimulation(std::move(leader), model, grid, slabsOf(tuner->shares()), execution,
+                                executionsOfDevices(execution)),
+          tuner_(std::move(tuner)), tunes_(!execution.split && execution.devices.size() > 1) {}
+
+    bool isTuning() const override { return tunes_ && !tuner_->settled(); }
+
+private:
+    void stepped(double seconds, std::span<const BlockCosts> costs) override {
+        if (!tunes_ || !tuner_->note(seconds, costs)) {
+            return;
+        }
+        const Stopwatch spent;
+        try {
+            makeRoomOnGpus();
+            recut(slabsOf(tuner_->shares()));
+        } catch (const InputError&) {
+            // Moving needs memory for both cuts. Without it, this one stays.
+            tunes_ = false;
+        }
+        tuner_->noteMove(spent.seconds());
+        ownTimings().halo += spent.seconds();
+    }
+
+    /// A new block that found the old one in its way would be streamed.
+    void makeRoomOnGpus() {
+        const std::vector<Backend>& devices = execution().devices;
+        const auto cpu = std::ranges::find(devices, Backend::OpenMp);
+        const auto gpus = std::ranges::count(devices, Backend::Cuda);
+        if (gpus > 0 && cpu != devices.end() && 3 * memory().device > gpus * gpu().memory) {
+            std::vector<double> shares(devices.size());
+            shares[cpu - devices.begin()] = 1;
+            recut(slabsOf(shares));
+        }
+    }
+
+    std::shared_ptr<SplitTuner> tuner_;
+    bool tunes_;
+};
+
+} // namespace
+
+std::vector<Backend> hybridDevices(const Execution& execution) {
+    if (!execution.devices.empty()) {
+        return execution.devices;
+    }
+    std::vector<Backend> devices(std::max(1, gpu().count), Backend::Cuda);
+    devices.push_back(Backend::OpenMp);
+    return devices;
+}
+
+std::unique_ptr<Simulation> makeHybridSimulation(const Model& model, Execution execution) {
+    execution.devices = hybridDevices(execution);
+    if (std::ranges::count(execution.devices, Backend::Cuda) > 0 && !gpu().available()) {
+        throw UnavailableError("hybrid is unavailable without CUDA: " + gpu().problem);
+    }
+    const auto leader = startThreadTeam(execution.devices, model.on(model.grid()));
+    const auto tuner = std::make_shared<SplitTuner>(firstShares(execution));
+    return simulationOf(model, [=](const Model& held, const Grid& grid) {
+        return std::make_unique<HybridSimulation>(leader, held, grid, execution, tuner);
+    });
+}
+
+} // namespace tessera
