@@ -97,7 +97,13 @@ void copyCells(const GridSimulation& from, const Region& region, const CellBuffe
                GridSimulation& to, Point offset) {
     for (const Region& piece : piecesOf(region)) {
         from.pack(through.target(piece));
+        if (!through.onDevice) {
+            from.awaitTransfers();
+        }
         to.unpack(through.source(piece), offset);
+        if (!through.onDevice) {
+            to.awaitTransfers();
+        }
     }
 }
 

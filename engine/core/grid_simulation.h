@@ -54,9 +54,15 @@ public:
     /// Room for so many words of each plane, which this simulation reaches quickly. On a GPU, a
     /// host buffer is pinned. A buffer on the device suits only simulations on the same one.
     virtual CellBuffer makeBuffer(Index words, Residence residence) const;
-    /// Like `read` and `write`, for a buffer of this model's cells. Only the extent is touched.
+    /// Like `read` and `write`, for a buffer of this model's cells. Only the extent is touched. A
+    /// GPU merely queues these, in order with all else that this thread asks of it.
     virtual void pack(const CellTarget& cells) const;
     virtual void unpack(const CellSource& cells, Point offset);
+    /// After this, anyone may use the buffers.
+    virtual void awaitTransfers() const {}
+    /// Promises that after each advance the cells outside this region are written anew before they
+    /// matter, so that a backend may leave them wrong.
+    virtual void focusOn(const Region& /*region*/) {}
 
     Values values() const final { return census().values(); }
     std::uint64_t checksum() const final { return census().checksum; }
@@ -88,7 +94,8 @@ private:
 
 /// Enough words for `copyCells` to move any part of this region.
 Index wordsToCopy(const Region& region);
-/// Moves cells by `offset` on their way, a piece at a time.
+/// Moves cells by `offset` on their way, a piece at a time. Through a buffer on the device, this is
+/// only queued.
 void copyCells(const GridSimulation& from, const Region& region, const CellBuffer& through,
                GridSimulation& to, Point offset = {});
 

@@ -36,6 +36,7 @@ using CellTarget = PackedCells<CellWord>;
 struct CellBuffer {
     int planes = 1;
     std::shared_ptr<CellWord> memory;
+    bool onDevice = false;
 
     CellSource source(const Region& region) const { return {region, planes, memory.get()}; }
     CellTarget target(const Region& region) const { return {region, planes, memory.get()}; }

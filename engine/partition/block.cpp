@@ -25,6 +25,10 @@ Region bandOf(Region block, Point side, Index depth) {
     return block;
 }
 
+Region withoutBand(const Region& block, Point side, Index depth) {
+    return block.intersected(block.moved({-side.x * depth, -side.y * depth}));
+}
+
 /// Whole passes of any backend, where the block is thick enough.
 Index roundStepsFor(const Decomposition& cut, Index radius) {
     const Index most = cut.leastThickness() / radius;
@@ -55,6 +59,7 @@ Block::Block(const Model& model, const Decomposition& cut, Team& team, const Exe
     Execution unlimited = execution;
     unlimited.deviceMemory = 0;
     Index scratchWords = 1;
+    Region interior = block;
     for (const Decomposition::Neighbour& neighbour : neighbours) {
         const auto& [other, direction, offset] = neighbour;
         const Point back = Point{} - offset;
@@ -66,9 +71,12 @@ Block::Block(const Model& model, const Decomposition& cut, Team& team, const Exe
             const Region band = bandOf(block, direction, depth);
             const Region strip = band.grown(depth).intersected(known);
             strips_.push_back({band, model.instantiateFixed(partOf(cut.grid(), strip), unlimited)});
+            strips_.back().simulation->focusOn(band);
+            interior = withoutBand(interior, direction, depth);
             scratchWords = std::max(scratchWords, wordsToCopy(strip));
         }
     }
+    own_->focusOn(interior);
     scratch_ = own_->makeBuffer(scratchWords, Residence::Device);
 }
 
@@ -92,7 +100,9 @@ void Block::inherit(const Block& old) {
     // A streamed block cannot reach the device's memory.
     const Residence residence = old.own_->parts().empty() ? Residence::Device : Residence::Host;
     if (!shared.empty()) {
-        copyCells(*old.own_, shared, own_->makeBuffer(wordsToCopy(shared), residence), *own_);
+        const CellBuffer through = own_->makeBuffer(wordsToCopy(shared), residence);
+        copyCells(*old.own_, shared, through, *own_);
+        own_->awaitTransfers();
     }
 }
 
@@ -103,6 +113,7 @@ void Block::pack() {
     for (const auto& [band, strip] : strips_) {
         copyCells(*own_, strip->extent().intersected(own_->extent()), scratch_, *strip);
     }
+    own_->awaitTransfers();
 }
 
 void Block::repair(Index generation, Index steps) {
@@ -152,6 +163,7 @@ BlockCosts Block::advance(Index generation, Index steps) {
         }
         attempt(costs.halo, [&] { repair(generation + done, round); });
     }
+    attempt(costs.halo, [&] { own_->awaitTransfers(); });
     if (failure) {
         std::rethrow_exception(failure);
     }

@@ -21,8 +21,8 @@ std::vector<double> firstShares(const Execution& execution) {
         shares.back() = 1 - *execution.split;
         return shares;
     }
-    // Only a guess, which saves moving most of the cells at once.
-    constexpr std::array kWeights{0.1, 1.0, 2.0, 32.0};
+    // A guess that favours the GPU less than it deserves, since a thin slab would understate a CPU.
+    constexpr std::array kWeights{0.1, 1.0, 2.0, 8.0};
     std::ranges::transform(devices, shares.begin(), [&](Backend device) {
         return kWeights.at(static_cast<std::size_t>(device));
     });

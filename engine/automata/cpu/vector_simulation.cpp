@@ -78,12 +78,13 @@ void VectorSimulation::edited(const Region& region) {
 }
 
 std::optional<double> VectorSimulation::stepTiles(TileStepper& tiles, const HostPass& pass,
-                                                  const Interrupt& interrupt) {
+                                                  Index stepsAfter, const Interrupt& interrupt) {
     const Region inner = reached_.empty() ? Region::at(extent().origin(), {1, 1}) : reached_;
     const Region outer = inner.grown(pass.depth).intersected(extent());
     patches_.disturb(outer);
     reached_ = outer;
-    if (!tiles.step(pass, outer, interrupt)) {
+    const Region needed = outer.intersected(focus_.grown(std::min(stepsAfter, kCoordinateLimit)));
+    if (!needed.empty() && !tiles.step(pass, needed, interrupt)) {
         return std::nullopt;
     }
     reached_ = inner;
@@ -121,7 +122,7 @@ Index VectorSimulation::advanceSome(Index steps, const Interrupt& interrupt) {
         computed = patches_.step(pass, untimed);
         gauge_.notePatches(pass.depth, computed.value_or(1));
     } else if (tiles_) {
-        computed = stepTiles(*tiles_, pass, untimed);
+        computed = stepTiles(*tiles_, pass, steps - pass.depth, untimed);
     }
     ownTimings().evolve += spent.seconds() - away;
     if (!computed) {

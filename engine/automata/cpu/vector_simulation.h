@@ -17,6 +17,7 @@ public:
     Index preferredSteps() const override;
     MemoryUse memory() const override;
     std::vector<Region> occupied() const override;
+    void focusOn(const Region& region) override { focus_ = region; }
 
 private:
     std::shared_ptr<const HostKernel> compile(KernelChoice& kernels);
@@ -25,7 +26,7 @@ private:
     std::vector<bool> rowsKnownEmpty() const override;
     bool choosesPatches(Index patchDepth);
     /// Returns the share of the grid that it computed, or nothing if interrupted.
-    std::optional<double> stepTiles(TileStepper& tiles, const HostPass& pass,
+    std::optional<double> stepTiles(TileStepper& tiles, const HostPass& pass, Index stepsAfter,
                                     const Interrupt& interrupt);
 
     Index radius_;
@@ -35,6 +36,7 @@ private:
     BusyGauge gauge_;
     /// Outside this, both buffers have always been empty.
     Region reached_;
+    Region focus_ = extent();
 };
 
 } // namespace tessera

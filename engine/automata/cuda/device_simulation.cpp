@@ -94,12 +94,15 @@ void DeviceSimulation::writePiece(const Bitmap& piece) {
     staging_.reserve(bytes);
     stream_.upload(piece.words().data(), staging_, bytes);
     unpack({piece.region(), piece.planes(), staging_.as<CellWord>()}, {});
+    stream_.wait();
 }
 
 CellBuffer DeviceSimulation::makeBuffer(Index words, Residence residence) const {
     const Index bytes = layout_.planes * words * Index{sizeof(CellWord)};
     const auto shared = [&](const auto& buffer) {
-        return CellBuffer{layout_.planes, {buffer, buffer->template as<CellWord>()}};
+        return CellBuffer{layout_.planes,
+                          {buffer, buffer->template as<CellWord>()},
+                          residence == Residence::Device};
     };
     return residence == Residence::Device ? shared(std::make_shared<DeviceBuffer>(bytes))
                                           : shared(std::make_shared<PinnedBuffer>(bytes));
@@ -108,13 +111,11 @@ CellBuffer DeviceSimulation::makeBuffer(Index words, Residence residence) const 
 void DeviceSimulation::pack(const CellTarget& cells) const {
     const Region inside = cells.region.intersected(extent());
     launch(kernels_->pack, wordsIn(inside), inside, cells);
-    stream_.wait();
 }
 
 void DeviceSimulation::unpack(const CellSource& cells, Point offset) {
     const Region inside = cells.region.moved(offset).intersected(extent());
     launch(kernels_->unpack, wordsIn(inside), inside, cells, offset);
-    stream_.wait();
     edited();
 }
 

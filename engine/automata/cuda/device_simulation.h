@@ -18,6 +18,7 @@ public:
     CellBuffer makeBuffer(Index words, Residence residence) const final;
     void pack(const CellTarget& cells) const final;
     void unpack(const CellSource& cells, Point offset) final;
+    void awaitTransfers() const final { stream_.wait(); }
 
 protected:
     DeviceSimulation(const Rule& rule, const Grid& grid, const Execution& execution);

@@ -63,12 +63,6 @@ Index residentBlocks(cudaKernel_t kernel, int threadsPerBlock) {
     return blocks * gpu().multiprocessors;
 }
 
-Stream::Stream() {
-    cudaStream_t stream = nullptr;
-    checkCuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
-    stream_.reset(stream);
-}
-
 void Stream::wait() const {
     checkCuda(cudaStreamSynchronize(get()), "finish its work");
 }

@@ -69,12 +69,11 @@ private:
 /// How many blocks of this size the whole device runs at once.
 Index residentBlocks(cudaKernel_t kernel, int threadsPerBlock);
 
-/// Work on a stream runs in order, and independently of other streams.
+/// The calling thread's stream. Its work runs in order, and independently of other threads'. So
+/// cells pass between a thread's simulations without a wait, which costs much on a shared GPU.
 class Stream {
 public:
-    Stream();
-
-    cudaStream_t get() const { return stream_.get(); }
+    cudaStream_t get() const { return stream_; }
     void wait() const;
 
     void clear(const DeviceBuffer& buffer) const;
@@ -94,7 +93,7 @@ public:
     }
 
 private:
-    CudaHandle<cudaStream_t, cudaStreamDestroy> stream_;
+    cudaStream_t stream_ = cudaStreamPerThread;
 };
 
 } // namespace tessera
