@@ -114,7 +114,8 @@ std::unique_ptr<Simulation> instantiateOn(const Model& model, const Execution& e
 }
 
 std::unique_ptr<Simulation> instantiateOrFallBack(const Model& model, Execution execution,
-                                                  std::vector<std::string>& notices) {
+                                                  std::vector<std::string>& notices,
+                                                  const Interrupt& interrupt) {
     const auto passOver = [&](const Error& error, Backend next) {
         notices.push_back(fmt::format("running on {} instead of {}: {}", nameOf(next),
                                       nameOf(execution.backend), error.what()));
@@ -122,7 +123,7 @@ std::unique_ptr<Simulation> instantiateOrFallBack(const Model& model, Execution 
     };
     if (execution.backend > Backend::OpenMp) {
         try {
-            return instantiateOn(model, execution);
+            return instantiateOn(model, execution, interrupt);
         } catch (const Error& error) {
             passOver(error, Backend::OpenMp);
         }

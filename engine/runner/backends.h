@@ -30,6 +30,7 @@ std::unique_ptr<Simulation> instantiateOn(const Model& model, const Execution& e
                                           const Interrupt& interrupt = {});
 /// Tries the execution, then ever simpler backends, and adds a notice for each that it passes over.
 std::unique_ptr<Simulation> instantiateOrFallBack(const Model& model, Execution execution,
-                                                  std::vector<std::string>& notices);
+                                                  std::vector<std::string>& notices,
+                                                  const Interrupt& interrupt = {});
 
 } // namespace tessera

@@ -26,11 +26,13 @@ Session::Session() {
     open(loadScenario({.size = "64x64", .density = 0}), Execution{});
 }
 
-void Session::open(Scenario scenario, const std::optional<Execution>& execution) {
+void Session::open(Scenario scenario, const std::optional<Execution>& execution,
+                   const Progress& progress) {
     std::vector<std::string> comments = std::move(scenario.comments);
     const std::vector<std::string> warnings = std::move(scenario.warnings);
-    auto next = std::make_unique<Timeline>(
-        std::move(scenario), execution ? *execution : timeline_->execution(), historyBudget());
+    auto next = std::make_unique<Timeline>(std::move(scenario),
+                                           execution ? *execution : timeline_->execution(),
+                                           historyBudget(), progress);
     stopRecording();
     timeline_ = std::move(next);
     comments_ = std::move(comments);

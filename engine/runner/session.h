@@ -22,7 +22,8 @@ public:
     Session();
 
     /// Keeps the current execution unless given another. If it throws, nothing has changed.
-    void open(Scenario scenario, const std::optional<Execution>& execution = {});
+    void open(Scenario scenario, const std::optional<Execution>& execution = {},
+              const Progress& progress = {});
     bool save(const std::filesystem::path& path, const Progress& progress = {});
     /// Whether closing would lose an edit, or a long computation.
     bool modified() const;

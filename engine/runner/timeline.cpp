@@ -21,11 +21,17 @@ constexpr double kSnapshotRarity = 50;
 constexpr double kShortestReplaySeconds = 0.1;
 constexpr double kCopiedBytesPerSecond = 2e9;
 
+Interrupt waitingOn(const Progress& progress) {
+    return [&progress] { return progress && progress(0); };
+}
+
 } // namespace
 
-Timeline::Timeline(Scenario start, const Execution& execution, Index budgetBytes)
+Timeline::Timeline(Scenario start, const Execution& execution, Index budgetBytes,
+                   const Progress& progress)
     : history_(std::move(start), budgetBytes), execution_(execution) {
-    adopt(started(history_.snapshotAt(0), execution));
+    adopt(instantiateOrFallBack(*model(), execution, notices_, waitingOn(progress)));
+    history_.snapshotAt(0).applyTo(*simulation_);
 }
 
 std::vector<std::string> Timeline::takeNotices() {
@@ -36,7 +42,7 @@ void Timeline::switchTo(const Execution& execution, const Progress& progress) {
     if (essentialsOf(execution) != essentialsOf(execution_)) {
         std::unique_ptr<Simulation> next;
         try {
-            next = instantiateOn(*model(), execution, [&] { return progress && progress(0); });
+            next = instantiateOn(*model(), execution, waitingOn(progress));
             copyState(*simulation_, *next);
         } catch (const DeviceError& error) {
             // Nothing is lost unless it was the present device that failed, which then throws

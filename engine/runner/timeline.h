@@ -8,8 +8,10 @@ namespace tessera {
 /// change that throws anything but DeviceError leaves it as it was.
 class Timeline {
 public:
-    /// Falls back, with a notice, if the backend cannot run the scenario.
-    Timeline(Scenario start, const Execution& execution, Index budgetBytes);
+    /// Falls back, with a notice, if the backend cannot run the scenario. Here and in `switchTo`,
+    /// `progress` can cancel the wait for MPI workers.
+    Timeline(Scenario start, const Execution& execution, Index budgetBytes,
+             const Progress& progress = {});
 
     const Simulation& simulation() const { return *simulation_; }
     const std::shared_ptr<const Model>& model() const { return history_.current().model; }

@@ -206,6 +206,18 @@ private slots:
                 }) > 40);
     }
 
+    void noTwoCommandsShareAKey() {
+        launchEmpty();
+        QStringList keys;
+        for (const QAction* action : window().findChildren<QAction*>()) {
+            for (const QKeySequence& key : action->shortcuts()) {
+                QVERIFY2(!keys.contains(key.toString()), qPrintable(key.toString()));
+                keys << key.toString();
+            }
+        }
+        QVERIFY(keys.contains("Ctrl+7"));
+    }
+
     void theShortcutSheetListsGollysKeys() {
         launchEmpty();
         inDialog("F1", [&](QDialog& dialog) {

@@ -13,7 +13,7 @@ class SharingTest : public Desk {
     Q_OBJECT
 
     void startWorkers(const std::string& launcher) {
-        inDialog("Ctrl+Alt+6", [&](QDialog& dialog) {
+        inDialog("Ctrl+Alt+7", [&](QDialog& dialog) {
             retype(find<QSpinBox>("ranks"), "3");
             retype(find<QLineEdit>("launcher"), launcher.c_str());
             clickButton(dialog, "Start");
@@ -36,7 +36,7 @@ private slots:
         const ModelOptions model{.size = "100x80"};
         launch(model, Backend::Serial, {.devices = {Backend::Serial, Backend::OpenMp}});
         QTRY_VERIFY(find<QAction>("hybrid").isEnabled());
-        inDialog("Ctrl+Alt+5", [&](QDialog& dialog) {
+        inDialog("Ctrl+Alt+6", [&](QDialog& dialog) {
             find<QCheckBox>("pinned").click();
             retype(find<QSpinBox>("share"), "25");
             clickButton(dialog, "Run on Hybrid");

@@ -59,7 +59,7 @@ void Document::open(const Opening& opening) {
         Scenario scenario = opening.load(progress);
         const auto execution =
             opening.execution ? std::optional(opening.execution()) : std::nullopt;
-        session.open(std::move(scenario), execution);
+        session.open(std::move(scenario), execution, progress);
         runner_.halt();
         if (opening.afterwards) {
             opening.afterwards(session);

@@ -13,16 +13,18 @@ BackendMenu::BackendMenu(const Workbench& bench)
     : QMenu("&Backend", bench.window), document_(bench.document) {
     setToolTipsVisible(true);
     for (const Backend backend : kBackends) {
+        // Ctrl+5 fills at random, as in Golly.
+        const qsizetype digit = switches_.size() + (backend > Backend::Cuda ? 2 : 1);
         QAction* action = addToggle(*this, qt(nameOf(backend)), backendTitle(backend),
-                                    QString("Ctrl+%1").arg(switches_.size() + 1), false,
+                                    QString("Ctrl+%1").arg(digit), false,
                                     [this, backend](bool) { choose(backend); });
         action->setIcon(dotIcon(backendColour(backend)));
         switches_ << action;
     }
     addSeparator();
-    split_ = addCommand(*this, "hybrid-split", "&Hybrid Split…", "Ctrl+Alt+5",
+    split_ = addCommand(*this, "hybrid-split", "&Hybrid Split…", "Ctrl+Alt+6",
                         [bench] { openDialog(new SplitDialog(bench.window, bench.document)); });
-    workers_ = addCommand(*this, "mpi-workers", "&MPI Workers…", "Ctrl+Alt+6",
+    workers_ = addCommand(*this, "mpi-workers", "&MPI Workers…", "Ctrl+Alt+7",
                           [bench] { openDialog(new WorkersDialog(bench.window, bench.document)); });
     for (const Backend backend : kBackends) {
         const bool needsGpu = backend == Backend::Cuda || backend == Backend::Hybrid;

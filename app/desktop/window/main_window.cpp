@@ -108,10 +108,11 @@ void MainWindow::addToolBars(const QMenu& toolsMenu) {
             ->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     }
     bar->addAction(findChild<QAction*>("compare"));
-    bar->addWidget(makeSpeedReadout(document_));
     fixToolBar(*this, bar, "main-bar", Qt::TopToolBarArea);
     addToolBarBreak();
-    fixToolBar(*this, makeToolOptions(bench_), "options-bar", Qt::TopToolBarArea);
+    QToolBar* options = makeToolOptions(bench_);
+    options->addWidget(makeSpeedReadout(document_));
+    fixToolBar(*this, options, "options-bar", Qt::TopToolBarArea);
 
     auto* strip = new QToolBar(this);
     strip->addActions(toolsMenu.actions());

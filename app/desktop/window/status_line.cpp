@@ -171,7 +171,7 @@ QLabel* makeSpeedReadout(const Document& document) {
     label->setToolTip("Compute time only: neither the speed limit nor drawing is counted. Skipped "
                       "cells count as updated.");
     label->setIndent(8);
-    takeSpareRoom(*label);
+    label->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     QObject::connect(
         &document, &Document::measured, label, [label](const Measurement& measurement) {
             label->setText(qt(formatSeconds(measurement.secondsPerStep()) + "/step · " +

@@ -3,6 +3,7 @@
 #include "desktop/widgets/controls.h"
 #include "desktop/widgets/icons.h"
 
+#include <QAbstractItemView>
 #include <QActionGroup>
 #include <QCheckBox>
 #include <QComboBox>
@@ -63,6 +64,9 @@ private:
         for (int state = 0; state < colouring.stateCount(); ++state) {
             state_->addItem(swatchIcon(colouring.colourOf(state)), colouring.titleOf(state));
         }
+        // The list needs more room than the closed box, and would cut the names short.
+        QAbstractItemView& list = *state_->view();
+        list.setMinimumWidth(list.sizeHintForColumn(0));
         refresh();
     }
 
