@@ -2,6 +2,7 @@
 
 #include "cli/terminal.h"
 #include "compute/gpu.h"
+#include "compute/host_memory.h"
 #include "compute/processor.h"
 #include "core/growing_simulation.h"
 #include "core/text.h"
@@ -29,7 +30,7 @@ Scenario TeamHost::load(const ModelOptions& options) {
     std::optional<snapshot::Outline> outline =
         asSaved ? snapshot::outlineOf(*options.source) : std::nullopt;
     if (!outline) {
-        return RunHost::load(options);
+        return scanScenario(options, availableHostMemory() * leader_->size());
     }
     const Region box = outline->pattern.box;
     Scenario scenario = scenarioOf(std::move(outline->pattern), options);

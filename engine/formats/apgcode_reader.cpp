@@ -49,7 +49,7 @@ bool looksLikeApgcode(std::string_view text) {
 
 Pattern readApgcode(PatternDraft& draft) {
     PatternInput& input = draft.input();
-    RunCollector runs(draft.availableBytes());
+    RunCollector runs(draft.options());
     bool found = false;
     while (const auto line = input.nextLine()) {
         std::string_view rest = input.pointAt(trimmed(*line));

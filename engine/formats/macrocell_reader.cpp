@@ -34,6 +34,7 @@ public:
             if (symbol == '*') {
                 block[0] |= CellWord{1} << (next.y * kLeafSide + next.x);
                 node.bounds = node.bounds.united(Region::at(next, {1, 1}));
+                node.highest = 1;
             }
             ++next.x;
         }
@@ -58,7 +59,7 @@ public:
         add(node);
     }
 
-    Bitmap expand(Index availableBytes) {
+    Bitmap expand(const ReadOptions& options) {
         while (nodes_.back().level > kWidestLevel) {
             addMiddleOfRoot();
         }
@@ -67,7 +68,13 @@ public:
             return {};
         }
         const Point corner = macrocell::rootSquare(root.level).origin();
-        requireRoomFor(root.bounds, planes_, availableBytes);
+        requireRoomFor(root.bounds, planes_, options.availableBytes);
+        if (CellScan* scan = options.scan) {
+            scan->bounds = root.bounds.moved(corner);
+            scan->highestState = root.highest;
+            handOver(root, corner, *scan);
+            return {};
+        }
         Bitmap cells(root.bounds.moved(corner), planes_);
         draw(root, corner, cells);
         return cells;
@@ -84,6 +91,7 @@ private:
         /// Of the live cells, from the node's corner. Above kWidestLevel, only whether there are
         /// any.
         Region bounds;
+        State highest = 0;
     };
 
     void add(Node node) {
@@ -96,6 +104,8 @@ private:
             if (inner.empty()) {
                 continue;
             }
+            node.highest = std::max(node.highest, node.level == 1 ? static_cast<State>(child)
+                                                                  : nodes_[child].highest);
             node.bounds =
                 node.level > kWidestLevel ? cell : node.bounds.united(inner.moved(offset));
             for (int plane = 0; plane < kPlaneLimit && node.level <= kLeafLevel; ++plane) {
@@ -130,6 +140,22 @@ private:
             }
         }
         add(middle);
+    }
+
+    void handOver(const Node& node, Point corner, const CellScan& scan) const {
+        constexpr int kPieceLevel = 12;
+        if (node.bounds.empty() || !scan.take) {
+            return;
+        }
+        if (node.level <= kPieceLevel) {
+            Bitmap piece(node.bounds.moved(corner), planes_);
+            draw(node, corner, piece);
+            scan.take(piece);
+            return;
+        }
+        for (int index = 0; index < 4; ++index) {
+            handOver(nodes_[node.children[index]], corner + childOffset(node.level, index), scan);
+        }
     }
 
     void draw(const Node& node, Point corner, Bitmap& cells) const {
@@ -183,7 +209,7 @@ Pattern readMacrocell(PatternDraft& draft) {
             tree.addLeaf(input, text);
         }
     }
-    return draft.finish(tree.expand(draft.availableBytes()), true);
+    return draft.finish(tree.expand(draft.options()), true);
 }
 
 } // namespace tessera

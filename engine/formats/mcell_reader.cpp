@@ -18,7 +18,7 @@ class MCellParser {
 public:
     explicit MCellParser(PatternDraft& draft)
         : draft_(draft), input_(draft.input()),
-          body_(input_, RunDecoder::Dialect::MCell, draft.availableBytes()) {
+          body_(input_, RunDecoder::Dialect::MCell, draft.options()) {
         std::iota(states_.begin(), states_.end(), 0);
     }
 
@@ -70,6 +70,7 @@ private:
     /// As in MCell, a state that the rule lacks becomes 1.
     Bitmap translated(const Bitmap& cells) {
         const std::shared_ptr<const Rule>& rule = draft_.resolve().rule;
+        draft_.spoilScan();
         Bitmap result(cells.region());
         cells.forEachRun([&](Point start, Index length, State state) {
             const bool known = !rule || states_[state] < rule->stateCount();

@@ -40,6 +40,12 @@ void PatternDraft::warn(std::string_view warning) {
     }
 }
 
+void PatternDraft::spoilScan() const {
+    if (options_.scan != nullptr) {
+        options_.scan->faithful = false;
+    }
+}
+
 void PatternDraft::countText(std::size_t bytes) {
     textBytes_ += bytes;
     if (textBytes_ > kCommentLimit) {
@@ -134,13 +140,18 @@ void PatternDraft::requireState(State state, const std::string& place) const {
 Pattern PatternDraft::finish(Bitmap cells, bool positioned, const Region& box,
                              const std::optional<Region>& kept) {
     resolve();
-    requireState(cells.highestState(), input_.name());
-    if (!Region{}.grown(kCoordinateLimit).contains(cells.region())) {
+    const CellScan* scan = options_.scan;
+    const bool scanned = scan != nullptr && scan->faithful;
+    const Region all = scanned ? scan->bounds.moved(scan->offset) : cells.region();
+    requireState(scanned ? scan->highestState : cells.highestState(), input_.name());
+    if (!Region{}.grown(kCoordinateLimit).contains(all)) {
         throw PlacedError(input_.name(), "cells lie past the limit of 2^48 from the origin");
     }
-    Region inside = cells.region().intersected(kept.value_or(cells.region()));
+    Region inside = all.intersected(kept.value_or(all));
     inside = pattern_.grid ? inside.intersected(pattern_.grid->bounds()) : inside;
-    if (inside != cells.region()) {
+    if (scan != nullptr && !inside.contains(all)) {
+        spoilScan();
+    } else if (scan == nullptr && inside != all) {
         const Index population = cells.population();
         cells = cells.cropped(inside);
         if (const Index lost = population - cells.population(); lost > 0) {
@@ -150,7 +161,7 @@ Pattern PatternDraft::finish(Bitmap cells, bool positioned, const Region& box,
     }
     const Region live = cells.liveBounds();
     pattern_.cells = live == cells.region() ? std::move(cells) : cells.cropped(live);
-    pattern_.box = box.united(live);
+    pattern_.box = box.united(scanned ? all : live);
     pattern_.positioned = positioned;
     return std::move(pattern_);
 }

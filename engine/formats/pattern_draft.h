@@ -20,8 +20,9 @@ public:
                  std::optional<std::filesystem::path> folder);
 
     PatternInput& input() const { return input_; }
-    Index availableBytes() const { return options_.availableBytes; }
-    bool headerOnly() const { return options_.headerOnly; }
+    const ReadOptions& options() const { return options_; }
+    /// For a reader that changes the cells after collecting them.
+    void spoilScan() const;
     void warn(std::string_view warning);
 
     /// As RLE has it, with its # and letter.

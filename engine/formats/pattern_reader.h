@@ -2,6 +2,7 @@
 
 #include "compute/host_memory.h"
 #include "core/simulation.h"
+#include "formats/cell_scan.h"
 #include "formats/pattern.h"
 
 #include <filesystem>
@@ -13,6 +14,8 @@ struct ReadOptions {
     bool needsRule = true;
     /// Of a snapshot: gives its box and no cells.
     bool headerOnly = false;
+    /// If there is one, it gets the cells and the pattern has none.
+    CellScan* scan = nullptr;
     Index availableBytes = availableHostMemory();
     /// If it cancels, reading throws Error.
     Progress progress;

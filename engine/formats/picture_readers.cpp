@@ -55,7 +55,7 @@ std::string_view afterLetter(std::string_view line) {
 
 Pattern readPlaintext(PatternDraft& draft) {
     PatternInput& input = draft.input();
-    RunCollector runs(draft.availableBytes());
+    RunCollector runs(draft.options());
     Size size;
     bool commented = false;
     bool begun = false;
@@ -79,7 +79,7 @@ Pattern readPlaintext(PatternDraft& draft) {
 
 Pattern readLife(PatternDraft& draft) {
     PatternInput& input = draft.input();
-    RunCollector runs(draft.availableBytes());
+    RunCollector runs(draft.options());
     Point row;
     while (const auto line = input.nextLine()) {
         const std::string_view text = trimmed(*line);

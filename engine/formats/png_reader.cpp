@@ -65,7 +65,7 @@ Pattern readPng(PatternDraft& draft) {
                              png_get_color_type(png, codec.info()) == PNG_COLOR_TYPE_PALETTE;
     const Region box = Region::at(draft.origin().value_or(Point{}), size);
     requireRoomFor(box, holdsStates ? png_get_bit_depth(png, codec.info()) : 1,
-                   draft.availableBytes());
+                   draft.options().availableBytes);
     if (holdsStates) {
         png_set_packing(png);
     } else {
@@ -77,7 +77,7 @@ Pattern readPng(PatternDraft& draft) {
     png_read_update_info(png, codec.info());
 
     std::vector<png_byte> row(png_get_rowbytes(png, codec.info()));
-    RunCollector runs(draft.availableBytes());
+    RunCollector runs(draft.options());
     for (const auto& [first, step] : passesOf(codec)) {
         for (Index y = first.y; y < size.height && first.x < size.width; y += step.height) {
             png_read_row(png, row.data(), nullptr);

@@ -10,7 +10,7 @@ class RleParser {
 public:
     explicit RleParser(PatternDraft& draft)
         : draft_(draft), input_(draft.input()), awaitsHeader_(startsWithHeader(input_)),
-          body_(input_, RunDecoder::Dialect::Rle, draft.availableBytes()) {}
+          body_(input_, RunDecoder::Dialect::Rle, draft.options()) {}
 
     Pattern read() {
         while (const auto line = input_.nextLine()) {
@@ -134,6 +134,7 @@ private:
         Bitmap cells = body_.runs().bitmap(origin);
         if (body_.looksCapitalised() && known.rule && known.rule->stateCount() == 2) {
             // O is an odd state, and B an even one.
+            draft_.spoilScan();
             Bitmap odd(cells.region());
             odd.update(odd.region(),
                        [&](CellWord, Index word, Index y, int) { return cells.word(word, y, 0); });

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/bitmap.h"
+#include "formats/pattern_reader.h"
 
 #include <array>
 #include <deque>
@@ -14,7 +14,8 @@ void requireRoomFor(const Region& bounds, int planes, Index availableBytes);
 /// number of runs and not with their length, so a vast pattern is refused before it costs much.
 class RunCollector {
 public:
-    explicit RunCollector(Index availableBytes) : availableBytes_(availableBytes) {}
+    explicit RunCollector(const ReadOptions& options)
+        : availableBytes_(options.availableBytes), scan_(options.scan) {}
 
     /// Fastest in reading order. State 0 adds nothing. Throws InputError once the bounds are too
     /// large for memory.
@@ -30,7 +31,7 @@ public:
 
     /// Of all that has been added.
     const Region& bounds();
-    /// Just large enough for the cells, moved by `offset`.
+    /// Just large enough for the cells, moved by `offset`. Empty if they went to a scan.
     Bitmap bitmap(Point offset);
 
 private:
@@ -47,6 +48,7 @@ private:
 
     void addElsewhere(Point start, Index length, State state);
     void keepWord();
+    void handOver();
     void include(const Region& cells);
 
     /// The word that is being filled.
@@ -58,7 +60,9 @@ private:
     std::deque<LongRun> longRuns_;
     Region bounds_;
     int planes_ = 1;
+    State highest_ = 0;
     Index availableBytes_;
+    CellScan* scan_;
 };
 
 } // namespace tessera

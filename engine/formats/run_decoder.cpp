@@ -42,8 +42,8 @@ constexpr bool isStateCapital(char symbol) {
 
 } // namespace
 
-RunDecoder::RunDecoder(PatternInput& input, Dialect dialect, Index availableBytes)
-    : input_(input), dialect_(dialect), runs_(availableBytes) {}
+RunDecoder::RunDecoder(PatternInput& input, Dialect dialect, const ReadOptions& options)
+    : input_(input), dialect_(dialect), runs_(options) {}
 
 std::string_view RunDecoder::take(std::string_view text) {
     started_ = true;

@@ -10,7 +10,7 @@ class RunDecoder {
 public:
     enum class Dialect { Rle, MCell };
 
-    RunDecoder(PatternInput& input, Dialect dialect, Index availableBytes);
+    RunDecoder(PatternInput& input, Dialect dialect, const ReadOptions& options);
 
     /// Takes a part of the input's last line, and returns what follows the closing '!'.
     std::string_view take(std::string_view text);

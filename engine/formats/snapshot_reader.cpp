@@ -40,7 +40,7 @@ public:
         }
         require(takeRecord() == snapshot::Kind::Header);
         takeHeader();
-        if (!draft_.headerOnly()) {
+        if (!draft_.options().headerOnly) {
             takePieces();
         }
         if (const Pattern& known = draft_.resolve();
@@ -113,13 +113,21 @@ private:
     Region takePiece() {
         const std::optional<Bitmap> piece = expandPiece(contents_, box_, states_);
         require(piece.has_value());
-        cells_.paste(*piece);
+        if (CellScan* scan = draft_.options().scan) {
+            scan->bounds = scan->bounds.united(piece->liveBounds());
+            scan->highestState = std::max(scan->highestState, piece->highestState());
+            if (scan->take) {
+                scan->take(*piece);
+            }
+        } else {
+            cells_.paste(*piece);
+        }
         return piece->region();
     }
 
     void takePieces() {
-        requireRoomFor(box_, planesFor(states_), draft_.availableBytes());
-        cells_ = Bitmap(box_, planesFor(states_));
+        requireRoomFor(box_, planesFor(states_), draft_.options().availableBytes);
+        cells_ = Bitmap(draft_.options().scan != nullptr ? Region{} : box_, planesFor(states_));
         std::vector<snapshot::Entry> entries;
         Index start = offset_;
         for (; takeRecord() == snapshot::Kind::Piece; start = offset_) {

@@ -49,23 +49,51 @@ Scenario soupOf(const ModelOptions& options) {
     return soupScenario(model, soup);
 }
 
-/// Centres a pattern on a grid that it was not made for, unless it has a position there.
-void fitPattern(Pattern& pattern, const Grid& grid) {
+/// What centres a pattern on a grid that it was not made for, unless it has a position there.
+Point offsetToFit(Pattern& pattern, const Region& live, const Grid& grid) {
     const Region extent = grid.bounds();
-    const Region live = pattern.cells.region();
     const bool placed = pattern.positioned || pattern.grid || grid.edges == Edges::Open;
     if (placed && extent.contains(live)) {
-        return;
+        return {};
     }
     if (live.width() > extent.width() || live.height() > extent.height()) {
         throw InputError(fmt::format("the pattern is {} cells, and does not fit a {} grid",
                                      formatSize(live.size()), formatSize(extent.size())));
     }
     const Region& box = extent.contains(Region::centred(pattern.box.size())) ? pattern.box : live;
-    pattern.cells = pattern.cells.moved(Region::centred(box.size()).origin() - box.origin());
     if (placed) {
         pattern.warnings.emplace_back("the pattern's position is off the grid, so it was centred");
     }
+    return Region::centred(box.size()).origin() - box.origin();
+}
+
+/// All of a scenario but its cells, and what moves those onto its grid.
+std::pair<Scenario, Point> settingOf(Pattern& pattern, const Region& live, State highestState,
+                                     const ModelOptions& options) {
+    const auto [rule, asked] =
+        overridden({pattern.rule, pattern.grid}, options, live.grown(kRoomAround).size());
+    Grid grid = asked.value_or(Grid{Region::centred(kEmptyOpenSize), Edges::Open});
+    const Point offset = offsetToFit(pattern, live, grid);
+    grid.extent = wholeOf(grid, live.moved(offset));
+    if (highestState >= rule->stateCount()) {
+        pattern.warnings.push_back(
+            fmt::format("{} has only {} states, so the higher ones became state {}", rule->name,
+                        rule->stateCount(), rule->stateCount() - 1));
+    }
+    return {{.model = std::make_shared<Automaton>(rule, grid),
+             .generation = pattern.generation,
+             .comments = std::move(pattern.comments),
+             .warnings = std::move(pattern.warnings)},
+            offset};
+}
+
+void addLiveCells(GridSimulation& grid, const Bitmap& piece) {
+    Bitmap cells = grid.read(piece.region());
+    cells.addPlanes(piece.planes());
+    cells.update(piece.region(), [&](CellWord bits, Index word, Index y, int plane) {
+        return bits | piece.word(word, y, plane);
+    });
+    grid.write(cells);
 }
 
 } // namespace
@@ -79,24 +107,41 @@ Scenario soupScenario(const std::shared_ptr<const Model>& model, const Soup& sou
 }
 
 Scenario scenarioOf(Pattern pattern, const ModelOptions& options) {
-    const Region live = pattern.cells.region();
-    const auto [rule, asked] =
-        overridden({pattern.rule, pattern.grid}, options, live.grown(kRoomAround).size());
-    Grid grid = asked.value_or(Grid{Region::centred(kEmptyOpenSize), Edges::Open});
-    fitPattern(pattern, grid);
-    grid.extent = wholeOf(grid, pattern.cells.region());
-    if (pattern.cells.highestState() >= rule->stateCount()) {
-        pattern.warnings.push_back(
-            fmt::format("{} has only {} states, so the higher ones became state {}", rule->name,
-                        rule->stateCount(), rule->stateCount() - 1));
+    auto [scenario, offset] =
+        settingOf(pattern, pattern.cells.region(), pattern.cells.highestState(), options);
+    const auto cells = std::make_shared<const Bitmap>(
+        offset == Point{} ? std::move(pattern.cells) : pattern.cells.moved(offset));
+    scenario.fill = [cells](Simulation& simulation) { simulation.grid()->write(*cells); };
+    scenario.bytes = [cells] { return static_cast<Index>(cells->words().size_bytes()); };
+    return scenario;
+}
+
+Scenario scanScenario(const ModelOptions& options, Index availableBytes) {
+    std::error_code unknown;
+    // A pipe cannot be read twice.
+    if (!options.source || options.density ||
+        !std::filesystem::is_regular_file(*options.source, unknown)) {
+        return loadScenario(options);
     }
-    const auto cells = std::make_shared<const Bitmap>(std::move(pattern.cells));
-    return {.model = std::make_shared<Automaton>(rule, grid),
-            .generation = pattern.generation,
-            .fill = [cells](Simulation& simulation) { simulation.grid()->write(*cells); },
-            .bytes = [cells] { return static_cast<Index>(cells->words().size_bytes()); },
-            .comments = std::move(pattern.comments),
-            .warnings = std::move(pattern.warnings)};
+    const auto scanFile = [=, path = *options.source](CellScan& scan) {
+        return readPatternFile(
+            path, {.needsRule = !options.rule, .scan = &scan, .availableBytes = availableBytes});
+    };
+    CellScan look;
+    Pattern pattern = scanFile(look);
+    if (!look.faithful) {
+        return loadScenario(options);
+    }
+    auto [scenario, toFit] =
+        settingOf(pattern, look.bounds.moved(look.offset), look.highestState, options);
+    scenario.fill = [scanFile, bounds = look.bounds,
+                     offset = look.offset + toFit](Simulation& simulation) {
+        simulation.grid()->reserve(bounds.moved(offset));
+        CellScan scan{
+            [&](const Bitmap& piece) { addLiveCells(*simulation.grid(), piece.moved(offset)); }};
+        scanFile(scan);
+    };
+    return scenario;
 }
 
 void Scenario::applyTo(Simulation& empty) const {

@@ -36,6 +36,9 @@ struct ModelOptions {
 
 /// With no source, a soup of Life on a torus. Throws InputError.
 Scenario loadScenario(const ModelOptions& options, const Progress& progress = {});
+/// The same, but a file is read again by `fill`, a piece at a time, and so may be as large as
+/// `availableBytes` allows.
+Scenario scanScenario(const ModelOptions& options, Index availableBytes);
 Scenario soupScenario(const std::shared_ptr<const Model>& model, const Soup& soup);
 /// For a pattern that has been read already.
 Scenario scenarioOf(Pattern pattern, const ModelOptions& options);

@@ -142,14 +142,15 @@ private slots:
 
     void aCheckpointResumesOnAnyRankCount() {
         for (const QString model : {"--size 301x211 --rule 345/2/4", "acorn"}) {
-            QCOMPARE(
-                job(4, model + " --steps 700 --every 300 --decompose 2x2 --checkpoint a.tessera")
-                    .status,
-                0);
+            QCOMPARE(job(4, model + " --steps 700 --every 300 --decompose 2x2 --checkpoint "
+                                    "a.tessera --out a.rle")
+                         .status,
+                     0);
             const QString whole = checksumOf(0, model + " --steps 1900");
             for (const int ranks : {0, 3}) {
                 QCOMPARE(checksumOf(ranks, "a.tessera --steps 1200"), whole);
             }
+            QCOMPARE(checksumOf(2, "a.rle --steps 1200"), whole);
         }
     }
 
