@@ -71,7 +71,7 @@ void Member::carryOut(Order order, Index number, Message& details, Message& answ
         return answer.put(sampleBlock(cells(), grid, details.take<Viewport>()).bytes());
     }
     case Order::PackSnapshot:
-        return packSnapshot(cells(), details.take<Region>(), answer);
+        return packSnapshot(cells(), details, answer);
     case Order::WriteSnapshot: {
         const auto path = details.take<std::string>();
         return files().writeAt(path, details.take<Index>(), std::exchange(packed_, {}));
@@ -115,11 +115,15 @@ SharedFiles& Member::files() const {
     return *files_;
 }
 
-void Member::packSnapshot(const GridSimulation& cells, const Region& box, Message& answer) {
+void Member::packSnapshot(const GridSimulation& cells, Message& details, Message& answer) {
+    constexpr Index kPiecesInTurn = 8;
+    const std::vector<Region> pieces = piecesOf(details.take<Region>().intersected(cells.extent()));
+    const Index first = std::min(details.take<Index>() * kPiecesInTurn, std::ssize(pieces));
+    const Index end = std::min(first + kPiecesInTurn, std::ssize(pieces));
     packed_.clear();
     std::vector<snapshot::Entry> entries;
     Index bytes = 0;
-    for (const Region& piece : piecesOf(box.intersected(cells.extent()))) {
+    for (const Region& piece : std::span(pieces).subspan(first, end - first)) {
         if (std::string record = snapshot::pieceRecord(cells.read(piece), cells.stateCount());
             !record.empty()) {
             entries.push_back({piece, bytes});
@@ -128,6 +132,7 @@ void Member::packSnapshot(const GridSimulation& cells, const Region& box, Messag
     }
     answer.put(entries);
     answer.put(bytes);
+    answer.put(end < std::ssize(pieces));
 }
 
 void Member::readSnapshot(GridSimulation& cells, Message& details) {

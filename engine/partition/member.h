@@ -66,7 +66,7 @@ private:
     BlockStatus create(Index number, Message& details);
     BlockCosts advance(Block& block, Message& details);
     SharedFiles& files() const;
-    void packSnapshot(const GridSimulation& cells, const Region& box, Message& answer);
+    void packSnapshot(const GridSimulation& cells, Message& details, Message& answer);
     void readSnapshot(GridSimulation& cells, Message& details);
 
     Team& team_;
@@ -76,7 +76,7 @@ private:
     std::shared_ptr<const Model> model_;
     /// There are two while a grid is cut anew.
     std::map<Index, Block> blocks_;
-    /// The records of a snapshot, between packing and writing.
+    /// Some records of a snapshot, between packing and writing.
     std::vector<std::string> packed_;
     RankSeconds seconds_;
     bool leaving_ = false;

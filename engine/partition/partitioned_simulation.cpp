@@ -4,6 +4,8 @@
 #include "core/stopwatch.h"
 #include "partition/block_samples.h"
 
+#include <utility>
+
 namespace tessera {
 
 PartitionedSimulation::PartitionedSimulation(std::shared_ptr<Leader> leader, const Model& model,
@@ -113,18 +115,24 @@ void PartitionedSimulation::saveSnapshot(const std::filesystem::path& path,
     file.write(header);
 
     std::vector<snapshot::Entry> entries;
-    std::vector<Index> starts{std::ssize(header)};
-    for (Message& answer : blocks_->ask(Order::PackSnapshot, Message::of(source.box))) {
-        for (const auto& [region, offset] : answer.take<std::vector<snapshot::Entry>>()) {
-            entries.push_back({region, starts.back() + offset});
-        }
-        starts.push_back(starts.back() + answer.take<Index>());
-    }
+    Index end = std::ssize(header);
     const std::string unfinished = std::filesystem::absolute(file.temporaryPath());
-    auto start = starts.begin();
-    blocks_->ask(Order::WriteSnapshot, [&](int) { return Message::of(unfinished, *start++); });
-    file.seek(starts.back());
-    file.write(snapshot::directoryRecord(entries, starts.back()));
+    // A few pieces from each rank in turn, so that none keeps a second copy of its block.
+    bool more = true;
+    for (Index turn = 0; std::exchange(more, false); ++turn) {
+        std::vector<Index> starts;
+        for (Message& answer : blocks_->ask(Order::PackSnapshot, Message::of(source.box, turn))) {
+            for (const auto& [region, offset] : answer.take<std::vector<snapshot::Entry>>()) {
+                entries.push_back({region, end + offset});
+            }
+            starts.push_back(std::exchange(end, end + answer.take<Index>()));
+            more = answer.take<bool>() || more;
+        }
+        auto start = starts.begin();
+        blocks_->ask(Order::WriteSnapshot, [&](int) { return Message::of(unfinished, *start++); });
+    }
+    file.seek(end);
+    file.write(snapshot::directoryRecord(entries, end));
     file.commit();
 }
 

@@ -154,6 +154,13 @@ private slots:
         }
     }
 
+    void aLargeCheckpointIsWrittenInTurns() {
+        const QString whole =
+            checksumOf(2, "--size 32768x16999 --random 0.001 --steps 0 --checkpoint a.tessera");
+        QCOMPARE(checksumOf(0, "a.tessera --steps 0"), whole);
+        QCOMPARE(checksumOf(3, "a.tessera --steps 0"), whole);
+    }
+
     void aDamagedCheckpointIsRefused() {
         QCOMPARE(job(2, "--size 300 --checkpoint a.tessera").status, 0);
         const std::string sound = readFile(inFolder("a.tessera")).value();
