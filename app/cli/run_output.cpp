@@ -37,7 +37,7 @@ void OutputOptions::declare(Command& command) {
                    "Keep the state in a .tessera file: at the end, on a signal, and with --every",
                    [this](const std::string& text) {
                        const PatternFormat* format = findFormat(text);
-if (format == nullptr || format->extension != ".tessera") {
+                       if (format == nullptr || format->extension != ".tessera") {
                            throw InputError(inQuotes(text) + " must end in .tessera");
                        }
                        checkpoint = text;

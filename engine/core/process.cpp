@@ -103,7 +103,7 @@ bool Process::endsWithin(double seconds) const {
     return true;
 }
 
-void Process::stop(double seconds) {
+void Process::stop(double seconds) const {
     if (!endsWithin(0) && ::kill(id_, SIGTERM) == 0 && !endsWithin(seconds)) {
         // Failure means that it has just ended.
         ::kill(-id_, SIGKILL);

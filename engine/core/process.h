@@ -38,7 +38,7 @@ public:
     std::string output() const;
     bool endsWithin(double seconds) const;
     /// Asks it to end, and kills it and its children if it has not done so in this long.
-    void stop(double seconds);
+    void stop(double seconds) const;
     /// Closes its input and waits for it to end.
     Result finish();
 

@@ -102,6 +102,7 @@ double SplitTuner::predictedPace(const std::vector<double>& shares) const {
 
 std::vector<double> SplitTuner::balancedShares() const {
     std::vector<double> rates;
+    rates.reserve(devices_.size());
     for (const Device& device : devices_) {
         rates.push_back(device.stepping > 0 ? 1 / device.stepping : 0);
     }

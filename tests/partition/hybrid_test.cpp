@@ -55,6 +55,7 @@ private slots:
                                                  ? std::vector{Backend::Cuda, Backend::OpenMp}
                                                  : execution.devices;
         std::vector<Execution> ranks;
+        ranks.reserve(devices.size());
         for (const Backend device : devices) {
             ranks.push_back({.backend = device, .threads = 2});
         }
