@@ -50,6 +50,7 @@ int main(int argc, char** argv) {
         command.modelOptions(options.launch.model);
         command.executionOptions(options.launch.execution);
         command.sharingOptions(options.launch.execution.settings);
+        command.noSkipFlag(options.launch.execution.settings);
         command.flag("--play", options.launch.play, "Start playing at once");
         command.option(
             "--benchmark", "SECONDS", "Measure the window for this long, print JSON and quit",

@@ -43,36 +43,44 @@ Index roundStepsFor(const Decomposition& cut, Index radius) {
 } // namespace
 
 Block::Block(const Model& model, const Decomposition& cut, Team& team, const Execution& execution)
-    : team_(team), roundSteps_(roundStepsFor(cut, model.radius())) {
-    const Region block = cut.block(team.rank());
-    const Index depth = roundSteps_ * model.radius();
+    : team_(team), region_(cut.block(team.rank())), roundSteps_(roundStepsFor(cut, model.radius())),
+      depth_(roundSteps_ * model.radius()) {
     const std::vector<Decomposition::Neighbour> neighbours = cut.neighboursOf(team.rank());
     const auto seenOf = [&](const Decomposition::Neighbour& other) {
-        return cut.block(other.rank).moved(other.offset).intersected(block.grown(depth));
+        return cut.block(other.rank).moved(other.offset).intersected(region_.grown(depth_));
     };
-
-    Region known = block;
+    Region known = region_;
     for (const Decomposition::Neighbour& neighbour : neighbours) {
         known = known.united(seenOf(neighbour));
     }
-    own_ = residentOrStreamed(model, partOf(cut.grid(), block), execution);
-    Execution unlimited = execution;
-    unlimited.deviceMemory = 0;
-    Index scratchWords = 1;
-    Region interior = block;
+    own_ = residentOrStreamed(model, partOf(cut.grid(), team.parcelsAreSlow() ? region_ : known),
+                              execution);
+    own_->focusOn(region_);
+
     for (const Decomposition::Neighbour& neighbour : neighbours) {
         const auto& [other, direction, offset] = neighbour;
-        const Point back = Point{} - offset;
-        addHalo(seenOf(neighbour).moved(back), offset, {other, tagOf(direction)}, theirs_,
-                incoming_);
-        addHalo(block.intersected(cut.block(other).moved(offset).grown(depth)), {},
+        addHalo(seenOf(neighbour).moved(Point{} - offset), offset, {other, tagOf(direction)},
+                theirs_, incoming_);
+        addHalo(region_.intersected(cut.block(other).moved(offset).grown(depth_)), {},
                 {other, tagOf(Point{} - direction)}, ours_, outgoing_);
+    }
+    if (team.parcelsAreSlow()) {
+        addStrips(model, cut, known, execution);
+    }
+}
+
+void Block::addStrips(const Model& model, const Decomposition& cut, const Region& known,
+                      Execution execution) {
+    execution.deviceMemory = 0;
+    Index scratchWords = 1;
+    Region interior = region_;
+    for (const auto& [other, direction, offset] : cut.neighboursOf(team_.rank())) {
         if (direction.x == 0 || direction.y == 0) {
-            const Region band = bandOf(block, direction, depth);
-            const Region strip = band.grown(depth).intersected(known);
-            strips_.push_back({band, model.instantiateFixed(partOf(cut.grid(), strip), unlimited)});
+            const Region band = bandOf(region_, direction, depth_);
+            const Region strip = band.grown(depth_).intersected(known);
+            strips_.push_back({band, model.instantiateFixed(partOf(cut.grid(), strip), execution)});
             strips_.back().simulation->focusOn(band);
-            interior = withoutBand(interior, direction, depth);
+            interior = withoutBand(interior, direction, depth_);
             scratchWords = std::max(scratchWords, wordsToCopy(strip));
         }
     }
@@ -96,7 +104,7 @@ MemoryUse Block::memory() const {
 }
 
 void Block::inherit(const Block& old) {
-    const Region shared = own_->extent().intersected(old.own_->extent());
+    const Region shared = region_.intersected(old.region_);
     // A streamed block cannot reach the device's memory.
     const Residence residence = old.own_->parts().empty() ? Residence::Device : Residence::Host;
     if (!shared.empty()) {
@@ -111,18 +119,31 @@ void Block::pack() {
         own_->pack(halo.buffer.target(halo.region));
     }
     for (const auto& [band, strip] : strips_) {
-        copyCells(*own_, strip->extent().intersected(own_->extent()), scratch_, *strip);
+        copyCells(*own_, strip->extent().intersected(region_), scratch_, *strip);
+    }
+    own_->awaitTransfers();
+}
+
+void Block::unpackInto(GridSimulation& cells) const {
+    for (const auto& [region, buffer, offset] : theirs_) {
+        if (!region.moved(offset).intersected(cells.extent()).empty()) {
+            cells.unpack(buffer.source(region), offset);
+        }
+    }
+}
+
+void Block::clearHalos() {
+    for (const Halo& halo : theirs_) {
+        if (const Region cells = halo.region.moved(halo.offset); own_->extent().contains(cells)) {
+            own_->fill(cells, {.density = 0});
+        }
     }
     own_->awaitTransfers();
 }
 
 void Block::repair(Index generation, Index steps) {
     for (const auto& [band, strip] : strips_) {
-        for (const auto& [region, buffer, offset] : theirs_) {
-            if (!region.moved(offset).intersected(strip->extent()).empty()) {
-                strip->unpack(buffer.source(region), offset);
-            }
-        }
+        unpackInto(*strip);
         strip->setGeneration(generation);
         strip->advance(steps);
         copyCells(*strip, band, scratch_, *own_);
@@ -142,6 +163,10 @@ BlockCosts Block::advance(Index generation, Index steps) {
             failure = std::current_exception();
         }
     };
+    const auto awaitParcels = [&] {
+        const ScopedTimer timer(costs.waiting);
+        team_.finishExchange();
+    };
     const Work before = own_->work();
     for (Index done = 0; done < steps; done += roundSteps_) {
         const Index round = std::min(roundSteps_, steps - done);
@@ -150,6 +175,10 @@ BlockCosts Block::advance(Index generation, Index steps) {
             const ScopedTimer timer(costs.halo);
             team_.beginExchange(outgoing_, incoming_);
         }
+        if (!team_.parcelsAreSlow()) {
+            awaitParcels();
+            attempt(costs.halo, [&] { unpackInto(*own_); });
+        }
         attempt(costs.stepping, [&] {
             own_->setGeneration(generation + done);
             own_->advance(round, [&] {
@@ -157,17 +186,17 @@ BlockCosts Block::advance(Index generation, Index steps) {
                 return false;
             });
         });
-        {
-            const ScopedTimer timer(costs.waiting);
-            team_.finishExchange();
+        if (team_.parcelsAreSlow()) {
+            awaitParcels();
+            attempt(costs.halo, [&] { repair(generation + done, round); });
         }
-        attempt(costs.halo, [&] { repair(generation + done, round); });
     }
-    attempt(costs.halo, [&] { own_->awaitTransfers(); });
+    attempt(costs.halo, [&] { clearHalos(); });
     if (failure) {
         std::rethrow_exception(failure);
     }
-    costs.work = own_->work() - before;
+    const double updates = region_.size().area() * static_cast<double>(steps);
+    costs.work = {updates, updates * (own_->work() - before).skippedShare()};
     return costs;
 }
 

@@ -18,14 +18,16 @@ struct BlockCosts {
 
 /// One rank's part of a grid.
 ///
-/// It is stepped as if it were alone, for a round of several generations, while the cells beside
-/// the cuts travel. That spoils a band along each cut. A narrow strip, which has the cells on both
-/// sides of that cut, is then stepped too, and its middle repairs the band. So any backend will do.
+/// It is stepped as if it were alone, for a round of several generations, which spoils a band along
+/// each of its sides. So any backend will do. Where parcels are quick, the block takes in its
+/// neighbours' bands first, and only those are spoilt. Where they are slow, it starts at once. A
+/// narrow strip that has the cells on both sides of a cut is stepped later, and repairs the band.
 class Block {
 public:
     Block(const Model& model, const Decomposition& cut, Team& team, const Execution& execution);
 
-    /// Exactly the rank's own cells.
+    const Region& region() const { return region_; }
+    /// Dead outside the region, and to be left so.
     GridSimulation& cells() const { return *own_; }
     /// The most generations in a round. It is the same on every rank.
     Index roundSteps() const { return roundSteps_; }
@@ -52,11 +54,18 @@ private:
 
     void addHalo(const Region& region, Point offset, Parcel parcel, std::vector<Halo>& halos,
                  std::vector<Parcel>& parcels);
+    void addStrips(const Model& model, const Decomposition& cut, const Region& known,
+                   Execution execution);
     void pack();
+    void unpackInto(GridSimulation& cells) const;
+    void clearHalos();
     void repair(Index generation, Index steps);
 
     Team& team_;
+    Region region_;
     Index roundSteps_;
+    /// How far a round's effects reach.
+    Index depth_;
     std::vector<Strip> strips_;
     std::unique_ptr<GridSimulation> own_;
     std::vector<Halo> ours_;

@@ -42,13 +42,15 @@ void countShared(const GridSimulation& block, const Viewport& view, const Region
 
 } // namespace
 
-Message sampleBlock(const GridSimulation& block, const Region& grid, const Viewport& viewport) {
-    const Region& own = block.extent();
+Message sampleBlock(const GridSimulation& block, const Region& own, const Region& grid,
+                    const Viewport& viewport) {
     const Region touched = samplesOver(own, viewport);
     Region whole = touched;
-    const Region first = viewport.cellsOfSample(touched.left, touched.top).intersected(grid);
+    // The block would count its halos as dead cells of the grid.
+    const Region counted = grid.united(block.extent());
+    const Region first = viewport.cellsOfSample(touched.left, touched.top).intersected(counted);
     const Region last =
-        viewport.cellsOfSample(touched.right - 1, touched.bottom - 1).intersected(grid);
+        viewport.cellsOfSample(touched.right - 1, touched.bottom - 1).intersected(counted);
     whole.left += first.left < own.left ? 1 : 0;
     whole.top += first.top < own.top ? 1 : 0;
     whole.right = std::max(whole.left, whole.right - (last.right > own.right ? 1 : 0));

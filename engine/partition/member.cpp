@@ -58,7 +58,7 @@ void Member::carryOut(Order order, Index number, Message& details, Message& answ
         return answer.put(advance(blocks_.at(number), details));
     case Order::Fill: {
         const auto region = details.take<Region>();
-        return cells().fill(region, details.take<Soup>());
+        return cells().fill(region.intersected(blocks_.at(number).region()), details.take<Soup>());
     }
     case Order::Write:
         return cells().write(details.take<Bitmap>());
@@ -68,7 +68,9 @@ void Member::carryOut(Order order, Index number, Message& details, Message& answ
         return answer.put(cells().census());
     case Order::Sample: {
         const auto grid = details.take<Region>();
-        return answer.put(sampleBlock(cells(), grid, details.take<Viewport>()).bytes());
+        return answer.put(
+            sampleBlock(cells(), blocks_.at(number).region(), grid, details.take<Viewport>())
+                .bytes());
     }
     case Order::PackSnapshot:
         return packSnapshot(cells(), details, answer);

@@ -31,6 +31,8 @@ public:
     virtual void send(int rank, const Message& message) = 0;
     virtual Message receive(int rank) = 0;
 
+    /// Whether parcels take long enough to be worth computing meanwhile.
+    virtual bool parcelsAreSlow() const { return true; }
     /// Where a parcel of a GPU's cells should lie.
     virtual Residence parcelResidence() const { return Residence::Host; }
     /// The parcels travel, and must be left alone, until `finishExchange` returns.

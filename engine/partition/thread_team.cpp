@@ -49,6 +49,7 @@ public:
     }
     Message receive(int rank) override { return Message(boxes_[rank_].collect(rank, kLetterTag)); }
 
+    bool parcelsAreSlow() const override { return false; }
     void beginExchange(std::span<const Parcel> outgoing,
                        std::span<const Parcel> incoming) override {
         for (const auto& [rank, tag, words] : outgoing) {

@@ -48,6 +48,12 @@ std::vector<std::string> launchCommand(const Cluster& cluster) {
     return command;
 }
 
+/// Open MPI rules off its messages. When a rank dies, the last one says how.
+std::string lastParagraphOf(const std::string& output) {
+    const std::size_t rule = output.rfind("---\n", output.find_last_not_of("-\n"));
+    return rule == std::string::npos ? output : output.substr(rule + 4);
+}
+
 /// The gist of what a launcher printed, on one line.
 std::string gistOf(const std::string& output) {
     constexpr std::size_t kLongest = 300;
@@ -59,6 +65,7 @@ std::string gistOf(const std::string& output) {
             gist += (gist.empty() ? ": " : " ") + std::string(trimmed(line));
         }
     }
+    gist.erase(gist.find_last_not_of('.') + 1);
     return gist.size() > kLongest ? gist.substr(0, gist.rfind(' ', kLongest)) + " …" : gist;
 }
 
@@ -85,7 +92,8 @@ public:
             }
         }
         end();
-        throw DeviceError("the MPI workers have died" + gistOf(launcher_.output()));
+        throw DeviceError("the MPI workers have died" +
+                          gistOf(lastParagraphOf(launcher_.output())));
     }
 
 private:
