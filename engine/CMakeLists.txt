@@ -44,6 +44,12 @@ add_subdirectory(automata/range)
 add_subdirectory(editing)
 add_subdirectory(picture)
 add_subdirectory(runner)
+add_subdirectory(stencils)
+
+file(GLOB stencil_kernels CONFIGURE_DEPENDS stencils/kernels/*.h)
+tessera_embed(tessera_engine stencil_kernel_texts ${stencil_kernels})
+file(GLOB models CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/models/*.stencil)
+tessera_embed(tessera_engine model_files ${models})
 
 file(GLOB patterns CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/patterns/*.rle)
 tessera_embed(tessera_engine pattern_files ${patterns})

@@ -15,7 +15,7 @@ function(tessera_test_program folder)
     target_link_libraries(test-${folder} PRIVATE test_support ${ARGN})
 endfunction()
 
-foreach(folder automata cli conformance core editing formats install library partition picture runner)
+foreach(folder automata cli conformance core editing formats install library partition picture runner stencils)
     tessera_test_program(${folder} headless_main)
     add_test(NAME ${folder} COMMAND test-${folder})
 endforeach()
@@ -27,6 +27,8 @@ add_dependencies(test-partition tessera-cli ${worker})
 target_link_libraries(test-formats PRIVATE Qt6::Gui ZLIB::ZLIB)
 target_compile_definitions(test-formats PRIVATE
     TESSERA_FIXTURE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+set(TESSERA_SAMPLES ${PROJECT_SOURCE_DIR}/../shared/samples CACHE PATH "Other people's files, for tests to read")
+target_compile_definitions(test-stencils PRIVATE TESSERA_SAMPLES="${TESSERA_SAMPLES}")
 target_link_libraries(test-runner PRIVATE Tessera::engine)
 target_compile_definitions(test-install PRIVATE
     TESSERA_BUILD_FOLDER="${PROJECT_BINARY_DIR}"

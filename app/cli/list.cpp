@@ -2,9 +2,10 @@
 #include "automata/rules/rule_parser.h"
 #include "cli/subcommands.h"
 #include "cli/terminal.h"
-#include "core/errors.h"
-#include "core/text.h"
+#include "core/choice.h"
 #include "formats/pattern_library.h"
+#include "stencils/model_library.h"
+#include "stencils/program.h"
 
 #include <fmt/format.h>
 
@@ -29,19 +30,35 @@ void listRules() {
     }
 }
 
+void listModels() {
+    for (const EmbeddedFile& file : stencil::shippedModels()) {
+        printResult(fmt::format("{:<28} {}\n", std::filesystem::path(file.name).stem().string(),
+                                stencil::lower({std::string(file.name), file.bytes}).about));
+    }
+}
+
+struct Listing {
+    std::string_view name;
+    void (*print)();
+};
+
+constexpr std::array kListings{Listing{"patterns", listPatterns}, Listing{"rules", listRules},
+                               Listing{"models", listModels}};
+
+std::string_view nameOf(const Listing& listing) {
+    return listing.name;
+}
+
 } // namespace
 
 void addListCommand(Command program) {
-    const auto rules = std::make_shared<bool>(false);
+    const auto chosen = std::make_shared<Listing>(kListings.front());
     program
-        .subcommand("list", "Name the shipped patterns, or the rules",
-                    [rules] { *rules ? listRules() : listPatterns(); })
-        .option("what", "patterns|rules", "Default: patterns", [rules](const std::string& text) {
-            *rules = lowerCase(text) == "rules";
-            if (!*rules && lowerCase(text) != "patterns") {
-                throw InputError("expected patterns or rules, not " + inQuotes(text));
-            }
-        });
+        .subcommand("list", "Name the shipped patterns, the rules or the stencil models",
+                    [chosen] { chosen->print(); })
+        .option(
+            "what", "patterns|rules|models", "Default: patterns",
+            [chosen](const std::string& text) { *chosen = parseChoice("list", text, kListings); });
 }
 
 } // namespace tessera

@@ -1,21 +1,14 @@
-#include "cli/run_output.h"
 #include "cli/run_report.h"
+#include "cli/run_stencil.h"
 #include "cli/subcommands.h"
 #include "cli/terminal.h"
 #include "core/errors.h"
 #include "core/text.h"
 #include "runner/backends.h"
+#include "stencils/model_library.h"
 
 namespace tessera {
 namespace {
-
-struct RunOptions {
-    ModelOptions model;
-    ExecutionOptions execution;
-    OutputOptions output;
-    Index steps = 100;
-    bool json = false;
-};
 
 /// Along an endless side, as far as Life's fastest spaceships would get, within reason.
 Region defaultShot(const Grid& grid, Index steps) {
@@ -46,9 +39,17 @@ void evolve(Simulation& simulation, Index steps, RunOutput& output, RunCosts& co
 }
 
 void run(RunHost& host, RunOptions options) {
+    if (const auto source = stencil::findModel(options.model.source.value_or(""));
+        source && host.runsStencils()) {
+        runStencil(*source, options);
+        return;
+    }
     const Stopwatch total;
     RunCosts costs;
     Scenario scenario = host.load(options.model);
+    if (options.stencil.any()) {
+        throw InputError("--set, --preset and --field apply only to stencil models");
+    }
     costs.fill = total.seconds();
     std::for_each(scenario.warnings.begin(), scenario.warnings.end(), printWarning);
     if (options.steps > std::numeric_limits<Index>::max() - scenario.generation) {
@@ -87,7 +88,8 @@ void run(RunHost& host, RunOptions options) {
     }
     costs.total = total.seconds();
     costs.team = host.report();
-    (options.json ? printRunJson : printRunText)(model, *simulation, costs);
+    (options.json ? printRunJson : printRunText)(subjectOf(model, *simulation->grid()), *simulation,
+                                                 costs);
 }
 
 } // namespace
@@ -109,6 +111,7 @@ void addRunCommand(RunHost& host, Command program) {
     Command command = program.subcommand("run", "Run a pattern or a soup, and report the result",
                                          [&host, owner] { run(host, *owner); });
     command.modelOptions(options.model);
+    options.stencil.declare(command);
     command.option("--steps", "N", "Generations to advance (default 100)",
                    [&](const std::string& text) { options.steps = parseCount(text, 0); });
     command.executionOptions(options.execution);

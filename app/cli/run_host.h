@@ -33,6 +33,7 @@ public:
     virtual void declare(Command& command, Execution& execution) {
         command.sharingOptions(execution);
     }
+    virtual bool runsStencils() const { return true; }
     virtual Scenario load(const ModelOptions& options) { return loadScenario(options); }
     virtual std::unique_ptr<Simulation> instantiate(const Model& model,
                                                     const ExecutionOptions& options);

@@ -17,8 +17,7 @@ double updateRate(const Simulation& simulation) {
     return seconds > 0 ? simulation.work().updates / seconds : 0;
 }
 
-std::string partsText(const Simulation& simulation) {
-    const std::vector<GridPart> parts = simulation.grid()->parts();
+std::string partsText(const Simulation& simulation, const std::vector<GridPart>& parts) {
     if (simulation.execution().backend == Backend::Cuda && !parts.empty()) {
         return ", streamed in " + formatCount(std::ssize(parts), "band");
     }
@@ -36,19 +35,48 @@ std::string partsText(const Simulation& simulation) {
 
 } // namespace
 
-void printRunJson(const Model& model, const Simulation& simulation, const RunCosts& costs) {
-    const Size size = simulation.grid()->extent().size();
+RunSubject subjectOf(const Model& model, const GridSimulation& simulation) {
+    const Census census = simulation.census();
+    const Size size = simulation.extent().size();
+    return {"rule",
+            model.name(),
+            {size.width, size.height},
+            std::string(nameOf(model.grid().edges)),
+            census.values(),
+            census.checksum,
+            simulation.parts()};
+}
+
+RunSubject subjectOf(const stencil::StencilSimulation& simulation) {
+    const stencil::Program& program = simulation.program();
+    std::vector<std::string_view> edges(program.dimensions);
+    std::ranges::transform(std::span(program.edges).first(edges.size()), edges.begin(),
+                           [](stencil::Edge edge) { return nameOf(edge); });
+    edges.resize(std::ranges::count(edges, edges.front()) == program.dimensions ? 1 : edges.size());
+    return {"model",
+            program.title,
+            {program.grid.size.begin(), program.grid.size.begin() + program.dimensions},
+            fmt::to_string(fmt::join(edges, ",")),
+            simulation.values(),
+            simulation.checksum()};
+}
+
+void printRunJson(const RunSubject& subject, const Simulation& simulation, const RunCosts& costs) {
     const Timings& timings = simulation.timings();
-    const Census census = simulation.grid()->census();
+    auto values = nlohmann::ordered_json::object();
+    for (const auto& [name, value] : subject.values) {
+        values[name] =
+            std::visit([](auto number) { return nlohmann::ordered_json(number); }, value);
+    }
     nlohmann::ordered_json report(
         {{"backend", nameOf(simulation.execution().backend)},
-         {"rule", model.name()},
-         {"size", {size.width, size.height}},
-         {"edges", nameOf(model.grid().edges)},
+         {subject.kind, subject.name},
+         {"size", subject.size},
+         {"edges", subject.edges},
          {"steps", costs.steps},
          {"generation", simulation.generation()},
-         {"checksum", formatChecksum(census.checksum)},
-         {"values", census.values()},
+         {"checksum", formatChecksum(subject.checksum)},
+         {"values", values},
          {"seconds",
           {{"compile", timings.compile},
            {"fill", costs.fill},
@@ -63,7 +91,7 @@ void printRunJson(const Model& model, const Simulation& simulation, const RunCos
         report["rank_backend"] = nameOf(execution.cluster.backend);
         report["ranks"] = execution.cluster.ranks;
     } else {
-        for (const auto& [region, backend] : simulation.grid()->parts()) {
+        for (const auto& [region, backend] : subject.parts) {
             report["parts"].push_back({{"backend", nameOf(backend)}, {"rows", region.height()}});
         }
     }
@@ -78,10 +106,10 @@ void printRunJson(const Model& model, const Simulation& simulation, const RunCos
     printJson(report);
 }
 
-void printRunText(const Model& model, const Simulation& simulation, const RunCosts& costs) {
+void printRunText(const RunSubject& subject, const Simulation& simulation, const RunCosts& costs) {
     std::string text;
     const auto line = [&](std::string_view name, std::string_view value) {
-        text += fmt::format("{:<12}{}\n", name, value);
+        text += fmt::format("{:<11} {}\n", name, value);
     };
     const TeamReport team = costs.team.value_or(TeamReport{});
     const auto timeLine = [&](std::string_view name, double seconds) {
@@ -97,17 +125,19 @@ void printRunText(const Model& model, const Simulation& simulation, const RunCos
     const Timings& timings = simulation.timings();
     const MemoryUse memory = simulation.memory();
     line("model",
-         fmt::format("{} on a {} {}", model.name(), formatSize(simulation.grid()->extent().size()),
-                     model.grid().edges == Edges::Open ? "open grid" : nameOf(model.grid().edges)));
+         fmt::format("{} on a {} {}", subject.name, fmt::join(subject.size, "x"),
+                     subject.edges == "open" || subject.kind == "model" ? subject.edges + " grid"
+                                                                        : subject.edges));
     line("backend",
-         labelOf(simulation.execution()) +
-             (costs.team ? ", " + formatSize(team.blocks) + " blocks" : partsText(simulation)));
+         labelOf(simulation.execution()) + (costs.team ? ", " + formatSize(team.blocks) + " blocks"
+                                                       : partsText(simulation, subject.parts)));
     line("generation", formatCount(simulation.generation()));
-    const Census census = simulation.grid()->census();
-    for (const auto& [name, value] : census.values()) {
-        line(name, formatCount(value));
+    for (const auto& [name, value] : subject.values) {
+        const Index* count = std::get_if<Index>(&value);
+        line(name, count != nullptr ? formatCount(*count)
+                                    : fmt::format("{:.10g}", std::get<double>(value)));
     }
-    line("checksum", formatChecksum(census.checksum));
+    line("checksum", formatChecksum(subject.checksum));
     line("compile", formatSeconds(timings.compile));
     timeLine("fill", costs.fill);
     timeLine("evolve", timings.evolve);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/run_host.h"
+#include "stencils/stencil_simulation.h"
 
 namespace tessera {
 
@@ -13,7 +14,22 @@ struct RunCosts {
     std::optional<TeamReport> team;
 };
 
-void printRunJson(const Model& model, const Simulation& simulation, const RunCosts& costs);
-void printRunText(const Model& model, const Simulation& simulation, const RunCosts& costs);
+/// What ran, and its state at the end.
+struct RunSubject {
+    /// "rule" or "model".
+    std::string_view kind;
+    std::string name;
+    std::vector<Index> size;
+    std::string edges;
+    Values values;
+    std::uint64_t checksum = 0;
+    std::vector<GridPart> parts;
+};
+
+RunSubject subjectOf(const Model& model, const GridSimulation& simulation);
+RunSubject subjectOf(const stencil::StencilSimulation& simulation);
+
+void printRunJson(const RunSubject& subject, const Simulation& simulation, const RunCosts& costs);
+void printRunText(const RunSubject& subject, const Simulation& simulation, const RunCosts& costs);
 
 } // namespace tessera

@@ -77,6 +77,12 @@ void Command::list(const std::string& name, const std::string& placeholder, cons
         ->type_name(placeholder);
 }
 
+void Command::repeatable(const std::string& name, const std::string& placeholder,
+                         const std::string& help, Handler handle) {
+    list(name, placeholder, help, std::move(handle));
+    app_->get_option(name)->allow_extra_args(false);
+}
+
 void Command::sourceArgument(ModelOptions& options) {
     option("pattern", "FILE|NAME", "A file, a shipped pattern or an apgcode; without one, a soup",
            [&](const std::string& text) { options.source = text; });

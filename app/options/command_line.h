@@ -40,6 +40,9 @@ public:
     /// Takes several values, with commas between them.
     void list(const std::string& name, const std::string& placeholder, const std::string& help,
               Handler handle);
+    /// May be given several times, with one value each.
+    void repeatable(const std::string& name, const std::string& placeholder,
+                    const std::string& help, Handler handle);
 
     void sourceArgument(ModelOptions& options);
     /// All but the size.

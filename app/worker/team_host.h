@@ -12,6 +12,7 @@ public:
         : leader_(std::move(leader)), parcels_(parcels), blocks_{1, leader_->size()} {}
 
     void declare(Command& command, Execution& execution) override;
+    bool runsStencils() const override { return false; }
     Scenario load(const ModelOptions& options) override;
     std::unique_ptr<Simulation> instantiate(const Model& model,
                                             const ExecutionOptions& options) override;

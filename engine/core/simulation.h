@@ -7,6 +7,7 @@
 #include <functional>
 #include <map>
 #include <string>
+#include <variant>
 
 namespace tessera {
 
@@ -45,7 +46,7 @@ struct MemoryUse {
 };
 
 /// What a model reports of its state, by name.
-using Values = std::map<std::string, Index>;
+using Values = std::map<std::string, std::variant<Index, double>>;
 
 enum class Stop { Finished, Interrupted };
 

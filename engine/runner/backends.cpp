@@ -113,9 +113,8 @@ std::unique_ptr<Simulation> instantiateOn(const Model& model, const Execution& e
     });
 }
 
-std::unique_ptr<Simulation> instantiateOrFallBack(const Model& model, Execution execution,
-                                                  std::vector<std::string>& notices,
-                                                  const Interrupt& interrupt) {
+void tryOrFallBack(Execution execution, std::vector<std::string>& notices,
+                   const std::function<void(const Execution&)>& attempt) {
     const auto passOver = [&](const Error& error, Backend next) {
         notices.push_back(fmt::format("running on {} instead of {}: {}", nameOf(next),
                                       nameOf(execution.backend), error.what()));
@@ -123,17 +122,27 @@ std::unique_ptr<Simulation> instantiateOrFallBack(const Model& model, Execution 
     };
     if (execution.backend > Backend::OpenMp) {
         try {
-            return instantiateOn(model, execution, interrupt);
+            return attempt(execution);
         } catch (const Error& error) {
             passOver(error, Backend::OpenMp);
         }
     }
     try {
-        return instantiateOn(model, execution);
+        return attempt(execution);
     } catch (const UnavailableError& error) {
         passOver(error, Backend::Reference);
     }
-    return instantiateOn(model, execution);
+    attempt(execution);
+}
+
+std::unique_ptr<Simulation> instantiateOrFallBack(const Model& model, const Execution& execution,
+                                                  std::vector<std::string>& notices,
+                                                  const Interrupt& interrupt) {
+    std::unique_ptr<Simulation> simulation;
+    tryOrFallBack(execution, notices, [&](const Execution& tried) {
+        simulation = instantiateOn(model, tried, interrupt);
+    });
+    return simulation;
 }
 
 } // namespace tessera

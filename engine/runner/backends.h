@@ -29,7 +29,9 @@ Execution fastest(Execution execution);
 std::unique_ptr<Simulation> instantiateOn(const Model& model, const Execution& execution,
                                           const Interrupt& interrupt = {});
 /// Tries the execution, then ever simpler backends, and adds a notice for each that it passes over.
-std::unique_ptr<Simulation> instantiateOrFallBack(const Model& model, Execution execution,
+void tryOrFallBack(Execution execution, std::vector<std::string>& notices,
+                   const std::function<void(const Execution&)>& attempt);
+std::unique_ptr<Simulation> instantiateOrFallBack(const Model& model, const Execution& execution,
                                                   std::vector<std::string>& notices,
                                                   const Interrupt& interrupt = {});
 

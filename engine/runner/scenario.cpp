@@ -5,6 +5,7 @@
 #include "formats/grid_suffix.h"
 #include "formats/pattern_library.h"
 #include "runner/backends.h"
+#include "stencils/model_library.h"
 
 namespace tessera {
 namespace {
@@ -119,7 +120,7 @@ Scenario scenarioOf(Pattern pattern, const ModelOptions& options) {
 Scenario scanScenario(const ModelOptions& options, Index availableBytes) {
     std::error_code unknown;
     // A pipe cannot be read twice.
-    if (!options.source || options.density ||
+    if (!options.source || options.density || stencil::findModel(*options.source) ||
         !std::filesystem::is_regular_file(*options.source, unknown)) {
         return loadScenario(options);
     }
@@ -158,6 +159,10 @@ std::unique_ptr<Simulation> Scenario::start(const Execution& execution) const {
 Scenario loadScenario(const ModelOptions& options, const Progress& progress) {
     if (!options.source) {
         return soupOf(options);
+    }
+    if (stencil::findModel(*options.source)) {
+        throw InputError(*options.source +
+                         " is a stencil model, which only tessera-cli run can run");
     }
     if (options.density) {
         throw InputError("a grid starts from either a pattern or --random, not both");

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/errors.h"
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tessera {
+
+inline constexpr std::size_t kLongestSource = std::size_t{1} << 20U;
+
+/// A byte's offset in a SourceText.
+using Place = std::size_t;
+
+/// An InputError that says where.
+class SourceError : public InputError {
+public:
+    using InputError::InputError;
+};
+
+/// A program as its author wrote it, for messages that point into it.
+class SourceText {
+public:
+    /// Drops a byte order mark, and makes every line end in LF. Throws InputError past 1 MiB.
+    SourceText(std::string name, std::string_view text);
+
+    const std::string& text() const { return text_; }
+    /// Throws SourceError: "name:line:column: cause", the line, and a mark under the place.
+    [[noreturn]] void fail(Place place, std::string_view cause) const;
+
+private:
+    std::string name_;
+    std::string text_;
+};
+
+/// ": did you mean NAME?" for the nearest of the names, or nothing if none is near.
+std::string suggestionFor(std::string_view misspelt, const std::vector<std::string>& names);
+
+} // namespace tessera

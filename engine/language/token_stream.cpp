@@ -1,0 +1,109 @@
+#include "language/token_stream.h"
+
+#include "core/text.h"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <utility>
+
+namespace tessera {
+namespace {
+
+constexpr std::size_t kLongestName = 100;
+constexpr std::string_view kNameLetters =
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
+constexpr std::string_view kNumerals = "0123456789";
+
+bool isNumeralAt(std::string_view text, std::size_t at) {
+    return at < text.size() && kNumerals.find(text[at]) != std::string::npos;
+}
+
+} // namespace
+
+Token TokenStream::take() {
+    return std::exchange(next_, scan());
+}
+
+bool TokenStream::accept(std::string_view word) {
+    return sees(word) && take().text == word;
+}
+
+void TokenStream::expect(std::string_view word) {
+    if (!accept(word)) {
+        expected(inQuotes(word));
+    }
+}
+
+Token TokenStream::expect(Token::Kind kind, std::string_view what) {
+    if (next_.kind != kind) {
+        expected(what);
+    }
+    return take();
+}
+
+void TokenStream::expected(std::string_view what) const {
+    source_.fail(next_.place,
+                 fmt::format("expected {}, not {}", what,
+                             next_.kind == Token::Kind::End ? "the end" : inQuotes(next_.text)));
+}
+
+std::size_t TokenStream::endOfNumber() const {
+    const std::string_view text = source_.text();
+    const auto afterDigits = [&](std::size_t from) {
+        return std::min(text.find_first_not_of(kNumerals, from), text.size());
+    };
+    std::size_t end = afterDigits(at_);
+    if (text.substr(end, 1) == "." && text.substr(end, 2) != "..") {
+        end = afterDigits(end + 1);
+    }
+    if (lowerCase(text.substr(end, 1)) == "e") {
+        const std::size_t digits = end + (isNumeralAt(text, end + 1) ? 1 : 2);
+        end = isNumeralAt(text, digits) ? afterDigits(digits) : end;
+    }
+    return end;
+}
+
+Token TokenStream::scan() {
+    const std::string_view text = source_.text();
+    const auto skipTo = [&](std::size_t found) { at_ = std::min(found, text.size()); };
+    for (skipTo(text.find_first_not_of(" \t\n", at_)); text.substr(at_, 1) == "#";) {
+        skipTo(text.find_first_not_of(" \t\n", text.find('\n', at_)));
+    }
+    const Place start = at_;
+    const auto upTo = [&](Token::Kind kind, std::size_t end) {
+        skipTo(end);
+        if (at_ - start > kLongestName) {
+            source_.fail(start, fmt::format("a word passes the limit of {} letters", kLongestName));
+        }
+        return Token{kind, std::string(text.substr(start, at_ - start)), start};
+    };
+    if (at_ == text.size()) {
+        return {Token::Kind::End, "", text.find_last_not_of(" \t\n") + 1};
+    }
+    if (isNumeralAt(text, at_) || (text[at_] == '.' && isNumeralAt(text, at_ + 1))) {
+        return upTo(Token::Kind::Number, endOfNumber());
+    }
+    if (kNameLetters.find(text[at_]) != std::string::npos) {
+        return upTo(Token::Kind::Name, text.find_first_not_of(kNameLetters, at_));
+    }
+    if (text[at_] == '"') {
+        skipTo(text.find_first_of("\"\n", at_ + 1));
+        if (text.substr(at_++, 1) != "\"") {
+            source_.fail(start, "this text has no closing quote on its line");
+        }
+        return {Token::Kind::Text, std::string(text.substr(start + 1, at_ - start - 2)), start};
+    }
+    for (const std::string_view pair : {"..", "<=", ">=", "==", "!="}) {
+        if (text.substr(at_, 2) == pair) {
+            return upTo(Token::Kind::Symbol, at_ + 2);
+        }
+    }
+    if (std::string_view("+-*/^<>=()[]{},:").find(text[at_]) == std::string::npos) {
+        source_.fail(at_, text[at_] < 0 ? "only comments and texts may go beyond ASCII"
+                                        : "unexpected " + inQuotes(text.substr(at_, 1)));
+    }
+    return upTo(Token::Kind::Symbol, at_ + 1);
+}
+
+} // namespace tessera

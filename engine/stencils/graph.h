@@ -1,0 +1,112 @@
+#pragma once
+
+#include "core/region.h"
+
+#include <array>
+#include <map>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace tessera::stencil {
+
+inline constexpr int kAxes = 3;
+using Triple = std::array<Index, kAxes>;
+
+enum class Type { Truth, Whole, F32, F64 };
+
+/// From `Add` on, these are the functions of kernels/operations.h.
+enum class Op {
+    Constant,
+    Parameter,
+    Coordinate,
+    StepNumber,
+    Seed,
+    Read,
+    Reduced,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Negate,
+    Abs,
+    Sqrt,
+    Floor,
+    Less,
+    AtMost,
+    Equal,
+    Select,
+    ToF32,
+    ToF64,
+    ToWhole,
+    Hash,
+    PowerOfTwo,
+    ExponentOf
+};
+
+/// Its type says which part counts. A truth is 0 or 1, and a float is held exactly.
+struct Value {
+    Index whole = 0;
+    double real = 0;
+};
+
+/// Nodes come after their operands.
+using NodeId = std::size_t;
+
+struct Node {
+    Op op = Op::Constant;
+    Type type = Type::Whole;
+    std::vector<NodeId> operands;
+    /// Which parameter, axis, component or reduction. Of a constant, its bits.
+    Index number = 0;
+    /// Of a read.
+    Triple offset{};
+
+    bool operator<(const Node& other) const;
+    Value constant() const;
+};
+
+/// While it lives, this thread's denormal numbers count as zero.
+class DenormalsFlushed {
+public:
+    DenormalsFlushed();
+    DenormalsFlushed(const DenormalsFlushed&) = delete;
+    DenormalsFlushed& operator=(const DenormalsFlushed&) = delete;
+    ~DenormalsFlushed();
+
+private:
+    unsigned before_;
+};
+
+/// All of a model's arithmetic, in a fixed order. Equal nodes are one, and constants are folded.
+class Graph {
+public:
+    const Node& operator[](NodeId id) const { return nodes_[id]; }
+    std::size_t size() const { return nodes_.size(); }
+
+    NodeId whole(Index value) { return leaf(Op::Constant, Type::Whole, value); }
+    NodeId truth(bool value) { return leaf(Op::Constant, Type::Truth, value ? 1 : 0); }
+    NodeId real(double value, Type type = Type::F64);
+    NodeId leaf(Op op, Type type, Index number = 0, const Triple& offset = {});
+    /// The operands' types must suit. Throws InputError once the graph has cost too much to build.
+    NodeId apply(Op op, std::vector<NodeId> operands);
+    NodeId converted(NodeId id, Type type);
+    /// The same expression in another cell.
+    NodeId shifted(NodeId id, const Triple& offset);
+
+    /// The roots and all that they need, in order.
+    std::vector<NodeId> neededBy(std::span<const NodeId> roots) const;
+    /// Of an operation, given the values of the nodes before it. Denormals must be flushed.
+    Value evaluate(const Node& node, const std::array<Value, 3>& operands) const;
+    /// Counts towards the limit on building.
+    void spendEffort();
+
+private:
+    NodeId intern(Node node);
+
+    std::vector<Node> nodes_;
+    std::map<Node, NodeId> known_;
+    Index effort_ = 0;
+};
+
+} // namespace tessera::stencil

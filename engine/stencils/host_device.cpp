@@ -1,0 +1,112 @@
+#include "compute/host_compiler.h"
+#include "compute/host_memory.h"
+#include "compute/parallel_for.h"
+#include "stencils/compiled_simulation.h"
+#include "stencils/kernel_printer.h"
+
+#include <cstring>
+#include <utility>
+
+namespace tessera::stencil {
+namespace {
+
+/// Less would not repay waking a thread.
+constexpr Index kTaskCells = 16'384;
+
+class HostDevice final : public Device {
+public:
+    HostDevice(const Program& program, const Execution& execution)
+        : program_(program), execution_(execution),
+          module_(cpuKernelsOf(program), execution.instructionSet.value_or(InstructionSet::Sse2)),
+          fillMargins_(module_.library().function<MarginKernel>("fillMargins")) {
+        for (std::size_t index = 0; index < program.stages.size(); ++index) {
+            stages_.push_back(
+                module_.library().function<StageKernel>(("stage" + std::to_string(index)).c_str()));
+        }
+    }
+
+    std::byte* allocate(Index bytes) override {
+        // Fields that all start on a huge page would compete for the same sets of the cache.
+        constexpr Index kStagger = Index{17} * 64;
+        const Index skipped = std::ssize(buffers_) % 32 * kStagger;
+        return buffers_.emplace_back(bytes + skipped).as<std::byte>() + skipped;
+    }
+    void copy(const void* from, void* to, Index bytes) override { std::memcpy(to, from, bytes); }
+
+    void fillMargins(const MarginCall& call) override {
+        const Index share = ceilDiv(kTaskCells, 2 * call.margin * call.innerCount);
+        parallelFor(execution_, ceilDiv(call.outerCount, share), [&](Index task, int) {
+            fillMargins_(call, task * share, std::min<Index>((task + 1) * share, call.outerCount));
+        });
+    }
+
+    void runStage(Index stage, const Call& call) override {
+        const Tasks tasks(program_.stages[stage].shape);
+        std::vector<int> failed(execution_.threads, kComponentLimit);
+        parallelFor(execution_, tasks.count(), [&](Index task, int thread) {
+            const DenormalsFlushed flushed;
+            if (const int component =
+                    stages_[stage](call, tasks.start(task), tasks.start(task + 1));
+                component < failed[thread]) {
+                failed[thread] = component;
+            }
+        });
+        if (const int component = std::ranges::min(failed); component < kComponentLimit) {
+            const std::uint64_t code =
+                static_cast<std::uint64_t>(call.step) * kComponentLimit + component;
+            failure_ = std::min(code, failure_.value_or(code));
+        }
+    }
+
+    std::optional<std::uint64_t> takeFailure() override {
+        return std::exchange(failure_, std::nullopt);
+    }
+
+    std::vector<Tally> tally(Index reduction, const Call& call) override {
+        auto* kernel =
+            module_.library().function<TermKernel>(("term" + std::to_string(reduction)).c_str());
+        const Tasks tasks(program_.reductions[reduction].shape);
+        std::vector<Tally> parts(tasks.count());
+        parallelFor(execution_, tasks.count(), [&](Index task, int) {
+            const DenormalsFlushed flushed;
+            kernel(call, tasks.start(task), tasks.start(task + 1), parts[task]);
+        });
+        return parts;
+    }
+
+private:
+    using MarginKernel = void(const MarginCall&, long long, long long);
+    using StageKernel = int(const Call&, long long, long long);
+    using TermKernel = void(const Call&, long long, long long, Tally&);
+
+    /// A shape's runs, in groups.
+    struct Tasks {
+        explicit Tasks(const Shape& shape)
+            : runs(ceilDiv(shape.size[0], kRunCells) * shape.size[1] * shape.size[2]),
+              share(ceilDiv(kTaskCells, std::min<Index>(shape.size[0], kRunCells))) {}
+
+        Index count() const { return ceilDiv(runs, share); }
+        Index start(Index task) const { return std::min(task * share, runs); }
+
+        Index runs;
+        Index share;
+    };
+
+    const Program& program_;
+    Execution execution_;
+    HostModule module_;
+    MarginKernel* fillMargins_;
+    std::vector<StageKernel*> stages_;
+    std::vector<HostBuffer> buffers_;
+    std::optional<std::uint64_t> failure_;
+};
+
+} // namespace
+
+std::unique_ptr<Device> makeHostDevice(const Program& program, const Execution& execution,
+                                       double bytes) {
+    requireMemory("a " + formatShape(program) + " grid", bytes, availableHostMemory());
+    return std::make_unique<HostDevice>(program, execution);
+}
+
+} // namespace tessera::stencil

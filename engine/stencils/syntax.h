@@ -1,0 +1,72 @@
+#pragma once
+
+// A .stencil file as it is written. See docs/stencils.md.
+
+#include "language/token_stream.h"
+
+#include <optional>
+
+namespace tessera::stencil {
+
+struct Expression {
+    enum class Kind {
+        Number,
+        Name,
+        /// Also every operator, and `if`.
+        Call,
+        /// The first operand, at the offset that the rest give.
+        Shift,
+        /// Of the last operand, for the name going from the first to the second.
+        Loop,
+        /// In a loop: the second operand, if the first holds.
+        Filter
+    };
+
+    Kind kind = Kind::Number;
+    Token token;
+    std::vector<Expression> operands;
+    int height = 1;
+};
+
+/// Both ends are included.
+struct Range {
+    Expression first;
+    Expression last;
+};
+
+struct Statement {
+    enum class Kind { Let, Assign, If, For };
+
+    Kind kind = Kind::Let;
+    Token name;
+    /// What is assigned, or the condition.
+    Expression value;
+    /// Of an array field that is assigned to.
+    std::optional<Expression> element;
+    std::optional<Range> range;
+    std::vector<Statement> body;
+    std::vector<Statement> otherwise;
+};
+
+/// Which parts are used depends on the keyword.
+struct Declaration {
+    Token keyword;
+    Token name;
+    /// Edges, a field's type, a function's arguments, a preset's parameters or a step's colour.
+    std::vector<Token> words;
+    std::vector<Expression> values;
+    /// Whether a constant's values are in brackets.
+    bool isTable = false;
+    /// Of a parameter, an array or a step's box.
+    std::vector<Range> ranges;
+    /// Of a field.
+    Token index;
+    std::vector<Token> along;
+    std::vector<Token> staggered;
+    std::vector<Statement> body;
+};
+
+/// Throws InputError.
+std::vector<Declaration> parse(const SourceText& source);
+
+} // namespace tessera::stencil

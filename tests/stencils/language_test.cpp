@@ -1,0 +1,212 @@
+#include "stencil_models.h"
+
+#include <numbers>
+
+namespace tessera::test {
+
+/// What the language means, on `reference`.
+class LanguageTest : public QObject {
+    Q_OBJECT
+
+    using Numbers = std::vector<double>;
+
+    static Fields after(Index steps, const std::string& text) {
+        Fields simulation = started({"a.stencil", text}, {Backend::Reference});
+        simulation->advance(steps);
+        return simulation;
+    }
+    static double valueOf(const std::string& expression) {
+        return reportOf(
+            after(0, "grid 3 field u: f64 = x - 4 step { u = u } report r = " + expression), "r");
+    }
+
+private slots:
+    void expressions_data() {
+        QTest::addColumn<double>("value");
+        for (const auto& [text, value] : std::initializer_list<std::pair<const char*, double>>{
+                 {"1 + 2 * 3 - 4", 3},
+                 {"7 / 2", 3.5},
+                 {"-2^2", -4},
+                 {"2^3^2", 512},
+                 {"2^-2", 0.25},
+                 {"div(-7, 2)", -4},
+                 {"mod(-7, 2)", 1},
+                 {"mod(5.5, 2)", 1.5},
+                 {"div(1, 0)", 0},
+                 {"int(-2.7)", -2},
+                 {"floor(-2.5)", -3},
+                 {"f32(1) / 3", 1.0F / 3},
+                 {"f32(1) * 0.1", 0.1F},
+                 {"f32(1) * f64(0.1)", 0.1},
+                 {"1e-200 * 1e-120", 0},
+                 {"not 1 > 2 and 2 >= 2 or 1 != 1", 1},
+                 {"clamp(5, 1, 3)", 3},
+                 {"if 1 < 2 then 3 else 4", 3},
+                 {"sum(i * j for i in 1..3 for j in 1..i if i != j)", 11},
+                 {"product(i for i in 1 .. 5)", 120},
+                 {"sum(u)", -9},
+                 {"min(u)", -4},
+                 {"max(u[1])", -2},
+                 {"sum(u < -2)", 2},
+                 {"sum(1)", 3},
+                 {"product(u + 3)", 0},
+                 {"sum(if x == 1 then 1e-300 else 0)", 1e-300},
+                 {"0^0.0", 1}}) {
+            QTest::newRow(text) << value;
+        }
+    }
+    void expressions() {
+        QFETCH(const double, value);
+        QVERIFY2(valueOf(QTest::currentDataTag()) == value,
+                 qPrintable(QString::number(valueOf(QTest::currentDataTag()))));
+    }
+
+    void mathsIsCloseToTheLibrarys() {
+        const Fields fields =
+            after(0, R"(grid 4001 field a: f64 = (x - 2000) * 0.0173 field b: f64 = exp(a * 20)
+            field c: f64 = log(b) field d: f64 = sin(a * 99) field e: f64 = cos(a) field f: f64 = tanh(a / 9)
+            step { a = a })");
+        const Numbers arguments = cellsOf(fields, "a");
+        const auto worst = [&](const char* field, double (*exact)(double)) {
+            const Numbers found = cellsOf(fields, field);
+            double error = 0;
+            for (std::size_t index = 0; index < found.size(); ++index) {
+                const double expected = exact(arguments[index]);
+                error = std::max(error,
+                                 std::abs(found[index] - expected) / (std::abs(expected) + 1e-305));
+            }
+            return error;
+        };
+        TESSERA_NEAR(worst("b", [](double a) { return std::exp(a * 20); }), 0, 1e-15);
+        TESSERA_NEAR(worst("c", [](double a) { return std::log(std::exp(a * 20)); }), 0, 2e-15);
+        TESSERA_NEAR(worst("d", [](double a) { return std::sin(a * 99); }), 0, 1e-15);
+        TESSERA_NEAR(worst("e", [](double a) { return std::cos(a); }), 0, 1e-15);
+        TESSERA_NEAR(worst("f", [](double a) { return std::tanh(a / 9); }), 0, 2e-15);
+        TESSERA_NEAR(valueOf("product(u)"), -24, 1e-13);
+        TESSERA_NEAR(valueOf("2^0.5"), std::numbers::sqrt2, 1e-15);
+    }
+
+    void edgesSayWhatLiesBeyond() {
+        const auto shifted = [](const std::string& edges) {
+            return cellsOf(
+                after(1, "grid 3 edges " + edges + " field u: i32 = x + 1 step { u = u[2] }"), "u");
+        };
+        QCOMPARE(shifted("torus"), (Numbers{3, 1, 2}));
+        QCOMPARE(shifted("plane"), (Numbers{3, 0, 0}));
+        QCOMPARE(shifted("NoFlux"), (Numbers{3, 3, 2}));
+    }
+
+    void aBlockReadsWhatWasThereBeforeIt() {
+        const Fields fields = after(1, R"(grid 1 field a: u8 = 1 field b: u8 = 2 field c: u8
+            step { a = b  b = a } step { c = 254 + a + b + step })");
+        QCOMPARE(
+            (Numbers{cellsOf(fields, "a")[0], cellsOf(fields, "b")[0], cellsOf(fields, "c")[0]}),
+            (Numbers{2, 1, 2}));
+    }
+
+    void boxesColoursAndShapes() {
+        const Fields fields = after(1, R"(grid 3, 2 edges plane
+            field k: f32 along x = 10 * x  field flux: f32 staggered x  field u: f32 = 1
+            step { flux = u[-1, 0] + k }
+            step black in 1 .. 2, 0 .. 1 { u = flux[1, 0] })");
+        QCOMPARE(cellsOf(fields, "k"), (Numbers{0, 10, 20}));
+        QCOMPARE(cellsOf(fields, "flux"), (Numbers{0, 11, 21, 1, 0, 11, 21, 1}));
+        QCOMPARE(cellsOf(fields, "u"), (Numbers{1, 21, 1, 1, 1, 1}));
+    }
+
+    void randomNumbersAreEvenAndIndependent() {
+        const Fields fields =
+            after(1, R"(grid 100, 100 field a: f64 = random() field b: f64 = random() field c: f64
+            step { c = random() } report mean = sum(a) / 1e4 report pair = sum(a * b) / 1e4 report near = sum(c * c[1, 0]) / 1e4)");
+        TESSERA_NEAR(reportOf(fields, "mean"), 0.5, 0.01);
+        TESSERA_NEAR(reportOf(fields, "pair"), 0.25, 0.01);
+        TESSERA_NEAR(reportOf(fields, "near"), 0.25, 0.01);
+    }
+
+    void aRunStopsOnAReport() {
+        const Fields fields = after(
+            99, "grid 2 field u: i64 step { u = u + 1 } report n = sum(u) stop when n > 8 every 3");
+        QCOMPARE(fields->generation(), 6);
+        QVERIFY(fields->hasStopped());
+    }
+
+    void aFileMayComeFromAnyEditor() {
+        const std::string text = "# café\ngrid 2\n\nfield u: F32 = x\n\tstep { u = u + 1 }";
+        const std::uint64_t clean = after(1, text)->checksum();
+        for (const char* ending : {"\r\n", "\r"}) {
+            QCOMPARE(
+                after(1, "\xEF\xBB\xBF" + QString(text.c_str()).replace("\n", ending).toStdString())
+                    ->checksum(),
+                clean);
+        }
+    }
+
+    void faults_data() {
+        QTest::addColumn<QString>("text");
+        const auto row = [](const char* message, const QString& text) {
+            QTest::newRow(message) << "grid 4, 4\nparam feed = 1\nfield u: f32\n" + text;
+        };
+        row("a.stencil:4:16: unknown name fead: did you mean feed?\n    step { u = u + fead }\n    "
+            "               ^",
+            "step { u = u + fead }");
+        row("unknown name Laplacian: did you mean laplacian?", "step { u = Laplacian(u) }");
+        row("unknown keyword Step: did you mean step?", "Step { u = 1 }");
+        row("no field \"uu\": did you mean u?", "step { uu = 1 }");
+        row("4:13: expected a statement or }, not the end", "step { u = 1");
+        row("2 offsets", "step { u = u[1] }");
+        row("must be a constant", "step { u = u[x, 0] }");
+        row("from -128 to 128, not 129", "step { u = u[129, 0] }");
+        row("past the limit of 128", "step { u = u[100, 0][100, 0] }");
+        row("only to its own cell", "step { u[1, 0] = 1 }");
+        row("expected a condition", "step { if u { u = 1 } }");
+        row("not a condition", "step { u = 1 < u < 2 }");
+        row("use int(...)", "field n: i32 = u");
+        row("belongs in a report", "step { u = sum(u) }");
+        row("differs from cell to cell", "report r = u");
+        row("a cell cannot read", "report r = sum(u) step { u = r }");
+        row("already defined", "const u = 2");
+        row("a step block of its own", "field v: f32 staggered y step { u = 1 v = 1 }");
+        row("u varies along y", "field k: f32 along x = u");
+        row("at most 64 fields", "field f(i in 1 .. 64): f32");
+        row("nesting passes the limit", "const c = " + QString("(").repeated(100'000));
+        row("a chain passes the limit", "const c = 1" + QString("+1").repeated(100'000));
+        row("nested too deeply", "function f(a) = f(a) const c = f(1)");
+        row("500,000 operations", "step { for i in 0 .. 999999 { for j in 0 .. 999999 { } } }");
+        row("10,000 operations", "step { u = sum(u[i, j] for i in -50 .. 50 for j in -50 .. 50) }");
+        row("out of a double's range", "const c = 1e999");
+        row("beyond ASCII", "const c = 1 − 2");
+        row("a step that writes", "");
+    }
+    void faults() {
+        QFETCH(const QString, text);
+        TESSERA_CONTAINS(errorOf([&] {
+                             stencil::lower({"a.stencil", text.toStdString()});
+                         }),
+                         QTest::currentDataTag());
+    }
+
+    void aDamagedModelIsRefusedOrLowered() {
+        Dice dice(4);
+        int refused = 0;
+        for (const EmbeddedFile& file : stencil::shippedModels()) {
+            for (int attempt = 0; attempt < 30; ++attempt) {
+                std::string text(file.bytes);
+                const auto place = [&] { return dice.between(0, std::ssize(text) - 1); };
+                text.replace(place(), dice.between(0, 9), text.substr(place(), dice.between(0, 9)));
+                // Any other exception fails the test.
+                refused += errorOf([&] {
+                               stencil::lower({"a.stencil", text});
+                           }).startsWith("a.stencil:")
+                               ? 1
+                               : 0;
+            }
+        }
+        QVERIFY(refused > 100);
+    }
+};
+
+TESSERA_SUITE(LanguageTest)
+
+} // namespace tessera::test
+
+#include "language_test.moc"

@@ -1,0 +1,186 @@
+#include "core/files.h"
+#include "core/text.h"
+#include "stencil_models.h"
+
+#include <QRegularExpression>
+
+#include <numbers>
+
+namespace tessera::test {
+
+/// Each against published values, or what its scheme must conserve.
+class ShippedModelsTest : public QObject {
+    Q_OBJECT
+
+    static Fields run(const SourceText& source, const std::vector<Index>& size, Index steps,
+                      const Settings& settings = {}) {
+        QFETCH_GLOBAL(const Execution, execution);
+        Fields simulation = started(source, execution, size, settings);
+        simulation->advance(steps);
+        return simulation;
+    }
+    static SourceText model(const std::string& name) { return *stencil::findModel(name); }
+    /// With these texts replaced.
+    static SourceText varied(const std::string& name,
+                             const std::vector<std::pair<QString, QString>>& changes) {
+        QString text = model(name).text().c_str();
+        for (const auto& [from, to] : changes) {
+            text.replace(from, to);
+        }
+        return {name, text.toStdString()};
+    }
+
+    static stencil::Cells orbiumOn(Index side, const std::string& runs) {
+        std::vector<float> cells(side * side);
+        Point next;
+        for (const auto& match :
+             QRegularExpression(R"((\d*)([p-y]?)([.A-X$]))").globalMatch(runs.c_str())) {
+            const char letter = match.captured(3).toStdString().front();
+            const int high = match.captured(2).isEmpty()
+                                 ? 0
+                                 : 24 * (match.captured(2).toStdString().front() - 'o');
+            for (int count = std::max(1, match.captured(1).toInt()); count > 0; --count) {
+                cells[next.y * side + next.x] =
+                    letter >= 'A' ? static_cast<float>(high + letter - '@') / 255 : 0;
+                next = letter == '$' ? Point{0, next.y + 1} : next + Point{1, 0};
+            }
+        }
+        return {reinterpret_cast<const char*>(cells.data()), cells.size() * sizeof(float)};
+    }
+
+private slots:
+    void initTestCase_data() { addCompiledExecutions(); }
+    void init() { TESSERA_SKIP_MISSING_EXECUTION(); }
+
+    void eachMatchesReference() {
+        for (const EmbeddedFile& file : stencil::shippedModels()) {
+            const SourceText source(std::string(file.name), file.bytes);
+            const std::vector<Index> size{stencil::lower(source).dimensions == 3 ? 16 : 32};
+            const Fields slow = started(source, {Backend::Reference}, size);
+            slow->advance(4);
+            const Fields fast = run(source, size, 4);
+            QVERIFY2(fast->checksum() == slow->checksum() && fast->values() == slow->values(),
+                     file.name.data());
+            QVERIFY(!fast->program().about.empty());
+        }
+    }
+
+    void diffusionHasItsKnownError() {
+        const Fields fields = run(model("diffusion-3d"), {32}, 100);
+        TESSERA_NEAR(reportOf(fields, "accuracy"), 7.083e-5, 5e-8);
+        TESSERA_NEAR(reportOf(fields, "mean"), 0.125, 1e-6);
+        TESSERA_NEAR(reportOf(run(varied("diffusion-3d", {{"f32", "f64"}}), {16}, 25), "accuracy"),
+                     2.850652e-4, 1e-10);
+    }
+
+    void himenoGivesItsResidual() {
+        TESSERA_NEAR(reportOf(run(model("himeno"), {64, 32, 32}, 3), "gosa"), 6.229796415e-03,
+                     1e-11);
+    }
+
+    void heatSettlesToItsKnownValues() {
+        std::vector<Index> sweeps;
+        for (const char* name : {"heat", "heat-red-black"}) {
+            const Fields fields = run(model(name), {17}, 99'999, {{"tolerance", 1e-11}});
+            QVERIFY(fields->hasStopped());
+            TESSERA_NEAR(reportOf(fields, "centre"), 25, 1e-8);
+            TESSERA_NEAR(cellsOf(fields, "t")[4 * 17 + 8], 53.93252094, 1e-8);
+            sweeps.push_back(fields->generation());
+        }
+        QVERIFY(sweeps[0] > 10 * sweeps[1]);
+    }
+
+    void grayScottMakesEachPattern() {
+        const stencil::Program program = stencil::lower(model("gray-scott"));
+        for (const auto& [preset, mean] :
+             {std::pair("theta", 0.19), {"mitosis", 0.11}, {"holes", 0.20}, {"maze", 0.17}}) {
+            const std::map<Index, double>& values = program.presetNamed(preset).values;
+            const Fields fields = run(model("gray-scott"), {128}, 12'000,
+                                      {{"feed", values.at(0)}, {"kill", values.at(1)}});
+            TESSERA_NEAR(reportOf(fields, "mean_v"), mean, 0.015);
+        }
+    }
+
+    void cahnHilliardKeepsItsMeanAndLosesEnergy() {
+        const Fields fields = run(model("cahn-hilliard"), {32}, 0, {{"dt", 0.024}});
+        const double mean = reportOf(fields, "mean");
+        for (int round = 0; round < 20; ++round) {
+            const double energy = reportOf(fields, "energy");
+            fields->advance(500);
+            QVERIFY(reportOf(fields, "energy") <= energy);
+        }
+        TESSERA_NEAR(reportOf(fields, "mean"), mean, 1e-15);
+        TESSERA_NEAR(reportOf(fields, "peak"), 1, 0.05);
+        TESSERA_CONTAINS(errorOf<Error>([] {
+                             run(model("cahn-hilliard"), {32}, 20'000, {{"dt", 0.026}});
+                         }),
+                         "NaN");
+    }
+
+    void seismicWavesKeepTheirEnergyAndSpeed() {
+        const Fields fields = run(model("seismic"), {16}, 0);
+        const double energy = reportOf(fields, "energy");
+        fields->advance(1000);
+        TESSERA_NEAR(reportOf(fields, "energy") / energy, 1, 1e-4);
+
+        const Fields shear =
+            run(varied("seismic", {{"f32", "f64"},
+                                   {"= pulse()", ""},
+                                   {"vy: f64", "vy: f64 = cos(2 * pi * x / width)"}}),
+                {16}, 1000);
+        const double turn = 2 * std::asin(0.25 * std::sin(std::numbers::pi / 16));
+        TESSERA_NEAR(cellsOf(shear, "vy")[0], std::cos(999.5 * turn) / std::cos(turn / 2), 1e-12);
+    }
+
+    void ripplesKeepTheirEnergy() {
+        const Fields fields = run(model("wave"), {32}, 0);
+        const double energy = reportOf(fields, "energy");
+        fields->advance(500);
+        TESSERA_NEAR(reportOf(fields, "energy") / energy, 1, 1e-4);
+    }
+
+    void aChannelHasPoiseuillesProfile() {
+        constexpr int kRows = 16;
+        const Fields fields = run(varied("lattice-boltzmann", {{"f32", "f64"}}), {2, kRows + 2},
+                                  20'000, {{"tau", 0.8}, {"obstacle", 0}});
+        const std::vector<double> speeds = cellsOf(fields, "speed");
+        double error = 0;
+        double norm = 0;
+        for (Index row = 0; row < kRows; ++row) {
+            const double y = static_cast<double>(row) + 0.5;
+            const double exact = 1e-6 * y * (kRows - y) / (2 * 0.1);
+            error = std::hypot(error, speeds[2 * (row + 1)] - exact);
+            norm = std::hypot(norm, exact);
+        }
+        TESSERA_NEAR(error / norm, 2.781e-3, 1e-6);
+        TESSERA_NEAR(reportOf(fields, "mass"), 2 * kRows, 1e-9);
+    }
+
+    void orbiumGlides() {
+        const std::optional<std::string> sample = readFile(TESSERA_SAMPLES "/orbium.txt");
+        if (!sample) {
+            QSKIP("orbium.txt is not in the folder that TESSERA_SAMPLES names");
+        }
+        const Fields fields = run(model("lenia"), {64}, 0);
+        fields->write(0, orbiumOn(64, sample->substr(sample->find('\n'))));
+        TESSERA_NEAR(reportOf(fields, "mass"), 19'600.0 / 255, 1e-4);
+        fields->advance(100);
+        for (int round = 0; round < 10; ++round) {
+            fields->advance(50);
+            TESSERA_NEAR(reportOf(fields, "mass"), 73.6, 0.55);
+        }
+    }
+
+    void aForestGrowsAndBurnsAsItsRatesSay() {
+        const Fields growing = run(model("forest-fire"), {200}, 50, {{"lightning", 0}});
+        TESSERA_NEAR(reportOf(growing, "trees") / 40'000, 1 - 0.6 * std::pow(0.99, 50), 0.01);
+        const Fields burning = run(model("forest-fire"), {200}, 1, {{"lightning", 1}});
+        TESSERA_NEAR(reportOf(burning, "fires") / 40'000, 0.4, 0.01);
+    }
+};
+
+TESSERA_SUITE(ShippedModelsTest)
+
+} // namespace tessera::test
+
+#include "shipped_models_test.moc"
