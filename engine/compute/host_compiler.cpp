@@ -39,7 +39,8 @@ std::string compileIn(const std::filesystem::path& folder, const KernelSource& s
 std::filesystem::path buildIn(const std::filesystem::path& folder, KernelSource source,
                               InstructionSet instructionSet) {
     constexpr std::array kTargetFlags{"-msse2", "-mavx2", "-mavx512f"};
-    source.options.insert(source.options.end(),
+    // The kernel's own options come last, and so win.
+    source.options.insert(source.options.begin(),
                           {"-std=c++17", "-O2", "-shared", "-fPIC", "-ffp-contract=off",
                            kTargetFlags.at(static_cast<std::size_t>(instructionSet))});
     std::filesystem::path library = folder / "kernel.so";

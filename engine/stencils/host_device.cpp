@@ -13,11 +13,15 @@ namespace {
 /// Less would not repay waking a thread.
 constexpr Index kTaskCells = 16'384;
 
+HostModule compiled(const Program& program, InstructionSet instructionSet) {
+    return {cpuKernelsOf(program, instructionSet), instructionSet};
+}
+
 class HostDevice final : public Device {
 public:
     HostDevice(const Program& program, const Execution& execution)
         : program_(program), execution_(execution),
-          module_(cpuKernelsOf(program), execution.instructionSet.value_or(InstructionSet::Sse2)),
+          module_(compiled(program, execution.instructionSet.value_or(InstructionSet::Sse2))),
           fillMargins_(module_.library().function<MarginKernel>("fillMargins")) {
         for (std::size_t index = 0; index < program.stages.size(); ++index) {
             stages_.push_back(

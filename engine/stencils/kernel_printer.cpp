@@ -139,9 +139,6 @@ struct Stage{0} {{
 {6}        int failed = kComponentLimit;
 {7}        return failed;
     }}
-    static TESSERA_INLINE int update(const Call& call, Whole x, Whole y, Whole z) {{
-        return store(call, x, y, z, compute(call, x, y, z));
-    }}
 }};
 TESSERA_STAGE(stage{0}, Stage{0})
 )",
@@ -174,9 +171,14 @@ int threadRowsOf(const Program& program, const Stage& stage) {
     return static_cast<int>(std::min(rows, stage.shape.size[1]));
 }
 
-KernelSource cpuKernelsOf(const Program& program) {
-    return withHeaders({.main = {"model.cpp", KernelPrinter(program).file("cpu_drivers.h")},
-                        .options = {"-fopenmp-simd", "-fno-math-errno", "-fno-trapping-math"}});
+KernelSource cpuKernelsOf(const Program& program, InstructionSet instructionSet) {
+    KernelSource source{.main = {"model.cpp", KernelPrinter(program).file("cpu_drivers.h")},
+                        .options = {"-O3", "-fno-math-errno", "-fno-trapping-math"}};
+    if (instructionSet == InstructionSet::Avx512) {
+        // Every processor with the first has the others, which 64-bit integers need.
+        source.options.insert(source.options.end(), {"-mavx512bw", "-mavx512dq", "-mavx512vl"});
+    }
+    return withHeaders(std::move(source));
 }
 
 KernelSource cudaKernelsOf(const Program& program) {

@@ -165,9 +165,18 @@ private slots:
         row("run --rule Nonesuch", "Nonesuch.rule");
         row("convert glider", "a file to write");
         row("convert glider a.txt", "must end in");
-        row("list colours", "patterns or rules");
+        row("list colours", "choose from patterns, rules, models");
         row("run --every 5", "--every needs");
         row("run --record a.avi", ".mp4");
+        row("run gray-scott --set fed=1", "did you mean feed?");
+        row("run gray-scott --set feed", "as in feed=0.04");
+        row("run gray-scott --preset Maze", "did you mean maze?");
+        row("run gray-scott --size 4x4x4", "3 sizes");
+        row("run gray-scott --out a.rle", ".npy, .vti or .png");
+        row("run gray-scott --rule B3/S23", "does not apply");
+        row("run glider --set a=1", "only to stencil models");
+        row("run missing.stencil", "No such file");
+        row("convert wave a.rle", "is a stencil model");
         row("run --split 1.5", "a share from 0 to 1");
         row("run --devices serial,mpi", "unknown device");
         row("run --device-memory lots", "such as 512M");
@@ -273,7 +282,33 @@ private slots:
         QCOMPARE(classic[4]["steps"], 1000);
     }
 
+    void aStencilModelRunsAndSavesItsFields() {
+        writeFile(file("a.stencil"),
+                  R"(model "M" grid 9, 9 param k = 1 param j = 0 preset "p" { k = 2, j = 7 }
+            field a: f32 field n: u8 = x + 10 * y  step { n = n + int(k + j) } report top = max(n))");
+        const QJsonObject json = cli("run --set j=1 a.stencil --preset p --size 3x2 --steps 2 "
+                                     "--json --field n --out n%d.npy")
+                                     .json();
+        QCOMPARE(json["model"], "M");
+        QCOMPARE(json["size"], (QJsonArray{3, 2}));
+        QCOMPARE(json["values"]["top"], 18);
+        const std::string npy = readFile(file("n2.npy")).value();
+        QVERIFY(exists(file("n0.npy")) && npy.starts_with("\x93NUMPY"));
+        TESSERA_CONTAINS(npy.c_str() + 10,
+                         "{'descr': '|u1', 'fortran_order': False, 'shape': (2, 3, ), }");
+        QCOMPARE(npy.substr(127), std::string("\n\x06\x07\x08\x10\x11\x12"));
+
+        QCOMPARE(cli("run a.stencil --size 3x2 --steps 6 --out a.vti").status, 0);
+        const std::string vti = readFile(file("a.vti")).value();
+        TESSERA_CONTAINS(vti.c_str(), R"(type="UInt8" Name="n" format="appended" offset="32")");
+        QCOMPARE(vti.substr(vti.find("\n_") + 2 + 40, 6), npy.substr(128));
+        const Outcome blown = cli("run wave --size 30 --set speed=9 --out a.npy");
+        TESSERA_CONTAINS(blown.errors, "turned to NaN or infinity in step");
+        QVERIFY(blown.status == 1 && !exists(file("a.npy")));
+    }
+
     void infoAndListDescribeWhatThereIs() {
+        TESSERA_CONTAINS(cli("list models").out, "lattice-boltzmann");
         QCOMPARE(cli("info --json").json().value("backends")[3]["available"], gpu().available());
         TESSERA_CONTAINS(cli("info").out,
                          gpu().available() ? gpu().name.c_str() : gpu().problem.c_str());

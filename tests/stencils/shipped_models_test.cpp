@@ -142,7 +142,7 @@ private slots:
     void aChannelHasPoiseuillesProfile() {
         constexpr int kRows = 16;
         const Fields fields = run(varied("lattice-boltzmann", {{"f32", "f64"}}), {2, kRows + 2},
-                                  20'000, {{"tau", 0.8}, {"obstacle", 0}});
+                                  20'000, {{"tau", 0.8}, {"obstacle", 0}, {"flow", 0}});
         const std::vector<double> speeds = cellsOf(fields, "speed");
         double error = 0;
         double norm = 0;

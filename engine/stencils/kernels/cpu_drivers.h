@@ -6,43 +6,52 @@
 
 namespace tessera::stencil {
 
-/// Calls `visit(begin, end, y, z)` for some of a shape's runs.
-template <class Shape, class Visit>
-TESSERA_INLINE void forEachRun(Whole firstRun, Whole endRun, const Visit& visit) {
-    constexpr Whole kRunsInRow = (Shape::kWidth + kRunCells - 1) / kRunCells;
-    for (Whole run = firstRun; run < endRun; ++run) {
-        const Whole row = run / kRunsInRow;
-        const Whole begin = run % kRunsInRow * kRunCells;
-        visit(begin, begin + kRunCells < Shape::kWidth ? begin + kRunCells : Shape::kWidth,
-              row % Shape::kHeight, row / Shape::kHeight);
-    }
-}
+/// A run of a shape's cells, by its number.
+template <class Shape> struct Run {
+    static constexpr Whole kInRow = (Shape::kWidth + kRunCells - 1) / kRunCells;
+
+    explicit Run(Whole number)
+        : begin(number % kInRow * kRunCells),
+          end(begin + kRunCells < Shape::kWidth ? begin + kRunCells : Shape::kWidth),
+          y(number / kInRow % Shape::kHeight), z(number / kInRow / Shape::kHeight) {}
+
+    Whole begin;
+    Whole end;
+    Whole y;
+    Whole z;
+};
 
 /// Returns the first component that was not finite, or else kComponentLimit.
 template <class Stage> int runStage(const Call& given, Whole firstRun, Whole endRun) {
     // A copy, which no store can be taken to change.
     const Call call = given;
-    int worst = kComponentLimit;
-    forEachRun<Stage>(firstRun, endRun, [&](Whole begin, Whole end, Whole y, Whole z) {
-        int failed = kComponentLimit;
-#pragma omp simd reduction(min : failed)
-        for (Whole x = begin; x < end; ++x) {
-            const int here = Stage::update(call, x, y, z);
+    int failed = kComponentLimit;
+    for (Whole number = firstRun; number < endRun; ++number) {
+        const Run<Stage> run(number);
+        // No cell reads what another writes.
+#ifdef __clang__
+#pragma clang loop vectorize(assume_safety)
+#else
+#pragma GCC ivdep
+#endif
+        for (Whole x = run.begin; x < run.end; ++x) {
+            const int here =
+                Stage::store(call, x, run.y, run.z, Stage::compute(call, x, run.y, run.z));
             failed = here < failed ? here : failed;
         }
-        worst = failed < worst ? failed : worst;
-    });
-    return worst;
+    }
+    return failed;
 }
 
 template <class Term>
 void tallyRuns(const Call& call, Whole firstRun, Whole endRun, Tally& result) {
     Tally tally = emptyTally();
-    forEachRun<Term>(firstRun, endRun, [&](Whole begin, Whole end, Whole y, Whole z) {
-        for (Whole x = begin; x < end; ++x) {
-            tally = merged(tally, tallyOf(Term::value(call, x, y, z), call));
+    for (Whole number = firstRun; number < endRun; ++number) {
+        const Run<Term> run(number);
+        for (Whole x = run.begin; x < run.end; ++x) {
+            tally = merged(tally, tallyOf(Term::value(call, x, run.y, run.z), call));
         }
-    });
+    }
     result = tally;
 }
 

@@ -111,6 +111,12 @@ TESSERA_INLINE Whole divide(Whole a, Whole b) {
     if (b == 0 || b == -1) {
         return multiply(a, b);
     }
+    // A vector unit can shift, but not divide.
+#ifndef __CUDACC_RTC__
+    if (__builtin_constant_p(b) && b > 0 && (b & (b - 1)) == 0) {
+        return a >> __builtin_ctzll(b);
+    }
+#endif
     return a / b - (a % b != 0 && (a < 0) != (b < 0) ? 1 : 0);
 }
 
@@ -123,9 +129,29 @@ template <class Value> TESSERA_INLINE bool atMost(Value a, Value b) {
 template <class Value> TESSERA_INLINE bool equal(Value a, Value b) {
     return a == b;
 }
+#ifdef __CUDACC_RTC__
 template <class Value> TESSERA_INLINE Value select(bool which, Value a, Value b) {
     return which ? a : b;
 }
+#else
+// With masks. A compiler would move loads into a branch, and then fail to vectorise the loop.
+template <class Mask, class Value> TESSERA_INLINE Value blend(bool which, Value a, Value b) {
+    const Mask mask = Mask{0} - which;
+    return sameBits<Value>((sameBits<Mask>(a) & mask) | (sameBits<Mask>(b) & ~mask));
+}
+TESSERA_INLINE float select(bool which, float a, float b) {
+    return blend<unsigned>(which, a, b);
+}
+TESSERA_INLINE double select(bool which, double a, double b) {
+    return blend<Bits>(which, a, b);
+}
+TESSERA_INLINE Whole select(bool which, Whole a, Whole b) {
+    return blend<Bits>(which, a, b);
+}
+TESSERA_INLINE bool select(bool which, bool a, bool b) {
+    return (which & a) | (!which & b);
+}
+#endif
 
 template <class Value> TESSERA_INLINE float toF32(Value a) {
     return static_cast<float>(a);
