@@ -3,6 +3,7 @@
 #include "core/errors.h"
 #include "core/text.h"
 #include "embedded/pattern_files.h"
+#include "stencils/model_library.h"
 
 #include <fmt/format.h>
 
@@ -13,6 +14,10 @@ EmbeddedFiles shippedPatterns() {
 }
 
 Pattern loadPattern(const std::string& fileOrName, const ReadOptions& options) {
+    if (stencil::findModel(fileOrName)) {
+        throw InputError(inQuotes(fileOrName) +
+                         " is a stencil model, which only tessera-cli run can run");
+    }
     std::error_code missing;
     const auto status = std::filesystem::status(fileOrName, missing);
     if (!exists(status) && looksLikeApgcode(fileOrName) &&

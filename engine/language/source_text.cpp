@@ -39,7 +39,10 @@ SourceText::SourceText(std::string name, std::string_view text) : name_(std::mov
     }
     text.remove_prefix(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
     for (std::size_t at = 0; at < text.size(); ++at) {
-        if (text.substr(at, 2) != "\r\n") {
+        if (text.substr(at, 2) == "\xC2\xA0") {
+            text_ += ' ';
+            ++at;
+        } else if (text.substr(at, 2) != "\r\n") {
             text_ += text[at] == '\r' ? '\n' : text[at];
         }
     }

@@ -22,7 +22,8 @@ public:
 /// A program as its author wrote it, for messages that point into it.
 class SourceText {
 public:
-    /// Drops a byte order mark, and makes every line end in LF. Throws InputError past 1 MiB.
+    /// Drops a byte order mark, makes a web page's blanks plain, and makes every line end in LF.
+    /// Throws InputError past 1 MiB.
     SourceText(std::string name, std::string_view text);
 
     const std::string& text() const { return text_; }

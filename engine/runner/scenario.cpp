@@ -160,10 +160,6 @@ Scenario loadScenario(const ModelOptions& options, const Progress& progress) {
     if (!options.source) {
         return soupOf(options);
     }
-    if (stencil::findModel(*options.source)) {
-        throw InputError(*options.source +
-                         " is a stencil model, which only tessera-cli run can run");
-    }
     if (options.density) {
         throw InputError("a grid starts from either a pattern or --random, not both");
     }

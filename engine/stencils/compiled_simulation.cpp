@@ -2,6 +2,7 @@
 
 #include "compute/gpu.h"
 #include "core/stopwatch.h"
+#include "stencils/deep_pass.h"
 #include "stencils/field_layout.h"
 
 #include <set>
@@ -26,8 +27,11 @@ std::unique_ptr<Device> deviceFor(const Program& program, const Execution& execu
 class CompiledSimulation final : public StencilSimulation {
 public:
     CompiledSimulation(std::shared_ptr<const Program> model, const Execution& execution)
-        : StencilSimulation(std::move(model), execution) {
-        for (const FieldLayout& layout : layoutsOf(program())) {
+        : StencilSimulation(std::move(model), execution),
+          deep_(execution.backend == Backend::Cuda ? deepPassOf(program()) : std::nullopt) {
+        for (FieldLayout& layout : layoutsOf(program())) {
+            layout.needsSpare |=
+                deep_ && program().stages.back().writes.contains(std::ssize(components_));
             components_.push_back({layout});
             bytes_ += static_cast<double>(layout.cells) * static_cast<double>(layout.elementBytes) *
                       (layout.needsSpare ? 2 : 1);
@@ -50,6 +54,8 @@ public:
             }
         }
     }
+
+    Index preferredSteps() const override { return deep_ ? deep_->steps : 1; }
 
     MemoryUse memory() const override {
         const auto bytes = static_cast<Index>(bytes_);
@@ -158,17 +164,34 @@ private:
         return call;
     }
 
+    void writeToSpare(Index index, Call& call) {
+        Component& component = components_[index];
+        call.targets[index] = component.originIn(component.spare);
+        std::swap(component.current, component.spare);
+    }
+
     void runStage(Index stage, Index step) override {
         Call call = readying(callFor(step), accesses_[stage].read);
-        for (const Index index : accesses_[stage].swapped) {
-            Component& component = components_[index];
-            call.targets[index] = component.originIn(component.spare);
-            std::swap(component.current, component.spare);
-        }
-        device_->runStage(stage, call);
         for (const auto& [index, id] : program().stages[stage].writes) {
             components_[index].marginsFilled = false;
+            if (accesses_[stage].swapped.contains(index)) {
+                writeToSpare(index, call);
+            }
         }
+        device_->runStage(stage, call);
+    }
+
+    void runPass(Index step) override {
+        if (!deep_) {
+            runStep(step);
+            return;
+        }
+        Call call = readying(callFor(step), {});
+        for (const auto& [index, id] : program().stages.back().writes) {
+            components_[index].marginsFilled = false;
+            writeToSpare(index, call);
+        }
+        device_->runDeepPass(call);
     }
 
     std::optional<Failure> finishStages() override {
@@ -184,6 +207,7 @@ private:
             readying(call, componentsReadBy({&program().reductions[reduction].term, 1})));
     }
 
+    std::optional<DeepPass> deep_;
     std::unique_ptr<Device> device_;
     std::vector<Component> components_;
     /// One for each stage.

@@ -18,6 +18,8 @@ public:
 
     virtual void fillMargins(const MarginCall& call) = 0;
     virtual void runStage(Index stage, const Call& call) = 0;
+    /// Only on a GPU, and if the model has a DeepPass. It needs no margins.
+    virtual void runDeepPass(const Call& /*call*/) {}
     /// The least `step * kComponentLimit + component` that was not finite since it was last asked.
     virtual std::optional<std::uint64_t> takeFailure() = 0;
     virtual std::vector<Tally> tally(Index reduction, const Call& call) = 0;

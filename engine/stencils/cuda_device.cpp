@@ -3,6 +3,7 @@
 #include "compute/gpu.h"
 #include "compute/host_memory.h"
 #include "stencils/compiled_simulation.h"
+#include "stencils/deep_pass.h"
 #include "stencils/kernel_printer.h"
 
 #include <limits>
@@ -35,6 +36,9 @@ public:
         for (std::size_t index = 0; index < program.reductions.size(); ++index) {
             terms_.push_back(module_.kernel("term" + std::to_string(index)));
         }
+        if (const std::optional<DeepPass> pass = deepPassOf(program)) {
+            planDeepPass(pass->steps);
+        }
         stream_.upload(&kNoFailure, failure_, failure_.size());
     }
 
@@ -59,6 +63,12 @@ public:
         Call call = given;
         call.failure = failure_.as<unsigned long long>();
         stream_.launch(stages_[stage].kernel, stages_[stage].blocks, kBlockColumns, call);
+    }
+
+    void runDeepPass(const Call& given) override {
+        Call call = given;
+        call.failure = failure_.as<unsigned long long>();
+        stream_.launch(deep_.kernel, deep_.blocks, kPassThreads, call, bandRows_);
     }
 
     std::optional<std::uint64_t> takeFailure() override {
@@ -89,12 +99,27 @@ private:
         Index blocks;
     };
 
+    /// Every band of rows pays to fill its pipeline, so there are only as many as keep the device
+    /// full.
+    void planDeepPass(Index steps) {
+        constexpr Index kWarps = kPassThreads / 32;
+        deep_.kernel = module_.kernel("deep");
+        const auto [width, height, depth] = program_.grid.size;
+        const Index strips = ceilDiv(width, kStripColumns - 2 * steps);
+        const Index bands =
+            std::max<Index>(1, residentBlocks(deep_.kernel, kPassThreads) * kWarps / strips);
+        bandRows_ = static_cast<int>(std::max(steps, ceilDiv(height, bands)));
+        deep_.blocks = ceilDiv(strips * ceilDiv(height, bandRows_), kWarps);
+    }
+
     const Program& program_;
     Stream stream_;
     DeviceModule module_;
     cudaKernel_t fillMargins_ = module_.kernel("fillMargins");
     std::vector<Launch> stages_;
     std::vector<cudaKernel_t> terms_;
+    Launch deep_{};
+    int bandRows_ = 0;
     std::vector<DeviceBuffer> buffers_;
     DeviceBuffer failure_{sizeof kNoFailure};
     DeviceBuffer tallies_;

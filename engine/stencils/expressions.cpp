@@ -21,9 +21,10 @@ bool gathers(std::string_view name) {
 } // namespace
 
 void Expressions::define(const Token& name, Meaning meaning) {
-    if (!globals_.try_emplace(name.text, std::move(meaning)).second) {
+    if (globals_.contains(name.text)) {
         source_.fail(name.place, name.text + " is already defined");
     }
+    globals_[name.text] = std::move(meaning);
 }
 
 void Expressions::inScope(const std::function<void()>& body) {
@@ -178,10 +179,10 @@ Term Expressions::number(const Token& token) {
 }
 
 Term Expressions::named(const Token& name) {
-    for (auto local = locals_.rbegin(); local != locals_.rend(); ++local) {
-        if (local->first == name.text) {
-            return local->second;
-        }
+    const auto local = std::ranges::find(locals_.rbegin(), locals_.rend(), name.text,
+                                         &std::pair<std::string, Term>::first);
+    if (local != locals_.rend()) {
+        return local->second;
     }
     const Meaning* meaning = find(name.text);
     if (meaning == nullptr) {

@@ -1,6 +1,7 @@
 #include "stencils/kernel_printer.h"
 
 #include "embedded/stencil_kernel_texts.h"
+#include "stencils/deep_pass.h"
 #include "stencils/kernels/call.h"
 
 #include <fmt/format.h>
@@ -27,7 +28,7 @@ public:
     explicit KernelPrinter(const Program& program)
         : program_(program), layouts_(layoutsOf(program)) {}
 
-    std::string file(std::string_view drivers) const {
+    std::string file(std::string_view drivers, const std::optional<DeepPass>& pass = {}) const {
         std::string text = fmt::format(
             "#include \"stencils/kernels/{}\"\n\nnamespace tessera::stencil {{\n", drivers);
         for (std::size_t index = 0; index < program_.stages.size(); ++index) {
@@ -47,7 +48,7 @@ TESSERA_TERM(term{0}, Term{0})
                                 index, sizes(reduction.shape), values({&reduction.term, 1}),
                                 reduction.term);
         }
-        return text + "\n} // namespace tessera::stencil\n";
+        return text + (pass ? deep(*pass) : "") + "\n} // namespace tessera::stencil\n";
     }
 
 private:
@@ -100,12 +101,20 @@ private:
         }
     }
 
-    std::string values(std::span<const NodeId> roots) const {
+    static std::optional<std::string> formulaInPass(const Node& node) {
+        if (node.op == Op::Read) {
+            return fmt::format("rows[{}][{}].c{}", 1 + node.offset[1], node.offset[0], node.number);
+        }
+        return node.op == Op::StepNumber ? std::optional<std::string>("step") : std::nullopt;
+    }
+
+    std::string values(std::span<const NodeId> roots, bool inPass = false) const {
         std::string text;
         for (const NodeId id : program_.graph.neededBy(roots)) {
             const Node& node = program_.graph[id];
-            text += fmt::format("        const {} v{} = {};\n", typeNameOf(node.type), id,
-                                formula(node));
+            text +=
+                fmt::format("        const {} v{} = {};\n", typeNameOf(node.type), id,
+                            (inPass ? formulaInPass(node) : std::nullopt).value_or(formula(node)));
         }
         return text;
     }
@@ -146,6 +155,65 @@ TESSERA_STAGE(stage{0}, Stage{0})
                            values(stage.roots()), fmt::join(stage.roots(), ", v"), stores, failure);
     }
 
+    std::string deep(const DeepPass& pass) const {
+        const Stage& stage = program_.stages.back();
+        std::string members;
+        std::string loads;
+        std::string stores;
+        std::string ends;
+        std::string checks;
+        std::vector<std::string> results;
+        for (const Index component : pass.components) {
+            const auto line = [&](std::string_view form) {
+                return "        " +
+                       fmt::format(fmt::runtime(form), fmt::arg("c", component),
+                                   fmt::arg("Real", storageOf(component)),
+                                   fmt::arg("source", cell("sources", component, {})),
+                                   fmt::arg("target", cell("targets", component, {}))) +
+                       '\n';
+            };
+            members += fmt::format(" {} c{};", storageOf(component), component);
+            loads += line("const auto q{c} = reinterpret_cast<const Quad<{Real}>&>({source});") +
+                     line("for (int i = 0; i < kLaneCells; ++i) cells[i].c{c} = q{c}.cells[i];");
+            ends += line("takeEnds(cells[0].c{c}, cells[1].c{c}, cells[4].c{c}, cells[5].c{c});");
+            const auto written = stage.writes.find(component);
+            if (written == stage.writes.end()) {
+                results.push_back(fmt::format("rows[1][0].c{}", component));
+                continue;
+            }
+            results.push_back(fmt::format("v{}", written->second));
+            stores += line("reinterpret_cast<Quad<{Real}>&>({target}) = {{{{cells[0].c{c}, "
+                           "cells[1].c{c}, cells[2].c{c}, cells[3].c{c}}}}};");
+            checks += line("if (!areFinite(cells[0].c{c}, cells[1].c{c}, cells[2].c{c}, "
+                           "cells[3].c{c})) failed = min(failed, first + {c});");
+        }
+        return fmt::format(R"(
+struct Deep {{
+{}
+    static constexpr Whole z = 0;
+    static constexpr int kSteps = {};
+    static constexpr bool kWrapsAcross = {}, kWrapsDown = {};
+    struct Cell {{{} }};
+
+    static TESSERA_INLINE Cell next(const Call& call, const Cell* const* rows, Whole x, Whole y, Whole step) {{
+{}        return {{{}}};
+    }}
+    static TESSERA_INLINE void load(const Call& call, Whole x, Whole y, Cell* cells) {{
+{}    }}
+    static TESSERA_INLINE void store(const Call& call, Whole x, Whole y, const Cell* cells) {{
+{}    }}
+    static TESSERA_INLINE void takeNeighbours(Cell* cells) {{
+{}    }}
+    static TESSERA_INLINE void noteFailure(const Cell* cells, int first, int& failed) {{
+{}    }}
+}};
+TESSERA_PASS(deep, Deep)
+)",
+                           sizes(stage.shape), pass.steps, program_.edges[0] == Edge::Torus,
+                           program_.edges[1] == Edge::Torus, members, values(stage.roots(), true),
+                           fmt::join(results, ", "), loads, stores, ends, checks);
+    }
+
     const Program& program_;
     std::vector<FieldLayout> layouts_;
 };
@@ -182,8 +250,9 @@ KernelSource cpuKernelsOf(const Program& program, InstructionSet instructionSet)
 }
 
 KernelSource cudaKernelsOf(const Program& program) {
-    return withHeaders({.main = {"model.cu", KernelPrinter(program).file("cuda_drivers.h")},
-                        .options = {"--ftz=true"}});
+    return withHeaders(
+        {.main = {"model.cu", KernelPrinter(program).file("cuda_drivers.h", deepPassOf(program))},
+         .options = {"--ftz=true"}});
 }
 
 } // namespace tessera::stencil

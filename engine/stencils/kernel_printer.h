@@ -6,8 +6,8 @@
 
 namespace tessera::stencil {
 
-/// The entry points are fillMargins, and stage0, term0 and so on. Only numbers and the names of
-/// operations are printed: nothing from the user's text.
+/// The entry points are fillMargins, and stage0, term0 and so on, and on a GPU perhaps deep. Only
+/// numbers and the names of operations are printed: nothing from the user's text.
 KernelSource cpuKernelsOf(const Program& program, InstructionSet instructionSet);
 KernelSource cudaKernelsOf(const Program& program);
 

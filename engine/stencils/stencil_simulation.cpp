@@ -106,6 +106,12 @@ void StencilSimulation::start() {
     requireFinite();
 }
 
+void StencilSimulation::runStep(Index step) {
+    for (Index stage = program_->startStages; stage < std::ssize(program_->stages); ++stage) {
+        runStage(stage, step);
+    }
+}
+
 bool StencilSimulation::hasStopped() const {
     const std::optional<NodeId>& condition = program_->stopCondition;
     return condition && generation() > 0 && generation() % program_->stopEvery == 0 &&
@@ -119,15 +125,17 @@ Index StencilSimulation::advanceSome(Index steps, const Interrupt& /*interrupt*/
     }
     const Index untilCheck =
         program_->stopCondition ? program_->stopEvery - generation() % program_->stopEvery : steps;
-    const Index made = std::min({steps, untilCheck, batch_});
+    const Index made = std::min({steps, untilCheck, batch_ * preferredSteps()});
     const Stopwatch spent;
-    for (Index step = generation() + 1; step <= generation() + made; ++step) {
-        for (Index stage = program_->startStages; stage < std::ssize(program_->stages); ++stage) {
-            runStage(stage, step);
-        }
+    Index done = 0;
+    for (; done + preferredSteps() <= made; done += preferredSteps()) {
+        runPass(generation() + done + 1);
+    }
+    for (; done < made; ++done) {
+        runStep(generation() + done + 1);
     }
     requireFinite();
-    batch_ *= made == batch_ && spent.seconds() < kBatchSeconds ? 2 : 1;
+    batch_ *= made == batch_ * preferredSteps() && spent.seconds() < kBatchSeconds ? 2 : 1;
     addWork({static_cast<double>(program_->grid.cells()) * static_cast<double>(made), 0});
     return made;
 }

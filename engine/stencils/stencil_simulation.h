@@ -52,6 +52,9 @@ protected:
     Call callFor(Index step) const;
     /// It may only be queued.
     virtual void runStage(Index stage, Index step) = 0;
+    /// As many as `preferredSteps`, from this one.
+    virtual void runPass(Index step) { runStep(step); }
+    void runStep(Index step);
     /// Waits for the stages. It tells of the first that wrote something not finite.
     virtual std::optional<Failure> finishStages() = 0;
     /// In any number of parts, of at most 2^31 terms each.
@@ -66,7 +69,7 @@ private:
     std::shared_ptr<const Program> program_;
     std::vector<double> parameters_;
     Index seed_ = 1;
-    /// Between interrupts.
+    /// The passes between interrupts.
     Index batch_ = 1;
 };
 

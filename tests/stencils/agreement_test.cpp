@@ -90,6 +90,23 @@ private slots:
         }
     }
 
+    /// On a GPU.
+    void severalStepsInOnePass() {
+        for (const char* model :
+             {"grid 132, 129 edges plane field u: f32 = random() step { u = 0.2 * (u + u[-1, 0] + "
+              "u[1, 0] + u[0, -1] + u[0, 1]) + 1 }",
+              "grid 312, 131 edges torus, plane field u: f32 = random() field k: f32 = 1 + "
+              "random() step { u = u[1, 1] * 0.5 + u[-1, -1] / k[0, 1] / 3 + x }",
+              "grid 128, 150 field u: f64 = random() field v: f32 step { u = u[-1, 1] * 0.9 + y - "
+              "step  v = v + u }"}) {
+            const SourceText source("deep", model);
+            QCOMPARE(started(source, execution())->preferredSteps() > 1,
+                     execution().backend == Backend::Cuda);
+            compare(source, 27);
+        }
+        compare(*stencil::findModel("gray-scott"), 19, {128});
+    }
+
     void longRowsAreSharedOut() {
         compare({"rows", "grid 9001, 9 field u: f32 = random() step { u = u + 0.2 * laplacian(u) } "
                          "report s = sum(u)"},
@@ -119,8 +136,9 @@ private slots:
     }
 
     void aRunThatBlowsUpNamesTheFieldAndTheStep() {
-        const SourceText source("a", "grid 70, 9 field a: f32 field b(i in 1 .. 2): f32 = 1 step { "
-                                     "a = a + 1 b(2) = b(2) * (if x == 69 then 1e10 else 1) }");
+        const SourceText source("a",
+                                "grid 128, 128 field a: f32 field b(i in 1 .. 2): f32 = 1 step { "
+                                "a = a + 1 b(2) = b(2) * (if x == 69 then 1e10 else 1) }");
         for (const Execution& each : {execution(), Execution{Backend::Reference}}) {
             QCOMPARE(errorOf<Error>([&] { started(source, each)->advance(50); }),
                      "b(2) turned to NaN or infinity in step 4");
@@ -135,7 +153,7 @@ private slots:
 
 private:
     static Execution execution() {
-        QFETCH_GLOBAL(const Execution, execution);
+        QFETCH_GLOBAL(Execution, execution);
         return execution;
     }
 };

@@ -131,7 +131,7 @@ private slots:
     }
 
     void aFileMayComeFromAnyEditor() {
-        const std::string text = "# café\ngrid 2\n\nfield u: F32 = x\n\tstep { u = u + 1 }";
+        const std::string text = "# café\ngrid\u00A02\n\nfield u: F32 = x\n\tstep { u = u + 1 }";
         const std::uint64_t clean = after(1, text)->checksum();
         for (const char* ending : {"\r\n", "\r"}) {
             QCOMPARE(

@@ -13,6 +13,11 @@ inline constexpr long long kRunCells = 4096;
 inline constexpr int kBlockColumns = 128;
 inline constexpr int kMostThreadRows = 8;
 
+/// For several steps at once, on a GPU.
+inline constexpr int kLaneCells = 4;
+inline constexpr int kStripColumns = 32 * kLaneCells;
+inline constexpr int kPassThreads = 128;
+
 /// A part of a reduction. The sum is exact, in fixed point, so that its order does not matter.
 struct Tally {
     double least;

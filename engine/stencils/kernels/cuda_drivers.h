@@ -2,7 +2,7 @@
 
 // The loops round a model's generated code, on the GPU.
 
-#include "stencils/kernels/common.h"
+#include "stencils/kernels/cuda_pass.h"
 
 namespace tessera::stencil {
 

@@ -81,12 +81,37 @@ template <class Real> TESSERA_INLINE Real add(Real a, Real b) {
 template <class Real> TESSERA_INLINE Real subtract(Real a, Real b) {
     return flushed(a - b);
 }
-template <class Real> TESSERA_INLINE Real multiply(Real a, Real b) {
-    return flushed(a * b);
+#ifdef __CUDACC_RTC__
+/// The CPU rounds a result to full precision before it asks whether that is denormal, which the GPU
+/// does only for a product of floats. Twice the result has full precision anywhere.
+template <class Real, class Twice>
+TESSERA_INLINE Real flushedAsOnCpu(Real result, const Twice& twice) {
+    constexpr Real kLeast = sizeof(Real) == 4 ? 0x1p-126 : 0x1p-1022;
+    if (!(abs(result) <= kLeast)) {
+        return result;
+    }
+    return ::copysign(abs(twice()) == 2 * kLeast ? kLeast : Real{0}, result);
+}
+TESSERA_INLINE float multiply(float a, float b) {
+    return a * b;
+}
+TESSERA_INLINE double multiply(double a, double b) {
+    return flushedAsOnCpu(a * b, [=] { return 2 * a * b; });
 }
 template <class Real> TESSERA_INLINE Real divide(Real a, Real b) {
-    return flushed(a / b);
+    return flushedAsOnCpu(a / b, [=] { return 2 * a / b; });
 }
+TESSERA_INLINE float toF32(double a) {
+    return flushedAsOnCpu(static_cast<float>(a), [=] { return static_cast<float>(2 * a); });
+}
+#else
+template <class Real> TESSERA_INLINE Real multiply(Real a, Real b) {
+    return a * b;
+}
+template <class Real> TESSERA_INLINE Real divide(Real a, Real b) {
+    return a / b;
+}
+#endif
 template <class Real> TESSERA_INLINE Real negate(Real a) {
     return -a;
 }
@@ -113,7 +138,7 @@ TESSERA_INLINE Whole divide(Whole a, Whole b) {
     }
     // A vector unit can shift, but not divide.
 #ifndef __CUDACC_RTC__
-    if (__builtin_constant_p(b) && b > 0 && (b & (b - 1)) == 0) {
+    if (__builtin_constant_p(b) != 0 && b > 0 && (b & (b - 1)) == 0) {
         return a >> __builtin_ctzll(b);
     }
 #endif
@@ -149,7 +174,7 @@ TESSERA_INLINE Whole select(bool which, Whole a, Whole b) {
     return blend<Bits>(which, a, b);
 }
 TESSERA_INLINE bool select(bool which, bool a, bool b) {
-    return (which & a) | (!which & b);
+    return blend<unsigned>(which, static_cast<unsigned>(a), static_cast<unsigned>(b)) != 0;
 }
 #endif
 

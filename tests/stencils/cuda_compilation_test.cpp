@@ -1,0 +1,31 @@
+#include "stencil_models.h"
+#include "stencils/kernel_printer.h"
+
+#if TESSERA_WITH_CUDA
+#include "compute/cuda/device_compiler.h"
+#endif
+
+namespace tessera::test {
+
+/// NVRTC needs no GPU.
+class StencilCompilationTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void kernelsCompileForAGpu() {
+#if TESSERA_WITH_CUDA
+        for (const char* name : {"gray-scott", "heat", "forest-fire"}) {
+            const KernelSource source = cudaKernelsOf(stencil::lower(*stencil::findModel(name)));
+            QVERIFY(compileForDevice(source, 90).starts_with("\177ELF"));
+        }
+#else
+        QSKIP("this build has no CUDA");
+#endif
+    }
+};
+
+TESSERA_SUITE(StencilCompilationTest)
+
+} // namespace tessera::test
+
+#include "cuda_compilation_test.moc"
