@@ -102,14 +102,12 @@ private:
     /// Every band of rows pays to fill its pipeline, so there are only as many as keep the device
     /// full.
     void planDeepPass(Index steps) {
-        constexpr Index kWarps = kPassThreads / 32;
         deep_.kernel = module_.kernel("deep");
         const auto [width, height, depth] = program_.grid.size;
         const Index strips = ceilDiv(width, kStripColumns - 2 * steps);
-        const Index bands =
-            std::max<Index>(1, residentBlocks(deep_.kernel, kPassThreads) * kWarps / strips);
+        const Index bands = std::max<Index>(1, residentBlocks(deep_.kernel, kPassThreads) / strips);
         bandRows_ = static_cast<int>(std::max(steps, ceilDiv(height, bands)));
-        deep_.blocks = ceilDiv(strips * ceilDiv(height, bandRows_), kWarps);
+        deep_.blocks = strips * ceilDiv(height, bandRows_);
     }
 
     const Program& program_;

@@ -160,6 +160,7 @@ TESSERA_STAGE(stage{0}, Stage{0})
         std::string members;
         std::string loads;
         std::string stores;
+        std::string masks;
         std::string ends;
         std::string checks;
         std::vector<std::string> results;
@@ -175,6 +176,7 @@ TESSERA_STAGE(stage{0}, Stage{0})
             members += fmt::format(" {} c{};", storageOf(component), component);
             loads += line("const auto q{c} = reinterpret_cast<const Quad<{Real}>&>({source});") +
                      line("for (int i = 0; i < kLaneCells; ++i) cells[i].c{c} = q{c}.cells[i];");
+            masks += line("cell.c{c} = op::select<{Real}>(kept, cell.c{c}, 0);");
             ends += line("takeEnds(cells[0].c{c}, cells[1].c{c}, cells[4].c{c}, cells[5].c{c});");
             const auto written = stage.writes.find(component);
             if (written == stage.writes.end()) {
@@ -184,8 +186,8 @@ TESSERA_STAGE(stage{0}, Stage{0})
             results.push_back(fmt::format("v{}", written->second));
             stores += line("reinterpret_cast<Quad<{Real}>&>({target}) = {{{{cells[0].c{c}, "
                            "cells[1].c{c}, cells[2].c{c}, cells[3].c{c}}}}};");
-            checks += line("if (!areFinite(cells[0].c{c}, cells[1].c{c}, cells[2].c{c}, "
-                           "cells[3].c{c})) failed = min(failed, first + {c});");
+            checks += line("failed = min(failed, op::select(areFinite(cells[0].c{c}, "
+                           "cells[1].c{c}, cells[2].c{c}, cells[3].c{c}), failed, first + {c}));");
         }
         return fmt::format(R"(
 struct Deep {{
@@ -202,6 +204,9 @@ struct Deep {{
 {}    }}
     static TESSERA_INLINE void store(const Call& call, Whole x, Whole y, const Cell* cells) {{
 {}    }}
+    static TESSERA_INLINE Cell keptIf(bool kept, Cell cell) {{
+{}        return cell;
+    }}
     static TESSERA_INLINE void takeNeighbours(Cell* cells) {{
 {}    }}
     static TESSERA_INLINE void noteFailure(const Cell* cells, int first, int& failed) {{
@@ -211,7 +216,7 @@ TESSERA_PASS(deep, Deep)
 )",
                            sizes(stage.shape), pass.steps, program_.edges[0] == Edge::Torus,
                            program_.edges[1] == Edge::Torus, members, values(stage.roots(), true),
-                           fmt::join(results, ", "), loads, stores, ends, checks);
+                           fmt::join(results, ", "), loads, stores, masks, ends, checks);
     }
 
     const Program& program_;

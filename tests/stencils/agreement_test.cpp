@@ -96,7 +96,7 @@ private slots:
              {"grid 132, 129 edges plane field u: f32 = random() step { u = 0.2 * (u + u[-1, 0] + "
               "u[1, 0] + u[0, -1] + u[0, 1]) + 1 }",
               "grid 312, 131 edges torus, plane field u: f32 = random() field k: f32 = 1 + "
-              "random() step { u = u[1, 1] * 0.5 + u[-1, -1] / k[0, 1] / 3 + x }",
+              "random() step { u = u[1, 1] * 0.5 + u[-1, -1] / (1 + k[0, 1]) / 3 + x }",
               "grid 128, 150 field u: f64 = random() field v: f32 step { u = u[-1, 1] * 0.9 + y - "
               "step  v = v + u }"}) {
             const SourceText source("deep", model);

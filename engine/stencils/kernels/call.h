@@ -15,8 +15,9 @@ inline constexpr int kMostThreadRows = 8;
 
 /// For several steps at once, on a GPU.
 inline constexpr int kLaneCells = 4;
-inline constexpr int kStripColumns = 32 * kLaneCells;
-inline constexpr int kPassThreads = 128;
+/// A block is one warp, which shows the compiler that its lanes branch together.
+inline constexpr int kPassThreads = 32;
+inline constexpr int kStripColumns = kPassThreads * kLaneCells;
 
 /// A part of a reduction. The sum is exact, in fixed point, so that its order does not matter.
 struct Tally {

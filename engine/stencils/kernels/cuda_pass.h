@@ -36,7 +36,8 @@ public:
         // Loads are under way for two rows before they are needed.
         Row next = load(top_ - Model::kSteps);
         Row later = load(top_ - Model::kSteps + 1);
-#pragma unroll 2
+        // Unrolled, the three rows of a step change roles without moving between registers.
+#pragma unroll 3
         for (int y = top_ - Model::kSteps; y < bottom_ + Model::kSteps; ++y) {
             Row row = next;
             next = later;
@@ -69,7 +70,7 @@ private:
         return Model::kWrapsDown ? wrapped(y, Model::kHeight) : y;
     }
     TESSERA_INLINE bool exists(int y) const {
-        return onGrid_ && (Model::kWrapsDown || (y >= 0 && y < Model::kHeight));
+        return onGrid_ & (Model::kWrapsDown | (static_cast<unsigned>(y) < Model::kHeight));
     }
 
     TESSERA_INLINE Row load(int y) const {
@@ -87,12 +88,12 @@ private:
         for (int index = 1; index <= kLaneCells; ++index) {
             const Cell* rows[3] = {above.cells + index, middle.cells + index, below.cells + index};
             const Cell cell = Model::next(call_, rows, x_ + index - 1, rowOf(y), call_.step + step);
-            result.cells[index] = !kClip || exists(y) ? cell : Cell{};
+            result.cells[index] = kClip ? Model::keptIf(exists(y), cell) : cell;
         }
-        // Other rows are another warp's, and may be spoilt here.
-        if (y >= top_ && y < bottom_) {
-            Model::noteFailure(result.cells + 1, step * kComponentLimit, failed_);
-        }
+        // Other rows are another warp's, and may be spoilt here. A branch would keep the steps from
+        // overlapping.
+        const int code = y >= top_ && y < bottom_ ? step * kComponentLimit : kNone;
+        Model::noteFailure(result.cells + 1, code, failed_);
         return result;
     }
 
@@ -117,15 +118,11 @@ template <class... Reals> TESSERA_INLINE bool areFinite(Reals... values) {
 template <class Model> TESSERA_INLINE void runPass(const Call& call, int bandRows) {
     constexpr Whole kOwnColumns = kStripColumns - 2 * Model::kSteps;
     constexpr unsigned kStrips = (Model::kWidth + kOwnColumns - 1) / kOwnColumns;
-    const unsigned warp = (blockIdx.x * blockDim.x + threadIdx.x) / 32;
-    const Whole left = warp % kStrips * kOwnColumns;
-    const Whole x = left - Model::kSteps + threadIdx.x % 32 * kLaneCells;
+    const Whole left = blockIdx.x % kStrips * kOwnColumns;
+    const Whole x = left - Model::kSteps + threadIdx.x * kLaneCells;
     const bool writes = x >= left && x < left + kOwnColumns && x < Model::kWidth;
-    const int top = warp / kStrips * bandRows;
+    const int top = blockIdx.x / kStrips * bandRows;
     const int bottom = min(top + bandRows, static_cast<int>(Model::kHeight));
-    if (top >= bottom) {
-        return;
-    }
     // Only beside the edge of a plane must cells be kept at zero.
     const bool clips =
         (!Model::kWrapsAcross && (left == 0 || left + kStripColumns > Model::kWidth)) ||
