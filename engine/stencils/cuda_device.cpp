@@ -99,13 +99,15 @@ private:
         Index blocks;
     };
 
-    /// Every band of rows pays to fill its pipeline, so there are only as many as keep the device
-    /// full.
+    /// Every band of rows pays to fill its pipeline, so there are few: enough to fill the device
+    /// three times, which evens out the slower warps beside a plane's edges.
     void planDeepPass(Index steps) {
+        constexpr Index kWaves = 3;
         deep_.kernel = module_.kernel("deep");
         const auto [width, height, depth] = program_.grid.size;
         const Index strips = ceilDiv(width, kStripColumns - 2 * steps);
-        const Index bands = std::max<Index>(1, residentBlocks(deep_.kernel, kPassThreads) / strips);
+        const Index bands =
+            std::max<Index>(1, kWaves * residentBlocks(deep_.kernel, kPassThreads) / strips);
         bandRows_ = static_cast<int>(std::max(steps, ceilDiv(height, bands)));
         deep_.blocks = strips * ceilDiv(height, bandRows_);
     }

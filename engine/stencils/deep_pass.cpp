@@ -8,7 +8,7 @@ namespace tessera::stencil {
 namespace {
 
 /// A step keeps about ten cells in each lane's registers.
-constexpr Index kMostKeptWords = 16;
+constexpr Index kMostKeptWords = 12;
 /// Past this, arithmetic takes longer than memory anyway.
 constexpr Index kMostPassOperations = 400;
 
