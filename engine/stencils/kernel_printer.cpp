@@ -236,12 +236,16 @@ KernelSource withHeaders(KernelSource source) {
 int threadRowsOf(const Program& program, const Stage& stage) {
     // Enough loads to hide the memory's latency, and few enough to stay in registers.
     constexpr Index kLoadsInFlight = 48;
+    // A longer formula gains nothing from more rows, and would be slow to compile.
+    constexpr Index kMostUnrolled = 500;
+    const std::vector<NodeId> nodes = program.graph.neededBy(stage.roots());
     const Index reads =
-        std::ranges::count_if(program.graph.neededBy(stage.roots()),
-                              [&](NodeId id) { return program.graph[id].op == Op::Read; });
-    const Index rows =
-        reads == 0 ? 1 : std::clamp<Index>(kLoadsInFlight / reads, 1, kMostThreadRows);
-    return static_cast<int>(std::min(rows, stage.shape.size[1]));
+        std::ranges::count_if(nodes, [&](NodeId id) { return program.graph[id].op == Op::Read; });
+    const Index rows = reads == 0
+                           ? 1
+                           : std::min({kLoadsInFlight / reads, kMostUnrolled / std::ssize(nodes),
+                                       stage.shape.size[1]});
+    return static_cast<int>(std::clamp<Index>(rows, 1, kMostThreadRows));
 }
 
 KernelSource cpuKernelsOf(const Program& program, InstructionSet instructionSet) {

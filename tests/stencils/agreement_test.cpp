@@ -84,8 +84,15 @@ private slots:
     void initTestCase_data() { addFastExecutions(); }
     void init() { TESSERA_SKIP_MISSING_EXECUTION(); }
 
+    void randomModels_data() {
+        QTest::addColumn<int>("first");
+        for (int first = 0; first < (gpu().available() ? 30 : 6); first += 3) {
+            QTest::addRow("%d", first) << first;
+        }
+    }
     void randomModels() {
-        for (int seed = 0; seed < (execution().backend == Backend::Cuda ? 30 : 6); ++seed) {
+        QFETCH(const int, first);
+        for (int seed = first; seed < first + 3; ++seed) {
             compare({"random", RandomModel(seed).text()}, 3);
         }
     }
