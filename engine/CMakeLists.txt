@@ -1,6 +1,7 @@
 find_package(fmt REQUIRED)
 find_package(OpenMP REQUIRED)
 find_package(PNG 1.6.29 REQUIRED)
+find_package(pugixml REQUIRED)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(XXHASH_LIBRARY xxhash REQUIRED)
@@ -18,7 +19,7 @@ target_link_libraries(tessera_logic PUBLIC fmt::fmt)
 
 file(GLOB sources CONFIGURE_DEPENDS
     core/*.cpp compute/*.cpp automata/*.cpp automata/cpu/*.cpp automata/rules/*.cpp formats/*.cpp
-    partition/*.cpp)
+    formats/ready/*.cpp partition/*.cpp)
 list(REMOVE_ITEM sources ${logic_sources} ${CMAKE_CURRENT_SOURCE_DIR}/compute/no_gpu.cpp)
 add_library(tessera_engine STATIC $<TARGET_OBJECTS:tessera_logic> ${sources})
 target_include_directories(tessera_engine PUBLIC .)
@@ -27,7 +28,8 @@ target_compile_definitions(tessera_engine PUBLIC
     TESSERA_WITH_CUDA=$<BOOL:${TESSERA_WITH_CUDA}>)
 target_link_libraries(tessera_engine
     PUBLIC fmt::fmt Threads::Threads
-    PRIVATE OpenMP::OpenMP_CXX PNG::PNG ZLIB::ZLIB ${XXHASH_LIBRARY} ${ZSTD_LIBRARY} ${CMAKE_DL_LIBS})
+    PRIVATE OpenMP::OpenMP_CXX PNG::PNG pugixml::pugixml ZLIB::ZLIB ${XXHASH_LIBRARY} ${ZSTD_LIBRARY}
+        ${CMAKE_DL_LIBS})
 
 tessera_embed(tessera_engine automata_kernel_texts
     automata/kernels/cpu_pass.cpp

@@ -1,3 +1,4 @@
+find_package(pugixml REQUIRED)
 find_package(Qt6 6.4 REQUIRED COMPONENTS Gui Test)
 find_package(ZLIB REQUIRED)
 set(CMAKE_AUTOMOC ON)
@@ -29,6 +30,7 @@ target_compile_definitions(test-formats PRIVATE
     TESSERA_FIXTURE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 set(TESSERA_SAMPLES ${PROJECT_SOURCE_DIR}/../shared/samples CACHE PATH "Other people's files, for tests to read")
 target_compile_definitions(test-stencils PRIVATE TESSERA_SAMPLES="${TESSERA_SAMPLES}")
+target_link_libraries(test-stencils PRIVATE pugixml::pugixml Qt6::Gui)
 target_link_libraries(test-runner PRIVATE Tessera::engine)
 target_compile_definitions(test-install PRIVATE
     TESSERA_BUILD_FOLDER="${PROJECT_BINARY_DIR}"

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "stencils/stencil_simulation.h"
+
+#include <filesystem>
+
+namespace tessera {
+
+struct FieldArray {
+    /// As NumPy has it, slowest first.
+    std::vector<Index> shape;
+    stencil::Storage storage;
+    /// In C order, and little-endian.
+    stencil::Cells cells;
+    bool isImage = false;
+};
+
+/// Goes by the content. A NumPy array gets the narrowest storage that holds all values of its type.
+/// A PNG image gives lightness as F32, from 0 for black or clear to 1 for white, with the top row
+/// first. Throws InputError, naming the file and the cause.
+FieldArray readFieldFile(const std::filesystem::path& path);
+
+} // namespace tessera
