@@ -322,6 +322,14 @@ private slots:
         QCOMPARE(cellsOf(importedAfter(1, parts), "a")[0], 99.0);
     }
 
+    void aHugeFileIsRefused() {
+        const TemporaryFolder folder;
+        const std::filesystem::path path = folder.path() / "a.vti";
+        writeFile(path, "");
+        std::filesystem::resize_file(path, Index{1} << 30);
+        TESSERA_CONTAINS(errorOf([&] { readReady(path); }), "limit of 256 MiB");
+    }
+
     void refusalsNameTheConstruct() {
         for (const auto& [parts, cause] : std::initializer_list<std::pair<VtiParts, const char*>>{
                  {{.formula = "a = 1;\nb = erf(a);"},

@@ -65,7 +65,7 @@ Difference derivativeAlong(int axis, int order, Accuracy accuracy) {
 // In two and three dimensions these are the isotropic stencils of Patra and Karttunen (2006).
 
 Difference laplacianIn(int dimensions, Accuracy accuracy) {
-    const Difference plain{{{{0}, -2 * dimensions}, {{1}, 1}}, 1, 2};
+    const Difference plain{{{{0}, Index{-2} * dimensions}, {{1}, 1}}, 1, 2};
     if (accuracy == Accuracy::Inbuilt) {
         return symmetricDifference(dimensions, {plain.weights});
     }

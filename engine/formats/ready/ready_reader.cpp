@@ -146,8 +146,9 @@ ImportedModel translatePattern(const VtkImage& image) {
 } // namespace ready
 
 ImportedModel readReady(const std::filesystem::path& path) {
+    const ByteSource source = bytesOfFile(path, {});
     try {
-        ImportedModel model = ready::translatePattern(ready::VtkImage(path));
+        ImportedModel model = ready::translatePattern(ready::VtkImage(source));
         // The language has limits of its own.
         stencil::lower({"its translation", model.text});
         return model;

@@ -2,7 +2,6 @@
 
 #include "compute/host_memory.h"
 #include "core/text.h"
-#include "formats/byte_source.h"
 
 #include <fmt/format.h>
 #include <zlib.h>
@@ -25,17 +24,14 @@ constexpr Index kMostChemicals = 64;
     throw InputError("its saved cells are damaged, cut short, or not of the image's size");
 }
 
-std::string textOfVtkFile(const std::filesystem::path& path) {
-    const ByteSource source = bytesOfFile(path, {});
-    std::error_code unknown;
-    const std::uintmax_t size = std::filesystem::file_size(path, unknown);
+std::string textOfVtkFile(const ByteSource& source) {
     std::string text;
     std::vector<char> buffer(std::size_t{1} << 16U);
     while (const std::size_t count = source(buffer)) {
-        text.append(buffer.data(), count);
-        if (std::max<std::uintmax_t>(text.size(), unknown ? 0 : size) > kLongestVtkFile) {
+        if (text.size() + count > kLongestVtkFile) {
             throw InputError("the file passes the limit of 256 MiB");
         }
+        text.append(buffer.data(), count);
     }
     return text;
 }
@@ -152,8 +148,8 @@ double realAttribute(pugi::xml_node node, const char* name) {
                   fmt::format("the {} of {}", name, inQuotes(node.name())));
 }
 
-VtkImage::VtkImage(const std::filesystem::path& path) {
-    std::string text = textOfVtkFile(path);
+VtkImage::VtkImage(const ByteSource& source) {
+    std::string text = textOfVtkFile(source);
     const std::size_t tag = text.find("<AppendedData");
     const std::size_t mark = text.find('_', tag);
     if (mark != std::string::npos && text.find("raw", tag) < mark) {

@@ -1,17 +1,16 @@
 #pragma once
 
+#include "formats/byte_source.h"
 #include "stencils/stencil_simulation.h"
 
 #include <pugixml.hpp>
-
-#include <filesystem>
 
 namespace tessera::ready {
 
 /// A VTK XML ImageData file. Everything here throws InputError.
 class VtkImage {
 public:
-    explicit VtkImage(const std::filesystem::path& path);
+    explicit VtkImage(const ByteSource& source);
 
     pugi::xml_node root() const { return document_.child("VTKFile"); }
     stencil::Triple size() const;
