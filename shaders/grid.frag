@@ -16,6 +16,7 @@ uniform float samplesPerPixel;
 uniform vec2 firstSample;
 // Left, top, right and bottom.
 uniform vec4 gridEdges;
+uniform bool showsEdge;
 
 // Zero hides the lines.
 uniform int lineSpacing;
@@ -62,7 +63,7 @@ void main() {
     vec3 boldColour = mix(lineColour, aliveColour, 0.12);
     vec3 result;
     if (!within(pixel, gridEdges)) {
-        bool onEdge = within(pixel, gridEdges + vec4(-1, -1, 1, 1));
+        bool onEdge = showsEdge && within(pixel, gridEdges + vec4(-1, -1, 1, 1));
         result = onEdge ? mix(lineColour, aliveColour, 0.45) : outsideColour;
     } else if (lineSpacing > 0 && onLine(pixel, lineSpacing)) {
         result = onLine(pixel, kCellsPerBoldLine * lineSpacing) ? boldColour : lineColour;

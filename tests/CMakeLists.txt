@@ -26,8 +26,10 @@ if(TARGET tessera-worker)
 endif()
 add_dependencies(test-partition tessera-cli ${worker})
 target_link_libraries(test-formats PRIVATE Qt6::Gui ZLIB::ZLIB)
-target_compile_definitions(test-formats PRIVATE
-    TESSERA_FIXTURE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+foreach(program test-formats test-stencils)
+    target_compile_definitions(${program} PRIVATE
+        TESSERA_FIXTURE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+endforeach()
 set(TESSERA_SAMPLES ${PROJECT_SOURCE_DIR}/../shared/samples CACHE PATH "Other people's files, for tests to read")
 target_compile_definitions(test-stencils PRIVATE TESSERA_SAMPLES="${TESSERA_SAMPLES}")
 target_link_libraries(test-stencils PRIVATE pugixml::pugixml Qt6::Gui)

@@ -1,7 +1,7 @@
 find_package(nlohmann_json REQUIRED)
 
 # The subcommand that tessera-worker shares.
-add_library(tessera_run STATIC run.cpp run_output.cpp run_report.cpp run_stencil.cpp terminal.cpp)
+add_library(tessera_run STATIC run.cpp run_output.cpp run_report.cpp terminal.cpp)
 target_link_libraries(tessera_run PUBLIC tessera_options nlohmann_json::nlohmann_json)
 
 add_executable(tessera-cli bench.cpp convert.cpp info.cpp list.cpp main.cpp)

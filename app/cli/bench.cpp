@@ -6,6 +6,7 @@
 #include "partition/workers.h"
 #include "runner/backends.h"
 #include "runner/benchmark_report.h"
+#include "runner/field_scenario.h"
 
 #include <nlohmann/json.hpp>
 
@@ -14,7 +15,7 @@ namespace {
 
 struct BenchOptions {
     ModelOptions soup;
-    std::vector<Size> sizes;
+    std::vector<std::vector<Index>> sizes;
     std::vector<Backend> backends;
     Counts counts;
     std::vector<Scaling> scalings;
@@ -26,12 +27,15 @@ struct BenchOptions {
     bool csv = false;
 };
 
-std::vector<Size> sizesOf(const BenchOptions& options) {
+std::vector<std::vector<Index>> sizesOf(const BenchOptions& options) {
     if (!options.sizes.empty()) {
         return options.sizes;
     }
+    if (options.soup.source) {
+        return {{}};
+    }
     if (const auto grid = gridInRule(options.soup.rule.value_or(""))) {
-        return {grid->extent.size()};
+        return {{grid->extent.width(), grid->extent.height()}};
     }
     if (options.classic) {
         return {{500, 500}, {1000, 1000}, {2000, 2000}, {4000, 4000}, {6000, 6000}};
@@ -47,7 +51,7 @@ nlohmann::ordered_json trialJson(const Trial& trial, const std::vector<Trial>& t
     nlohmann::ordered_json object{{"backend", nameOf(trial.execution.backend)},
                                   {"threads", trial.execution.threads},
                                   {"schedule", nameOf(trial.execution.schedule)},
-                                  {"size", {trial.size.width, trial.size.height}}};
+                                  {"size", trial.size}};
     if (trial.execution.backend == Backend::Mpi) {
         object["ranks"] = trial.execution.cluster.ranks;
         object["rank_backend"] = nameOf(trial.execution.cluster.backend);
@@ -58,7 +62,7 @@ nlohmann::ordered_json trialJson(const Trial& trial, const std::vector<Trial>& t
     }
     object.update(
         {{"steps", trial.steps},
-         {"timed_size", {trial.timedSize.width, trial.timedSize.height}},
+         {"timed_size", trial.timedSize},
          {"seconds",
           {{"fill", trial.fillSeconds}, {"evolve", trial.seconds}, {"halo", trial.haloSeconds}}},
          {"spread", trial.spread},
@@ -138,8 +142,8 @@ std::vector<ScalingStudy> studiesFor(const BenchOptions& options, const Progress
     std::vector<ScalingStudy> studies;
     studies.reserve(options.scalings.size());
     for (const Scaling kind : options.scalings) {
-        studies.push_back(
-            studyScaling(kind, options.soup, sizesOf(options).back(), settings, progress));
+        studies.push_back(studyScaling(kind, ofAnySize(options.soup), sizesOf(options).back(),
+                                       settings, progress));
     }
     return studies;
 }
@@ -153,6 +157,10 @@ void bench(BenchOptions options) {
             throw UnavailableError(
                 fmt::format("{} is unavailable: {}", nameOf(backend), info.detail));
         }
+    }
+    if (options.soup.source && !loadFieldScenario(options.soup)) {
+        throw InputError(inQuotes(*options.soup.source) +
+                         " is no stencil model: tessera-cli list models names those");
     }
     const bool scalingAskedFor = !options.scalings.empty();
     options.settings.executions =
@@ -172,7 +180,7 @@ void bench(BenchOptions options) {
         return stopRequested();
     };
     const std::vector<Trial> trials =
-        sweepSizes(options.soup, sizesOf(options), options.settings, progress);
+        sweepSizes(ofAnySize(options.soup), sizesOf(options), options.settings, progress);
     const std::vector<ScalingStudy> studies = studiesFor(options, progress);
     bar.clear();
     const bool agree =
@@ -199,9 +207,9 @@ void bench(BenchOptions options) {
 void addBenchCommand(Command program) {
     const auto owner = std::make_shared<BenchOptions>();
     BenchOptions& options = *owner;
-    Command command =
-        program.subcommand("bench", "Time the backends on soups, and check that they agree",
-                           [owner] { bench(*owner); });
+    Command command = program.subcommand(
+        "bench", "Time the backends on soups or a stencil model, and check that they agree",
+        [owner] { bench(*owner); });
     command.option("--preset", "classic",
                    "Sizes 500 to 6000 for 1000 generations, with MPI, after Millán et al.",
                    [&](const std::string& text) {
@@ -211,8 +219,8 @@ void addBenchCommand(Command program) {
                                                         inQuotes(text)));
                        }
                    });
-    command.list("--size,--sizes", "WxH,...", "Grid sizes (default 1024,4096)",
-                 [&](const std::string& text) { options.sizes.push_back(parseSize(text)); });
+    command.list("--size,--sizes", "WxH,...", "Grid sizes (default 1024,4096, or a model's own)",
+                 [&](const std::string& text) { options.sizes.push_back(parseSides(text)); });
     command.list("--backend,--backends", "NAME,...", "Default: all that are available but mpi",
                  [&](const std::string& text) {
                      options.backends.push_back(parseChoice("backend", text, kBackends));
@@ -230,7 +238,10 @@ void addBenchCommand(Command program) {
                  });
     command.deviceOptions(options.tuning);
     command.tuningOptions(options.tuning);
+    command.option("model", "FILE|NAME", "A stencil model; without one, a soup",
+                   [&](const std::string& text) { options.soup.source = text; });
     command.soupOptions(options.soup);
+    command.parameterOption(options.soup);
     command.option("--steps", "N", "Generations to time (default: to suit the size)",
                    [&](const std::string& text) { options.settings.steps = parseCount(text, 1); });
     command.option(

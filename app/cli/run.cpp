@@ -1,21 +1,28 @@
+#include "cli/run_output.h"
 #include "cli/run_report.h"
-#include "cli/run_stencil.h"
 #include "cli/subcommands.h"
 #include "cli/terminal.h"
 #include "core/errors.h"
 #include "core/text.h"
 #include "runner/backends.h"
-#include "stencils/model_library.h"
 
 namespace tessera {
 namespace {
+
+struct RunOptions {
+    ModelOptions model;
+    ExecutionOptions execution;
+    OutputOptions output;
+    Index steps = 100;
+    bool json = false;
+};
 
 /// Along an endless side, as far as Life's fastest spaceships would get, within reason.
 Region defaultShot(const Grid& grid, Index steps) {
     return grid.extent.grown(std::min<Index>(steps / 2 + 8, 4096)).intersected(grid.bounds());
 }
 
-/// Makes the steps, or as many as come before a signal.
+/// Makes the steps, or as many as come before a signal or the model's own stop.
 void evolve(Simulation& simulation, Index steps, RunOutput& output, RunCosts& costs) {
     const Index first = simulation.generation();
     ProgressBar bar;
@@ -34,22 +41,16 @@ void evolve(Simulation& simulation, Index steps, RunOutput& output, RunCosts& co
         costs.steps += made.steps;
         if (made.stop == Stop::Finished) {
             write();
+        } else if (made.stop == Stop::ByModel) {
+            return;
         }
     }
 }
 
 void run(RunHost& host, RunOptions options) {
-    if (const auto source = stencil::findModel(options.model.source.value_or(""));
-        source && host.runsStencils()) {
-        runStencil(*source, options);
-        return;
-    }
     const Stopwatch total;
     RunCosts costs;
     Scenario scenario = host.load(options.model);
-    if (options.stencil.any()) {
-        throw InputError("--set, --preset and --field apply only to stencil models");
-    }
     costs.fill = total.seconds();
     std::for_each(scenario.warnings.begin(), scenario.warnings.end(), printWarning);
     if (options.steps > std::numeric_limits<Index>::max() - scenario.generation) {
@@ -58,7 +59,8 @@ void run(RunHost& host, RunOptions options) {
 
     const Model& model = *scenario.model;
     const std::unique_ptr<Simulation> simulation = host.instantiate(model, options.execution);
-    if (Region& shown = options.output.recording.shot.region; shown.empty()) {
+    if (Region& shown = options.output.recording.shot.region;
+        shown.empty() && model.fields() == nullptr) {
         shown = defaultShot(model.grid(), options.steps);
     }
     RunOutput output(host, options.output, scenario);
@@ -77,7 +79,7 @@ void run(RunHost& host, RunOptions options) {
         output.keep(*simulation);
         throw;
     }
-    if (costs.steps < options.steps) {
+    if (costs.steps < options.steps && !simulation->hasStopped()) {
         const auto kept = output.keep(*simulation);
         throw Error("interrupted at generation " + formatCount(simulation->generation()) +
                     (kept ? ", which is saved in " + kept->string() : ""));
@@ -88,8 +90,7 @@ void run(RunHost& host, RunOptions options) {
     }
     costs.total = total.seconds();
     costs.team = host.report();
-    (options.json ? printRunJson : printRunText)(subjectOf(model, *simulation->grid()), *simulation,
-                                                 costs);
+    (options.json ? printRunJson : printRunText)(subjectOf(model, *simulation), *simulation, costs);
 }
 
 } // namespace
@@ -108,10 +109,10 @@ std::unique_ptr<Simulation> RunHost::instantiate(const Model& model,
 void addRunCommand(RunHost& host, Command program) {
     const auto owner = std::make_shared<RunOptions>();
     RunOptions& options = *owner;
-    Command command = program.subcommand("run", "Run a pattern or a soup, and report the result",
-                                         [&host, owner] { run(host, *owner); });
+    Command command =
+        program.subcommand("run", "Run a pattern, a soup or a stencil model, and report the result",
+                           [&host, owner] { run(host, *owner); });
     command.modelOptions(options.model);
-    options.stencil.declare(command);
     command.option("--steps", "N", "Generations to advance (default 100)",
                    [&](const std::string& text) { options.steps = parseCount(text, 0); });
     command.executionOptions(options.execution);

@@ -14,8 +14,8 @@ struct TeamReport {
         double most;
     };
 
-    /// How many there are across and down.
-    Size blocks;
+    /// How many there are along each axis.
+    std::vector<Index> blocks;
     std::vector<Spread> spreads;
     /// Whether MPI takes halos straight from a GPU's memory.
     bool cudaAware = false;
@@ -33,7 +33,6 @@ public:
     virtual void declare(Command& command, Execution& execution) {
         command.sharingOptions(execution);
     }
-    virtual bool runsStencils() const { return true; }
     virtual Scenario load(const ModelOptions& options) { return loadScenario(options); }
     virtual std::unique_ptr<Simulation> instantiate(const Model& model,
                                                     const ExecutionOptions& options);

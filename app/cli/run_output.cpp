@@ -2,7 +2,10 @@
 
 #include "core/choice.h"
 #include "core/files.h"
+#include "formats/field_snapshot.h"
+#include "formats/field_writers.h"
 #include "formats/pattern_writer.h"
+#include "runner/flat_picture.h"
 
 namespace tessera {
 namespace {
@@ -23,13 +26,21 @@ Region parseRegion(const std::string& text) {
         parseSize(text.substr(last + 1)));
 }
 
+std::pair<int, Index> parseSlice(const std::string& text) {
+    const std::size_t axis = std::string_view("xyz").find(lowerCase(text.substr(0, 1)));
+    if (axis == std::string::npos || text.find('=') != 1) {
+        throw InputError("expected an axis and a position, as in z=40, not " + inQuotes(text));
+    }
+    return {static_cast<int>(axis), parseCount(text.substr(2), 0)};
+}
+
 } // namespace
 
 void OutputOptions::declare(Command& command) {
-    command.option(
-        "--out", "FILE",
-        "Save as .rle, .tessera, .mc, .cells, .lif or a .png picture; gen-%06d.rle saves a series",
-        [this](const std::string& text) { out = text; });
+    command.option("--out", "FILE",
+                   "Save as .rle, .tessera, .mc, .cells, .lif, .npy, .vti or a .png picture; "
+                   "gen-%06d.rle saves a series",
+                   [this](const std::string& text) { out = text; });
     command.option("--record", "PATH",
                    "Record to .mp4, .webm, .gif, .mkv or a folder of PNG frames",
                    [this](const std::string& text) { record = text; });
@@ -58,6 +69,16 @@ void OutputOptions::declare(Command& command) {
                    [this](const std::string& text) {
                        recording.shot.palette = parseChoice("theme", text, palettes());
                    });
+    command.option("--field", "NAME", "The field of a stencil model to save or record",
+                   [this](const std::string& text) { field = text; });
+    command.option("--colours", "MAP", "For a field: viridis, inferno, coolwarm or grey",
+                   [this](const std::string& text) {
+                       colours = parseChoice("colour map", text, kColourMaps);
+                   });
+    command.option("--slice", "AXIS=N",
+                   "The slice of a 3-D field to show (default: the middle along z)",
+                   [this](const std::string& text) { slice = parseSlice(text); });
+    command.flag("--volume", volume, "Show the whole of a 3-D field");
     command.flag("--caption", recording.shot.caption, "Write the generation on each picture");
 }
 
@@ -85,12 +106,15 @@ RunOutput::RunOutput(RunHost& host, const OutputOptions& options, const Scenario
     : host_(host), model_(scenario.model), comments_(scenario.comments),
       recording_(options.recording), checkpoint_(options.checkpoint),
       pacedCheckpoint_(options.checkpoint && options.every) {
+    chooseFields(options);
+    bounds_ = boundsOf(*model_, recording_.shot.field.value_or(FieldView{}));
+    recording_.shot.region = recording_.shot.region.empty() ? bounds_ : recording_.shot.region;
     recording_.shot.size = pictureSize(recording_.shot);
     recording_.shot.states = model_->states();
     recording_.path = options.record.value_or("");
     if (options.out) {
         const std::filesystem::path first = out_.emplace(*options.out).at(scenario.generation);
-        formatOf(first).requireStates(static_cast<int>(model_->states().size()));
+        requireFormat(first);
         // Better to find out now than after a long run.
         const AtomicFile rehearsal(first);
     }
@@ -108,6 +132,42 @@ RunOutput::RunOutput(RunHost& host, const OutputOptions& options, const Scenario
     }
 }
 
+void RunOutput::chooseFields(const OutputOptions& options) {
+    const FieldModel* model = model_->fields();
+    if ((options.slice || options.volume) &&
+        (model == nullptr || model->schema().dimensions < kAxes)) {
+        throw InputError("--slice and --volume apply only to 3-D models");
+    }
+    if (model == nullptr) {
+        if (options.field || options.colours) {
+            throw InputError("--field and --colours apply only to stencil models");
+        }
+        return;
+    }
+    const FieldSchema& schema = model->schema();
+    named_ = options.field ? schema.layersNamed(*options.field) : std::vector<Index>();
+    FieldView& view =
+        recording_.shot.field.emplace(options.field ? schema.viewOf(named_.front()) : schema.view);
+    view.colours = options.colours.value_or(view.colours);
+    view.orbit = options.volume ? std::optional(Orbit{}) : std::nullopt;
+    if (options.slice) {
+        std::tie(view.axis, view.position) = *options.slice;
+        if (suitedTo(schema, view) != view) {
+            throw InputError("--slice: that position is off the grid");
+        }
+    }
+}
+
+void RunOutput::requireFormat(const std::filesystem::path& path) const {
+    const std::string extension = lowerCase(path.extension().string());
+    if (model_->fields() == nullptr) {
+        formatOf(path).requireStates(static_cast<int>(model_->states().size()));
+    } else if (extension != ".png" && extension != ".tessera" && !isFieldExport(path)) {
+        throw InputError(inQuotes(path.filename().string()) +
+                         " must end in .npy, .vti, .tessera or .png");
+    }
+}
+
 Index RunOutput::stepsToNext(Index done) const {
     return every_ ? *every_ - done % *every_ : std::numeric_limits<Index>::max();
 }
@@ -120,7 +180,7 @@ void RunOutput::reached(const Simulation& simulation, Index done) {
         keep(simulation);
     }
     if (recorder_) {
-        recorder_->capture(simulation, model_->grid().bounds());
+        recorder_->capture(simulation, bounds_);
     }
     if (out_ && out_->numbered()) {
         save(simulation);
@@ -139,7 +199,7 @@ void RunOutput::finish(const Simulation& simulation, Index done) {
 
 std::optional<std::filesystem::path> RunOutput::keep(const Simulation& simulation) {
     if (checkpoint_ && keptGeneration_ != simulation.generation()) {
-        host_.save(*checkpoint_, sourceOf(*model_, *simulation.grid(), comments_));
+        saveState(simulation, *checkpoint_);
         keptGeneration_ = simulation.generation();
     }
     return checkpoint_;
@@ -147,8 +207,18 @@ std::optional<std::filesystem::path> RunOutput::keep(const Simulation& simulatio
 
 void RunOutput::save(const Simulation& simulation) const {
     const std::filesystem::path path = out_.value().at(simulation.generation());
-    if (formatOf(path).extension == ".png") {
-        saveImage(simulation, model_->grid().bounds(), recording_.shot, path);
+    if (lowerCase(path.extension().string()) == ".png") {
+        saveImage(simulation, bounds_, recording_.shot, path);
+    } else if (isFieldExport(path)) {
+        exportFields(path, *simulation.fields(), model_->fields()->schema().view.layer, named_);
+    } else {
+        saveState(simulation, path);
+    }
+}
+
+void RunOutput::saveState(const Simulation& simulation, const std::filesystem::path& path) const {
+    if (const FieldModel* model = model_->fields()) {
+        saveFieldSnapshot(path, *model, *simulation.fields());
     } else {
         host_.save(path, sourceOf(*model_, *simulation.grid(), comments_));
     }

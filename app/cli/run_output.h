@@ -12,6 +12,11 @@ struct OutputOptions {
     std::optional<std::string> record;
     std::optional<std::filesystem::path> checkpoint;
     std::optional<Index> every;
+    /// These say what to show of a model with fields.
+    std::optional<std::string> field;
+    std::optional<ColourMap> colours;
+    std::optional<std::pair<int, Index>> slice;
+    bool volume = false;
     /// Without its path.
     Recording recording;
 
@@ -46,12 +51,18 @@ public:
     std::optional<std::filesystem::path> keep(const Simulation& simulation);
 
 private:
+    void chooseFields(const OutputOptions& options);
+    void requireFormat(const std::filesystem::path& path) const;
     void save(const Simulation& simulation) const;
+    void saveState(const Simulation& simulation, const std::filesystem::path& path) const;
 
     RunHost& host_;
     std::shared_ptr<const Model> model_;
     std::vector<std::string> comments_;
     Recording recording_;
+    Region bounds_;
+    /// The layers to save, if `--field` names any.
+    std::vector<Index> named_;
     std::optional<NumberedPath> out_;
     std::optional<Index> every_;
     std::optional<std::filesystem::path> checkpoint_;

@@ -3,6 +3,7 @@
 #include "cli/terminal.h"
 #include "core/grid_simulation.h"
 #include "core/text.h"
+#include "fields/field_simulation.h"
 #include "runner/backends.h"
 
 #include <fmt/format.h>
@@ -17,17 +18,17 @@ double updateRate(const Simulation& simulation) {
     return seconds > 0 ? simulation.work().updates / seconds : 0;
 }
 
-std::string partsText(const Simulation& simulation, const std::vector<GridPart>& parts) {
+std::string partsText(const Simulation& simulation, const RunSubject& subject) {
+    const std::vector<GridPart>& parts = subject.parts;
     if (simulation.execution().backend == Backend::Cuda && !parts.empty()) {
         return ", streamed in " + formatCount(std::ssize(parts), "band");
     }
     std::string text;
     if (simulation.execution().backend == Backend::Hybrid) {
         for (const auto& [region, backend] : parts) {
-            text += fmt::format(
-                "{} {} on {}", text.empty() ? ":" : ",",
-                formatShare(shareOf(region.height(), simulation.grid()->extent().height())),
-                nameOf(backend));
+            text += fmt::format("{} {} on {}", text.empty() ? ":" : ",",
+                                formatShare(shareOf(region.height(), subject.size.back())),
+                                nameOf(backend));
         }
     }
     return text;
@@ -35,30 +36,25 @@ std::string partsText(const Simulation& simulation, const std::vector<GridPart>&
 
 } // namespace
 
-RunSubject subjectOf(const Model& model, const GridSimulation& simulation) {
-    const Census census = simulation.census();
-    const Size size = simulation.extent().size();
+RunSubject subjectOf(const Model& model, const Simulation& simulation) {
+    if (const FieldSimulation* fields = simulation.fields()) {
+        const FieldSchema& schema = fields->schema();
+        std::vector<GridPart> parts;
+        for (const auto& [box, backend] : fields->parts()) {
+            parts.push_back({Region::at({}, {1, box.count.at(schema.dimensions - 1)}), backend});
+        }
+        return {"model",          model.name(),       schema.sides(), schema.edgeNames,
+                fields->values(), fields->checksum(), parts};
+    }
+    const GridSimulation& grid = *simulation.grid();
+    const Census census = grid.census();
     return {"rule",
             model.name(),
-            {size.width, size.height},
+            {grid.extent().width(), grid.extent().height()},
             std::string(nameOf(model.grid().edges)),
             census.values(),
             census.checksum,
-            simulation.parts()};
-}
-
-RunSubject subjectOf(const stencil::StencilSimulation& simulation) {
-    const stencil::Program& program = simulation.program();
-    std::vector<std::string_view> edges(program.dimensions);
-    std::ranges::transform(std::span(program.edges).first(edges.size()), edges.begin(),
-                           [](stencil::Edge edge) { return nameOf(edge); });
-    edges.resize(std::ranges::count(edges, edges.front()) == program.dimensions ? 1 : edges.size());
-    return {"model",
-            program.title,
-            {program.grid.size.begin(), program.grid.size.begin() + program.dimensions},
-            fmt::to_string(fmt::join(edges, ",")),
-            simulation.values(),
-            simulation.checksum()};
+            grid.parts()};
 }
 
 void printRunJson(const RunSubject& subject, const Simulation& simulation, const RunCosts& costs) {
@@ -96,8 +92,7 @@ void printRunJson(const RunSubject& subject, const Simulation& simulation, const
         }
     }
     if (costs.team) {
-        const Size blocks = costs.team->blocks;
-        report["blocks"] = {blocks.width, blocks.height};
+        report["blocks"] = costs.team->blocks;
         report["cuda_aware"] = costs.team->cudaAware;
         for (const auto& [name, least, most] : costs.team->spreads) {
             report["rank_seconds"][std::string(name)] = {least, most};
@@ -129,8 +124,8 @@ void printRunText(const RunSubject& subject, const Simulation& simulation, const
                      subject.edges == "open" || subject.kind == "model" ? subject.edges + " grid"
                                                                         : subject.edges));
     line("backend",
-         labelOf(simulation.execution()) + (costs.team ? ", " + formatSize(team.blocks) + " blocks"
-                                                       : partsText(simulation, subject.parts)));
+         labelOf(simulation.execution()) + (costs.team ? ", " + formatSides(team.blocks) + " blocks"
+                                                       : partsText(simulation, subject)));
     line("generation", formatCount(simulation.generation()));
     for (const auto& [name, value] : subject.values) {
         const Index* count = std::get_if<Index>(&value);

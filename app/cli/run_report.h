@@ -1,7 +1,6 @@
 #pragma once
 
 #include "cli/run_host.h"
-#include "stencils/stencil_simulation.h"
 
 namespace tessera {
 
@@ -23,11 +22,11 @@ struct RunSubject {
     std::string edges;
     Values values;
     std::uint64_t checksum = 0;
+    /// In 3-D, their rows are slices.
     std::vector<GridPart> parts;
 };
 
-RunSubject subjectOf(const Model& model, const GridSimulation& simulation);
-RunSubject subjectOf(const stencil::StencilSimulation& simulation);
+RunSubject subjectOf(const Model& model, const Simulation& simulation);
 
 void printRunJson(const RunSubject& subject, const Simulation& simulation, const RunCosts& costs);
 void printRunText(const RunSubject& subject, const Simulation& simulation, const RunCosts& costs);

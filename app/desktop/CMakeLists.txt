@@ -6,7 +6,8 @@ file(GLOB sources CONFIGURE_DEPENDS */*.cpp */*.h)
 add_library(tessera_desktop STATIC ${sources})
 target_link_libraries(tessera_desktop PUBLIC tessera_options Qt6::OpenGLWidgets Qt6::Svg Qt6::Widgets)
 
-file(GLOB assets CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/* ${PROJECT_SOURCE_DIR}/resources/icons/*)
+file(GLOB assets CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/* ${PROJECT_SOURCE_DIR}/resources/icons/*
+    ${PROJECT_SOURCE_DIR}/resources/thumbnails/*)
 qt_add_resources(tessera_desktop assets PREFIX / BASE ${PROJECT_SOURCE_DIR} FILES ${assets})
 
 add_executable(tessera main.cpp)

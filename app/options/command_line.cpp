@@ -26,6 +26,16 @@ template <class Number> Number numberFrom(const std::string& text, std::string_v
     return *value;
 }
 
+std::pair<std::string, std::string> assignmentIn(const std::string& text,
+                                                 std::string_view example) {
+    const std::size_t equals = text.find('=');
+    if (equals == std::string::npos) {
+        throw InputError(
+            fmt::format("expected a name and a value, as in {}, not {}", example, inQuotes(text)));
+    }
+    return {std::string(trimmed(text.substr(0, equals))), text.substr(equals + 1)};
+}
+
 double parseShare(const std::string& text) {
     const std::string_view digits = trimmed(text);
     const bool percent = digits.ends_with('%');
@@ -80,34 +90,52 @@ void Command::list(const std::string& name, const std::string& placeholder, cons
 void Command::repeatable(const std::string& name, const std::string& placeholder,
                          const std::string& help, Handler handle) {
     list(name, placeholder, help, std::move(handle));
-    app_->get_option(name)->allow_extra_args(false);
+    app_->get_option(name)->allow_extra_args(false)->delimiter('\0');
 }
 
 void Command::sourceArgument(ModelOptions& options) {
-    option("pattern", "FILE|NAME", "A file, a shipped pattern or an apgcode; without one, a soup",
+    option("pattern", "FILE|NAME",
+           "A file, a shipped pattern or model, or an apgcode; without one, a soup",
            [&](const std::string& text) { options.source = text; });
 }
 
 void Command::soupOptions(ModelOptions& options) {
     option("--rule", "RULE", "A rule, its name or a .rule file (default B3/S23)",
            [&](const std::string& text) { options.rule = text; });
-    option("--edges", "KIND",
-           "torus (a soup's default), plane, open, klein, cross-surface or sphere",
-           [&](const std::string& text) { options.edges = text; });
+    option(
+        "--edges", "KIND",
+        "torus (a soup's default), plane, open, klein, cross-surface or sphere; for fields, noflux",
+        [&](const std::string& text) { options.edges = text; });
     option("--random", "DENSITY", "The soup's share of live cells (default 0.5)",
            [&](const std::string& text) {
                options.density = numberFrom<double>(text, "a number from 0 to 1, such as 0.35");
            });
-    option("--seed", "N", "The soup's seed (default 1)", [&](const std::string& text) {
-        options.seed = numberFrom<std::uint64_t>(text, "a whole number from 0 to 2^64 - 1");
-    });
+    option("--seed", "N", "Of the soup, or of a model's random() (default 1)",
+           [&](const std::string& text) {
+               options.seed = numberFrom<std::uint64_t>(text, "a whole number from 0 to 2^64 - 1");
+           });
 }
 
 void Command::modelOptions(ModelOptions& options) {
     sourceArgument(options);
-    option("--size", "WxH", "The grid's size (a soup's default is 1024x1024)",
+    option("--size", "WxH[xD]", "The grid's size (a soup's default is 1024x1024)",
            [&](const std::string& text) { options.size = text; });
     soupOptions(options);
+    option("--preset", "NAME", "One of a stencil model's sets of parameters",
+           [&](const std::string& text) { options.preset = text; });
+    parameterOption(options);
+    repeatable("--start", "FIELD=FILE", "Start a field from a .npy array or a PNG image",
+               [&](const std::string& text) {
+                   options.starts.push_back(assignmentIn(text, "u=start.npy"));
+               });
+}
+
+void Command::parameterOption(ModelOptions& options) {
+    repeatable("--set", "NAME=VALUE", "A stencil model's parameter", [&](const std::string& text) {
+        const auto [name, value] = assignmentIn(text, "feed=0.04");
+        options.parameters.emplace_back(name, numberFrom<double>(value, "a number"));
+    });
+    app_->get_option("--set")->delimiter(',');
 }
 
 void Command::tuningOptions(Execution& execution) {

@@ -6,24 +6,32 @@
 #include "compute/processor.h"
 #include "core/growing_simulation.h"
 #include "core/text.h"
+#include "partition/partitioned_fields.h"
+#include "runner/field_scenario.h"
+#include "runner/flat_picture.h"
 
 #include <fmt/format.h>
+#include <numeric>
 
 namespace tessera {
 
 void TeamHost::declare(Command& command, Execution& /*execution*/) {
     command.option(
-        "--decompose", "AxB", "Blocks across and down, one for each rank (default: slabs)",
+        "--decompose", "AxB[xC]", "Blocks along each axis, one for each rank (default: slabs)",
         [this](const std::string& text) {
-            blocks_ = parseSize(text);
-            if (blocks_.area() != leader_->size()) {
-                throw InputError(fmt::format("{} blocks do not suit {}", formatSize(blocks_),
+            blocks_ = parseSides(text);
+            if (std::accumulate(blocks_.begin(), blocks_.end(), 1.0, std::multiplies<double>()) !=
+                leader_->size()) {
+                throw InputError(fmt::format("{} blocks do not suit {}", formatSides(blocks_),
                                              formatCount(leader_->size(), "rank")));
             }
         });
 }
 
 Scenario TeamHost::load(const ModelOptions& options) {
+    if (std::optional<Scenario> fields = loadFieldScenario(options)) {
+        return std::move(*fields);
+    }
     // With another rule or grid, the cells may have to be moved or changed on their way in.
     const bool asSaved =
         options.source && !options.rule && !options.size && !options.edges && !options.density;
@@ -59,8 +67,29 @@ std::unique_ptr<Simulation> TeamHost::instantiate(const Model& model,
                                  formatCount(execution.threads, "thread"),
                                  formatCount(usableCoreCount(), "core"), execution.threads));
     }
+    const std::size_t axes = sidesOf(model).size();
+    if (blocks_.size() > axes) {
+        throw InputError("--decompose: this model has only " +
+                         formatCount(static_cast<Index>(axes), "dimension"));
+    }
+    Triple blocks{};
+    if (!blocks_.empty()) {
+        blocks_.resize(kAxes, 1);
+        std::ranges::copy(blocks_, blocks.begin());
+    }
+    if (const FieldModel* fields = model.fields()) {
+        auto simulation =
+            std::make_unique<PartitionedFields>(leader_, *fields, FieldCutting{blocks}, execution,
+                                                executionsOfRanks(execution, leader_->size()));
+        blocks = simulation->cut().counts();
+        blocks_.assign(blocks.begin(), blocks.begin() + static_cast<Index>(axes));
+        return simulation;
+    }
+    blocks_ = blocks_.empty() ? std::vector<Index>{1, leader_->size()}
+                              : std::vector{blocks[0], blocks[1]};
     return simulationOf(model, [this, execution](const Model& held, const Grid& grid) {
-        auto simulation = makeRankSimulation(leader_, held, grid, blocks_, execution);
+        auto simulation =
+            makeRankSimulation(leader_, held, grid, {blocks_[0], blocks_[1]}, execution);
         current_ = simulation.get();
         return simulation;
     });

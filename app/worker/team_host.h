@@ -9,10 +9,9 @@ namespace tessera {
 class TeamHost final : public RunHost {
 public:
     TeamHost(std::shared_ptr<Leader> leader, Residence parcels)
-        : leader_(std::move(leader)), parcels_(parcels), blocks_{1, leader_->size()} {}
+        : leader_(std::move(leader)), parcels_(parcels) {}
 
     void declare(Command& command, Execution& execution) override;
-    bool runsStencils() const override { return false; }
     Scenario load(const ModelOptions& options) override;
     std::unique_ptr<Simulation> instantiate(const Model& model,
                                             const ExecutionOptions& options) override;
@@ -22,7 +21,8 @@ public:
 private:
     std::shared_ptr<Leader> leader_;
     Residence parcels_;
-    Size blocks_;
+    /// Along each axis. Empty until they are asked for, or chosen.
+    std::vector<Index> blocks_;
     /// The one that holds the cells now. An open grid replaces it as it grows.
     PartitionedSimulation* current_ = nullptr;
 };

@@ -34,15 +34,24 @@ std::filesystem::path kernelCacheFolder() {
     return home ? *home + "/.cache/tessera/kernels" : "";
 }
 
+std::filesystem::path cacheEntryOf(const KernelSource& source, std::string_view target) {
+    const std::filesystem::path folder = kernelCacheFolder();
+    return folder.empty() ? folder : folder / cacheKey(source, target);
+}
+
+void writeCacheEntry(const std::filesystem::path& path, std::string_view bytes) try {
+    if (!path.empty()) {
+        std::filesystem::create_directories(path.parent_path());
+        writeFile(path, bytes);
+    }
+} catch (const std::runtime_error&) {
+    return;
+}
+
 std::string cachedKernel(const KernelSource& source, std::string_view target,
                          const std::function<std::string()>& compile) {
-    const std::filesystem::path folder = kernelCacheFolder();
-    if (folder.empty()) {
-        return compile();
-    }
-
     // An entry is the binary's digest followed by the binary.
-    const std::filesystem::path path = folder / cacheKey(source, target);
+    const std::filesystem::path path = cacheEntryOf(source, target);
     const std::string entry = readFile(path).value_or("");
     if (entry.size() > kDigestLength) {
         std::string binary = entry.substr(kDigestLength);
@@ -52,12 +61,7 @@ std::string cachedKernel(const KernelSource& source, std::string_view target,
     }
 
     std::string binary = compile();
-    try {
-        std::filesystem::create_directories(folder);
-        writeFile(path, digest(binary) + binary);
-    } catch (const std::runtime_error&) {
-        // The kernel still runs, and is compiled again next time.
-    }
+    writeCacheEntry(path, digest(binary) + binary);
     return binary;
 }
 

@@ -9,6 +9,7 @@
 
 #include <fstream>
 #include <thread>
+#include <unistd.h>
 
 namespace tessera {
 
@@ -35,6 +36,10 @@ void shareCoresAmong(int processes) {
     if (!bound && !environmentValue("OMP_NUM_THREADS")) {
         omp_set_num_threads(std::max(1, usableCoreCount() / processes));
     }
+}
+
+Index coreCacheBytes() {
+    return std::max<Index>(sysconf(_SC_LEVEL2_CACHE_SIZE), Index{256} << 10);
 }
 
 bool isSupported(InstructionSet instructionSet) {

@@ -13,6 +13,9 @@ int coreCount();
 int usableCoreCount();
 /// Lowers `coreCount` to a fair share, unless the process is bound to cores or has been told.
 void shareCoresAmong(int processes);
+/// Of the largest cache that a core has to itself.
+Index coreCacheBytes();
+
 bool isSupported(InstructionSet instructionSet);
 InstructionSet widestInstructionSet();
 

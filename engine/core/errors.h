@@ -22,6 +22,12 @@ public:
     using Error::Error;
 };
 
+/// A step gave NaN or infinity. The state is of no more use.
+class BlowUpError : public Error {
+public:
+    using Error::Error;
+};
+
 /// A device failed, and the state it held is gone.
 class DeviceError : public Error {
 public:

@@ -10,6 +10,7 @@
 
 namespace tessera {
 
+class FieldModel;
 class GridSimulation;
 class Simulation;
 
@@ -35,7 +36,7 @@ public:
     virtual std::string name() const = 0;
     /// What a file must carry, besides the name, to run elsewhere. Usually nothing.
     virtual std::string definition() const = 0;
-    /// From 2 to 256. State 0 is dead, and all others count as live.
+    /// From 2 to 256. State 0 is dead, and all others count as live. A model with fields has none.
     virtual const std::vector<StateStyle>& states() const = 0;
     /// The live cells of a soup take the states from 1 to this, in equal shares.
     virtual int highestSoupState() const = 0;
@@ -48,10 +49,13 @@ public:
 
     /// An empty state at generation 0, on one device. Throws UnavailableError if the backend cannot
     /// run here, and InputError, before allocating, if the state would not fit.
-    std::unique_ptr<Simulation> instantiate(const Execution& execution) const;
+    virtual std::unique_ptr<Simulation> instantiate(const Execution& execution) const;
     /// The same for exactly the extent of a grid, which then never grows: a block, say.
     virtual std::unique_ptr<GridSimulation> instantiateFixed(const Grid& grid,
                                                              const Execution& execution) const = 0;
+
+    /// Null unless its cells hold numbers rather than states.
+    virtual const FieldModel* fields() const { return nullptr; }
 };
 
 } // namespace tessera

@@ -15,7 +15,7 @@ Advance Simulation::advance(Index steps, const Interrupt& interrupt) {
     while (done < steps) {
         const Index made = done > 0 && interrupted() ? 0 : advanceSome(steps - done, interrupted);
         if (made == 0) {
-            return {done, Stop::Interrupted};
+            return {done, hasStopped() ? Stop::ByModel : Stop::Interrupted};
         }
         done += made;
         generation_ += made;

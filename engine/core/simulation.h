@@ -48,7 +48,12 @@ struct MemoryUse {
 /// What a model reports of its state, by name.
 using Values = std::map<std::string, std::variant<Index, double>>;
 
-enum class Stop { Finished, Interrupted };
+enum class Stop {
+    Finished,
+    Interrupted,
+    /// See Simulation::hasStopped.
+    ByModel
+};
 
 struct Advance {
     Index steps = 0;
@@ -65,6 +70,7 @@ using Progress = std::function<bool(double share)>;
 /// A piece of a state, in a form that every backend of the model understands.
 using Chunk = std::vector<std::uint64_t>;
 
+class FieldSimulation;
 class GridSimulation;
 
 /// A model's state on one backend. One thread uses it at a time.
@@ -81,6 +87,9 @@ public:
     virtual Index preferredSteps() const { return 1; }
     /// Whether it is still trying out ways to run, so that its speed means little.
     virtual bool isTuning() const { return false; }
+
+    /// Whether the model says that it is done. It then makes no more steps.
+    virtual bool hasStopped() const { return false; }
 
     Index generation() const { return generation_; }
     void setGeneration(Index generation) { generation_ = generation; }
@@ -100,9 +109,12 @@ public:
     virtual Chunk saveChunk(Index index) const = 0;
     virtual void restoreChunk(Index index, const Chunk& chunk) = 0;
 
-    /// Null unless the state is a grid of cells.
+    /// Null unless the state is a grid of states.
     virtual GridSimulation* grid() { return nullptr; }
     virtual const GridSimulation* grid() const { return nullptr; }
+    /// Null unless it is fields of numbers.
+    virtual FieldSimulation* fields() { return nullptr; }
+    virtual const FieldSimulation* fields() const { return nullptr; }
 
 protected:
     explicit Simulation(Execution execution) : execution_(std::move(execution)) {}

@@ -46,24 +46,37 @@ std::string inQuotes(std::string_view text) {
     return fmt::format("{:?}{}", text.substr(0, kLongest), text.size() > kLongest ? "..." : "");
 }
 
-Size parseSize(std::string_view text) {
+std::vector<Index> parseSides(std::string_view text) {
     const std::string lower = lowerCase(text);
-    const std::string_view sides = lower;
-    const std::size_t cross = sides.find('x');
-    if (cross != sides.rfind('x')) {
-        throw InputError(fmt::format("size {}: this model has two dimensions", inQuotes(text)));
-    }
-    const auto side = [&](std::string_view name, std::string_view digits) {
-        const auto value = parseNumber<Index>(trimmed(digits));
+    std::vector<Index> sides;
+    std::size_t start = 0;
+    for (const char* name : {"width", "height", "depth"}) {
+        const std::size_t cross = lower.find('x', start);
+        const auto value = parseNumber<Index>(trimmed(lower.substr(start, cross - start)));
         if (!value || *value < 1 || *value > kCoordinateLimit) {
             throw InputError(
                 fmt::format("size {}: the {} must be a whole number from 1 to 2^48, as in 1024x768",
                             inQuotes(text), name));
         }
-        return *value;
-    };
-    const Index width = side("width", sides.substr(0, cross));
-    return {width, cross == std::string::npos ? width : side("height", sides.substr(cross + 1))};
+        sides.push_back(*value);
+        if (cross == std::string::npos) {
+            return sides;
+        }
+        start = cross + 1;
+    }
+    throw InputError(fmt::format("size {}: a grid has at most three dimensions", inQuotes(text)));
+}
+
+Size parseSize(std::string_view text) {
+    const std::vector<Index> sides = parseSides(text);
+    if (sides.size() > 2) {
+        throw InputError(fmt::format("size {}: this model has two dimensions", inQuotes(text)));
+    }
+    return {sides.front(), sides.back()};
+}
+
+std::string formatSides(std::span<const Index> sides) {
+    return fmt::to_string(fmt::join(sides, "x"));
 }
 
 Index parseBytes(std::string_view text) {

@@ -4,8 +4,10 @@
 
 #include <charconv>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace tessera {
 
@@ -25,6 +27,9 @@ template <class Number> std::optional<Number> parseNumber(std::string_view text)
 
 /// "640x480", or "640" for a square. Throws InputError.
 Size parseSize(std::string_view text);
+/// One to three sides: "512", "640x480" or "64x64x128". Throws InputError.
+std::vector<Index> parseSides(std::string_view text);
+std::string formatSides(std::span<const Index> sides);
 /// "512M", "1.5 GiB" or "4096", in powers of 1024. Throws InputError.
 Index parseBytes(std::string_view text);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/field_view.h"
 #include "core/region.h"
 
 #include <memory>
@@ -13,6 +14,8 @@ struct Viewport {
     /// In samples.
     Size size;
     Index stride = 1;
+    /// Only for a model with fields.
+    FieldView field;
 
     constexpr bool operator==(const Viewport&) const = default;
     constexpr Index sampleCount() const { return size.width * size.height; }
@@ -40,6 +43,8 @@ struct Samples {
     /// Whether the values are the cells' states: at a stride of 1, with more than two states.
     /// Otherwise each is the `sampleValue` of its cells that lie on the grid.
     bool holdsStates = false;
+    /// Of a field: the values at its lowest and highest level. Its levels count as states.
+    std::optional<ValueRange> range;
     /// Whether `device` holds the values rather than `host`.
     bool onDevice = false;
     std::vector<std::uint8_t> host;

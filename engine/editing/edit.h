@@ -3,6 +3,7 @@
 #include "core/grid_simulation.h"
 #include "editing/shapes.h"
 #include "editing/transform.h"
+#include "fields/field_simulation.h"
 
 namespace tessera {
 
@@ -15,6 +16,20 @@ struct Edit {
     /// What `apply` keeps in memory.
     Index bytes = 0;
 };
+
+/// The same for a model's fields.
+struct FieldEdit {
+    /// Nothing outside this changes. Without one, anything may.
+    std::optional<FieldPiece> piece;
+    std::function<void(FieldSimulation&)> apply;
+    Index bytes = 0;
+};
+
+/// The shape is on the view's picture.
+FieldEdit paintEdit(const FieldSchema& schema, const FieldView& view, const Shape& shape,
+                    double value);
+/// Gives every field its start value again.
+FieldEdit restartEdit();
 
 /// `Or` lays the live cells over the grid. `Xor` combines the states bit by bit, as Golly does.
 enum class PasteMode { Or, Xor, Copy };

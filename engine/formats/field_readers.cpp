@@ -13,8 +13,6 @@
 namespace tessera {
 namespace {
 
-using stencil::Storage;
-
 constexpr std::size_t kFieldSignatureBytes = 8;
 
 /// Piece by piece, so that a file that is cut short touches no more memory than it fills.
@@ -206,7 +204,7 @@ FieldArray readPngField(ByteSource source) {
     }
     png_read_image(png, rows.data());
 
-    FieldArray image{{height, width}, Storage::F32, stencil::Cells(width * height * 4, '\0'), true};
+    FieldArray image{{height, width}, Storage::F32, Cells(width * height * 4, '\0'), true};
     for (Index index = 0; index < width * height; ++index) {
         const float lightness = lightnessOfPixel(rows[0] + index * kPixelBytes);
         std::memcpy(&image.cells[index * 4], &lightness, sizeof lightness);

@@ -1,17 +1,19 @@
 #pragma once
 
-#include "stencils/stencil_simulation.h"
+#include "core/errors.h"
+#include "fields/cell_array.h"
 
 #include <filesystem>
+#include <vector>
 
 namespace tessera {
 
 struct FieldArray {
     /// As NumPy has it, slowest first.
     std::vector<Index> shape;
-    stencil::Storage storage;
+    Storage storage;
     /// In C order, and little-endian.
-    stencil::Cells cells;
+    Cells cells;
     bool isImage = false;
 };
 

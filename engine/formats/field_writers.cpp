@@ -1,18 +1,30 @@
 #include "formats/field_writers.h"
 
 #include "core/files.h"
+#include "core/text.h"
 
 #include <fmt/format.h>
 
 namespace tessera {
 
-void saveNpy(const std::filesystem::path& path, const stencil::StencilSimulation& simulation,
-             const stencil::Field& field) {
+namespace {
+
+void writeLayer(AtomicFile& file, const FieldSimulation& simulation, Index layer) {
+    for (const Box& box : piecesOf(simulation.schema().layers[layer].shape.box())) {
+        file.write(simulation.read({layer, box}));
+    }
+}
+
+} // namespace
+
+void saveNpy(const std::filesystem::path& path, const FieldSimulation& simulation,
+             std::span<const Index> layers) {
+    const Layer& field = simulation.schema().layers[layers.front()];
     constexpr std::array kTypes{"|u1", "<i4", "<i8", "<f4", "<f8"};
     constexpr std::string_view kMagic("\x93NUMPY\x01\x00", 8);
     constexpr std::size_t kAlignment = 64;
-    std::string shape = field.firstElement ? fmt::format("{}, ", field.elements) : "";
-    for (int axis = stencil::kAxes - 1; axis >= 0; --axis) {
+    std::string shape = layers.size() > 1 ? fmt::format("{}, ", layers.size()) : "";
+    for (int axis = kAxes - 1; axis >= 0; --axis) {
         shape += field.shape.has.at(axis) ? fmt::format("{}, ", field.shape.size.at(axis)) : "";
     }
     std::string header = fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}), }}",
@@ -23,31 +35,27 @@ void saveNpy(const std::filesystem::path& path, const stencil::StencilSimulation
     AtomicFile file(path);
     file.write(std::string(kMagic) + static_cast<char>(header.size() % 256) +
                static_cast<char>(header.size() / 256) + header);
-    for (Index element = 0; element < field.elements; ++element) {
-        file.write(simulation.read(field.firstComponent + element));
+    for (const Index layer : layers) {
+        writeLayer(file, simulation, layer);
     }
     file.commit();
 }
 
-void saveVti(const std::filesystem::path& path, const stencil::StencilSimulation& simulation,
-             std::span<const stencil::Field> fields) {
+void saveVti(const std::filesystem::path& path, const FieldSimulation& simulation,
+             std::span<const Index> layers) {
     constexpr std::array kTypes{"UInt8", "Int32", "Int64", "Float32", "Float64"};
-    std::vector<Index> components;
+    const std::vector<Layer>& all = simulation.schema().layers;
     std::string arrays;
     Index offset = 0;
-    for (const stencil::Field& field : fields) {
-        for (Index element = 0; element < field.elements; ++element) {
-            components.push_back(field.firstComponent + element);
-            // A name has only letters, digits and parentheses.
-            arrays +=
-                fmt::format(R"(<DataArray type="{}" Name="{}" format="appended" offset="{}"/>)"
-                            "\n",
-                            kTypes.at(static_cast<std::size_t>(field.storage)),
-                            simulation.program().nameOfComponent(components.back()), offset);
-            offset += Index{sizeof(std::uint64_t)} + field.shape.cells() * bytesOf(field.storage);
-        }
+    for (const Index layer : layers) {
+        // A name has only letters, digits and parentheses.
+        arrays += fmt::format(R"(<DataArray type="{}" Name="{}" format="appended" offset="{}"/>)"
+                              "\n",
+                              kTypes.at(static_cast<std::size_t>(all[layer].storage)),
+                              all[layer].name, offset);
+        offset += Index{sizeof(std::uint64_t)} + all[layer].bytes();
     }
-    const auto [width, height, depth] = fields.front().shape.size;
+    const auto [width, height, depth] = all[layers.front()].shape.size;
     AtomicFile file(path);
     file.write(fmt::format(R"(<?xml version="1.0"?>
 <VTKFile type="ImageData" version="1.0" byte_order="LittleEndian" header_type="UInt64">
@@ -60,14 +68,32 @@ void saveVti(const std::filesystem::path& path, const stencil::StencilSimulation
 <AppendedData encoding="raw">
 _)",
                            width - 1, height - 1, depth - 1, arrays));
-    for (const Index component : components) {
-        const stencil::Cells cells = simulation.read(component);
-        const std::uint64_t bytes = cells.size();
+    for (const Index layer : layers) {
+        const Index bytes = all[layer].bytes();
         file.write({reinterpret_cast<const char*>(&bytes), sizeof bytes});
-        file.write(cells);
+        writeLayer(file, simulation, layer);
     }
     file.write("\n</AppendedData>\n</VTKFile>\n");
     file.commit();
+}
+
+bool isFieldExport(const std::filesystem::path& path) {
+    const std::string extension = lowerCase(path.extension().string());
+    return extension == ".npy" || extension == ".vti";
+}
+
+void exportFields(const std::filesystem::path& path, const FieldSimulation& simulation, Index shown,
+                  std::vector<Index> named) {
+    const bool asNpy = lowerCase(path.extension().string()) == ".npy";
+    const std::vector<Layer>& all = simulation.schema().layers;
+    const bool chosen = !named.empty();
+    for (Index layer = 0; layer < std::ssize(all) && !chosen; ++layer) {
+        if (asNpy ? all[layer].field() == all[shown].field()
+                  : all[layer].shape == all[shown].shape) {
+            named.push_back(layer);
+        }
+    }
+    (asNpy ? saveNpy : saveVti)(path, simulation, named);
 }
 
 } // namespace tessera

@@ -1,20 +1,28 @@
 #pragma once
 
-#include "stencils/stencil_simulation.h"
+#include "fields/field_simulation.h"
 
 #include <filesystem>
+#include <span>
 
 namespace tessera {
 
-// Both write atomically.
+// Both write atomically. The layers must have one shape.
 
-/// NumPy's format. The shape is the elements of an array field, if it is one, and then depth,
-/// height and width, as far as the field has them.
-void saveNpy(const std::filesystem::path& path, const stencil::StencilSimulation& simulation,
-             const stencil::Field& field);
+/// NumPy's format. The shape is the layers, if there are several, and then depth, height and width,
+/// as far as they have them. They must have one type.
+void saveNpy(const std::filesystem::path& path, const FieldSimulation& simulation,
+             std::span<const Index> layers);
 
-/// VTK ImageData, with a point for each cell. The fields must have the same shape.
-void saveVti(const std::filesystem::path& path, const stencil::StencilSimulation& simulation,
-             std::span<const stencil::Field> fields);
+/// VTK ImageData, with a point for each cell.
+void saveVti(const std::filesystem::path& path, const FieldSimulation& simulation,
+             std::span<const Index> layers);
+
+/// Whether the name ends in .npy or .vti.
+bool isFieldExport(const std::filesystem::path& path);
+/// Unless some layers are named, a .npy file gets the shown one's field, and a .vti file all that
+/// have its shape.
+void exportFields(const std::filesystem::path& path, const FieldSimulation& simulation, Index shown,
+                  std::vector<Index> named = {});
 
 } // namespace tessera

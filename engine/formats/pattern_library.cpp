@@ -15,8 +15,7 @@ EmbeddedFiles shippedPatterns() {
 
 Pattern loadPattern(const std::string& fileOrName, const ReadOptions& options) {
     if (stencil::findModel(fileOrName)) {
-        throw InputError(inQuotes(fileOrName) +
-                         " is a stencil model, which only tessera-cli run can run");
+        throw InputError(inQuotes(fileOrName) + " is a stencil model, and no pattern");
     }
     std::error_code missing;
     const auto status = std::filesystem::status(fileOrName, missing);

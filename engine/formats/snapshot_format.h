@@ -13,7 +13,7 @@ static_assert(std::endian::native == std::endian::little);
 inline constexpr std::string_view kMagic = "\x89TESSERA";
 inline constexpr std::uint64_t kVersion = 1;
 
-enum class Kind : std::uint64_t { Header = 1, Piece = 2, Directory = 3 };
+enum class Kind : std::uint64_t { Header = 1, Piece = 2, Directory = 3, FieldPiece = 4 };
 
 /// Before each record's contents.
 struct Frame {
@@ -35,6 +35,40 @@ struct Entry {
 inline constexpr Index kRecordLimit = Index{64} << 20;
 
 std::uint64_t hashOf(Kind kind, std::string_view contents);
+
+std::string framed(Kind kind, const std::string& contents);
+/// One zstd frame.
+std::string compressed(std::string_view bytes);
+
+template <class Item> std::string rawBytesOf(const Item& item) {
+    return {reinterpret_cast<const char*>(&item), sizeof item};
+}
+
+/// Reads the records in order, and checks each before it believes it. Throws InputError.
+class RecordReader {
+public:
+    /// `take` fills a buffer, or returns false at the end. This reads as far as the header.
+    explicit RecordReader(std::function<bool(std::span<char>)> take);
+
+    Kind next();
+    /// Of the last record.
+    const std::string& contents() const { return contents_; }
+    Index offset() const { return offset_; }
+    void require(bool sound) const;
+    void requireEnd() const;
+
+    /// Calls `visit` for each line of the header, while that is the last record.
+    void forEachKey(
+        const std::function<void(std::string_view key, std::string_view value)>& visit) const;
+
+private:
+    std::string takeBytes(std::size_t count);
+    template <class Value> Value takeValue();
+
+    std::function<bool(std::span<char>)> take_;
+    Index offset_ = 0;
+    std::string contents_;
+};
 
 // These give whole records, so that several processes can each write some.
 

@@ -26,20 +26,16 @@ std::optional<Bitmap> expandPiece(std::string_view contents, const Region& box, 
     return piece;
 }
 
-/// Reads the records in order, and checks each before it believes it.
 class SnapshotParser {
 public:
-    explicit SnapshotParser(PatternDraft& draft) : draft_(draft) {}
+    explicit SnapshotParser(PatternDraft& draft)
+        : draft_(draft),
+          records_([&draft](std::span<char> bytes) { return draft.input().take(bytes); }) {}
 
     Pattern read() {
-        takeBytes(snapshot::kMagic.size());
-        if (const auto version = takeValue<std::uint64_t>(); version != snapshot::kVersion) {
-            throw InputError(fmt::format("this snapshot is of version {}, and only version {} is "
-                                         "known: it is damaged, or needs a later Tessera",
-                                         version, snapshot::kVersion));
-        }
-        require(takeRecord() == snapshot::Kind::Header);
-        takeHeader();
+        records_.forEachKey(
+            [this](std::string_view key, std::string_view value) { takeKey(key, value); });
+        records_.require(box_.width() >= 0 && box_.height() >= 0);
         if (!draft_.options().headerOnly) {
             takePieces();
         }
@@ -52,67 +48,33 @@ public:
     }
 
 private:
-    void require(bool sound) const {
-        if (!sound) {
-            throw InputError(
-                fmt::format("the snapshot is damaged before byte {}", formatCount(offset_)));
+    void takeKey(std::string_view key, std::string_view value) {
+        if (key == "family" && value != "automaton") {
+            throw InputError(value == "stencil"
+                                 ? "it holds a stencil model's fields, and no pattern"
+                                 : fmt::format("a model of the family {} needs a later Tessera",
+                                               inQuotes(value)));
         }
-    }
-
-    std::string takeBytes(std::size_t count) {
-        std::string bytes(count, '\0');
-        if (!draft_.input().take(bytes)) {
-            throw InputError("the snapshot is cut short or damaged");
-        }
-        offset_ += std::ssize(bytes);
-        return bytes;
-    }
-
-    template <class Value> Value takeValue() {
-        std::array<char, sizeof(Value)> bytes{};
-        takeBytes(bytes.size()).copy(bytes.data(), bytes.size());
-        return std::bit_cast<Value>(bytes);
-    }
-
-    snapshot::Kind takeRecord() {
-        const auto frame = takeValue<snapshot::Frame>();
-        require(frame.bytes <= snapshot::kRecordLimit);
-        contents_ = takeBytes(frame.bytes);
-        require(snapshot::hashOf(frame.kind, contents_) == frame.hash);
-        return frame.kind;
-    }
-
-    void takeHeader() {
-        for (std::string_view rest = contents_; !rest.empty();) {
-            const std::string_view line = takeWord(rest, "\n");
-            const std::string_view key = line.substr(0, line.find(' '));
-            std::string_view value = line.substr(std::min(key.size() + 1, line.size()));
-            if (key == "family" && value != "automaton") {
-                throw InputError(
-                    fmt::format("a model of the family {} needs a later Tessera", inQuotes(value)));
+        if (key == "rule") {
+            draft_.setRule(std::string(value));
+        } else if (key == "states") {
+            states_ = static_cast<int>(wholeNumber(key, value, 2, kStateLimit));
+        } else if (key == "generation") {
+            draft_.setGeneration(value);
+        } else if (key == "box") {
+            for (Index* side : {&box_.left, &box_.top, &box_.right, &box_.bottom}) {
+                *side = wholeNumber(key, takeWord(value));
             }
-            if (key == "rule") {
-                draft_.setRule(std::string(value));
-            } else if (key == "states") {
-                states_ = static_cast<int>(wholeNumber(key, value, 2, kStateLimit));
-            } else if (key == "generation") {
-                draft_.setGeneration(value);
-            } else if (key == "box") {
-                for (Index* side : {&box_.left, &box_.top, &box_.right, &box_.bottom}) {
-                    *side = wholeNumber(key, takeWord(value));
-                }
-            } else if (key == "comment") {
-                draft_.addComment(std::string(value));
-            } else if (key == "definition") {
-                draft_.attachRuleLine(value);
-            }
+        } else if (key == "comment") {
+            draft_.addComment(std::string(value));
+        } else if (key == "definition") {
+            draft_.attachRuleLine(value);
         }
-        require(box_.width() >= 0 && box_.height() >= 0);
     }
 
     Region takePiece() {
-        const std::optional<Bitmap> piece = expandPiece(contents_, box_, states_);
-        require(piece.has_value());
+        const std::optional<Bitmap> piece = expandPiece(records_.contents(), box_, states_);
+        records_.require(piece.has_value());
         if (CellScan* scan = draft_.options().scan) {
             scan->bounds = scan->bounds.united(piece->liveBounds());
             scan->highestState = std::max(scan->highestState, piece->highestState());
@@ -129,20 +91,18 @@ private:
         requireRoomFor(box_, planesFor(states_), draft_.options().availableBytes);
         cells_ = Bitmap(draft_.options().scan != nullptr ? Region{} : box_, planesFor(states_));
         std::vector<snapshot::Entry> entries;
-        Index start = offset_;
-        for (; takeRecord() == snapshot::Kind::Piece; start = offset_) {
+        Index start = records_.offset();
+        for (; records_.next() == snapshot::Kind::Piece; start = records_.offset()) {
             entries.push_back({takePiece(), start});
         }
-        require(snapshot::directoryRecord(entries, start).substr(sizeof(snapshot::Frame)) ==
-                contents_);
-        char more = 0;
-        require(!draft_.input().take({&more, 1}));
+        records_.require(
+            snapshot::directoryRecord(entries, start).substr(sizeof(snapshot::Frame)) ==
+            records_.contents());
+        records_.requireEnd();
     }
 
     PatternDraft& draft_;
-    Index offset_ = 0;
-    /// Of the last record.
-    std::string contents_;
+    snapshot::RecordReader records_;
     int states_ = 2;
     Region box_;
     Bitmap cells_;

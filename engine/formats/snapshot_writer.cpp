@@ -4,8 +4,7 @@
 #include "formats/snapshot_format.h"
 
 #include <fmt/format.h>
-#include <xxhash.h>
-#include <zstd.h>
+#include <utility>
 
 namespace tessera {
 namespace snapshot {
@@ -15,22 +14,7 @@ template <class Item> std::string rawBytes(std::span<const Item> items) {
     return {reinterpret_cast<const char*>(items.data()), items.size_bytes()};
 }
 
-template <class Item> std::string rawBytesOf(const Item& item) {
-    return rawBytes(std::span(&item, 1));
-}
-
-std::string framed(Kind kind, const std::string& contents) {
-    if (std::ssize(contents) > kRecordLimit) {
-        throw Error("the state has too many parts for a snapshot");
-    }
-    return rawBytesOf(Frame{kind, contents.size(), hashOf(kind, contents)}) + contents;
-}
-
 } // namespace
-
-std::uint64_t hashOf(Kind kind, std::string_view contents) {
-    return XXH3_64bits_withSeed(contents.data(), contents.size(), static_cast<std::uint64_t>(kind));
-}
 
 std::string headerRecord(const PatternSource& source) {
     const Region& box = source.box;
@@ -49,21 +33,13 @@ std::string headerRecord(const PatternSource& source) {
 }
 
 std::string pieceRecord(const Bitmap& cells, int states) {
-    constexpr int kFastLevel = 1;
     if (std::ranges::all_of(cells.words(), [](CellWord bits) { return bits == 0; })) {
         return "";
     }
     Bitmap whole = cells;
     whole.addPlanes(planesFor(states));
-    const std::span words = whole.words();
-    std::string packed(ZSTD_compressBound(words.size_bytes()), '\0');
-    const std::size_t bytes =
-        ZSTD_compress(packed.data(), packed.size(), words.data(), words.size_bytes(), kFastLevel);
-    if (ZSTD_isError(bytes) != 0) {
-        throw Error(fmt::format("cannot compress a snapshot: {}", ZSTD_getErrorName(bytes)));
-    }
-    packed.resize(bytes);
-    return framed(Kind::Piece, rawBytesOf(cells.region()) + packed);
+    return framed(Kind::Piece,
+                  rawBytesOf(cells.region()) + compressed(rawBytes(std::as_const(whole).words())));
 }
 
 std::string directoryRecord(std::span<const Entry> entries, Index ownOffset) {

@@ -62,7 +62,8 @@ void SourceText::fail(Place place, std::string_view cause) const {
         line, [](char byte) { return byte >= 0 && byte < ' '; }, ' ');
     throw SourceError(fmt::format("{}:{}:{}: {}\n    {}\n    {:>{}}", name_,
                                   std::ranges::count(before, '\n') + 1, characters(lead) + 1, cause,
-                                  line, '^', characters(shown) + 1));
+                                  line, '^', characters(shown) + 1),
+                      place);
 }
 
 std::string suggestionFor(std::string_view misspelt, const std::vector<std::string>& names) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/errors.h"
+#include "core/text.h"
 
 #include <string>
 #include <string_view>
@@ -16,7 +17,9 @@ using Place = std::size_t;
 /// An InputError that says where.
 class SourceError : public InputError {
 public:
-    using InputError::InputError;
+    SourceError(const std::string& message, Place where) : InputError(message), place(where) {}
+
+    Place place;
 };
 
 /// A program as its author wrote it, for messages that point into it.
@@ -26,6 +29,7 @@ public:
     /// Throws InputError past 1 MiB.
     SourceText(std::string name, std::string_view text);
 
+    const std::string& name() const { return name_; }
     const std::string& text() const { return text_; }
     /// Throws SourceError: "name:line:column: cause", the line, and a mark under the place.
     [[noreturn]] void fail(Place place, std::string_view cause) const;
@@ -37,5 +41,20 @@ private:
 
 /// ": did you mean NAME?" for the nearest of the names, or nothing if none is near.
 std::string suggestionFor(std::string_view misspelt, const std::vector<std::string>& names);
+
+/// The item with this `name`. Throws InputError, with a suggestion.
+template <class Item>
+const Item& itemNamed(std::string_view what, std::string_view name,
+                      const std::vector<Item>& items) {
+    std::vector<std::string> names;
+    for (const Item& item : items) {
+        if (item.name == name) {
+            return item;
+        }
+        names.push_back(item.name);
+    }
+    throw InputError("there is no " + std::string(what) + ' ' + inQuotes(name) +
+                     suggestionFor(name, names));
+}
 
 } // namespace tessera

@@ -4,6 +4,7 @@
 #include "compute/processor.h"
 #include "core/growing_simulation.h"
 #include "core/stopwatch.h"
+#include "partition/partitioned_fields.h"
 #include "partition/partitioned_simulation.h"
 #include "partition/split_tuner.h"
 #include "partition/thread_team.h"
@@ -49,16 +50,19 @@ Cutting slabsOf(const std::vector<double>& shares) {
     return {{1, std::ssize(shares)}, shares};
 }
 
-class HybridSimulation final : public PartitionedSimulation {
+/// Moves the cuts of a grid or of fields while they run.
+template <class Partitioned> class SelfTuning : public Partitioned {
 public:
     /// The tuner outlives it, where an open grid grows.
-    HybridSimulation(std::shared_ptr<Leader> leader, const Model& model, const Grid& grid,
-                     const Execution& execution, std::shared_ptr<SplitTuner> tuner)
-        : PartitionedSimulation(std::move(leader), model, grid, slabsOf(tuner->shares()), execution,
-                                executionsOfDevices(execution)),
-          tuner_(std::move(tuner)), tunes_(!execution.split && execution.devices.size() > 1) {}
+    template <class... Arguments>
+    explicit SelfTuning(std::shared_ptr<SplitTuner> tuner, const Arguments&... arguments)
+        : Partitioned(arguments...), tuner_(std::move(tuner)),
+          tunes_(!this->execution().split && this->execution().devices.size() > 1) {}
 
     bool isTuning() const override { return tunes_ && !tuner_->settled(); }
+
+protected:
+    virtual void moveTo(const std::vector<double>& shares) = 0;
 
 private:
     void stepped(double seconds, std::span<const BlockCosts> costs) override {
@@ -67,14 +71,35 @@ private:
         }
         const Stopwatch spent;
         try {
-            makeRoomOnGpus();
-            recut(slabsOf(tuner_->shares()));
+            moveTo(tuner_->shares());
         } catch (const InputError&) {
             // Moving needs memory for both cuts. Without it, this one stays.
             tunes_ = false;
         }
         tuner_->noteMove(spent.seconds());
-        ownTimings().halo += spent.seconds();
+    }
+
+    std::shared_ptr<SplitTuner> tuner_;
+    bool tunes_;
+};
+
+class HybridFields final : public SelfTuning<PartitionedFields> {
+public:
+    using SelfTuning::SelfTuning;
+
+private:
+    void moveTo(const std::vector<double>& shares) override { recut({.shares = shares}); }
+};
+
+class HybridGrid final : public SelfTuning<PartitionedSimulation> {
+public:
+    using SelfTuning::SelfTuning;
+
+private:
+    void moveTo(const std::vector<double>& shares) override {
+        const ScopedTimer timer(ownTimings().halo);
+        makeRoomOnGpus();
+        recut(slabsOf(shares));
     }
 
     /// A new block that found the old one in its way would be streamed.
@@ -88,9 +113,6 @@ private:
             recut(slabsOf(shares));
         }
     }
-
-    std::shared_ptr<SplitTuner> tuner_;
-    bool tunes_;
 };
 
 } // namespace
@@ -109,10 +131,17 @@ std::unique_ptr<Simulation> makeHybridSimulation(const Model& model, Execution e
     if (std::ranges::count(execution.devices, Backend::Cuda) > 0 && !gpu().available()) {
         throw UnavailableError("hybrid is unavailable without CUDA: " + gpu().problem);
     }
-    const auto leader = startThreadTeam(execution.devices, model.on(model.grid()));
+    const auto leader = startThreadTeam(
+        execution.devices, model.fields() != nullptr ? nullptr : model.on(model.grid()));
     const auto tuner = std::make_shared<SplitTuner>(firstShares(execution));
+    const std::vector<Execution> devices = executionsOfDevices(execution);
+    if (const FieldModel* fields = model.fields()) {
+        return std::make_unique<HybridFields>(
+            tuner, leader, *fields, FieldCutting{.shares = tuner->shares()}, execution, devices);
+    }
     return simulationOf(model, [=](const Model& held, const Grid& grid) {
-        return std::make_unique<HybridSimulation>(leader, held, grid, execution, tuner);
+        return std::make_unique<HybridGrid>(tuner, leader, held, grid, slabsOf(tuner->shares()),
+                                            execution, devices);
     });
 }
 

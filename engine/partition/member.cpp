@@ -43,7 +43,16 @@ void Member::carryOut(Order order, Index number, Message& details, Message& answ
     const bool outputs = order >= Order::Read && order <= Order::WriteSnapshot;
     const ScopedTimer timer(fills ? seconds_.fill : (outputs ? seconds_.output : untold));
     const auto cells = [&]() -> GridSimulation& { return blocks_.at(number).cells(); };
+    if (const auto block = fieldBlocks_.find(number);
+        block != fieldBlocks_.end() && order != Order::Destroy) {
+        return carryOutOnFields(order, block->second, details, answer);
+    }
     switch (order) {
+    case Order::CreateFields:
+        return answer.put(createFields(number, details));
+    case Order::Tally:
+    case Order::Refresh:
+        throw Error("this rank has no such fields");
     case Order::Create:
         return answer.put(create(number, details));
     case Order::Inherit:
@@ -53,6 +62,7 @@ void Member::carryOut(Order order, Index number, Message& details, Message& answ
         return;
     case Order::Destroy:
         blocks_.erase(number);
+        fieldBlocks_.erase(number);
         return;
     case Order::Advance:
         return answer.put(advance(blocks_.at(number), details));
@@ -105,9 +115,56 @@ BlockStatus Member::create(Index number, Message& details) {
 BlockCosts Member::advance(Block& block, Message& details) {
     const auto generation = details.take<Index>();
     const BlockCosts costs = block.advance(generation, details.take<Index>());
+    count(costs);
+    return costs;
+}
+
+void Member::count(const BlockCosts& costs) {
     seconds_.evolve += costs.stepping;
     seconds_.halo += costs.halo + costs.waiting;
-    return costs;
+}
+
+BlockStatus Member::createFields(Index number, Message& details) {
+    const FieldRecipe recipe{details.take<std::string>(), details.take<std::string>(),
+                             details.take<std::vector<Index>>(), details.take<std::string>()};
+    const FieldCutting cutting{details.take<Triple>(), details.take<std::vector<double>>()};
+    const Simulation& fields =
+        fieldBlocks_.try_emplace(number, recipe, cutting, team_, details.take<Execution>())
+            .first->second.fields();
+    return {.memory = fields.memory(), .compileSeconds = fields.timings().compile};
+}
+
+void Member::carryOutOnFields(Order order, FieldBlock& block, Message& details, Message& answer) {
+    stencil::LocalSimulation& fields = block.fields();
+    fields.configure({details.take<std::vector<double>>(), details.take<std::uint64_t>()});
+    // A stage, a step, a layer or a reduction.
+    const auto subject = details.take<Index>();
+    switch (order) {
+    case Order::Fill:
+        return answer.put(fields.runStartStage(subject));
+    case Order::Advance: {
+        BlockCosts costs;
+        answer.put(block.advance(subject, details.take<Index>(), costs));
+        count(costs);
+        return answer.put(costs);
+    }
+    case Order::Write: {
+        const auto box = details.take<Box>();
+        return block.write({subject, box}, details.take<Cells>());
+    }
+    case Order::Read:
+        return answer.put(block.read({subject, details.take<Box>()}));
+    case Order::Count:
+        return answer.put(fields.survey(subject, details.take<bool>()));
+    case Order::Tally:
+        return answer.put(fields.tally(subject, details.take<stencil::Call>()));
+    case Order::Refresh: {
+        const auto layers = details.take<std::vector<Index>>();
+        return block.refresh({layers.begin(), layers.end()});
+    }
+    default:
+        throw Error("that order does not apply to fields");
+    }
 }
 
 SharedFiles& Member::files() const {

@@ -1,14 +1,16 @@
 #pragma once
 
 #include "partition/block.h"
+#include "partition/field_block.h"
 
 #include <map>
 
 namespace tessera {
 
-/// What the leader asks of a rank. Each is followed by the number of a BlockSet.
+/// What the leader asks of a rank. Each is followed by the number of a set of blocks.
 enum class Order {
     Create,
+    CreateFields,
     Inherit,
     Destroy,
     Advance,
@@ -20,6 +22,8 @@ enum class Order {
     PackSnapshot,
     WriteSnapshot,
     ReadSnapshot,
+    Tally,
+    Refresh,
     Report,
     Leave
 };
@@ -65,6 +69,9 @@ private:
     void carryOut(Order order, Index number, Message& details, Message& answer);
     BlockStatus create(Index number, Message& details);
     BlockCosts advance(Block& block, Message& details);
+    BlockStatus createFields(Index number, Message& details);
+    void carryOutOnFields(Order order, FieldBlock& block, Message& details, Message& answer);
+    void count(const BlockCosts& costs);
     SharedFiles& files() const;
     void packSnapshot(const GridSimulation& cells, Message& details, Message& answer);
     void readSnapshot(GridSimulation& cells, Message& details);
@@ -76,6 +83,7 @@ private:
     std::shared_ptr<const Model> model_;
     /// There are two while a grid is cut anew.
     std::map<Index, Block> blocks_;
+    std::map<Index, FieldBlock> fieldBlocks_;
     /// Some records of a snapshot, between packing and writing.
     std::vector<std::string> packed_;
     RankSeconds seconds_;

@@ -147,14 +147,18 @@ void PartitionedSimulation::loadSnapshot(const std::filesystem::path& path,
     });
 }
 
-std::unique_ptr<PartitionedSimulation> makeRankSimulation(const std::shared_ptr<Leader>& leader,
-                                                          const Model& model, const Grid& grid,
-                                                          Size blocks, const Execution& execution) {
+std::vector<Execution> executionsOfRanks(const Execution& execution, int ranks) {
     Execution ofRank = execution;
     ofRank.backend = execution.cluster.backend;
     ofRank.threads = execution.cluster.threads;
+    return {static_cast<std::size_t>(ranks), ofRank};
+}
+
+std::unique_ptr<PartitionedSimulation> makeRankSimulation(const std::shared_ptr<Leader>& leader,
+                                                          const Model& model, const Grid& grid,
+                                                          Size blocks, const Execution& execution) {
     return std::make_unique<PartitionedSimulation>(leader, model, grid, Cutting{blocks}, execution,
-                                                   std::vector(leader->size(), ofRank));
+                                                   executionsOfRanks(execution, leader->size()));
 }
 
 } // namespace tessera

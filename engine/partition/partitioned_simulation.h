@@ -46,7 +46,9 @@ private:
     Index passes_ = 1;
 };
 
-/// The `mpi` backend's: every rank runs `execution.cluster.backend`.
+/// How each rank of the `mpi` backend runs its block.
+std::vector<Execution> executionsOfRanks(const Execution& execution, int ranks);
+
 std::unique_ptr<PartitionedSimulation> makeRankSimulation(const std::shared_ptr<Leader>& leader,
                                                           const Model& model, const Grid& grid,
                                                           Size blocks, const Execution& execution);

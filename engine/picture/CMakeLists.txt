@@ -1,5 +1,6 @@
 target_sources(tessera_engine PRIVATE
     caption.cpp
+    colour_map.cpp
     ffmpeg.cpp
     frame_folder.cpp
     frame_sink.cpp

@@ -2,6 +2,7 @@
 
 #include "core/simulation.h"
 #include "picture/caption.h"
+#include "picture/colour_map.h"
 
 #include <cmath>
 
@@ -9,12 +10,14 @@ namespace tessera {
 
 Painter::Painter(const Shot& shot)
     : size_(pictureSize(shot)), framing_(Framing::fitted(shot.region, size_)),
-      caption_(shot.caption) {
-    const Palette palette = adapted(shot.palette, shot.states);
+      field_(shot.field.value_or(FieldView{})), caption_(shot.caption) {
+    const std::vector<StateStyle> states =
+        shot.field ? levelStyles(field_.colours, shot.palette) : shot.states;
+    const Palette palette = adapted(shot.palette, states);
     // The states come first, so that all of even 256 colours are exact.
-    const bool showsStates = shot.states.size() > 2 && framing_.viewport.stride == 1;
+    const bool showsStates = shot.field || (states.size() > 2 && framing_.viewport.stride == 1);
     if (showsStates) {
-        std::ranges::transform(stateColours(shot.palette, shot.states), inkOfSample_.begin(),
+        std::ranges::transform(stateColours(shot.palette, states), inkOfSample_.begin(),
                                [this](Colour colour) { return addColour(colour); });
     }
     outside_ = addColour(palette.outside);
@@ -40,7 +43,8 @@ Ink Painter::addColour(Colour colour) {
 }
 
 Exposure Painter::expose(const Simulation& simulation, const Region& bounds) const {
-    const Framing framing = framing_.clipped(bounds);
+    Framing framing = framing_.clipped(bounds);
+    framing.viewport.field = field_;
     Samples samples;
     if (framing.viewport.sampleCount() > 0) {
         simulation.sample(framing.viewport, Residence::Host, samples);

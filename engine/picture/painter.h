@@ -31,6 +31,7 @@ private:
 
     Size size_;
     Framing framing_;
+    FieldView field_;
     bool caption_;
     std::vector<Colour> colours_;
     Ink outside_ = 0;

@@ -6,11 +6,6 @@
 namespace tessera {
 namespace {
 
-constexpr Colour hexColour(std::uint32_t code) {
-    return {static_cast<std::uint8_t>(code >> 16U), static_cast<std::uint8_t>(code >> 8U),
-            static_cast<std::uint8_t>(code)};
-}
-
 constexpr std::array kPalettes{
     Palette{.name = "midnight",
             .outside = hexColour(0x04060C),
@@ -50,15 +45,6 @@ constexpr std::array kPalettes{
             .accent = hexColour(0x56B4E9)},
 };
 
-Colour mixedColour(Colour from, Colour to, double weight) {
-    const auto mix = [&](std::uint8_t Colour::*channel) {
-        const double start = from.*channel;
-        const double end = to.*channel;
-        return static_cast<std::uint8_t>(std::lround(std::lerp(start, end, weight)));
-    };
-    return {mix(&Colour::red), mix(&Colour::green), mix(&Colour::blue)};
-}
-
 /// From 0 to 255.
 double lightnessOf(Colour colour) {
     return 0.2126 * colour.red + 0.7152 * colour.green + 0.0722 * colour.blue;
@@ -76,6 +62,15 @@ Colour rampColour(const Palette& palette, std::size_t state, std::size_t count) 
 }
 
 } // namespace
+
+Colour mixedColour(Colour from, Colour to, double weight) {
+    const auto mix = [&](std::uint8_t Colour::*channel) {
+        const double start = from.*channel;
+        const double end = to.*channel;
+        return static_cast<std::uint8_t>(std::lround(std::lerp(start, end, weight)));
+    };
+    return {mix(&Colour::red), mix(&Colour::green), mix(&Colour::blue)};
+}
 
 std::span<const Palette> palettes() {
     return kPalettes;

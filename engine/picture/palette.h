@@ -21,6 +21,13 @@ struct Palette {
     Colour accent;
 };
 
+constexpr Colour hexColour(std::uint32_t code) {
+    return {static_cast<std::uint8_t>(code >> 16U), static_cast<std::uint8_t>(code >> 8U),
+            static_cast<std::uint8_t>(code)};
+}
+
+Colour mixedColour(Colour from, Colour to, double weight);
+
 /// The first is the default.
 std::span<const Palette> palettes();
 std::string_view nameOf(const Palette& palette);

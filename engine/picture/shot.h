@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/field_view.h"
 #include "core/model.h"
 #include "picture/palette.h"
 
@@ -23,6 +24,8 @@ struct Shot {
     bool caption = false;
     /// The model's. Empty means two plain states.
     std::vector<StateStyle> states;
+    /// For a model with fields, instead of its states.
+    std::optional<FieldView> field;
 };
 
 /// The shot's own size, or else that of its region when fitted to 1280x1024. Throws InputError if

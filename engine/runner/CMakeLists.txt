@@ -3,7 +3,9 @@ target_sources(tessera_engine PRIVATE
     backends.cpp
     benchmark.cpp
     benchmark_report.cpp
+    field_scenario.cpp
     frame_feed.cpp
+    flat_picture.cpp
     history.cpp
     light_cone.cpp
     pacer.cpp

@@ -1,7 +1,6 @@
 #include "runner/autosave.h"
 
 #include "core/errors.h"
-#include "formats/pattern_writer.h"
 #include "runner/snapshot.h"
 
 #include <utility>
@@ -55,8 +54,8 @@ void Autosave::start(const Session& session, const Interrupt& interrupt) {
     cancelled_ = false;
     writing_ = std::async(std::launch::async, [this, begun, state = std::move(*snapshot)] {
         const auto copy = state.start({.backend = Backend::Reference});
-        savePattern(path_, sourceOf(*state.model, *copy->grid(), state.comments),
-                    [this](double) { return cancelled_.load(); });
+        saveState(path_, *state.model, *copy, state.comments,
+                  [this](double) { return cancelled_.load(); });
         return Clock::now() - begun;
     });
 }

@@ -6,6 +6,7 @@
 #include "core/growing_simulation.h"
 #include "core/text.h"
 #include "partition/hybrid_simulation.h"
+#include "partition/partitioned_fields.h"
 #include "partition/partitioned_simulation.h"
 #include "partition/streamed_simulation.h"
 #include "partition/workers.h"
@@ -100,6 +101,9 @@ std::unique_ptr<Simulation> instantiateOn(const Model& model, const Execution& e
     if (execution.backend == Backend::Hybrid) {
         return makeHybridSimulation(model, execution);
     }
+    if (execution.backend != Backend::Mpi && model.fields() != nullptr) {
+        return model.instantiate(execution);
+    }
     if (execution.backend != Backend::Mpi) {
         return simulationOf(model, [execution](const Model& held, const Grid& grid) {
             return residentOrStreamed(held, grid, execution);
@@ -108,6 +112,10 @@ std::unique_ptr<Simulation> instantiateOn(const Model& model, const Execution& e
     const std::shared_ptr<Leader> workers = workersFor(execution.cluster, interrupt);
     Execution counted = execution;
     counted.cluster.ranks = workers->size();
+    if (const FieldModel* fields = model.fields()) {
+        return std::make_unique<PartitionedFields>(workers, *fields, FieldCutting{}, counted,
+                                                   executionsOfRanks(counted, workers->size()));
+    }
     return simulationOf(model, [workers, counted](const Model& held, const Grid& grid) {
         return makeRankSimulation(workers, held, grid, {1, workers->size()}, counted);
     });

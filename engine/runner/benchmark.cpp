@@ -6,7 +6,10 @@
 #include "core/text.h"
 #include "partition/workers.h"
 #include "runner/backends.h"
+#include "runner/field_scenario.h"
+#include "runner/flat_picture.h"
 #include "runner/light_cone.h"
+#include <cmath>
 
 namespace tessera {
 namespace {
@@ -17,7 +20,16 @@ constexpr Index kReferenceSide = 8192;
 /// Unwinds a benchmark that its caller has cancelled.
 struct Cancelled : std::exception {};
 
+/// The same for fields, whose formulas it walks.
+constexpr double kReferenceFieldCells = 1 << 16;
+
 Index stepsFor(const Model& model) {
+    if (const FieldModel* fields = model.fields()) {
+        constexpr Index kFieldRound = 24;
+        constexpr double kBytes = 2e9;
+        return kFieldRound * static_cast<Index>(std::clamp(
+                                 kBytes / fields->schema().stateBytes() / kFieldRound, 1.0, 40.0));
+    }
     // Wide neighbourhoods and many states cost far more than Life.
     const double updates = model.radius() > 1 || model.states().size() > 2 ? 2e9 : 3e10;
     // A multiple of every backend's preferred steps.
@@ -31,7 +43,7 @@ public:
     Comparison(const Scenario& scenario, const BenchmarkSettings& settings,
                const Progress& progress)
         : scenario_(scenario), settings_(settings), progress_(progress),
-          size_(scenario.model->grid().extent.size()),
+          size_(sidesOf(*scenario.model)),
           steps_(settings.steps.value_or(stepsFor(*scenario.model))) {}
 
     std::vector<Trial> run() {
@@ -58,6 +70,11 @@ public:
 private:
     void attempt(Trial& trial) {
         try {
+            if (trial.execution.backend == Backend::Reference &&
+                scenario_.model->fields() != nullptr) {
+                timeReferenceFields(trial);
+                return;
+            }
             if (trial.execution.backend == Backend::Reference) {
                 timeReference(trial);
             } else {
@@ -90,8 +107,10 @@ private:
         scenario_.applyTo(*simulation);
         // The first passes touch memory and load kernels.
         simulation->advance(std::min(steps_, 2 * simulation->preferredSteps()), listen);
+        // Fields compile each way that they try.
+        const double patience = (simulation->fields() != nullptr ? 6 : 2) * settings_.patience;
         for (const Stopwatch tuning;
-             simulation->isTuning() && tuning.seconds() < 2 * settings_.patience;) {
+             simulation->isTuning() && !simulation->hasStopped() && tuning.seconds() < patience;) {
             simulation->advance(steps_, listen);
         }
 
@@ -100,7 +119,9 @@ private:
         std::vector<double> filling;
         const Stopwatch spent;
         do {
-            simulation->grid()->fill(simulation->grid()->extent(), {.density = 0});
+            if (GridSimulation* grid = simulation->grid()) {
+                grid->fill(grid->extent(), {.density = 0});
+            }
             const Stopwatch fill;
             scenario_.applyTo(*simulation);
             filling.push_back(fill.seconds());
@@ -119,7 +140,7 @@ private:
         } while (std::ssize(stepping) < settings_.repeats && spent.seconds() < settings_.patience);
 
         const auto [least, most] = std::minmax_element(stepping.begin(), stepping.end());
-        trial.steps = steps_;
+        trial.steps = simulation->generation() - scenario_.generation;
         trial.timedSize = size_;
         trial.seconds = median(stepping);
         trial.haloSeconds = median(halos);
@@ -131,7 +152,7 @@ private:
     /// The whole grid, or the middle of one that is too large.
     std::unique_ptr<Simulation> startReference(const Execution& execution) const {
         const Index side = 3 * kReferenceSide / (2 * scenario_.model->radius() + 1);
-        if (size_.area() <= Size{side, side}.area()) {
+        if (scenario_.model->grid().extent.size().area() <= Size{side, side}.area()) {
             return scenario_.start(execution);
         }
         const Region& extent = scenario_.model->grid().extent;
@@ -148,19 +169,50 @@ private:
         const std::unique_ptr<Simulation> simulation = startReference(trial.execution);
         trial.fillSeconds = fill.seconds();
         const bool whole = simulation->grid()->bounds() == scenario_.model->grid().bounds();
-        trial.timedSize = whole ? size_ : simulation->grid()->extent().size();
+        const Size timed = simulation->grid()->extent().size();
+        trial.timedSize = whole ? size_ : std::vector{timed.width, timed.height};
+        stepReference(*simulation, trial);
+        if (trial.steps == steps_ && whole) {
+            trial.checksum = simulation->checksum();
+        }
+    }
+
+    void stepReference(Simulation& simulation, Trial& trial) const {
         const Interrupt listen = [&] {
             report(std::max(shareOf(trial.steps, steps_), trial.seconds / settings_.patience));
             return false;
         };
         do {
-            trial.steps += simulation->advance(1, listen).steps;
-            trial.seconds = simulation->timings().stepping();
+            trial.steps += simulation.advance(1, listen).steps;
+            trial.seconds = simulation.timings().stepping();
             listen();
-        } while (trial.steps < steps_ && trial.seconds < settings_.patience);
-        trial.work = simulation->work();
-        if (trial.steps == steps_ && whole) {
-            trial.checksum = simulation->checksum();
+        } while (trial.steps < steps_ && trial.seconds < settings_.patience &&
+                 !simulation.hasStopped());
+        trial.work = simulation.work();
+    }
+
+    /// On a smaller grid if need be, where the first backend then makes the same steps.
+    void timeReferenceFields(Trial& trial) {
+        report(0);
+        const FieldModel& model = *scenario_.model->fields();
+        const double shrunk =
+            std::pow(kReferenceFieldCells / static_cast<double>(model.schema().grid.cells()),
+                     1.0 / model.schema().dimensions);
+        trial.timedSize = size_;
+        for (Index& side : trial.timedSize) {
+            side = std::clamp<Index>(std::llround(shrunk * static_cast<double>(side)), 1, side);
+        }
+        const Scenario small =
+            trial.timedSize == size_ ? scenario_ : resizedScenario(model, trial.timedSize);
+        const std::unique_ptr<Simulation> simulation = small.start(trial.execution);
+        stepReference(*simulation, trial);
+        if (witness_ != nullptr) {
+            const Backend backend = witness_->execution.backend;
+            const std::unique_ptr<Simulation> other =
+                small.start({backend > Backend::Cuda ? Backend::OpenMp : backend});
+            other->advance(trial.steps);
+            trial.check =
+                other->checksum() == simulation->checksum() ? Check::Checksum : Check::Failed;
         }
     }
 
@@ -182,7 +234,7 @@ private:
     const Scenario& scenario_;
     const BenchmarkSettings& settings_;
     const Progress& progress_;
-    Size size_;
+    std::vector<Index> size_;
     Index steps_;
     int finished_ = 0;
     Trial* witness_ = nullptr;
@@ -199,14 +251,22 @@ std::vector<Trial> compareBackends(const Scenario& scenario, const BenchmarkSett
     }
 }
 
-std::vector<Trial> sweepSizes(ModelOptions soup, const std::vector<Size>& sizes,
+ScenarioOfSize ofAnySize(ModelOptions options) {
+    return [options = std::move(options)](const std::vector<Index>& sides) {
+        ModelOptions sized = options;
+        sized.size = sides.empty() ? std::nullopt : std::optional(formatSides(sides));
+        return loadScenario(sized);
+    };
+}
+
+std::vector<Trial> sweepSizes(const ScenarioOfSize& scenario,
+                              const std::vector<std::vector<Index>>& sizes,
                               const BenchmarkSettings& settings, const Progress& progress) {
     std::vector<Trial> trials;
     double done = 0;
-    for (const Size size : sizes) {
-        soup.size = formatSize(size);
+    for (const std::vector<Index>& size : sizes) {
         const std::vector<Trial> more =
-            compareBackends(loadScenario(soup), settings, [&](double share) {
+            compareBackends(scenario(size), settings, [&](double share) {
                 return progress && progress((done + share) / static_cast<double>(sizes.size()));
             });
         if (more.empty()) {

@@ -25,7 +25,8 @@ enum class Check {
 /// One backend on one grid.
 struct Trial {
     Execution execution;
-    Size size;
+    /// One for each axis.
+    std::vector<Index> size;
     /// Why it could not run. Everything below is then empty.
     std::string problem;
     /// Whether the problem is an InputError.
@@ -33,7 +34,7 @@ struct Trial {
 
     /// What was timed. `reference` may make fewer steps, on a part of the grid.
     Index steps = 0;
-    Size timedSize;
+    std::vector<Index> timedSize;
     Work work;
     /// Medians over the repeats. Compilation and a warm-up are left out.
     double seconds = 0;
@@ -55,8 +56,14 @@ struct Trial {
 std::vector<Trial> compareBackends(const Scenario& scenario, const BenchmarkSettings& settings,
                                    const Progress& progress = {});
 
-/// The same on a soup of each size in turn. If cancelled, returns the sizes that were finished.
-std::vector<Trial> sweepSizes(ModelOptions soup, const std::vector<Size>& sizes,
+/// Given one side for each axis, or one for all. None keeps the model's own.
+using ScenarioOfSize = std::function<Scenario(const std::vector<Index>& sides)>;
+/// For a soup, or a model with fields.
+ScenarioOfSize ofAnySize(ModelOptions options);
+
+/// The same at each size in turn. If cancelled, returns the sizes that were finished.
+std::vector<Trial> sweepSizes(const ScenarioOfSize& scenario,
+                              const std::vector<std::vector<Index>>& sizes,
                               const BenchmarkSettings& settings, const Progress& progress = {});
 
 struct Counts {

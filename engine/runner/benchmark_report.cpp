@@ -22,13 +22,22 @@ std::string csvNumber(std::optional<double> value) {
     return value ? fmt::format("{:.6g}", *value) : "";
 }
 
+/// 1 along an axis that the grid lacks, and 0 if there is no grid.
+Index sideOf(const std::vector<Index>& sides, std::size_t axis) {
+    return axis < sides.size() ? sides[axis] : std::min<Index>(1, std::ssize(sides));
+}
+
+std::string csvDepths(const Trial& trial) {
+    return fmt::format(",{},{}\n", sideOf(trial.size, 2), sideOf(trial.timedSize, 2));
+}
+
 std::string csvRow(const Trial& trial, const std::vector<Trial>& trials) {
     const Execution& execution = trial.execution;
     return fmt::format(
         "{},{},{},{},{},{},{},{},{:.6g},{:.6g},{:.3g},{:.6g},{},{},{},{},{},{:.3g},{:.6g},{}",
-        trial.size.width, trial.size.height, nameOf(execution.backend), execution.threads,
-        nameOf(execution.schedule), trial.steps, trial.timedSize.width, trial.timedSize.height,
-        trial.fillSeconds, trial.seconds, trial.spread, trial.rate(),
+        sideOf(trial.size, 0), sideOf(trial.size, 1), nameOf(execution.backend), execution.threads,
+        nameOf(execution.schedule), trial.steps, sideOf(trial.timedSize, 0),
+        sideOf(trial.timedSize, 1), trial.fillSeconds, trial.seconds, trial.spread, trial.rate(),
         csvNumber(speedUp(trial, Backend::Reference, trials)),
         csvNumber(speedUp(trial, Backend::Serial, trials)),
         trial.checksum ? formatChecksum(*trial.checksum) : "", nameOf(trial.check),
@@ -39,7 +48,7 @@ std::string csvRow(const Trial& trial, const std::vector<Trial>& trials) {
 }
 
 std::string problemRow(const Trial& trial) {
-    return fmt::format("{:<13} {:<27} {}\n", formatSize(trial.size), labelOf(trial.execution),
+    return fmt::format("{:<13} {:<27} {}\n", formatSides(trial.size), labelOf(trial.execution),
                        trial.problem);
 }
 
@@ -90,8 +99,8 @@ std::string benchmarkTable(const std::vector<Trial>& trials) {
         }
         const std::string part = trial.timedSize == trial.size
                                      ? ""
-                                     : fmt::format(" (timed on {})", formatSize(trial.timedSize));
-        table += fmt::format(kRow, formatSize(trial.size), labelOf(trial.execution), trial.steps,
+                                     : fmt::format(" (timed on {})", formatSides(trial.timedSize));
+        table += fmt::format(kRow, formatSides(trial.size), labelOf(trial.execution), trial.steps,
                              formatSeconds(trial.seconds),
                              trial.spread > 0 ? fmt::format("{:.0f}%", 100 * trial.spread) : "-",
                              formatRate(trial.rate()), formatShare(trial.work.skippedShare()),
@@ -112,7 +121,7 @@ std::string scalingTable(const ScalingStudy& study) {
         table += !trial.problem.empty()
                      ? problemRow(trial)
                      : fmt::format(
-                           kRow, formatSize(trial.size), labelOf(trial.execution), trial.steps,
+                           kRow, formatSides(trial.size), labelOf(trial.execution), trial.steps,
                            formatSeconds(trial.seconds),
                            formatShare(trial.haloSeconds / trial.seconds), formatRate(trial.rate()),
                            efficiency ? formatShare(*efficiency) : "-", nameOf(trial.check));
@@ -126,14 +135,15 @@ std::string benchmarkCsv(const std::vector<Trial>& trials,
         "width,height,backend,threads,schedule,steps,timed_width,timed_height,fill_seconds,"
         "evolve_seconds,spread,cell_updates_per_second,speedup_over_reference,"
         "speedup_over_serial,checksum,check,problem,skipped_share,halo_seconds,ranks,rank_backend,"
-        "scaling,efficiency\n";
+        "scaling,efficiency,depth,timed_depth\n";
     for (const Trial& trial : trials) {
-        csv += csvRow(trial, trials) + ",,\n";
+        csv += csvRow(trial, trials) + ",," + csvDepths(trial);
     }
     for (const ScalingStudy& study : studies) {
         for (const Trial& trial : study.trials) {
-            csv += fmt::format("{},{},{}\n", csvRow(trial, trials), nameOf(study.kind),
-                               csvNumber(study.efficiency(trial)));
+            csv += fmt::format("{},{},{}", csvRow(trial, trials), nameOf(study.kind),
+                               csvNumber(study.efficiency(trial))) +
+                   csvDepths(trial);
         }
     }
     return csv;

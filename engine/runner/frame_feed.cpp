@@ -1,4 +1,5 @@
 #include "runner/frame_feed.h"
+#include "runner/flat_picture.h"
 
 #include <utility>
 
@@ -44,10 +45,11 @@ void FrameFeed::refresh(const Session& session) {
     }
     sampledVersion_ = session.version();
     const Simulation& simulation = session.simulation();
+    sampling_.samples.range.reset();
     throttle_.run(
         [&] { simulation.sample(sampled_.viewport, sampled_.residence, sampling_.samples); });
-    sampling_.bounds = simulation.grid()->bounds();
-    sampling_.parts = simulation.grid()->parts();
+    sampling_.bounds = boundsOf(*session.timeline().model(), sampled_.viewport.field);
+    sampling_.parts = partsOf(simulation, sampled_.viewport.field);
     sampling_.backend = simulation.execution().backend;
     sampling_.generation = simulation.generation();
     sampling_.alterations = session.alterations();

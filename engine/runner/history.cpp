@@ -10,8 +10,26 @@ constexpr Index kSnapshotLimit = 64;
 } // namespace
 
 Index Event::bytes() const {
-    return Index{sizeof(Event)} + edit.bytes + (snapshot ? snapshot->bytes() : 0) +
+    return Index{sizeof(Event)} + edit.bytes + fieldEdit.bytes +
+           (overwrittenCells ? std::ssize(*overwrittenCells) : 0) +
+           (snapshot ? snapshot->bytes() : 0) +
            (overwritten ? static_cast<Index>(overwritten->words().size_bytes()) : 0);
+}
+
+void Event::applyTo(Simulation& simulation) const {
+    if (edit.apply) {
+        edit.apply(*simulation.grid());
+    } else if (fieldEdit.apply) {
+        fieldEdit.apply(*simulation.fields());
+    }
+}
+
+void Event::takeBack(Simulation& simulation) const {
+    if (overwritten) {
+        simulation.grid()->write(*overwritten);
+    } else if (overwrittenCells && fieldEdit.piece) {
+        simulation.fields()->write(*fieldEdit.piece, *overwrittenCells);
+    }
 }
 
 History::History(Scenario start, Index budgetBytes) : budget_(budgetBytes) {

@@ -23,13 +23,20 @@ struct Event {
     /// What repeating it would cost.
     double seconds = 0;
 
+    /// One of these.
     Edit edit;
+    FieldEdit fieldEdit;
     /// What an edit overwrote, if that was little.
     std::optional<Bitmap> overwritten;
+    std::optional<Cells> overwrittenCells;
     /// The first event always has one.
     std::optional<Scenario> snapshot;
 
     Index bytes() const;
+    /// Of an edit.
+    void applyTo(Simulation& simulation) const;
+    /// Puts back what it overwrote, if it has kept that.
+    void takeBack(Simulation& simulation) const;
 };
 
 /// A log of events, with snapshots here and there. Any state in it is a snapshot and some replaying

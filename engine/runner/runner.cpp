@@ -3,6 +3,7 @@
 #include "core/errors.h"
 #include "core/stopwatch.h"
 #include "core/text.h"
+#include "runner/flat_picture.h"
 
 #include <fmt/format.h>
 
@@ -104,6 +105,15 @@ void Runner::goTo(Index generation) {
 void Runner::request(View view, const Viewport& viewport, Residence residence) {
     if (feed(view).request(viewport, residence)) {
         const std::scoped_lock lock(mutex_);
+        woken_ = true;
+        news_.status.settled = false;
+        wake_.notify_one();
+    }
+}
+
+void Runner::probe(const FieldPiece& cell) {
+    const std::scoped_lock lock(mutex_);
+    if (std::exchange(probe_, cell) != cell) {
         woken_ = true;
         news_.status.settled = false;
         wake_.notify_one();
@@ -259,7 +269,11 @@ void Runner::stepBatch() {
         return false;
     });
 
-    if (playing_) {
+    if (made == 0 && simulation.hasStopped()) {
+        halt();
+        session_.notify("the model's stop condition holds at step " +
+                        formatCount(simulation.generation()));
+    } else if (playing_) {
         pacer_.made(made);
     } else if (goal_ && simulation.generation() >= goal_->to) {
         halt();
@@ -270,7 +284,7 @@ void Runner::stepBatch() {
 }
 
 Clock::time_point Runner::refreshViews() {
-    Clock::time_point next = kNever;
+    Clock::time_point next = refreshProbe();
     for (FrameFeed* view : {&mainFeed_, &overviewFeed_}) {
         if (const Clock::time_point due = view->dueAt(session_, stepping()); due <= Clock::now()) {
             const ScopedTimer timer(measuring_.transfer);
@@ -285,12 +299,38 @@ Clock::time_point Runner::refreshViews() {
         const Clock::time_point due = stepping() ? censusThrottle_.readyAt() : lastJobAt_ + lull;
         if (due <= Clock::now()) {
             censusVersion_ = session_.version();
-            censusThrottle_.run([&] { census_ = session_.simulation().grid()->census(); });
+            censusThrottle_.run([&] { takeCensus(); });
         } else {
             next = std::min(next, due);
         }
     }
     return next;
+}
+
+void Runner::takeCensus() {
+    const Simulation& simulation = session_.simulation();
+    census_ = simulation.grid() != nullptr ? simulation.grid()->census() : Census{};
+    reports_ = simulation.grid() != nullptr ? Values{} : simulation.values();
+}
+
+Clock::time_point Runner::refreshProbe() {
+    std::unique_lock lock(mutex_);
+    const FieldPiece cell = probe_;
+    lock.unlock();
+    if (probedFor_ == std::pair(cell, session_.version())) {
+        return kNever;
+    }
+    if (!probeThrottle_.ready() && cell.box.cells() > 0) {
+        return probeThrottle_.readyAt();
+    }
+    probedFor_ = {cell, session_.version()};
+    probed_.reset();
+    const FieldSimulation* fields = session_.simulation().fields();
+    if (fields != nullptr && cell.layer < std::ssize(fields->schema().layers) &&
+        cell.box.within(fields->schema().layers[cell.layer].shape.box()).cells() > 0) {
+        probeThrottle_.run([&] { probed_ = fields->valueAt(cell.layer, cell.box.first); });
+    }
+    return kNever;
 }
 
 void Runner::closeMeasurement() {
@@ -314,9 +354,11 @@ void Runner::publish(bool settled) {
         .firstGeneration = history.at(0).generation,
         .execution = timeline.execution(),
         .memory = session_.simulation().memory(),
-        .parts = session_.simulation().grid()->parts(),
+        .parts = partsOf(session_.simulation(), {}),
         .census = census_,
+        .reports = reports_,
         .censusGeneration = censusVersion_.second,
+        .probed = probed_,
         .undoLabel = history.cursor() > 0 ? history.current().label : "",
         .redoLabel =
             history.cursor() < history.last() ? history.at(history.cursor() + 1).label : "",

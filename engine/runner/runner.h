@@ -50,6 +50,9 @@ public:
     void goTo(Index generation);
 
     void request(View view, const Viewport& viewport, Residence residence);
+    /// Has the status tell the value of this cell of a field, as it changes. An empty box ends
+    /// that.
+    void probe(const FieldPiece& cell);
     /// Valid until the next call for that view.
     const Frame& latestFrame(View view) { return feed(view).latest(); }
     bool hasNewFrame(View view) { return feed(view).hasNew(); }
@@ -74,6 +77,8 @@ private:
     void stepBatch();
     /// Makes the frames and the census that are due, and returns when more will be.
     Clock::time_point refreshViews();
+    void takeCensus();
+    Clock::time_point refreshProbe();
     void closeMeasurement();
     void publish(bool settled = false);
     void sleepUntil(Clock::time_point time);
@@ -86,6 +91,7 @@ private:
     std::condition_variable wake_;
     std::deque<Queued> queue_;
     bool woken_ = false;
+    FieldPiece probe_;
     News news_;
     std::atomic<bool> jobsWaiting_ = false;
     std::atomic<bool> cancelled_ = false;
@@ -106,6 +112,10 @@ private:
     std::optional<Task> task_;
     Clock::time_point lastJobAt_;
     Census census_;
+    Values reports_;
+    std::optional<double> probed_;
+    std::pair<FieldPiece, std::pair<Index, Index>> probedFor_;
+    Throttle probeThrottle_{0.05, 0.01};
     std::pair<Index, Index> censusVersion_;
     Throttle censusThrottle_{0.1, 0.02};
     Measurement measuring_;

@@ -22,7 +22,11 @@ struct Status {
     std::vector<GridPart> parts;
     /// While stepping, this lags a little.
     Census census;
+    /// Of fields: their reports, at the same generation.
+    Values reports;
     Index censusGeneration = 0;
+    /// See Runner::probe.
+    std::optional<double> probed;
     /// Empty if there is nothing to undo or redo.
     std::string undoLabel;
     std::string redoLabel;

@@ -1,4 +1,5 @@
 #include "runner/scaling.h"
+#include "runner/flat_picture.h"
 
 namespace tessera {
 
@@ -17,18 +18,19 @@ std::vector<int> doublingsUpTo(int most) {
     return counts;
 }
 
-ScalingStudy studyScaling(Scaling kind, const ModelOptions& soup, Size size,
-                          const BenchmarkSettings& settings, const Progress& progress) {
+ScalingStudy studyScaling(Scaling kind, const ScenarioOfSize& scenario,
+                          const std::vector<Index>& size, const BenchmarkSettings& settings,
+                          const Progress& progress) {
     ScalingStudy study{kind, {}};
     for (const Execution& execution : settings.executions) {
         BenchmarkSettings pair = settings;
         pair.executions = {execution, {.backend = Backend::OpenMp}};
-        const Index grids = kind == Scaling::Weak ? execution.cluster.ranks : 1;
-        const std::vector<Trial> trials =
-            sweepSizes(soup, {{size.width, size.height * grids}}, pair, [&](double share) {
-                return progress && progress((static_cast<double>(study.trials.size()) + share) /
-                                            static_cast<double>(settings.executions.size()));
-            });
+        std::vector<Index> sides = sidesOf(*scenario(size).model);
+        sides.back() *= kind == Scaling::Weak ? execution.cluster.ranks : 1;
+        const std::vector<Trial> trials = sweepSizes(scenario, {sides}, pair, [&](double share) {
+            return progress && progress((static_cast<double>(study.trials.size()) + share) /
+                                        static_cast<double>(settings.executions.size()));
+        });
         if (trials.empty()) {
             break;
         }

@@ -7,7 +7,7 @@ namespace tessera {
 enum class Scaling {
     /// More ranks share the same grid.
     Strong,
-    /// Each rank brings a grid's worth of rows.
+    /// Each rank brings a grid's worth of rows, or in 3-D of slices.
     Weak
 };
 
@@ -31,7 +31,8 @@ std::vector<int> doublingsUpTo(int most);
 
 /// The settings' executions are the ones to time, and each is checked against `openmp`. If
 /// cancelled, it returns the trials that were finished.
-ScalingStudy studyScaling(Scaling kind, const ModelOptions& soup, Size size,
-                          const BenchmarkSettings& settings, const Progress& progress = {});
+ScalingStudy studyScaling(Scaling kind, const ScenarioOfSize& scenario,
+                          const std::vector<Index>& size, const BenchmarkSettings& settings,
+                          const Progress& progress = {});
 
 } // namespace tessera

@@ -5,7 +5,7 @@
 #include "formats/grid_suffix.h"
 #include "formats/pattern_library.h"
 #include "runner/backends.h"
-#include "stencils/model_library.h"
+#include "runner/field_scenario.h"
 
 namespace tessera {
 namespace {
@@ -118,9 +118,12 @@ Scenario scenarioOf(Pattern pattern, const ModelOptions& options) {
 }
 
 Scenario scanScenario(const ModelOptions& options, Index availableBytes) {
+    if (std::optional<Scenario> fields = loadFieldScenario(options)) {
+        return std::move(*fields);
+    }
     std::error_code unknown;
     // A pipe cannot be read twice.
-    if (!options.source || options.density || stencil::findModel(*options.source) ||
+    if (!options.source || options.density ||
         !std::filesystem::is_regular_file(*options.source, unknown)) {
         return loadScenario(options);
     }
@@ -157,6 +160,9 @@ std::unique_ptr<Simulation> Scenario::start(const Execution& execution) const {
 }
 
 Scenario loadScenario(const ModelOptions& options, const Progress& progress) {
+    if (std::optional<Scenario> fields = loadFieldScenario(options, progress)) {
+        return std::move(*fields);
+    }
     if (!options.source) {
         return soupOf(options);
     }

@@ -25,13 +25,19 @@ struct Scenario {
 
 /// What the user asked for, as typed.
 struct ModelOptions {
-    /// A file, the name of a shipped pattern, or an apgcode.
+    /// A file, the name of a shipped pattern or model, or an apgcode.
     std::optional<std::string> source;
     std::optional<std::string> rule;
     std::optional<std::string> size;
     std::optional<std::string> edges;
     std::optional<double> density;
     std::optional<std::uint64_t> seed;
+
+    // Only for a model with fields.
+    std::optional<std::string> preset;
+    std::vector<std::pair<std::string, double>> parameters;
+    /// Fields, and the files that they start from.
+    std::vector<std::pair<std::string, std::string>> starts;
 };
 
 /// With no source, a soup of Life on a torus. Throws InputError.

@@ -4,7 +4,8 @@
 #include "core/errors.h"
 #include "core/stopwatch.h"
 #include "core/text.h"
-#include "formats/pattern_writer.h"
+#include "runner/flat_picture.h"
+#include "runner/snapshot.h"
 
 #include <fmt/format.h>
 
@@ -44,8 +45,7 @@ void Session::open(Scenario scenario, const std::optional<Execution>& execution,
 }
 
 bool Session::save(const std::filesystem::path& path, const Progress& progress) {
-    if (!savePattern(path, sourceOf(*timeline_->model(), *simulation().grid(), comments_),
-                     progress)) {
+    if (!saveState(path, *timeline_->model(), simulation(), comments_, progress)) {
         return false;
     }
     savedRevision_ = timeline_->history().current().revision;
@@ -114,7 +114,9 @@ void Session::captureFrame() {
     const ScopedTimer timer(costs_.output);
     stepsToFrame_ = recorder_->recording().every;
     try {
-        recorder_->capture(simulation(), timeline_->model()->grid().bounds());
+        recorder_->capture(
+            simulation(),
+            boundsOf(*timeline_->model(), recorder_->recording().shot.field.value_or(FieldView{})));
     } catch (const DeviceError&) {
         throw;
     } catch (const Error&) {

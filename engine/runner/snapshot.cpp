@@ -2,6 +2,8 @@
 
 #include "compute/host_memory.h"
 #include "core/errors.h"
+#include "formats/field_snapshot.h"
+#include "formats/pattern_writer.h"
 
 #include <zstd.h>
 
@@ -74,7 +76,17 @@ private:
 } // namespace
 
 double snapshotBytes(const Simulation& simulation) {
+    if (const FieldSimulation* fields = simulation.fields()) {
+        return fields->schema().stateBytes();
+    }
     return stateBytes(simulation.grid()->extent(), simulation.grid()->stateCount());
+}
+
+bool saveState(const std::filesystem::path& path, const Model& model, const Simulation& simulation,
+               const std::vector<std::string>& comments, const Progress& progress) {
+    return model.fields() != nullptr
+               ? saveFieldSnapshot(path, *model.fields(), *simulation.fields(), progress)
+               : savePattern(path, sourceOf(model, *simulation.grid(), comments), progress);
 }
 
 std::optional<Scenario> takeSnapshot(std::shared_ptr<const Model> model,

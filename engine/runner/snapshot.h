@@ -1,11 +1,16 @@
 #pragma once
 
 #include "runner/scenario.h"
+#include <filesystem>
 
 namespace tessera {
 
 /// About what a snapshot of the model takes before it is compressed.
 double snapshotBytes(const Simulation& simulation);
+
+/// See savePattern. Fields are always saved as a .tessera file, whatever its name.
+bool saveState(const std::filesystem::path& path, const Model& model, const Simulation& simulation,
+               const std::vector<std::string>& comments, const Progress& progress = {});
 
 /// Copies the state to the host at once, and compresses the copy in the background. Nothing if
 /// interrupted. The result may be used from any thread.

@@ -4,7 +4,9 @@
 #include "core/errors.h"
 #include "core/stopwatch.h"
 #include "core/text.h"
+#include "fields/field_model.h"
 #include "runner/backends.h"
+#include "runner/flat_picture.h"
 #include "runner/snapshot.h"
 
 #include <fmt/format.h>
@@ -23,6 +25,22 @@ constexpr double kCopiedBytesPerSecond = 2e9;
 
 Interrupt waitingOn(const Progress& progress) {
     return [&progress] { return progress && progress(0); };
+}
+
+void takeSettings(const Model& model, Simulation& simulation) {
+    if (const FieldModel* fields = model.fields()) {
+        simulation.fields()->configure(fields->settings());
+    }
+}
+
+void carryCells(const GridSimulation& from, GridSimulation& to) {
+    const Region live = from.census().bounds;
+    const Region bounds = to.bounds();
+    const Point offset = bounds.contains(live) ? Point{} : bounds.centre() - live.centre();
+    to.reserve(live.moved(offset));
+    for (const Region& piece : piecesOf(live)) {
+        to.write(from.read(piece).moved(offset));
+    }
 }
 
 } // namespace
@@ -57,7 +75,13 @@ void Timeline::switchTo(const Execution& execution, const Progress& progress) {
 
 Advance Timeline::advance(Index steps, const Interrupt& interrupt) {
     const double before = simulation_->timings().stepping();
-    const Advance made = simulation_->advance(steps, interrupt);
+    Advance made;
+    try {
+        made = simulation_->advance(steps, interrupt);
+    } catch (const BlowUpError&) {
+        rebuild(history_.cursor(), {});
+        throw;
+    }
     if (made.steps > 0) {
         history_.addRun(simulation_->generation(), simulation_->timings().stepping() - before);
     }
@@ -65,7 +89,7 @@ Advance Timeline::advance(Index steps, const Interrupt& interrupt) {
 }
 
 void Timeline::edit(std::string label, Edit edit, Index stroke) {
-    GridSimulation& grid = *simulation_->grid();
+    GridSimulation& grid = gridOf(*simulation_);
     const Region region = edit.region.intersected(grid.bounds());
     if (region.empty()) {
         return;
@@ -89,16 +113,50 @@ void Timeline::edit(std::string label, Edit edit, Index stroke) {
                  stroke);
 }
 
-void Timeline::change(std::string label, std::shared_ptr<const Model> model) {
+void Timeline::edit(std::string label, FieldEdit edit, Index stroke) {
+    FieldSimulation& fields = fieldsOf(*simulation_);
     const Stopwatch spent;
-    const Index before = simulation_->grid()->census().population;
-    adopt(carriedOver(*simulation_->grid(), *model, execution_));
+    std::optional<Cells> overwritten;
+    if (edit.piece && static_cast<double>(edit.piece->box.cells()) <= kSmallEdit) {
+        overwritten = fields.read(*edit.piece);
+    }
+    try {
+        edit.apply(fields);
+    } catch (const BlowUpError&) {
+        rebuild(history_.cursor(), {});
+        throw;
+    }
+    if (edit.piece && overwritten && *overwritten == fields.read(*edit.piece)) {
+        return;
+    }
+    history_.add({.kind = Event::Kind::Edit,
+                  .label = std::move(label),
+                  .model = model(),
+                  .generation = fields.generation(),
+                  .seconds = spent.seconds(),
+                  .fieldEdit = std::move(edit),
+                  .overwrittenCells = std::move(overwritten)},
+                 stroke);
+}
+
+void Timeline::change(std::string label, std::shared_ptr<const Model> model, Index stroke) {
+    const auto population = [&] {
+        return simulation_->grid() != nullptr ? simulation_->grid()->census().population : 0;
+    };
+    const Stopwatch spent;
+    const Index before = population();
+    if (runAlike(*model, *this->model())) {
+        takeSettings(*model, *simulation_);
+    } else {
+        adopt(carriedOver(*simulation_, *model, execution_));
+    }
     history_.add({.kind = Event::Kind::Change,
                   .label = std::move(label),
                   .model = std::move(model),
                   .generation = simulation_->generation(),
-                  .seconds = spent.seconds()});
-    if (const Index lost = before - simulation_->grid()->census().population; lost > 0) {
+                  .seconds = spent.seconds()},
+                 stroke);
+    if (const Index lost = before - population(); lost > 0) {
         notices_.push_back(fmt::format("the new grid leaves out {}, which Undo brings back",
                                        formatCount(lost, "live cell")));
     }
@@ -152,36 +210,43 @@ void Timeline::recover(const Progress& progress) {
 }
 
 void Timeline::seek(Index position, const Progress& progress) {
-    if (!seekThroughEdits(position)) {
-        std::unique_ptr<Simulation> rebuilt = replayed(position, progress);
-        if (!rebuilt) {
-            return;
-        }
-        if (rebuilt->execution().backend != execution_.backend) {
-            std::unique_ptr<Simulation> copy =
-                instantiate(*history_.at(position).model, execution_);
-            copyState(*rebuilt, *copy);
-            rebuilt = std::move(copy);
-        }
-        adopt(std::move(rebuilt));
+    if (seekThroughEdits(position) || rebuild(position, progress)) {
+        history_.moveTo(position);
     }
-    history_.moveTo(position);
+}
+
+bool Timeline::rebuild(Index position, const Progress& progress) {
+    std::unique_ptr<Simulation> rebuilt = replayed(position, progress);
+    if (!rebuilt) {
+        return false;
+    }
+    if (rebuilt->execution().backend != execution_.backend) {
+        std::unique_ptr<Simulation> copy = instantiate(*history_.at(position).model, execution_);
+        copyState(*rebuilt, *copy);
+        rebuilt = std::move(copy);
+    }
+    adopt(std::move(rebuilt));
+    return true;
 }
 
 bool Timeline::seekThroughEdits(Index position) {
     const Index cursor = history_.cursor();
     for (Index between = std::min(cursor, position) + 1; between <= std::max(cursor, position);
          ++between) {
-        if (!history_.at(between).overwritten) {
+        const Event& event = history_.at(between);
+        const bool onlySettings = event.kind == Event::Kind::Change &&
+                                  runAlike(*event.model, *history_.at(between - 1).model);
+        if (!event.overwritten && !event.overwrittenCells && !onlySettings) {
             return false;
         }
     }
     for (Index undone = cursor; undone > position; --undone) {
-        simulation_->grid()->write(*history_.at(undone).overwritten);
+        history_.at(undone).takeBack(*simulation_);
     }
     for (Index redone = cursor + 1; redone <= position; ++redone) {
-        history_.at(redone).edit.apply(*simulation_->grid());
+        history_.at(redone).applyTo(*simulation_);
     }
+    takeSettings(*history_.at(position).model, *simulation_);
     return true;
 }
 
@@ -204,9 +269,12 @@ std::unique_ptr<Simulation> Timeline::replayed(Index position, const Progress& p
     for (Index next = first + 1; next <= position; ++next) {
         const Event& event = history_.at(next);
         if (event.kind == Event::Kind::Edit) {
-            event.edit.apply(*state->grid());
+            event.applyTo(*state);
+        } else if (event.kind == Event::Kind::Change &&
+                   runAlike(*event.model, *history_.at(next - 1).model)) {
+            takeSettings(*event.model, *state);
         } else if (event.kind == Event::Kind::Change) {
-            state = carriedOver(*state->grid(), *event.model, replaying);
+            state = carriedOver(*state, *event.model, replaying);
         } else if (state->advance(event.generation - state->generation(), interrupt).stop ==
                        Stop::Interrupted ||
                    interrupt()) {
@@ -233,15 +301,14 @@ std::unique_ptr<Simulation> Timeline::started(const Scenario& scenario,
     return simulation;
 }
 
-std::unique_ptr<Simulation> Timeline::carriedOver(const GridSimulation& from, const Model& model,
+std::unique_ptr<Simulation> Timeline::carriedOver(const Simulation& from, const Model& model,
                                                   const Execution& execution) {
-    const Region live = from.census().bounds;
-    const Region bounds = model.grid().bounds();
-    const Point offset = bounds.contains(live) ? Point{} : bounds.centre() - live.centre();
     std::unique_ptr<Simulation> next = instantiate(model, execution);
-    next->grid()->reserve(live.moved(offset));
-    for (const Region& piece : piecesOf(live)) {
-        next->grid()->write(from.read(piece).moved(offset));
+    if (FieldSimulation* fields = next->fields()) {
+        const FieldSimulation& old = fieldsOf(from);
+        fields->start([&](Index layer) { inheritLayer(old, *fields, layer); });
+    } else {
+        carryCells(gridOf(from), *next->grid());
     }
     next->setGeneration(from.generation());
     return next;

@@ -23,13 +23,15 @@ public:
     std::vector<std::string> takeNotices();
 
     void switchTo(const Execution& execution, const Progress& progress = {});
+    /// After a BlowUpError, it is where it was before the call.
     Advance advance(Index steps, const Interrupt& interrupt = {});
     void endRun() { history_.endRun(); }
     /// See History::add for `stroke`.
     void edit(std::string label, Edit edit, Index stroke = 0);
+    void edit(std::string label, FieldEdit edit, Index stroke = 0);
     /// Carries the cells over to another rule or grid, centring them if they would not fit
-    /// otherwise.
-    void change(std::string label, std::shared_ptr<const Model> model);
+    /// otherwise. Fields go to their namesakes.
+    void change(std::string label, std::shared_ptr<const Model> model, Index stroke = 0);
 
     /// If cancelled, these change nothing.
     void undo(const Progress& progress = {});
@@ -45,7 +47,10 @@ public:
 
 private:
     void seek(Index position, const Progress& progress);
-    /// The quick way, in place. False, with nothing done, unless only small edits lie between.
+    /// Replaces the simulation, unless it is cancelled.
+    bool rebuild(Index position, const Progress& progress);
+    /// The quick way, in place. False, with nothing done, unless only small edits and settings lie
+    /// between.
     bool seekThroughEdits(Index position);
     /// The state at a position, rebuilt beside the present one. Null if cancelled.
     std::unique_ptr<Simulation> replayed(Index position, const Progress& progress);
@@ -53,7 +58,7 @@ private:
     // These fall back, with a notice, if the backend cannot run the model.
     std::unique_ptr<Simulation> instantiate(const Model& model, const Execution& execution);
     std::unique_ptr<Simulation> started(const Scenario& scenario, const Execution& execution);
-    std::unique_ptr<Simulation> carriedOver(const GridSimulation& from, const Model& model,
+    std::unique_ptr<Simulation> carriedOver(const Simulation& from, const Model& model,
                                             const Execution& execution);
 
     void adopt(std::unique_ptr<Simulation> simulation);

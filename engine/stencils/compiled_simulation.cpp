@@ -1,225 +1,156 @@
-#include "stencils/compiled_simulation.h"
+// The `serial`, `openmp` and `cuda` backends.
 
 #include "compute/gpu.h"
+#include "compute/kernel_cache.h"
+#include "compute/processor.h"
 #include "core/stopwatch.h"
-#include "stencils/deep_pass.h"
-#include "stencils/field_layout.h"
+#include "stencils/kernel_printer.h"
+#include "stencils/local_simulation.h"
+#include "stencils/pass_tuner.h"
+#include "stencils/stage_runner.h"
 
-#include <set>
-#include <utility>
+#include <fmt/format.h>
 
 namespace tessera::stencil {
 namespace {
 
-std::unique_ptr<Device> deviceFor(const Program& program, const Execution& execution,
-                                  double bytes) {
-    if (execution.backend != Backend::Cuda) {
-        return makeHostDevice(program, execution, bytes);
-    }
+/// A smaller grid steps too quickly to be timed.
+constexpr Index kCellsWorthTuning = Index{1} << 20;
+
+std::unique_ptr<Device> deviceFor(const Program& program, const Execution& execution) {
 #if TESSERA_WITH_CUDA
-    if (gpu().available()) {
-        return makeCudaDevice(program, bytes);
+    if (execution.backend == Backend::Cuda) {
+        return makeCudaDevice(program);
     }
 #endif
-    throw UnavailableError("CUDA is unavailable: " + gpu().problem);
+    return makeHostDevice(program, execution, compileForHost(program, execution));
 }
 
-class CompiledSimulation final : public StencilSimulation {
+PassTuner::Maker passMakerFor(const Program& program, const Execution& execution) {
+#if TESSERA_WITH_CUDA
+    if (execution.backend == Backend::Cuda) {
+        return [&program, number = gpu().number](const PassPlan& plan) {
+            takeTurnsOnGpus(number);
+            return makeCudaPass(program, plan);
+        };
+    }
+#endif
+    return [&program, execution](const PassPlan& plan) {
+        return makeHostPass(program, execution, plan);
+    };
+}
+
+std::optional<std::filesystem::path> tuningMemoryOf(const Program& program,
+                                                    const Execution& execution) {
+    // Parts that wait for each other would disturb each other's trials.
+    if (program.grid.cells() < kCellsWorthTuning || program.cutFrom != Triple{}) {
+        return std::nullopt;
+    }
+    const InstructionSet vectors = execution.instructionSet.value_or(InstructionSet::Sse2);
+    return cacheEntryOf(
+        cpuKernelsOf(program, vectors),
+        fmt::format(
+            "plan for {} edges on {} threads of {} with {}", program.edgeNames, execution.threads,
+            execution.backend == Backend::Cuda ? gpu().name : processorName(), nameOf(vectors)));
+}
+
+std::optional<Failure> failureOf(std::uint64_t code) {
+    if (code == kNoFailure) {
+        return std::nullopt;
+    }
+    return Failure{static_cast<Index>(code / kComponentLimit),
+                   static_cast<Index>(code % kComponentLimit)};
+}
+
+class CompiledSimulation final : public LocalSimulation {
 public:
-    CompiledSimulation(std::shared_ptr<const Program> model, const Execution& execution)
-        : StencilSimulation(std::move(model), execution),
-          deep_(execution.backend == Backend::Cuda ? deepPassOf(program()) : std::nullopt) {
-        for (FieldLayout& layout : layoutsOf(program())) {
-            layout.needsSpare |=
-                deep_ && program().stages.back().writes.contains(std::ssize(components_));
-            components_.push_back({layout});
-            bytes_ += static_cast<double>(layout.cells) * static_cast<double>(layout.elementBytes) *
-                      (layout.needsSpare ? 2 : 1);
-        }
-        {
-            const ScopedTimer timer(ownTimings().compile);
-            device_ = deviceFor(program(), execution, bytes_);
-        }
-        for (Component& component : components_) {
-            component.current = device_->allocate(component.layout.bytes());
-            component.spare =
-                component.layout.needsSpare ? device_->allocate(component.layout.bytes()) : nullptr;
-        }
-        for (const Stage& stage : program().stages) {
-            Access& access = accesses_.emplace_back(Access{componentsReadBy(stage.roots())});
-            for (const auto& [component, id] : stage.writes) {
-                if (readsNeighbours(program(), stage, component)) {
-                    access.swapped.insert(component);
-                }
-            }
-        }
+    CompiledSimulation(std::shared_ptr<const Program> model, const Execution& execution,
+                       std::vector<PassPlan> plans, bool withPasses)
+        : LocalSimulation(std::move(model), execution),
+          bytes_(static_cast<Index>(StageRunner::bytesFor(program(), withPasses))),
+          tuner_(std::move(plans), passMakerFor(program(), execution),
+                 tuningMemoryOf(program(), execution)),
+          stages_(program(), deviceFor(program(), execution), withPasses) {
+        tuner_.pass();
+        ownTimings().compile = age_.seconds();
     }
 
-    Index preferredSteps() const override { return deep_ ? deep_->steps : 1; }
+    Index preferredSteps() const override { return std::max(1, tuner_.plan().steps); }
+    bool isTuning() const override { return !tuner_.settled(); }
 
     MemoryUse memory() const override {
-        const auto bytes = static_cast<Index>(bytes_);
-        return execution().backend == Backend::Cuda ? MemoryUse{.device = bytes}
-                                                    : MemoryUse{.host = bytes};
-    }
-
-    Cells read(Index component) const override {
-        const Component& own = components_.at(component);
-        std::string padded(own.layout.bytes(), '\0');
-        device_->copy(own.current, padded.data(), own.layout.bytes());
-        Cells cells;
-        cells.reserve(padded.size());
-        forEachRow(own.layout,
-                   [&](Index offset, Index bytes) { cells.append(padded, offset, bytes); });
-        return cells;
-    }
-
-    void write(Index component, const Cells& cells) override {
-        Component& own = components_.at(component);
-        std::string padded(own.layout.bytes(), '\0');
-        std::size_t taken = 0;
-        forEachRow(own.layout, [&](Index offset, Index bytes) {
-            taken += cells.copy(&padded[offset], bytes, taken);
-        });
-        device_->copy(padded.data(), own.current, own.layout.bytes());
-        own.marginsFilled = false;
+        return execution().backend == Backend::Cuda ? MemoryUse{.device = bytes_}
+                                                    : MemoryUse{.host = bytes_};
     }
 
 private:
-    struct Component {
-        FieldLayout layout;
-        std::byte* current = nullptr;
-        std::byte* spare = nullptr;
-        mutable bool marginsFilled = false;
+    CellArray cellsOf(Index component) const override { return stages_.cellsOf(component); }
+    void noteWritten(Index component) override { stages_.noteWritten(component); }
 
-        std::byte* originIn(std::byte* memory) const {
-            return memory + layout.origin * layout.elementBytes;
-        }
-    };
-    struct Access {
-        std::set<Index> read;
-        /// Those that the stage writes to their spare.
-        std::set<Index> swapped;
-    };
-
-    /// Gives each row's place and length, in bytes.
-    template <class Visit> static void forEachRow(const FieldLayout& layout, const Visit& visit) {
-        for (Index z = 0; z < layout.size[2]; ++z) {
-            for (Index y = 0; y < layout.size[1]; ++y) {
-                visit((layout.origin + y * layout.stride[1] + z * layout.stride[2]) *
-                          layout.elementBytes,
-                      layout.size[0] * layout.elementBytes);
-            }
-        }
+    std::optional<Failure> runStartStage(Index stage) override {
+        stages_.runStage(stage, callFor(0), placement());
+        return failureOf(stages_.device().takeFailure());
     }
 
-    std::set<Index> componentsReadBy(std::span<const NodeId> roots) const {
-        std::set<Index> read;
-        for (const NodeId id : program().graph.neededBy(roots)) {
-            if (program().graph[id].op == Op::Read) {
-                read.insert(program().graph[id].number);
-            }
+    std::optional<Failure> runSteps(Index first, Index count) override {
+        const Stopwatch spent;
+        const Index inPasses = tuner_.pass() ? runPasses(first, count / preferredSteps()) : 0;
+        const double passSeconds = spent.seconds();
+
+        for (Call call = callFor(first + inPasses); call.step - first < count; ++call.step) {
+            stages_.runStep(call, placement());
         }
-        return read;
+        const std::uint64_t failure =
+            inPasses < count ? stages_.device().takeFailure() : kNoFailure;
+        if (!tuner_.pass()) {
+            tuner_.note(count, spent.seconds());
+        } else if (inPasses > 0) {
+            tuner_.note(inPasses, passSeconds);
+        }
+        return failureOf(failure);
     }
 
-    /// An axis at a time, each taking in the margins before it, so that corners come out right. The
-    /// margins of a plane stay zero.
-    void fillMargins(const Component& component) const {
-        const FieldLayout& layout = component.layout;
-        for (int axis = 0; axis < kAxes; ++axis) {
-            if (layout.margin.at(axis) == 0 || program().edges.at(axis) == Edge::Plane) {
-                continue;
-            }
-            const int inner = axis == 0 ? 1 : 0;
-            const int outer = axis == 2 ? 1 : 2;
-            const auto lead = [&](int other) {
-                return layout.margin.at(other) * layout.stride.at(other);
-            };
-            const auto count = [&](int other) {
-                return layout.size.at(other) + 2 * layout.margin.at(other);
-            };
-            device_->fillMargins({.first = component.originIn(component.current) -
-                                           (lead(inner) + lead(outer)) * layout.elementBytes,
-                                  .elementBytes = layout.elementBytes,
-                                  .size = layout.size.at(axis),
-                                  .margin = layout.margin.at(axis),
-                                  .stride = layout.stride.at(axis),
-                                  .innerCount = count(inner),
-                                  .innerStride = layout.stride.at(inner),
-                                  .outerCount = count(outer),
-                                  .outerStride = layout.stride.at(outer),
-                                  .wraps = program().edges.at(axis) == Edge::Torus});
+    /// Returns the steps made. A pass does not say exactly what failed, so that one is taken back,
+    /// to be made again a block at a time.
+    Index runPasses(Index first, Index passes) {
+        Call call = callFor(first);
+        std::ranges::copy(placement().origin, std::begin(call.origin));
+        for (Index pass = 0; pass < passes; ++pass, call.step += preferredSteps()) {
+            stages_.runPass(tuner_.pass(), call);
         }
-    }
-
-    Call readying(Call call, const std::set<Index>& read) const {
-        for (Index index = 0; index < std::ssize(components_); ++index) {
-            const Component& component = components_[index];
-            call.sources[index] = call.targets[index] = component.originIn(component.current);
-            if (read.contains(index) && !std::exchange(component.marginsFilled, true)) {
-                fillMargins(component);
-            }
+        const std::optional<Failure> failure =
+            passes > 0 ? failureOf(stages_.device().takeFailure()) : std::nullopt;
+        const Index made = failure ? (failure->step - first) / preferredSteps() : passes;
+        if ((passes - made) % 2 == 1) {
+            stages_.swapCopies();
         }
-        return call;
-    }
-
-    void writeToSpare(Index index, Call& call) {
-        Component& component = components_[index];
-        call.targets[index] = component.originIn(component.spare);
-        std::swap(component.current, component.spare);
-    }
-
-    void runStage(Index stage, Index step) override {
-        Call call = readying(callFor(step), accesses_[stage].read);
-        for (const auto& [index, id] : program().stages[stage].writes) {
-            components_[index].marginsFilled = false;
-            if (accesses_[stage].swapped.contains(index)) {
-                writeToSpare(index, call);
-            }
-        }
-        device_->runStage(stage, call);
-    }
-
-    void runPass(Index step) override {
-        if (!deep_) {
-            runStep(step);
-            return;
-        }
-        Call call = readying(callFor(step), {});
-        for (const auto& [index, id] : program().stages.back().writes) {
-            components_[index].marginsFilled = false;
-            writeToSpare(index, call);
-        }
-        device_->runDeepPass(call);
-    }
-
-    std::optional<Failure> finishStages() override {
-        const std::optional<std::uint64_t> code = device_->takeFailure();
-        return code ? std::optional(Failure{static_cast<Index>(*code / kComponentLimit),
-                                            static_cast<Index>(*code % kComponentLimit)})
-                    : std::nullopt;
+        return made * preferredSteps();
     }
 
     std::vector<Tally> tally(Index reduction, const Call& call) const override {
-        return device_->tally(
-            reduction,
-            readying(call, componentsReadBy({&program().reductions[reduction].term, 1})));
+        return stages_.tally(reduction, call, placement());
     }
 
-    std::optional<DeepPass> deep_;
-    std::unique_ptr<Device> device_;
-    std::vector<Component> components_;
-    /// One for each stage.
-    std::vector<Access> accesses_;
-    double bytes_ = 0;
+    Stopwatch age_;
+    Index bytes_;
+    /// Before the stages, so that both compile at once.
+    PassTuner tuner_;
+    /// Margins are filled when they are first read.
+    mutable StageRunner stages_;
 };
 
 } // namespace
 
-std::unique_ptr<StencilSimulation> makeCompiledSimulation(std::shared_ptr<const Program> program,
-                                                          const Execution& execution) {
-    return std::make_unique<CompiledSimulation>(std::move(program), execution);
+std::unique_ptr<LocalSimulation> makeCompiledSimulation(std::shared_ptr<const Program> program,
+                                                        const Execution& execution,
+                                                        std::vector<PassPlan> plans) {
+    requireRoom(*program, execution, StageRunner::bytesFor(*program, false));
+    const bool withPasses =
+        std::ranges::max(plans, {}, &PassPlan::steps).steps > 0 &&
+        StageRunner::bytesFor(*program, true) <= static_cast<double>(roomOn(execution));
+    return std::make_unique<CompiledSimulation>(
+        std::move(program), execution, withPasses ? std::move(plans) : std::vector<PassPlan>(1),
+        withPasses);
 }
 
 } // namespace tessera::stencil

@@ -1,9 +1,8 @@
 #include "compute/cuda/device_compiler.h"
 #include "compute/cuda/runtime.h"
 #include "compute/gpu.h"
-#include "compute/host_memory.h"
-#include "stencils/compiled_simulation.h"
-#include "stencils/deep_pass.h"
+#include "stencils/device.h"
+#include "stencils/gpu_pass.h"
 #include "stencils/kernel_printer.h"
 
 #include <limits>
@@ -11,7 +10,6 @@
 namespace tessera::stencil {
 namespace {
 
-constexpr std::uint64_t kNoFailure = std::numeric_limits<std::uint64_t>::max();
 /// For the kernels that stride over their items.
 constexpr int kItemThreads = 256;
 constexpr Index kWarpsInBlock = kItemThreads / 32;
@@ -36,9 +34,6 @@ public:
         for (std::size_t index = 0; index < program.reductions.size(); ++index) {
             terms_.push_back(module_.kernel("term" + std::to_string(index)));
         }
-        if (const std::optional<DeepPass> pass = deepPassOf(program)) {
-            planDeepPass(pass->steps);
-        }
         stream_.upload(&kNoFailure, failure_, failure_.size());
     }
 
@@ -47,37 +42,25 @@ public:
         return buffers_.back().as<std::byte>();
     }
 
-    void copy(const void* from, void* to, Index bytes) override {
-        checkCuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_.get()),
-                  "copy a field");
-        stream_.wait();
-    }
-
     void fillMargins(const MarginCall& call) override {
         stream_.launch(fillMargins_,
                        itemBlocks(call.innerCount * 2 * call.margin * call.outerCount),
                        kItemThreads, call);
     }
 
-    void runStage(Index stage, const Call& given) override {
-        Call call = given;
-        call.failure = failure_.as<unsigned long long>();
+    bool runStage(Index stage, const Call& call) override {
         stream_.launch(stages_[stage].kernel, stages_[stage].blocks, kBlockColumns, call);
+        return false;
     }
 
-    void runDeepPass(const Call& given) override {
-        Call call = given;
-        call.failure = failure_.as<unsigned long long>();
-        stream_.launch(deep_.kernel, deep_.blocks, kPassThreads, call, bandRows_);
-    }
+    unsigned long long* failureWord() override { return failure_.as<unsigned long long>(); }
 
-    std::optional<std::uint64_t> takeFailure() override {
+    std::uint64_t takeFailure() override {
         std::uint64_t code = kNoFailure;
         stream_.download(failure_, &code, failure_.size());
-        if (code == kNoFailure) {
-            return std::nullopt;
+        if (code != kNoFailure) {
+            stream_.upload(&kNoFailure, failure_, failure_.size());
         }
-        stream_.upload(&kNoFailure, failure_, failure_.size());
         return code;
     }
 
@@ -99,38 +82,55 @@ private:
         Index blocks;
     };
 
-    /// Every band of rows pays to fill its pipeline, so there are few: enough to fill the device
-    /// three times, which evens out the slower warps beside a plane's edges.
-    void planDeepPass(Index steps) {
-        constexpr Index kWaves = 3;
-        deep_.kernel = module_.kernel("deep");
-        const auto [width, height, depth] = program_.grid.size;
-        const Index strips = ceilDiv(width, kStripColumns - 2 * steps);
-        const Index bands =
-            std::max<Index>(1, kWaves * residentBlocks(deep_.kernel, kPassThreads) / strips);
-        bandRows_ = static_cast<int>(std::max(steps, ceilDiv(height, bands)));
-        deep_.blocks = strips * ceilDiv(height, bandRows_);
-    }
-
     const Program& program_;
     Stream stream_;
     DeviceModule module_;
     cudaKernel_t fillMargins_ = module_.kernel("fillMargins");
     std::vector<Launch> stages_;
     std::vector<cudaKernel_t> terms_;
-    Launch deep_{};
-    int bandRows_ = 0;
     std::vector<DeviceBuffer> buffers_;
     DeviceBuffer failure_{sizeof kNoFailure};
     DeviceBuffer tallies_;
 };
 
+/// The slices that a tile walks through. Every band pays to fill its pipeline, and blocks run in
+/// waves that fill the device.
+Index bandSlicesFor(Index depth, Index levels, Index tiles, Index resident, Index fewestWaves) {
+    constexpr Index kMostWaves = 8;
+    std::map<Index, Index> byCost;
+    for (Index waves = fewestWaves; waves <= kMostWaves; ++waves) {
+        const Index slices =
+            std::max(levels, ceilDiv(depth, std::max<Index>(1, waves * resident / tiles)));
+        byCost.emplace(ceilDiv(tiles * ceilDiv(depth, slices), resident) * (slices + 2 * levels),
+                       slices);
+    }
+    return byCost.begin()->second;
+}
+
 } // namespace
 
-std::unique_ptr<Device> makeCudaDevice(const Program& program, double bytes) {
-    requireMemory("a " + formatShape(program) + " grid", bytes, availableDeviceMemory(),
-                  "GPU memory");
+std::unique_ptr<Device> makeCudaDevice(const Program& program) {
     return std::make_unique<CudaDevice>(program);
+}
+
+Pass makeCudaPass(const Program& program, const PassPlan& plan) {
+    const auto module = std::make_shared<DeviceModule>(
+        compileForDevice(cudaPassOf(program, plan), gpu().architecture));
+    cudaKernel_t kernel = module->kernel("pass");
+    const PassGeometry geometry = geometryOf(program, plan);
+    const Index resident = residentBlocks(kernel, plan.threads(), geometry.sharedBytes);
+    if (resident == 0) {
+        throw UnavailableError("this GPU is too small for a pass of " + describe(plan));
+    }
+    // In 2-D, several waves even out the slower warps beside an edge.
+    const Index depth = program.grid.size.at(program.dimensions - 1);
+    const Index slices = bandSlicesFor(depth, plan.steps * std::ssize(program.stepStages()),
+                                       geometry.tiles, resident, program.dimensions == 2 ? 3 : 1);
+    return [=, kept = module](const Call& call) {
+        Stream().launchSharing(geometry.sharedBytes, kernel,
+                               geometry.tiles * ceilDiv(depth, slices), plan.threads(), call,
+                               static_cast<int>(slices));
+    };
 }
 
 } // namespace tessera::stencil

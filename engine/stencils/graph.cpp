@@ -170,11 +170,14 @@ NodeId Graph::shifted(NodeId id, const Triple& offset) {
     return moved.at(id);
 }
 
-std::vector<NodeId> Graph::neededBy(std::span<const NodeId> roots) const {
+std::vector<NodeId> Graph::neededBy(std::span<const NodeId> roots,
+                                    std::span<const NodeId> given) const {
     std::set<NodeId, std::greater<>> needed(roots.begin(), roots.end());
     // Operands are smaller, so they land ahead of the loop.
     for (const NodeId id : needed) {
-        needed.insert(nodes_[id].operands.begin(), nodes_[id].operands.end());
+        if (!std::ranges::binary_search(given, id)) {
+            needed.insert(nodes_[id].operands.begin(), nodes_[id].operands.end());
+        }
     }
     return {needed.rbegin(), needed.rend()};
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/region.h"
+#include "fields/box.h"
 
 #include <array>
 #include <map>
@@ -9,9 +9,6 @@
 #include <vector>
 
 namespace tessera::stencil {
-
-inline constexpr int kAxes = 3;
-using Triple = std::array<Index, kAxes>;
 
 enum class Type { Truth, Whole, F32, F64 };
 
@@ -94,8 +91,10 @@ public:
     /// The same expression in another cell.
     NodeId shifted(NodeId id, const Triple& offset);
 
-    /// The roots and all that they need, in order.
-    std::vector<NodeId> neededBy(std::span<const NodeId> roots) const;
+    /// The roots and all that they need, in order. Those that are `given`, also in order, need
+    /// nothing.
+    std::vector<NodeId> neededBy(std::span<const NodeId> roots,
+                                 std::span<const NodeId> given = {}) const;
     /// Of an operation, given the values of the nodes before it. Denormals must be flushed.
     Value evaluate(const Node& node, const std::array<Value, 3>& operands) const;
     /// Counts towards the limit on building.

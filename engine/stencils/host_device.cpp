@@ -1,10 +1,9 @@
 #include "compute/host_compiler.h"
 #include "compute/host_memory.h"
 #include "compute/parallel_for.h"
-#include "stencils/compiled_simulation.h"
+#include "stencils/device.h"
 #include "stencils/kernel_printer.h"
 
-#include <cstring>
 #include <utility>
 
 namespace tessera::stencil {
@@ -13,19 +12,15 @@ namespace {
 /// Less would not repay waking a thread.
 constexpr Index kTaskCells = 16'384;
 
-HostModule compiled(const Program& program, InstructionSet instructionSet) {
-    return {cpuKernelsOf(program, instructionSet), instructionSet};
-}
-
 class HostDevice final : public Device {
 public:
-    HostDevice(const Program& program, const Execution& execution)
-        : program_(program), execution_(execution),
-          module_(compiled(program, execution.instructionSet.value_or(InstructionSet::Sse2))),
-          fillMargins_(module_.library().function<MarginKernel>("fillMargins")) {
+    HostDevice(const Program& program, Execution execution,
+               std::shared_ptr<const HostModule> module)
+        : program_(program), execution_(std::move(execution)), module_(std::move(module)),
+          fillMargins_(module_->library().function<MarginKernel>("fillMargins")) {
         for (std::size_t index = 0; index < program.stages.size(); ++index) {
-            stages_.push_back(
-                module_.library().function<StageKernel>(("stage" + std::to_string(index)).c_str()));
+            stages_.push_back(module_->library().function<StageKernel>(
+                ("stage" + std::to_string(index)).c_str()));
         }
     }
 
@@ -35,8 +30,6 @@ public:
         const Index skipped = std::ssize(buffers_) % 32 * kStagger;
         return buffers_.emplace_back(bytes + skipped).as<std::byte>() + skipped;
     }
-    void copy(const void* from, void* to, Index bytes) override { std::memcpy(to, from, bytes); }
-
     void fillMargins(const MarginCall& call) override {
         const Index share = ceilDiv(kTaskCells, 2 * call.margin * call.innerCount);
         parallelFor(execution_, ceilDiv(call.outerCount, share), [&](Index task, int) {
@@ -44,7 +37,7 @@ public:
         });
     }
 
-    void runStage(Index stage, const Call& call) override {
+    bool runStage(Index stage, const Call& call) override {
         const Tasks tasks(program_.stages[stage].shape);
         std::vector<int> failed(execution_.threads, kComponentLimit);
         parallelFor(execution_, tasks.count(), [&](Index task, int thread) {
@@ -56,19 +49,17 @@ public:
             }
         });
         if (const int component = std::ranges::min(failed); component < kComponentLimit) {
-            const std::uint64_t code =
-                static_cast<std::uint64_t>(call.step) * kComponentLimit + component;
-            failure_ = std::min(code, failure_.value_or(code));
+            failure_ = std::min(failure_, call.failureCode(component));
         }
+        return program_.stages[stage].shape.size[0] <= kRunCells;
     }
 
-    std::optional<std::uint64_t> takeFailure() override {
-        return std::exchange(failure_, std::nullopt);
-    }
+    unsigned long long* failureWord() override { return &failure_; }
+    std::uint64_t takeFailure() override { return std::exchange(failure_, kNoFailure); }
 
     std::vector<Tally> tally(Index reduction, const Call& call) override {
         auto* kernel =
-            module_.library().function<TermKernel>(("term" + std::to_string(reduction)).c_str());
+            module_->library().function<TermKernel>(("term" + std::to_string(reduction)).c_str());
         const Tasks tasks(program_.reductions[reduction].shape);
         std::vector<Tally> parts(tasks.count());
         parallelFor(execution_, tasks.count(), [&](Index task, int) {
@@ -98,19 +89,25 @@ private:
 
     const Program& program_;
     Execution execution_;
-    HostModule module_;
+    std::shared_ptr<const HostModule> module_;
     MarginKernel* fillMargins_;
     std::vector<StageKernel*> stages_;
     std::vector<HostBuffer> buffers_;
-    std::optional<std::uint64_t> failure_;
+    unsigned long long failure_ = kNoFailure;
 };
 
 } // namespace
 
+std::shared_ptr<const HostModule> compileForHost(const Program& program,
+                                                 const Execution& execution) {
+    const InstructionSet instructionSet = execution.instructionSet.value_or(InstructionSet::Sse2);
+    return std::make_shared<const HostModule>(cpuKernelsOf(program, instructionSet),
+                                              instructionSet);
+}
+
 std::unique_ptr<Device> makeHostDevice(const Program& program, const Execution& execution,
-                                       double bytes) {
-    requireMemory("a " + formatShape(program) + " grid", bytes, availableHostMemory());
-    return std::make_unique<HostDevice>(program, execution);
+                                       std::shared_ptr<const HostModule> module) {
+    return std::make_unique<HostDevice>(program, execution, std::move(module));
 }
 
 } // namespace tessera::stencil

@@ -30,8 +30,12 @@ public:
         if (overrides_.edges) {
             program_.edges.fill(*overrides_.edges);
         }
+        nameEdges();
+        program_.brush.layer = seen_.contains("paint") ? program_.brush.layer : program_.view.layer;
+        program_.view.position = program_.grid.size[2] / 2;
         program_.startStages = std::ssize(program_.stages);
         program_.stages.insert(program_.stages.end(), steps_.begin(), steps_.end());
+        program_.findUniforms();
         return std::move(program_);
     }
 
@@ -42,7 +46,8 @@ private:
     void take(const Declaration& declaration) {
         const std::string& keyword = declaration.keyword.text;
         const bool once = keyword == "model" || keyword == "grid" || keyword == "edges" ||
-                          keyword == "stop" || keyword == "show";
+                          keyword == "stop" || keyword == "show" || keyword == "paint" ||
+                          keyword == "pace";
         if (once && !seen_.insert(keyword).second) {
             throw InputError("a model has only one " + keyword);
         }
@@ -58,6 +63,8 @@ private:
             takeParameter(declaration);
         } else if (keyword == "preset") {
             takePreset(declaration);
+        } else if (keyword == "pace") {
+            program_.pace = expressions_.wholeConstant(declaration.values[0], 1, kSideLimit);
         } else if (keyword == "function") {
             expressions_.define(declaration.name, {.function = &declaration});
         } else {
@@ -77,7 +84,10 @@ private:
         } else if (keyword == "step") {
             takeStep(declaration);
         } else if (keyword == "show") {
-            program_.shownField = &fieldNamed(declaration.name) - program_.fields.data();
+            takeShow(declaration);
+        } else if (keyword == "paint") {
+            program_.brush = {layerOf(declaration),
+                              expressions_.realConstant(declaration.values[0])};
         } else if (keyword == "report") {
             const Term term = expressions_.reportValue(declaration.values[0]);
             program_.reports.push_back(
@@ -136,6 +146,42 @@ private:
         }
     }
 
+    void nameEdges() {
+        const std::span edges = std::span(program_.edges).first(program_.dimensions);
+        const bool alike = std::ranges::count(edges, edges.front()) == program_.dimensions;
+        for (const Edge edge : edges.first(alike ? 1 : edges.size())) {
+            program_.edgeNames +=
+                fmt::format("{}{}", program_.edgeNames.empty() ? "" : ",", nameOf(edge));
+        }
+    }
+
+    Index layerOf(const Declaration& declaration) {
+        const Field& field = fieldNamed(declaration.name);
+        return declaration.element ? componentOf(field, *declaration.element)
+                                   : field.firstComponent;
+    }
+
+    void takeShow(const Declaration& show) {
+        program_.view.layer = layerOf(show);
+        for (const auto& [first, last] : show.ranges) {
+            const ValueRange range{expressions_.realConstant(first),
+                                   expressions_.realConstant(last)};
+            if (range.least >= range.most) {
+                throw InputError("the range to show must rise");
+            }
+            program_.view.range = range;
+        }
+        for (const Token& word : show.words) {
+            program_.view.colours = choice("colour map", word, kColourMaps);
+        }
+    }
+
+    Index componentOf(const Field& field, const Expression& element) {
+        const Index first = field.firstElement.value_or(0);
+        return field.firstComponent +
+               expressions_.wholeConstant(element, first, first + field.elements - 1) - first;
+    }
+
     void takeConstant(const Declaration& constant) {
         Expressions::Meaning meaning{.firstElement =
                                          constant.isTable ? std::optional<Index>(0) : std::nullopt};
@@ -153,8 +199,8 @@ private:
                             expressions_.realConstant(declaration.values[0])};
         for (const auto& [first, last] : declaration.ranges) {
             parameter.range = {expressions_.realConstant(first), expressions_.realConstant(last)};
-            if (parameter.value < parameter.range->first ||
-                parameter.value > parameter.range->second) {
+            if (parameter.value < parameter.range->least ||
+                parameter.value > parameter.range->most) {
                 throw InputError(parameter.name + " starts outside its range");
             }
         }
@@ -213,13 +259,19 @@ private:
         Stage start{field.shape};
         Expressions::Meaning meaning{.firstElement = field.firstElement};
         for (Index element = 0; element < field.elements; ++element) {
+            program_.layers.push_back(
+                {field.firstElement
+                     ? fmt::format("{}({})", field.name, *field.firstElement + element)
+                     : field.name,
+                 field.storage, field.shape});
             meaning.terms.push_back(present(field, field.firstComponent + element));
             expressions_.inScope([&] {
                 expressions_.bind(declaration.index,
                                   math().whole(field.firstElement.value_or(0) + element));
-                for (const Expression& value : declaration.values) {
-                    start.writes[field.firstComponent + element] = stored(field, value).id;
-                }
+                start.writes[field.firstComponent + element] =
+                    declaration.values.empty()
+                        ? math().converted(math().whole(0), typeOf(field.storage)).id
+                        : stored(field, declaration.values[0]).id;
             });
         }
         expressions_.requireWithin(field.shape, start.roots(), declaration.name.place);
@@ -227,9 +279,7 @@ private:
         program_.components.resize(field.firstComponent + field.elements,
                                    std::ssize(program_.fields));
         program_.fields.push_back(field);
-        if (!start.writes.empty()) {
-            program_.stages.push_back(std::move(start));
-        }
+        program_.stages.push_back(std::move(start));
     }
 
     const Field& fieldNamed(const Token& name) const {
@@ -329,13 +379,8 @@ private:
                 " has another shape than the fields before it, and needs a step block of its own");
         }
         stage.shape = field.shape;
-        const Index first = field.firstElement.value_or(0);
         const Index component =
-            field.firstComponent + (statement.element
-                                        ? expressions_.wholeConstant(*statement.element, first,
-                                                                     first + field.elements - 1) -
-                                              first
-                                        : 0);
+            statement.element ? componentOf(field, *statement.element) : field.firstComponent;
         NodeId& written =
             stage.writes.try_emplace(component, present(field, component).id).first->second;
         written = graph().apply(Op::Select, {guard.id, stored(field, statement.value).id, written});

@@ -98,15 +98,39 @@ private:
                 result.values.push_back(expression());
             }
         } else if (keyword == "show") {
-            result.name = name();
+            show(result);
+        } else if (keyword == "paint") {
+            layer(result);
+            result.values.push_back(valueAfterEquals());
+        } else if (keyword == "pace") {
+            result.values.push_back(expression());
         } else {
-            source_.fail(result.keyword.place,
-                         "unknown keyword " + keyword +
-                             suggestionFor(keyword, {"model", "about", "grid", "edges", "param",
-                                                     "const", "report", "function", "field",
-                                                     "preset", "step", "stop", "show"}));
+            source_.fail(
+                result.keyword.place,
+                "unknown keyword " + keyword +
+                    suggestionFor(keyword, {"model", "about", "grid", "edges", "param", "const",
+                                            "report", "function", "field", "preset", "step", "stop",
+                                            "show", "paint", "pace"}));
         }
         return result;
+    }
+
+    void layer(Declaration& result) {
+        result.name = name();
+        if (tokens_.accept("(")) {
+            result.element = expression();
+            tokens_.expect(")");
+        }
+    }
+
+    void show(Declaration& result) {
+        layer(result);
+        if (tokens_.accept("in")) {
+            result.ranges.push_back(range());
+        }
+        if (tokens_.accept("with")) {
+            result.words.push_back(name());
+        }
     }
 
     void definition(Declaration& result) {

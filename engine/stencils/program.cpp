@@ -1,28 +1,9 @@
 #include "stencils/program.h"
 
 #include "core/errors.h"
-#include "core/text.h"
-
-#include <fmt/format.h>
+#include "stencils/kernels/call.h"
 
 namespace tessera::stencil {
-namespace {
-
-template <class Item>
-const Item& itemNamed(std::string_view what, std::string_view name,
-                      const std::vector<Item>& items) {
-    std::vector<std::string> names;
-    for (const Item& item : items) {
-        if (item.name == name) {
-            return item;
-        }
-        names.push_back(item.name);
-    }
-    throw InputError(
-        fmt::format("there is no {} {}{}", what, inQuotes(name), suggestionFor(name, names)));
-}
-
-} // namespace
 
 std::vector<NodeId> Stage::roots() const {
     std::vector<NodeId> ids;
@@ -37,19 +18,51 @@ const Field& Program::fieldNamed(std::string_view name) const {
     return itemNamed("field", name, fields);
 }
 
-Index Program::parameterNamed(std::string_view name) const {
-    return &itemNamed("parameter", name, parameters) - parameters.data();
+std::set<Index> Program::readBy(std::span<const NodeId> roots) const {
+    std::set<Index> read;
+    for (const NodeId id : graph.neededBy(roots)) {
+        if (graph[id].op == Op::Read) {
+            read.insert(graph[id].number);
+        }
+    }
+    return read;
 }
 
-const Preset& Program::presetNamed(std::string_view name) const {
-    return itemNamed("preset", name, presets);
+std::vector<NodeId> Program::kernelNodes(std::span<const NodeId> roots) const {
+    return graph.neededBy(roots, uniforms);
 }
 
-std::string Program::nameOfComponent(Index component) const {
-    const Field& field = fieldOf(component);
-    return field.firstElement ? fmt::format("{}({})", field.name,
-                                            *field.firstElement + component - field.firstComponent)
-                              : field.name;
+void Program::findUniforms() {
+    std::set<NodeId> found;
+    for (const Stage& stage : stepStages()) {
+        std::set<NodeId> varying;
+        for (const NodeId id : graph.neededBy(stage.roots())) {
+            const Node& node = graph[id];
+            const auto varies = [&](NodeId operand) { return varying.contains(operand); };
+            if (node.operands.empty() ? node.op == Op::Constant || node.op == Op::Parameter
+                                      : std::ranges::none_of(node.operands, varies)) {
+                continue;
+            }
+            varying.insert(id);
+            std::ranges::copy_if(node.operands, std::inserter(found, found.end()),
+                                 [&](NodeId operand) {
+                                     return !varies(operand) && graph[operand].type >= Type::F32 &&
+                                            !graph[operand].operands.empty();
+                                 });
+        }
+    }
+    uniforms.assign(found.begin(), found.end());
+    uniforms.resize(std::min<std::size_t>(uniforms.size(), kUniformLimit));
+}
+
+std::set<Index> Program::writtenInSteps() const {
+    std::set<Index> written;
+    for (const Stage& stage : stepStages()) {
+        for (const auto& [component, id] : stage.writes) {
+            written.insert(component);
+        }
+    }
+    return written;
 }
 
 } // namespace tessera::stencil

@@ -1,81 +1,52 @@
 #pragma once
 
-#include "core/simulation.h"
+#include "fields/field_simulation.h"
 #include "stencils/kernels/call.h"
 #include "stencils/program.h"
 
 namespace tessera::stencil {
 
-/// A component's cells in its own type, x fastest.
-using Cells = std::string;
+/// The first value that was not finite.
+struct Failure {
+    Index step;
+    Index component;
 
-Value valueAt(const Cells& cells, Storage storage, Index index);
+    auto operator<=>(const Failure&) const = default;
+};
 
-/// A model's fields on one backend. They start as zeros. `advance` throws Error, naming the field
-/// and the step, if one turns to NaN or infinity.
-class StencilSimulation : public Simulation {
+/// Runs a program: its steps, its reports and its `stop`. Subclasses keep the fields.
+class StencilSimulation : public FieldSimulation {
 public:
-    /// Throws UnavailableError if the backend cannot run here, and InputError if the fields would
-    /// not fit.
-    static std::unique_ptr<StencilSimulation> make(std::shared_ptr<const Program> program,
-                                                   const Execution& execution);
-
     const Program& program() const { return *program_; }
-    /// It takes effect from the next step, and compiles nothing.
-    void setParameter(Index parameter, double value);
-    void setSeed(std::uint64_t seed) { seed_ = static_cast<Index>(seed); }
-    /// Gives the fields that have start values those.
-    void start();
-    /// Whether the model's `stop` holds. It then makes no more steps.
-    bool hasStopped() const;
 
-    virtual Cells read(Index component) const = 0;
-    virtual void write(Index component, const Cells& cells) = 0;
-
+    void start(const std::function<void(Index layer)>& replace) final;
+    bool hasStopped() const final;
     Values values() const final;
-    std::uint64_t checksum() const final;
-    /// The middle slice of the shown field, from its least value to its greatest.
-    void sample(const Viewport& viewport, Residence residence, Samples& samples) const final;
-    Index chunkCount() const final { return std::ssize(program_->components); }
-    Chunk saveChunk(Index index) const final;
-    void restoreChunk(Index index, const Chunk& chunk) final;
 
-protected:
-    struct Failure {
-        Index step;
-        Index component;
-    };
-
-    StencilSimulation(std::shared_ptr<const Program> program, const Execution& execution);
-
-    /// With no fields yet.
-    Call callFor(Index step) const;
-    /// It may only be queued.
-    virtual void runStage(Index stage, Index step) = 0;
-    /// As many as `preferredSteps`, from this one.
-    virtual void runPass(Index step) { runStep(step); }
-    void runStep(Index step);
-    /// Waits for the stages. It tells of the first that wrote something not finite.
-    virtual std::optional<Failure> finishStages() = 0;
+    // For whoever has made this a part of a larger grid, too.
+    virtual std::optional<Failure> runStartStage(Index stage) = 0;
+    /// From the step with this number on. The generation is left as it is.
+    virtual std::optional<Failure> runSteps(Index first, Index count) = 0;
     /// In any number of parts, of at most 2^31 terms each.
     virtual std::vector<Tally> tally(Index reduction, const Call& call) const = 0;
+    /// With the settings, and no fields yet.
+    Call callFor(Index step) const;
+
+protected:
+    StencilSimulation(std::shared_ptr<const Program> program, const Execution& execution);
 
 private:
     Index advanceSome(Index steps, const Interrupt& interrupt) final;
-    void requireFinite();
+    void requireFinite(const std::optional<Failure>& failure) const;
     double reduce(Index reduction) const;
-    std::vector<Value> evaluate(std::span<const NodeId> roots) const;
+    std::vector<Value> evaluate(std::span<const NodeId> roots, const Call& call) const;
 
     std::shared_ptr<const Program> program_;
-    std::vector<double> parameters_;
-    Index seed_ = 1;
     /// The passes between interrupts.
     Index batch_ = 1;
 };
 
 /// Of anything but a read or a reduction.
 Value leafValue(const Node& node, const Call& call, const Triple& cell);
-/// "64x64x128"
-std::string formatShape(const Program& program);
 
 } // namespace tessera::stencil

@@ -52,13 +52,15 @@ struct Statement {
 struct Declaration {
     Token keyword;
     Token name;
-    /// Edges, a field's type, a function's arguments, a preset's parameters or a step's colour.
+    /// Edges, a field's type, a function's arguments, a preset's parameters or colours.
     std::vector<Token> words;
     std::vector<Expression> values;
     /// Whether a constant's values are in brackets.
     bool isTable = false;
-    /// Of a parameter, an array or a step's box.
+    /// Of a parameter, an array, a step's box or a picture.
     std::vector<Range> ranges;
+    /// Of the array to show or paint.
+    std::optional<Expression> element;
     /// Of a field.
     Token index;
     std::vector<Token> along;

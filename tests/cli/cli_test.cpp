@@ -172,7 +172,13 @@ private slots:
         row("run gray-scott --set feed", "as in feed=0.04");
         row("run gray-scott --preset Maze", "did you mean maze?");
         row("run gray-scott --size 4x4x4", "3 sizes");
-        row("run gray-scott --out a.rle", ".npy, .vti or .png");
+        row("run gray-scott --out a.rle", ".npy, .vti, .tessera or .png");
+        row("run glider --out a.npy", "must end in .rle");
+        row("run wave --volume", "only to 3-D models");
+        row("run seismic --size 8 --slice x=8", "off the grid");
+        row("run wave --start h", "as in u=start.npy");
+        row("run wave --size 3x3x3", "3 sizes were given");
+        row("bench glider", "is no stencil model");
         row("run gray-scott --rule B3/S23", "does not apply");
         row("run glider --set a=1", "only to stencil models");
         row("run missing.stencil", "No such file");
@@ -305,6 +311,35 @@ private slots:
         const Outcome blown = cli("run wave --size 30 --set speed=9 --out a.npy");
         TESSERA_CONTAINS(blown.errors, "turned to NaN or infinity in step");
         QVERIFY(blown.status == 1 && !exists(file("a.npy")));
+    }
+
+    void aFieldStartsFromAFile() {
+        writeFile(file("a.stencil"),
+                  R"(grid 9, 9 field a: f32 = x + 10 * y field b: f64 = 2 * a step { a = a + 1 }
+            report total = sum(b) show a in 0 .. 13 with grey)");
+        QCOMPARE(cli("run a.stencil --size 3x2 --steps 1 --out a,b.npy").status, 0);
+        const QJsonObject json = cli("run a.stencil --start a=a,b.npy --json").json();
+        QCOMPARE(json["size"], (QJsonArray{3, 2}));
+        QCOMPARE(json["values"]["total"], 2 * (1 + 2 + 3 + 11 + 12 + 13));
+        TESSERA_CONTAINS(cli("run a.stencil --start a=a,b.npy --size 4").errors,
+                         "its shape is (2, 3), and that of a is (4, 4)");
+
+        // A picture that is white all over, stretched to another size.
+        QCOMPARE(cli("run a.stencil --size 2 --steps 13 --out a.png").status, 0);
+        QCOMPARE(
+            cli("run a.stencil --start a=a.png --size 5x7 --json").json().value("values")["total"],
+            70);
+    }
+
+    void fieldsResumeFromACheckpoint() {
+        const QString model = "run forest-fire --size 50x30 --seed 9 --set growth=0.05 --edges "
+                              "noflux --json --backend reference ";
+        QCOMPARE(cli(model + "--steps 7 --checkpoint a.tessera").status, 0);
+        const QJsonObject resumed = cli("run a.tessera --steps 13 --json").json();
+        QCOMPARE(resumed["generation"], 20);
+        QCOMPARE(resumed["checksum"].toString("none"),
+                 cli(model + "--steps 20").json().value("checksum").toString());
+        TESSERA_CONTAINS(cli("convert a.tessera a.rle").errors, "a stencil model's fields");
     }
 
     void infoAndListDescribeWhatThereIs() {

@@ -71,6 +71,10 @@ private slots:
         const auto row = [](int ranks, const char* model, const char* blocks = "") {
             QTest::addRow("%d %s %s", ranks, model, blocks) << ranks << model << blocks;
         };
+        row(3, "gray-scott --size 90x150 --preset maze --steps 31");
+        row(4, "seismic --size 20x18x16 --steps 5", "2x1x2");
+        row(8, "himeno --size 12 --steps 3", "2x2x2");
+        row(2, "heat-red-black --size 17 --steps 900", "2x1");
         for (const int ranks : {1, 2, 3, 4, 7}) {
             row(ranks, "--size 333x211 --steps 100");
             row(ranks, "--size 131x57 --edges plane --rule B0134/S0125 --steps 31");

@@ -49,26 +49,38 @@ private slots:
     }
 
     void aCancelledSweepKeepsTheFinishedSizes() {
-        const auto trials = sweepSizes({}, {{50, 50}, {60, 60}}, settingsFor({Backend::Serial}),
-                                       [](double share) { return share >= 0.5; });
+        const auto trials =
+            sweepSizes(ofAnySize({}), {{50, 50}, {60, 60}}, settingsFor({Backend::Serial}),
+                       [](double share) { return share >= 0.5; });
         QCOMPARE(trials.size(), 1U);
-        QCOMPARE(trials.at(0).size, (Size{50, 50}));
+        QCOMPARE(trials.at(0).size, (std::vector<Index>{50, 50}));
+    }
+
+    void fieldsAreCheckedOnAGridThatReferenceCanStep() {
+        BenchmarkSettings settings =
+            settingsFor({Backend::Reference, Backend::Serial, Backend::OpenMp});
+        settings.steps = 2;
+        const auto trials =
+            sweepSizes(ofAnySize({.source = "diffusion-3d"}), {{80, 40, 160}}, settings);
+        QCOMPARE(trials.at(0).timedSize, (std::vector<Index>{40, 20, 81}));
+        QCOMPARE(trials.at(1).work.updates, 2.0 * 80 * 40 * 160);
+        QCOMPARE(std::ranges::count(trials, Check::Checksum, &Trial::check), 3);
     }
 
     void reportsGiveSpeedUpsAndQuoteProblems() {
-        const Size size{10, 10};
+        const std::vector<Index> size{10, 10};
         const std::vector<Trial> trials{
             {.execution = {Backend::Reference},
              .size = size,
              .steps = 1,
              .timedSize = size,
-             .work = {size.area()},
+             .work = {100},
              .seconds = 2},
             {.execution = {Backend::Serial},
              .size = size,
              .steps = 100,
              .timedSize = size,
-             .work = {100 * size.area()},
+             .work = {10000},
              .seconds = 1},
             {.execution = {Backend::Cuda}, .size = size, .problem = "no \"GPU\", sadly"}};
         QCOMPARE(speedUp(trials[1], Backend::Reference, trials), 200.0);

@@ -1,3 +1,4 @@
+#include "random_model.h"
 #include "stencil_models.h"
 
 #include <fmt/format.h>
@@ -7,67 +8,6 @@ namespace tessera::test {
 /// Every compiled backend against `reference`, bit for bit.
 class AgreementTest : public QObject {
     Q_OBJECT
-
-    /// Of three real fields and a whole one. Its values stay finite.
-    class RandomModel {
-    public:
-        explicit RandomModel(int seed) : dice_(seed), dimensions_(1 + seed % 3) {}
-
-        std::string text() {
-            std::string text =
-                fmt::format("grid {}\nedges {}\nparam p = 0.37\nfield k: f32 along x = "
-                            "random()\nfield a: f32 = random()\n"
-                            "field b: f64 {} = random() - 0.5\nfield c: f32 = 1e-36 * "
-                            "random()\nfield n: {} = int(900 * random())\n",
-                            eachAxis([&](int axis) {
-                                return std::to_string(dice_.between(1, axis == 0 ? 150 : 11));
-                            }),
-                            eachAxis([&](int) {
-                                return oneOf({"torus", "plane", "noflux"});
-                            }),
-                            oneOf({"", "staggered x"}), oneOf({"u8", "i32", "i64"}));
-            text += fmt::format("step {} {{ a = clamp({}, -9, 9) c = c[{}] * 0.01 }}\n",
-                                oneOf({"", "red"}), value(4), offset());
-            text += fmt::format("step {{ b = clamp({}, -9, 9) }}\n", value(4));
-            text += fmt::format(
-                "step in {} {{ if {} > 0 {{ n = n[{}] * 7 + div(x - 9, n) }} }}\n",
-                eachAxis([&](int) { return fmt::format("{} .. 99", dice_.between(0, 2)); }),
-                value(2), offset());
-            return text + fmt::format("report s = sum({})\nreport m = max({}) + min(n)\nreport q = "
-                                      "product(1 + a / 99)\n",
-                                      value(2), value(2));
-        }
-
-    private:
-        std::string oneOf(const std::vector<std::string>& texts) {
-            return texts[dice_.between(0, std::ssize(texts) - 1)];
-        }
-        std::string eachAxis(const std::function<std::string(int)>& part) const {
-            std::string text = part(0);
-            for (int axis = 1; axis < dimensions_; ++axis) {
-                text += ", " + part(axis);
-            }
-            return text;
-        }
-        std::string offset() {
-            return eachAxis([&](int) { return std::to_string(dice_.between(-3, 3)); });
-        }
-        std::string value(int depth) {
-            if (depth == 0) {
-                return oneOf({oneOf({"a", "b", "c", "k", "mod(n, 5)"}) + '[' + offset() + ']',
-                              "laplacian(a)", oneOf({"p", "0.3", "random()", "(x / 7)", "step"})});
-            }
-            const std::string form =
-                oneOf({"({0} + {1})", "({0} - {1})", "({0} * {1})", "({0} / (1 + abs({1})))",
-                       "min({0}, {1})", "(if {0} < 0.4 then {1} else 2)", "(sin({0}) + tanh({1}))",
-                       "(sqrt(abs({0})) + floor({1}))", "(exp(-abs({0})) + log(1 + abs({1})))"});
-            const std::string first = value(depth - 1);
-            return fmt::format(fmt::runtime(form), first, value(depth - 1));
-        }
-
-        Dice dice_;
-        int dimensions_;
-    };
 
     static void compare(const SourceText& source, Index steps,
                         const std::vector<Index>& size = {}) {
@@ -95,23 +35,6 @@ private slots:
         for (int seed = first; seed < first + 3; ++seed) {
             compare({"random", RandomModel(seed).text()}, 3);
         }
-    }
-
-    /// On a GPU.
-    void severalStepsInOnePass() {
-        for (const char* model :
-             {"grid 132, 129 edges plane field u: f32 = random() step { u = 0.2 * (u + u[-1, 0] + "
-              "u[1, 0] + u[0, -1] + u[0, 1]) + 1 }",
-              "grid 312, 131 edges torus, plane field u: f32 = random() field k: f32 = 1 + "
-              "random() step { u = u[1, 1] * 0.5 + u[-1, -1] / (1 + k[0, 1]) / 3 + x }",
-              "grid 128, 150 field u: f64 = random() field v: f32 step { u = u[-1, 1] * 0.9 + y - "
-              "step  v = v + u }"}) {
-            const SourceText source("deep", model);
-            QCOMPARE(started(source, execution())->preferredSteps() > 1,
-                     execution().backend == Backend::Cuda);
-            compare(source, 27);
-        }
-        compare(*stencil::findModel("gray-scott"), 19, {128});
     }
 
     void longRowsAreSharedOut() {

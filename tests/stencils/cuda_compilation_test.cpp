@@ -14,9 +14,12 @@ class StencilCompilationTest : public QObject {
 private slots:
     void kernelsCompileForAGpu() {
 #if TESSERA_WITH_CUDA
-        for (const char* name : {"gray-scott", "heat", "forest-fire"}) {
-            const KernelSource source = cudaKernelsOf(stencil::lower(*stencil::findModel(name)));
-            QVERIFY(compileForDevice(source, 90).starts_with("\177ELF"));
+        for (const char* name : {"gray-scott", "heat", "forest-fire", "seismic"}) {
+            const stencil::Program program = stencil::lower(*stencil::findModel(name));
+            for (const KernelSource& source :
+                 {cudaKernelsOf(program), cudaPassOf(program, gpuPlansFor(program).at(0))}) {
+                QVERIFY(compileForDevice(source, 90).starts_with("\177ELF"));
+            }
         }
 #else
         QSKIP("this build has no CUDA");

@@ -14,7 +14,6 @@ class FieldFilesTest : public QObject {
 
     using Numbers = std::vector<double>;
     using Shape = std::vector<Index>;
-    using Storage = stencil::Storage;
 
     static FieldArray readBytes(const std::string& bytes) {
         const TemporaryFolder folder;
@@ -23,12 +22,7 @@ class FieldFilesTest : public QObject {
     }
 
     static Numbers numbersOf(const FieldArray& array) {
-        Numbers numbers(array.cells.size() / bytesOf(array.storage));
-        for (Index index = 0; index < std::ssize(numbers); ++index) {
-            const auto [whole, real] = stencil::valueAt(array.cells, array.storage, index);
-            numbers[index] = static_cast<double>(whole) + real;
-        }
-        return numbers;
+        return numbersIn(array.cells, array.storage);
     }
 
     static std::string npy(const char* type, const char* shape, const char* hex,
@@ -82,10 +76,11 @@ private slots:
             started({"a.stencil", "grid 5, 3 field u: f32 = random() step { u = u }"},
                     {Backend::Reference});
         const TemporaryFolder folder;
-        saveNpy(folder.path() / "u.npy", *simulation, simulation->program().fields[0]);
+        saveNpy(folder.path() / "u.npy", *simulation,
+                simulation->schema().layersNamed(simulation->program().fields.front().name));
         const FieldArray array = readFieldFile(folder.path() / "u.npy");
         QCOMPARE(array.shape, Shape({3, 5}));
-        QCOMPARE(array.cells, simulation->read(0));
+        QCOMPARE(array.cells, simulation->read(wholeLayer(*simulation, 0)));
         QVERIFY(!array.isImage);
     }
 

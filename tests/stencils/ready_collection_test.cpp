@@ -151,8 +151,9 @@ private slots:
         for (Index component = 0; component < simulation->chunkCount(); ++component) {
             std::ranges::generate(
                 cells, [&] { return static_cast<double>(dice.between(1, 999'983)) / 999'983; });
-            simulation->write(component, {reinterpret_cast<const char*>(cells.data()),
-                                          cells.size() * sizeof(double)});
+            simulation->write(
+                wholeLayer(*simulation, component),
+                {reinterpret_cast<const char*>(cells.data()), cells.size() * sizeof(double)});
         }
         const std::vector<double> before = chemicalsOf(simulation, chemicals);
         simulation->advance(1);

@@ -9,7 +9,8 @@ inline Fields startedImport(const ImportedModel& model, const Execution& executi
                             const std::vector<Index>& size = {}) {
     Fields simulation = started({"imported.stencil", model.text}, execution, size);
     for (const auto& [name, cells] : size.empty() ? model.fields : decltype(model.fields){}) {
-        simulation->write(simulation->program().fieldNamed(name).firstComponent, cells);
+        simulation->write(
+            wholeLayer(*simulation, simulation->program().fieldNamed(name).firstComponent), cells);
     }
     return simulation;
 }

@@ -308,8 +308,9 @@ private slots:
         QCOMPARE(program.title, std::string("T' grid 9 #"));
         QCOMPARE(program.about, std::string("See this: 1 < 2' param evil = 1"));
         QCOMPARE(program.parameters.size(), 4U);
-        QCOMPARE(program.parameters[program.parameterNamed("width_2")].range, std::pair(-6.0, 0.0));
-        QCOMPARE(program.fields[program.shownField].name, std::string("b"));
+        QCOMPARE(program.parameters[program.parameterNamed("width_2")].range,
+                 (ValueRange{-6.0, 0.0}));
+        QCOMPARE(program.layers[program.view.layer].name, std::string("b"));
         QCOMPARE(cellsOf(simulation, "a"), Numbers(8, -1));
         QCOMPARE(importedText(parts.text()).warnings.size(), 3U);
     }

@@ -30,7 +30,7 @@ class ShippedModelsTest : public QObject {
         return {name, text.toStdString()};
     }
 
-    static stencil::Cells orbiumOn(Index side, const std::string& runs) {
+    static Cells orbiumOn(Index side, const std::string& runs) {
         std::vector<float> cells(side * side);
         Point next;
         for (const auto& match :
@@ -162,7 +162,7 @@ private slots:
             QSKIP("orbium.txt is not in the folder that TESSERA_SAMPLES names");
         }
         const Fields fields = run(model("lenia"), {64}, 0);
-        fields->write(0, orbiumOn(64, sample->substr(sample->find('\n'))));
+        fields->write(wholeLayer(*fields, 0), orbiumOn(64, sample->substr(sample->find('\n'))));
         TESSERA_NEAR(reportOf(fields, "mass"), 19'600.0 / 255, 1e-4);
         fields->advance(100);
         for (int round = 0; round < 10; ++round) {

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "stencils/local_simulation.h"
 #include "stencils/model_library.h"
-#include "stencils/stencil_simulation.h"
+#include "stencils/stencil_model.h"
 #include "support/backends.h"
 #include "support/checks.h"
 
@@ -12,15 +13,36 @@ namespace tessera::test {
 using Settings = std::map<std::string, double>;
 using Fields = std::unique_ptr<stencil::StencilSimulation>;
 
+inline std::shared_ptr<const stencil::StencilModel> modelOf(const SourceText& source,
+                                                            const std::vector<Index>& size = {}) {
+    return stencil::StencilModel::of({source.name(), source.text(), size});
+}
+
 inline Fields started(const SourceText& source, const Execution& execution,
-                      const std::vector<Index>& size = {}, const Settings& settings = {}) {
-    const auto program = std::make_shared<const stencil::Program>(stencil::lower(source, {size}));
-    Fields simulation = stencil::StencilSimulation::make(program, execution);
+                      const std::vector<Index>& size = {}, const Settings& settings = {},
+                      const std::vector<stencil::PassPlan>& plans = {}) {
+    const auto program = modelOf(source, size)->program();
+    Fields simulation = stencil::LocalSimulation::make(program, execution, plans);
+    FieldSettings chosen = program->defaultSettings();
     for (const auto& [name, value] : settings) {
-        simulation->setParameter(program->parameterNamed(name), value);
+        chosen.parameters[program->parameterNamed(name)] = value;
     }
-    simulation->start();
+    simulation->configure(chosen);
+    simulation->start({});
     return simulation;
+}
+
+inline FieldPiece wholeLayer(const FieldSimulation& simulation, Index layer) {
+    return {layer, simulation.schema().layers.at(layer).shape.box()};
+}
+
+inline std::vector<double> numbersIn(const Cells& cells, Storage storage) {
+    std::vector<double> values(cells.size() / bytesOf(storage));
+    for (Index index = 0; index < std::ssize(values); ++index) {
+        values[index] = CellArray::packed(cells.data(), storage, {std::ssize(values), 1, 1})
+                            .value({index, 0, 0});
+    }
+    return values;
 }
 
 inline double reportOf(const Fields& simulation, const std::string& name) {
@@ -30,13 +52,8 @@ inline double reportOf(const Fields& simulation, const std::string& name) {
 /// x fastest.
 inline std::vector<double> cellsOf(const Fields& simulation, const std::string& name) {
     const stencil::Field& field = simulation->program().fieldNamed(name);
-    const stencil::Cells cells = simulation->read(field.firstComponent);
-    std::vector<double> values(field.shape.cells());
-    for (Index index = 0; index < std::ssize(values); ++index) {
-        const stencil::Value value = valueAt(cells, field.storage, index);
-        values[index] = value.real + static_cast<double>(value.whole);
-    }
-    return values;
+    return numbersIn(simulation->read(wholeLayer(*simulation, field.firstComponent)),
+                     field.storage);
 }
 
 /// A global table for TESSERA_SKIP_MISSING_EXECUTION.

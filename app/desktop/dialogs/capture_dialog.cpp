@@ -133,7 +133,9 @@ Shot CaptureDialog::shot() const {
     Shot result{.region = areas.at(area_->currentIndex()).intersected(document_.bounds()),
                 .palette = canvas_.appearance().palette,
                 .caption = caption_->isChecked(),
-                .states = canvas_.colouring().styles()};
+                .states = canvas_.colouring().styles(),
+                .field =
+                    document_.fields() != nullptr ? std::optional(document_.view()) : std::nullopt};
     if (size_->currentText().trimmed().compare(kAutomaticSize, Qt::CaseInsensitive) != 0) {
         result.size = parseSize(size_->currentText().toStdString());
     }
@@ -179,7 +181,9 @@ void CaptureDialog::apply() {
     if (purpose_ == Purpose::Image) {
         document_.runner().post("save the image", [planned, file = path.toStdString()](
                                                       Session& session, const Progress&) {
-            saveImage(session.simulation(), session.simulation().grid()->bounds(), planned, file);
+            saveImage(session.simulation(),
+                      boundsOf(*session.timeline().model(), planned.field.value_or(FieldView{})),
+                      planned, file);
             session.notify("saved " + file);
         });
         return;

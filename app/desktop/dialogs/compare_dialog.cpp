@@ -8,6 +8,7 @@
 #include "desktop/widgets/controls.h"
 #include "options/command_line.h"
 #include "runner/benchmark_report.h"
+#include "runner/field_scenario.h"
 
 #include <QBoxLayout>
 #include <QBuffer>
@@ -93,7 +94,10 @@ QLayout* CompareDialog::makeSweepFields() {
     for (const int count : doublingsUpTo(coreCount())) {
         threads << QString::number(count);
     }
-    sizes_ = new QLineEdit("256, 1024, 4096, 16384");
+    sizes_ = new QLineEdit(
+        sidesOf(*document_.status().model).size() == kAxes
+            ? "32, 64, 128, 256"
+            : (document_.fields() != nullptr ? "256, 1024, 4096" : "256, 1024, 4096, 16384"));
     sizes_->setObjectName("sizes");
     threads_ = new QLineEdit(threads.join(", "));
     threads_->setObjectName("thread-counts");
@@ -138,19 +142,25 @@ QLayout* CompareDialog::makeButtons() {
 }
 
 CompareDialog::Benchmark CompareDialog::sweep() const {
-    std::vector<Size> sizes;
+    std::vector<std::vector<Index>> sizes;
     for (const QString& item : itemsOf(*sizes_)) {
-        sizes.push_back(parseSize(item.toStdString()));
+        sizes.push_back(parseSides(item.toStdString()));
     }
     std::vector<int> threads;
     for (const QString& item : itemsOf(*threads_)) {
         threads.push_back(static_cast<int>(parseCount(item.toStdString(), 1, kThreadLimit)));
     }
-    std::sort(sizes.begin(), sizes.end(), [](Size a, Size b) { return a.area() < b.area(); });
+    std::ranges::sort(sizes, {}, meanSideOf);
     std::sort(threads.begin(), threads.end());
     return [sizes, threads](Session& session, const Progress& progress) {
         const Model& model = *session.timeline().model();
-        return sweepSizes({.rule = model.name(), .edges = std::string(nameOf(model.grid().edges))},
+        const ScenarioOfSize resized = [&](const std::vector<Index>& sides) {
+            return resizedScenario(*model.fields(), sides);
+        };
+        return sweepSizes(model.fields() != nullptr
+                              ? resized
+                              : ofAnySize({.rule = model.name(),
+                                           .edges = std::string(nameOf(model.grid().edges))}),
                           sizes, quickSettings(session, threads), progress);
     };
 }
@@ -189,9 +199,8 @@ void CompareDialog::showTrials(const std::vector<Trial>& trials) {
     QString verdict = trials.empty() ? "" : verdictOn(trials);
     if (kind_ == Kind::Backends) {
         const Model& model = *document_.status().model;
-        bars_->setBars(trialBars(trials),
-                       qt("Cell updates a second, on a log scale: " + model.name() + " on " +
-                          formatSize(model.grid().extent.size())));
+        bars_->setBars(trialBars(trials), qt("Cell updates a second, on a log scale: " +
+                                             model.name() + " on " + formatSides(sidesOf(model))));
     } else {
         bySize_->setData(rateBySize(trials));
         byThreads_->setData(rateByThreads(trials));

@@ -47,6 +47,12 @@ std::optional<std::filesystem::path> folderOf(const Document& document) {
     return QFileInfo(document.path()).absolutePath().toStdString();
 }
 
+/// After a model with fields, a new grid starts from Life's.
+Status statusOfRule(const Document& document) {
+    return document.fields() != nullptr ? Status{.model = loadScenario({}).model}
+                                        : document.status();
+}
+
 /// Wherever each of them lies.
 bool alike(Grid one, const Grid& other) {
     const bool sameSize = one.edges == Edges::Open || one.extent.size() == other.extent.size();
@@ -60,7 +66,7 @@ GridDialog::GridDialog(QWidget* parent, const Document& document, const Palette&
                        Purpose purpose, std::function<void(Scenario)> chosen)
     : FormDialog(parent, kGridDialogTitles.at(static_cast<std::size_t>(purpose)),
                  purpose == Purpose::Change ? "Change" : "Create"),
-      status_(document.status()), purpose_(purpose), chosen_(std::move(chosen)),
+      status_(statusOfRule(document)), purpose_(purpose), chosen_(std::move(chosen)),
       rule_(new RuleField(status_.model, folderOf(document))), states_(new StateList(theme)) {
     setMinimumWidth(520);
     addRow("&Rule", "rule-field", rule_);

@@ -6,6 +6,7 @@
 #include "runner/benchmark_report.h"
 
 #include <cmath>
+#include <numeric>
 
 namespace tessera {
 namespace {
@@ -29,6 +30,11 @@ void addPoint(Plot::Data& data, const QString& name, const QColor& colour, QPoin
 }
 
 } // namespace
+
+double meanSideOf(const std::vector<Index>& sides) {
+    return std::pow(std::accumulate(sides.begin(), sides.end(), 1.0, std::multiplies<double>()),
+                    shareOf(1, std::ssize(sides)));
+}
 
 std::vector<BarChart::Bar> trialBars(const std::vector<Trial>& trials) {
     double slowest = HUGE_VAL;
@@ -65,7 +71,7 @@ Plot::Data rateBySize(const std::vector<Trial>& trials) {
         if (trial.rate() > 0 &&
             (backend != Backend::OpenMp || trial.execution.threads == mostThreads)) {
             addPoint(data, backendTitle(backend), backendColour(backend),
-                     {std::sqrt(trial.size.area()), trial.rate()});
+                     {meanSideOf(trial.size), trial.rate()});
         }
     }
     return data;
@@ -76,7 +82,7 @@ Plot::Data rateByThreads(const std::vector<Trial>& trials) {
     Plot::Data data = scalingPlot("OpenMP threads");
     for (const Trial& trial : trials) {
         if (trial.rate() > 0 && trial.execution.backend == Backend::OpenMp) {
-            addPoint(data, qt(formatSize(trial.size)),
+            addPoint(data, qt(formatSides(trial.size)),
                      kSizeColours.at(data.series.size() % kSizeColours.size()),
                      {static_cast<double>(trial.execution.threads), trial.rate()});
         }

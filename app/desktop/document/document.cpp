@@ -28,8 +28,12 @@ Document::Document(const QString& autosavePath)
 void Document::takeNews() {
     newsSignalled_ = false;
     News news = runner_.takeNews();
-    status_ = std::move(news.status);
-    if (!bounds().contains(selection_)) {
+    const std::shared_ptr<const Model> old = std::exchange(status_, std::move(news.status)).model;
+    if (old && !runAlike(*old, *status_.model)) {
+        followFields(*old);
+        emit modelReplaced();
+    }
+    if (!selection_.empty() && (fields() != nullptr || !bounds().contains(selection_))) {
         select(selection_);
     }
     for (const Measurement& measurement : news.measurements) {
@@ -64,17 +68,21 @@ void Document::open(const Opening& opening) {
         if (opening.afterwards) {
             opening.afterwards(session);
         }
+        const std::shared_ptr<const Model>& model = session.timeline().model();
+        if (const FieldModel* fields = model->fields()) {
+            return std::tuple(session.openings(), model, boundsOf(*model, fields->schema().view));
+        }
         const Region live = session.simulation().grid()->census().bounds;
-        return std::pair(session.openings(),
-                         live.empty() ? session.timeline().model()->grid().extent : live);
+        return std::tuple(session.openings(), model, live.empty() ? model->grid().extent : live);
     };
-    ask("open " + opening.title.toStdString(), job,
-        [this, opening](const std::pair<Index, Region>& result) {
-            opening_ = result.first;
-            select({});
-            rename(opening.title, opening.path);
-            emit opened(result.second);
-        });
+    ask("open " + opening.title.toStdString(), job, [this, opening](const auto& result) {
+        const auto& [number, model, interest] = result;
+        opening_ = number;
+        select({});
+        showAsModelSays(*model);
+        rename(opening.title, opening.path);
+        emit opened(interest);
+    });
 }
 
 void Document::save(const QString& path, const std::function<void()>& then) {
@@ -106,7 +114,7 @@ void Document::read(const std::string& purpose, const Region& region,
                     const std::function<void(const Bitmap&)>& then) {
     const auto job = [region](Session& session, const Progress&) {
         requireHandySize(region);
-        return session.simulation().grid()->read(region);
+        return gridOf(session.simulation()).read(region);
     };
     ask(purpose, job, then);
 }
@@ -133,6 +141,17 @@ void Document::editSelection(const std::string& label, Edit edit, const Region& 
 }
 
 void Document::paint(const std::string& label, Shape shape, State state, Index stroke) {
+    if (fields() != nullptr) {
+        FieldView painted = view_;
+        painted.layer = brush_.layer;
+        editFields(
+            label,
+            [=, value = state != 0 ? brush_.value : 0](const FieldSchema& schema) {
+                return paintEdit(schema, painted, shape, value);
+            },
+            stroke);
+        return;
+    }
     const auto appliedAt = std::make_shared<std::atomic<Index>>(std::numeric_limits<Index>::max());
     pendingPaint_.push_back({shape, state, appliedAt});
     runner_.post("draw",
@@ -188,7 +207,7 @@ void Document::stepBack() {
 }
 
 void Document::select(const Region& region) {
-    selection_ = region.intersected(bounds());
+    selection_ = fields() != nullptr ? Region{} : region.intersected(bounds());
     emit selectionChanged();
 }
 

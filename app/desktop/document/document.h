@@ -1,6 +1,8 @@
 #pragma once
 
 #include "core/stopwatch.h"
+#include "fields/field_model.h"
+#include "runner/flat_picture.h"
 #include "runner/runner.h"
 
 #include <QObject>
@@ -21,6 +23,12 @@ public:
         std::shared_ptr<std::atomic<Index>> appliedAt;
     };
 
+    struct TextProblem {
+        std::string message;
+        /// In bytes, if it is known.
+        std::optional<std::size_t> place;
+    };
+
     struct Opening {
         /// Runs on the stepping thread.
         std::function<Scenario(const Progress&)> load;
@@ -37,9 +45,14 @@ public:
 
     Runner& runner() { return runner_; }
     const Status& status() const { return status_; }
-    Region bounds() const { return status_.model->grid().bounds(); }
+    /// Null unless the model has fields.
+    const FieldModel* fields() const { return status_.model->fields(); }
+    Region bounds() const { return boundsOf(*status_.model, view_); }
     /// See `wholeOf`. While stepping, it lags a little.
-    Region whole() const { return wholeOf(status_.model->grid(), status_.census.bounds); }
+    Region whole() const {
+        return fields() != nullptr ? bounds()
+                                   : wholeOf(status_.model->grid(), status_.census.bounds);
+    }
     /// What the stepping thread has been at for a while without telling its progress, as when it
     /// compiles a rule. Usually nothing.
     std::string slowWork() const;
@@ -68,11 +81,30 @@ public:
     /// For an edit that carries the selected cells to `destination`. The selection follows at once,
     /// so that the next command finds it there, and comes back if the edit is refused.
     void editSelection(const std::string& label, Edit edit, const Region& destination);
-    /// Parts with the same `stroke` are undone together.
+    /// Parts with the same `stroke` are undone together. Into fields, state 0 paints zero and any
+    /// other the brush's value.
     void paint(const std::string& label, Shape shape, State state, Index stroke);
     Index newStroke() { return ++strokes_; }
     /// Forgets those that the frame shows.
     const std::vector<PendingPaint>& paintMissingFrom(const Frame& frame);
+
+    // For a model with fields.
+    const FieldView& view() const { return view_; }
+    void changeView(const std::function<void(FieldView&)>& change);
+    const Brush& brush() const { return brush_; }
+    void setBrush(const Brush& brush);
+    /// The edit is made on the stepping thread.
+    void editFields(const std::string& label,
+                    const std::function<FieldEdit(const FieldSchema&)>& make, Index stroke = 0);
+    /// By the parameters' names.
+    void setParameters(const std::string& label, std::map<std::string, double> values,
+                       Index stroke = 0);
+    /// Hands `then` what was wrong with the text, if anything was. The old model then runs on.
+    void applyText(const std::string& text, bool onlyCheck,
+                   const std::function<void(const std::optional<TextProblem>&)>& then);
+    /// Whether the editor has changes that have not been applied.
+    bool hasDraft() const { return hasDraft_; }
+    void setHasDraft(bool has) { hasDraft_ = has; }
 
     void changeModel(std::shared_ptr<const Model> model);
     /// `adjust` is given the execution of the moment, on the stepping thread.
@@ -97,6 +129,10 @@ signals:
     void opened(const tessera::Region& interest);
     void renamed();
     void selectionChanged();
+    void viewChanged();
+    void brushChanged();
+    /// The status has a model that differs from the last in more than its settings.
+    void modelReplaced();
 
 private:
     struct SlowJob {
@@ -107,6 +143,8 @@ private:
     /// The job keeps the result for as long as it takes.
     std::shared_ptr<const SlowJob> mayTakeLong(std::string label);
     void takeNews();
+    void followFields(const Model& old);
+    void showAsModelSays(const Model& model);
     void rename(const QString& title, const QString& path);
 
     Status status_;
@@ -118,6 +156,9 @@ private:
     std::shared_ptr<bool> saveToken_ = std::make_shared<bool>();
     std::weak_ptr<const SlowJob> slowJob_;
     Region selection_;
+    FieldView view_;
+    Brush brush_;
+    bool hasDraft_ = false;
     Index strokes_ = 0;
     std::vector<PendingPaint> pendingPaint_;
     std::atomic<bool> newsSignalled_ = false;

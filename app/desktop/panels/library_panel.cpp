@@ -19,9 +19,13 @@ namespace {
 
 constexpr auto kFoldersKey = "library/folders";
 
-QIcon tileOf(const QImage& thumbnail) {
+QIcon tileOf(const LibraryEntry& entry) {
+    const QImage& thumbnail = entry.thumbnail;
     if (thumbnail.isNull()) {
         return themedIcon("new");
+    }
+    if (entry.isModel) {
+        return {QPixmap::fromImage(thumbnail)};
     }
     QImage tile = thumbnail;
     QPainter painter(&tile);
@@ -168,9 +172,10 @@ void LibraryPanel::fillList(std::vector<LibraryEntry> entries) {
     list_->clear();
     entries_ = std::move(entries);
     for (const LibraryEntry& entry : entries_) {
-        const QString below = entry.thumbnail.isNull() ? "No preview" : entry.credit;
+        const QString below =
+            entry.thumbnail.isNull() && !entry.isModel ? "No preview" : entry.credit;
         list_->addItem(new QListWidgetItem(
-            tileOf(entry.thumbnail), below.isEmpty() ? entry.title : entry.title + '\n' + below));
+            tileOf(entry), below.isEmpty() ? entry.title : entry.title + '\n' + below));
     }
     filter();
 }
@@ -209,7 +214,7 @@ void LibraryPanel::describeCurrent() {
     const LibraryEntry* entry = current();
     description_->setPlainText(entry != nullptr ? entry->description : "No patterns were found.");
     open_->setEnabled(entry != nullptr);
-    stamp_->setEnabled(entry != nullptr && !entry->thumbnail.isNull());
+    stamp_->setEnabled(entry != nullptr && !entry->thumbnail.isNull() && !entry->isModel);
 }
 
 } // namespace tessera

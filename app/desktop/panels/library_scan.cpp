@@ -4,6 +4,9 @@
 #include "desktop/view/overlay.h"
 #include "desktop/widgets/controls.h"
 #include "formats/pattern_library.h"
+#include "runner/field_scenario.h"
+#include "stencils/model_library.h"
+#include "stencils/stencil_model.h"
 
 #include <QDirIterator>
 #include <QStandardPaths>
@@ -41,10 +44,24 @@ LibraryEntry entryOf(const QString& source, const Pattern& pattern) {
             thumbnailOf(pattern.cells)};
 }
 
+LibraryEntry entryOfModel(const QString& source, const FieldModel& model, const QImage& thumbnail) {
+    const FieldSchema& schema = model.schema();
+    return {source,
+            schema.title.empty() ? QFileInfo(source).completeBaseName() : qt(schema.title),
+            qt("Stencil model, " + formatSides(schema.sides())),
+            qt(schema.about).left(kLongestDescription),
+            thumbnail,
+            true};
+}
+
 LibraryEntry entryOfFile(const QFileInfo& file) {
     QString problem = "the file is large";
     try {
         if (file.size() <= kLargestPreviewedFile) {
+            if (const auto scenario =
+                    loadFieldScenario({.source = file.filePath().toStdString()})) {
+                return entryOfModel(file.filePath(), *scenario->model->fields(), {});
+            }
             return entryOf(file.filePath(),
                            readPatternFile(file.filePath().toStdString(),
                                            {.needsRule = false, .availableBytes = kPreviewBytes}));
@@ -60,8 +77,8 @@ LibraryEntry entryOfFile(const QFileInfo& file) {
 } // namespace
 
 QStringList patternFileFilters() {
-    return {"*.rle", "*.tessera", "*.cells",  "*.lif",  "*.life",
-            "*.mc",  "*.mcl",     "*.rle.gz", "*.mc.gz"};
+    return {"*.rle", "*.tessera", "*.cells", "*.lif",     "*.life", "*.mc",
+            "*.mcl", "*.rle.gz",  "*.mc.gz", "*.stencil", "*.vti"};
 }
 
 QString gollyPatternFolder() {
@@ -72,6 +89,12 @@ QString gollyPatternFolder() {
 std::vector<LibraryEntry> scanLibrary(const QString& folder, const std::atomic<bool>& cancelled) {
     std::vector<LibraryEntry> entries;
     if (folder.isEmpty()) {
+        for (const EmbeddedFile& file : stencil::shippedModels()) {
+            const QString name = QFileInfo(qt(file.name)).completeBaseName();
+            entries.push_back(entryOfModel(
+                name, *stencil::StencilModel::of({name.toStdString(), std::string(file.bytes)}),
+                QImage(":/resources/thumbnails/" + name + ".png")));
+        }
         for (const EmbeddedFile& file : shippedPatterns()) {
             entries.push_back(entryOf(QFileInfo(qt(file.name)).completeBaseName(),
                                       readPattern(file.bytes, file.name)));
@@ -83,8 +106,8 @@ std::vector<LibraryEntry> scanLibrary(const QString& folder, const std::atomic<b
         }
     }
     std::sort(entries.begin(), entries.end(), [](const LibraryEntry& a, const LibraryEntry& b) {
-        return std::pair(a.thumbnail.isNull(), a.title.toLower()) <
-               std::pair(b.thumbnail.isNull(), b.title.toLower());
+        return std::tuple(!a.isModel, a.thumbnail.isNull(), a.title.toLower()) <
+               std::tuple(!b.isModel, b.thumbnail.isNull(), b.title.toLower());
     });
     return entries;
 }

@@ -15,6 +15,8 @@ struct LibraryEntry {
     QString description;
     /// Live cells are opaque. Null if the file was not read.
     QImage thumbnail;
+    /// A model has its own colours, and cannot be placed on a grid.
+    bool isModel = false;
 };
 
 /// Such as "*.rle". Pictures are left out, as most are not patterns.
@@ -23,8 +25,9 @@ QStringList patternFileFilters();
 /// Where Golly's patterns are, or nothing if it is not installed.
 QString gollyPatternFolder();
 
-/// The pattern files under a folder, or the shipped patterns for an empty name. Those that can be
-/// previewed come first. It may take a while, and ends early once `cancelled`.
+/// The pattern files under a folder, or the shipped models and patterns for an empty name. Models
+/// come first, and then those that can be previewed. It may take a while, and ends early once
+/// `cancelled`.
 std::vector<LibraryEntry> scanLibrary(const QString& folder, const std::atomic<bool>& cancelled);
 
 } // namespace tessera

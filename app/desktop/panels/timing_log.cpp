@@ -2,6 +2,7 @@
 
 #include "runner/backends.h"
 #include "runner/benchmark.h"
+#include "runner/flat_picture.h"
 
 #include <utility>
 
@@ -21,7 +22,7 @@ template <class Value> void appendBounded(std::deque<Value>& values, Value value
 } // namespace
 
 void TimingLog::follow(const std::shared_ptr<const Model>& model) {
-    if (std::exchange(model_, model) != model) {
+    if (const auto old = std::exchange(model_, model); !old || !runAlike(*old, *model)) {
         recent_.clear();
         records_.clear();
     }

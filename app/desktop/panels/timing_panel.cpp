@@ -23,7 +23,6 @@ namespace tessera {
 namespace {
 
 constexpr int kRedrawMilliseconds = 200;
-constexpr qsizetype kPopulationPoints = 600;
 
 /// "OpenMP ×8, no skip"
 QString briefTitle(const Execution& execution) {
@@ -168,19 +167,10 @@ void TimingPanel::follow() {
 
 void TimingPanel::recordPopulation() {
     const Status& status = document_.status();
-    const QPointF point(static_cast<double>(status.censusGeneration),
-                        static_cast<double>(status.census.population));
-    while (!population_.isEmpty() && population_.last().x() >= point.x()) {
-        population_.removeLast();
-    }
-    population_ << point;
-    if (population_.size() > kPopulationPoints) {
-        // Keeps the whole run in view, evenly, at less detail.
-        const double gap = 2 * (point.x() - population_.first().x()) / kPopulationPoints;
-        const auto close = [gap](QPointF kept, QPointF next) { return next.x() - kept.x() < gap; };
-        population_.erase(std::unique(population_.begin(), population_.end(), close),
-                          population_.end());
-    }
+    addToTrace(population_, {static_cast<double>(status.censusGeneration),
+                             static_cast<double>(status.census.population)});
+    populationPlot_->setVisible(document_.fields() == nullptr);
+    skip_->setEnabled(document_.fields() == nullptr);
 }
 
 void TimingPanel::redraw() {

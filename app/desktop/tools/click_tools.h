@@ -11,7 +11,7 @@ public:
     void press(const Pointer& pointer) override;
 };
 
-/// Makes the clicked cell's state the one to draw with.
+/// Makes the clicked cell's state the one to draw with, or its value the brush's.
 class PickTool final : public Tool {
 public:
     PickTool(const ToolContext& context, std::function<void(State)> picked)
@@ -37,6 +37,18 @@ public:
     void press(const Pointer& pointer) override { last_ = pointer.pixel; }
     void drag(const Pointer& pointer) override;
     Qt::CursorShape cursorAt(Point /*cell*/) const override { return Qt::OpenHandCursor; }
+
+private:
+    Point last_;
+};
+
+/// Turns a volume, whatever the chosen tool.
+class OrbitTool final : public Tool {
+public:
+    using Tool::Tool;
+    void press(const Pointer& pointer) override { last_ = pointer.pixel; }
+    void drag(const Pointer& pointer) override;
+    Qt::CursorShape cursorAt(Point /*cell*/) const override { return Qt::SizeAllCursor; }
 
 private:
     Point last_;

@@ -29,7 +29,7 @@ void PasteTool::release(const Pointer& pointer) {
     const auto place = [carried = carried_, cell = pointer.cell,
                         mode = context().settings.pasteMode](Session& session, const Progress&) {
         Bitmap placed = carried->moved(cell - carried->region().centre());
-        if (!session.simulation().grid()->bounds().contains(placed.liveBounds())) {
+        if (!gridOf(session.simulation()).bounds().contains(placed.liveBounds())) {
             session.notify("some of the pasted cells fell outside the grid");
         }
         session.alter().edit("Paste", pasteEdit(std::move(placed), mode));

@@ -1,7 +1,6 @@
 #include "desktop/tools/toolbox.h"
 
 #include "core/errors.h"
-#include "desktop/tools/click_tools.h"
 #include "desktop/tools/select_tool.h"
 #include "desktop/tools/shape_tool.h"
 #include "desktop/tools/stroke_tool.h"
@@ -13,7 +12,7 @@
 namespace tessera {
 
 Toolbox::Toolbox(Document& document, Canvas& canvas)
-    : context_{document, canvas, settings_}, paste_(context_) {
+    : context_{document, canvas, settings_}, paste_(context_), orbit_(context_) {
     const auto stroke = [&](StrokeTool::Kind kind) {
         return std::make_unique<StrokeTool>(context_, kind);
     };
@@ -37,12 +36,12 @@ Toolbox::Toolbox(Document& document, Canvas& canvas)
         {"ellipse", "Ellipse", "O", box, shape(ShapeTool::Kind::Ellipse), false, true});
     entries_.push_back({"fill", "Flood Fill", "G",
                         "Click to fill, within the selection or the view",
-                        std::make_unique<FillTool>(context_)});
+                        std::make_unique<FillTool>(context_), false, false, false});
     entries_.push_back({"pick", "Pick State", "F3", "Click a cell to draw with its state",
                         std::make_unique<PickTool>(context_, picked)});
     entries_.push_back({"select", "Select", "F4",
                         "Drag to select; drag the selection to move its cells",
-                        std::make_unique<SelectTool>(context_)});
+                        std::make_unique<SelectTool>(context_), false, false, false});
     entries_.push_back({"pan", "Pan", "F5",
                         "Drag to move the view, as the middle button always does",
                         std::make_unique<PanTool>(context_)});
@@ -52,6 +51,8 @@ Toolbox::Toolbox(Document& document, Canvas& canvas)
                         std::make_unique<ZoomTool>(context_, -2)});
     choose("pencil");
 
+    connect(&document, &Document::modelReplaced, this, &Toolbox::followModel);
+    connect(&document, &Document::viewChanged, this, &Toolbox::refresh);
     canvas.installEventFilter(this);
     canvas.setOverlay([this](QPainter& painter) { active().paintPreview(painter, hoveredCell()); });
     connect(&canvas, &Canvas::cameraMoved, this, &Toolbox::hovered);
@@ -75,7 +76,7 @@ void Toolbox::adjust(const std::function<void(ToolSettings&)>& change) {
 }
 
 void Toolbox::chooseState(int state) {
-    const bool exists = state < context_.canvas.colouring().stateCount();
+    const bool exists = state < std::ssize(context_.document.status().model->states());
     adjust(
         [&](ToolSettings& settings) { settings.state = exists ? static_cast<State>(state) : 1; });
 }
@@ -117,7 +118,19 @@ Tool& Toolbox::active() {
     if (Tool* tool = dragging_) {
         return *tool;
     }
+    if (context_.document.view().orbit) {
+        return orbit_;
+    }
     return pasting() ? paste_ : *chosen_->tool;
+}
+
+void Toolbox::followModel() {
+    // A single cell of a field soon spreads out to nothing.
+    if (context_.document.fields() != nullptr &&
+        (!chosen_->suitsFields || chosen_->name == "pencil" || pasting())) {
+        choose("brush");
+    }
+    emit changed();
 }
 
 void Toolbox::refresh() {

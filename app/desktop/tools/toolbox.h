@@ -1,5 +1,6 @@
 #pragma once
 
+#include "desktop/tools/click_tools.h"
 #include "desktop/tools/paste_tool.h"
 
 class QMouseEvent;
@@ -22,6 +23,7 @@ public:
         std::unique_ptr<Tool> tool;
         bool usesDiameter = false;
         bool usesFilled = false;
+        bool suitsFields = true;
     };
 
     Toolbox(Document& document, Canvas& canvas);
@@ -57,12 +59,14 @@ private:
     void handleWheel(const QWheelEvent& event);
     const Entry& find(const QString& name) const;
     Tool& active();
+    void followModel();
     void refresh();
 
     ToolSettings settings_;
     ToolContext context_;
     std::vector<Entry> entries_;
     PasteTool paste_;
+    OrbitTool orbit_;
     const Entry* chosen_ = nullptr;
     /// The tool that has the mouse, from a press to its release.
     Tool* dragging_ = nullptr;

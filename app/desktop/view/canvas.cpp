@@ -4,6 +4,8 @@
 #include "core/stopwatch.h"
 #include "desktop/view/grid_renderer.h"
 #include "desktop/view/overlay.h"
+#include "desktop/widgets/controls.h"
+#include "picture/colour_map.h"
 
 #include <QCoreApplication>
 #include <QOpenGLContext>
@@ -21,6 +23,7 @@ Canvas::Canvas(Document& document) : document_(document), model_(document.status
             update();
         }
     });
+    connect(&document, &Document::viewChanged, this, &Canvas::followView);
     connect(&document, &Document::selectionChanged, this, qOverload<>(&QWidget::update));
 }
 
@@ -53,11 +56,24 @@ void Canvas::keepGridInSight() {
 }
 
 void Canvas::followModel() {
-    if (std::exchange(model_, document_.status().model) != document_.status().model) {
+    const std::shared_ptr<const Model> old = std::exchange(model_, document_.status().model);
+    if (!runAlike(*old, *model_)) {
         recolour();
-        keepGridInSight();
-        requestFrame();
+        followView();
     }
+}
+
+void Canvas::followView() {
+    const bool hasFields = document_.fields() != nullptr;
+    if (hasFields && colourMap_ != document_.view().colours) {
+        recolour();
+    }
+    const Region bounds = hasFields ? document_.bounds() : Region{};
+    if (std::exchange(fieldBounds_, bounds) != bounds && hasFields) {
+        fit(bounds);
+    }
+    keepGridInSight();
+    requestFrame();
 }
 
 void Canvas::fit(const Region& cells, Index closest) {
@@ -77,13 +93,19 @@ void Canvas::setAppearance(const Appearance& appearance) {
 }
 
 void Canvas::recolour() {
-    colouring_ = {appearance_.palette, model_->states(), rememberedColours(model_->name())};
+    const Model& model = *document_.status().model;
+    colourMap_ = model.fields() != nullptr ? std::optional(document_.view().colours) : std::nullopt;
+    colouring_ =
+        colourMap_
+            ? Colouring(appearance_.palette, levelStyles(*colourMap_, appearance_.palette), {})
+            : Colouring(appearance_.palette, model.states(), rememberedColours(model.name()));
     update();
     emit appearanceChanged();
 }
 
 std::optional<State> Canvas::stateAt(Point cell) const {
-    if (shown_ == nullptr || !shown_->samples.holdsStates || shown_->samples.onDevice) {
+    if (shown_ == nullptr || !shown_->samples.holdsStates || shown_->samples.onDevice ||
+        shown_->samples.range) {
         return std::nullopt;
     }
     const Viewport& viewport = shown_->samples.viewport;
@@ -127,7 +149,9 @@ void Canvas::followSize() {
 }
 
 void Canvas::requestFrame() {
-    document_.runner().request(Runner::View::Main, camera_.viewport(),
+    Viewport viewport = camera_.viewport();
+    viewport.field = document_.view();
+    document_.runner().request(Runner::View::Main, viewport,
                                interopProblem_.isEmpty() ? Residence::Device : Residence::Host);
     update();
     emit cameraMoved();
@@ -142,13 +166,16 @@ void Canvas::paintGL() {
     followSize();
     const Frame& frame = document_.runner().latestFrame(Runner::View::Main);
     shown_ = &frame;
-    const bool fresh = renderer_->take(frame, appearance_);
+    Appearance appearance = appearance_;
+    appearance.trails = appearance.trails && !frame.samples.range;
+    appearance.gridLines = appearance.gridLines && !frame.samples.range;
+    const bool fresh = renderer_->take(frame, appearance);
     usingInterop_ = fresh ? frame.samples.onDevice : usingInterop_;
     if (interopProblem_ != renderer_->interopProblem()) {
         interopProblem_ = renderer_->interopProblem();
         requestFrame();
     }
-    renderer_->draw(defaultFramebufferObject(), camera_, appearance_, colouring_);
+    renderer_->draw(defaultFramebufferObject(), camera_, appearance, colouring_);
     paintOverlays(frame);
     emit painted(fresh ? &frame : nullptr, spent.seconds());
 }
@@ -164,6 +191,12 @@ void Canvas::paintOverlays(const Frame& frame) {
     paintParts(painter, camera_, frame.parts, frame.backend, devicePixelRatioF());
     if (!document_.selection().empty()) {
         paintFrame(painter, camera_, document_.selection(), toQColor(colouring_.palette().accent));
+    }
+    const FieldModel* fields = document_.fields();
+    if (const Index layer = frame.samples.viewport.field.layer;
+        fields != nullptr && frame.samples.range && layer < std::ssize(fields->schema().layers)) {
+        paintLegend(painter, camera_, qt(fields->schema().layers[layer].name), *frame.samples.range,
+                    colouring_, devicePixelRatioF());
     }
     if (overlay_) {
         overlay_(painter);

@@ -35,12 +35,16 @@ public:
 
     const Appearance& appearance() const { return appearance_; }
     void setAppearance(const Appearance& appearance);
-    /// Of the current rule.
+    /// Of the current rule, or of the levels of a field.
     const Colouring& colouring() const { return colouring_; }
     /// Takes up the colours that are remembered for the rule.
     void recolour();
     /// As last shown. Nothing unless the frame holds states, on the host.
     std::optional<State> stateAt(Point cell) const;
+    /// Of the field as it was last shown.
+    std::optional<ValueRange> shownRange() const {
+        return shown_ != nullptr ? shown_->samples.range : std::nullopt;
+    }
     void setOverlay(Overlay overlay) { overlay_ = std::move(overlay); }
 
     bool usingInterop() const { return usingInterop_; }
@@ -61,6 +65,7 @@ private:
     void releaseGl();
     void followSize();
     void followModel();
+    void followView();
     void keepGridInSight();
     void requestFrame();
     void paintOverlays(const Frame& frame);
@@ -71,6 +76,9 @@ private:
     Appearance appearance_;
     std::shared_ptr<const Model> model_;
     Colouring colouring_;
+    /// Of the picture of fields, when it was last fitted.
+    Region fieldBounds_;
+    std::optional<ColourMap> colourMap_;
     /// The runner keeps it until the next paint.
     const Frame* shown_ = nullptr;
     Overlay overlay_;

@@ -50,6 +50,7 @@ bool GridRenderer::take(const Frame& frame, const Appearance& appearance) {
     generation_ = frame.generation;
     bounds_ = frame.bounds;
     holdsStates_ = frame.samples.holdsStates;
+    isVolume_ = frame.samples.range && viewport_.field.orbit;
     if (appearance.trails) {
         fadeTrails(steppedOn && trails_[0] ? kTrailPersistence : 0);
     } else {
@@ -108,6 +109,7 @@ void GridRenderer::draw(GLuint framebuffer, const Camera& camera, const Appearan
     program.setUniformValue("gridEdges",
                             QVector4D(QVector2D(edges.topLeft()), static_cast<float>(edges.right()),
                                       static_cast<float>(edges.bottom())));
+    program.setUniformValue("showsEdge", static_cast<GLint>(!isVolume_));
     program.setUniformValue("lineSpacing", lines ? static_cast<GLint>(camera.pixelsPerCell()) : 0);
     glUniform2i(program.uniformLocation("linePhase"), static_cast<GLint>(phase.x),
                 static_cast<GLint>(phase.y));

@@ -46,6 +46,7 @@ private:
     Viewport viewport_;
     Region bounds_;
     bool holdsStates_ = false;
+    bool isVolume_ = false;
 };
 
 } // namespace tessera

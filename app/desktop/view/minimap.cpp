@@ -43,10 +43,12 @@ void Minimap::follow() {
     const bool nothingToFind = status.model->grid().grows() && status.census.population == 0;
     const Index longest = std::max(area_.width(), area_.height());
     const Index stride = ceilDiv(longest, kMinimapSide);
-    const bool wanted = canvas_.appearance().minimap && !nothingToFind &&
+    const bool wanted = canvas_.appearance().minimap && !nothingToFind && !document_.view().orbit &&
                         !canvas_.camera().viewport().cells().contains(whole_);
-    const Viewport whole{
-        area_.origin(), {ceilDiv(area_.width(), stride), ceilDiv(area_.height(), stride)}, stride};
+    const Viewport whole{area_.origin(),
+                         {ceilDiv(area_.width(), stride), ceilDiv(area_.height(), stride)},
+                         stride,
+                         document_.view()};
     document_.runner().request(Runner::View::Overview, wanted ? whole : Viewport{},
                                Residence::Host);
 

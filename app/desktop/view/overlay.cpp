@@ -89,6 +89,34 @@ void paintParts(QPainter& painter, const Camera& camera, std::span<const GridPar
     }
 }
 
+void paintLegend(QPainter& painter, const Camera& camera, const QString& name,
+                 const ValueRange& range, const Colouring& colouring, double scale) {
+    painter.save();
+    painter.translate(12 * scale, static_cast<double>(camera.viewSize().height) - 56 * scale);
+    painter.scale(scale, scale);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(QColor(0, 0, 0, 190));
+    painter.drawRoundedRect(QRectF(0, 0, 256, 44), 5, 5);
+
+    QImage colours(kTopLevel + 1, 1, QImage::Format_RGB32);
+    for (int level = 0; level <= kTopLevel; ++level) {
+        colours.setPixelColor(level, 0, colouring.colourOf(level));
+    }
+    painter.drawImage(QRectF(8, 8, 240, 12), colours);
+
+    QFont font = painter.font();
+    font.setPixelSize(12);
+    painter.setFont(font);
+    painter.setPen(Qt::white);
+    const QRectF labels(8, 24, 240, 16);
+    painter.drawText(labels, Qt::AlignLeft, QString::number(range.least, 'g', 3));
+    painter.drawText(labels, Qt::AlignHCenter,
+                     painter.fontMetrics().elidedText(name, Qt::ElideRight, 90));
+    painter.drawText(labels, Qt::AlignRight, QString::number(range.most, 'g', 3));
+    painter.restore();
+}
+
 void paintCells(QPainter& painter, const Camera& camera, const Bitmap& cells, Point offset,
                 const Colouring& colouring) {
     const Viewport view = camera.viewport();

@@ -21,6 +21,10 @@ void paintFrame(QPainter& painter, const Camera& camera, const Region& region,
 /// device's pixel ratio.
 void paintParts(QPainter& painter, const Camera& camera, std::span<const GridPart> parts,
                 Backend backend, double scale);
+/// A field's colours and the values at their ends, in the bottom left corner.
+void paintLegend(QPainter& painter, const Camera& camera, const QString& name,
+                 const ValueRange& range, const Colouring& colouring, double scale);
+
 /// The live cells, as if moved by `offset`. With only one live state, they take the accent colour.
 void paintCells(QPainter& painter, const Camera& camera, const Bitmap& cells, Point offset,
                 const Colouring& colouring);

@@ -5,6 +5,7 @@
 #include <QFileDialog>
 #include <QKeyEvent>
 #include <QPushButton>
+#include <cmath>
 
 namespace tessera {
 namespace {
@@ -58,6 +59,32 @@ void takeSpareRoom(QLabel& label) {
 
 QString plainToolTip(const QString& text) {
     return text.isEmpty() ? text : "<qt>" + text.toHtmlEscaped() + "</qt>";
+}
+
+NumberField::NumberField(const QString& name, std::function<void(double)> entered) {
+    setObjectName(name);
+    setFixedWidth(fontMetrics().horizontalAdvance("-0.00000e-00"));
+    setFocusPolicy(Qt::ClickFocus);
+    keepPlainKeys(*this);
+    connect(this, &QLineEdit::editingFinished, this, [this, entered = std::move(entered)] {
+        bool valid = false;
+        // A comma can only be a decimal one here.
+        const double typed = text().replace(',', '.').toDouble(&valid);
+        const bool changed = isModified() && valid && std::isfinite(typed);
+        setModified(false);
+        showValue(changed ? typed : value_);
+        if (changed) {
+            entered(typed);
+        }
+        clearFocus();
+    });
+}
+
+void NumberField::showValue(double value) {
+    value_ = value;
+    if (const QString shown = QString::number(value, 'g', 6); !isModified() && text() != shown) {
+        setText(shown);
+    }
 }
 
 QComboBox* editableChoice(const QStringList& items, const QString& text) {

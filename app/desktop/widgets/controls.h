@@ -6,6 +6,7 @@
 #include <QMenu>
 #include <QMessageBox>
 
+#include <QLineEdit>
 #include <functional>
 
 namespace tessera {
@@ -24,6 +25,18 @@ QLabel* faintLabel(const QString& name, const QString& text = {});
 /// In a toolbar, fills what room is left and never pushes anything out.
 void takeSpareRoom(QLabel& label);
 QString plainToolTip(const QString& text);
+/// For any finite number, which it hands over once it has been typed.
+class NumberField final : public QLineEdit {
+public:
+    NumberField(const QString& name, std::function<void(double)> entered);
+
+    /// Unless the user is typing in it.
+    void showValue(double value);
+
+private:
+    double value_ = 0;
+};
+
 /// Offers the items, but takes any text.
 QComboBox* editableChoice(const QStringList& items, const QString& text);
 

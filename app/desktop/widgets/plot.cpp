@@ -171,4 +171,17 @@ void Plot::paintEvent(QPaintEvent* /*event*/) {
     }
 }
 
+void addToTrace(QList<QPointF>& trace, QPointF point) {
+    constexpr qsizetype kMostPoints = 600;
+    while (!trace.isEmpty() && trace.last().x() >= point.x()) {
+        trace.removeLast();
+    }
+    trace << point;
+    if (trace.size() > kMostPoints) {
+        const double gap = 2 * (point.x() - trace.first().x()) / kMostPoints;
+        const auto close = [gap](QPointF kept, QPointF next) { return next.x() - kept.x() < gap; };
+        trace.erase(std::unique(trace.begin(), trace.end(), close), trace.end());
+    }
+}
+
 } // namespace tessera

@@ -51,4 +51,8 @@ private:
     Data data_;
 };
 
+/// For a figure over a run. It forgets any later points, and keeps the whole run in view, evenly,
+/// at ever less detail.
+void addToTrace(QList<QPointF>& trace, QPointF point);
+
 } // namespace tessera

@@ -27,12 +27,12 @@ EditMenu::EditMenu(const Workbench& bench)
     addSeparator();
     needSelection_ << addCommand(*this, "cut", "Cu&t", "Ctrl+X", [this] { copy(true); })
                    << addCommand(*this, "copy", "&Copy", "Ctrl+C", [this] { copy(false); });
-    addCommand(*this, "paste", "&Paste", "Ctrl+V; V", [this] {
+    needStates_ << addCommand(*this, "paste", "&Paste", "Ctrl+V; V", [this] {
         beginPaste([text = QGuiApplication::clipboard()->text().toStdString()] {
             return readPattern(text, "clipboard", {.needsRule = false});
         });
     });
-    addCommand(*this, "paste-mode", "Next Paste &Mode", "Shift+M", [this] {
+    needStates_ << addCommand(*this, "paste-mode", "Next Paste &Mode", "Shift+M", [this] {
         bench_.tools.adjust([](ToolSettings& settings) {
             settings.pasteMode = kPasteModes.at((static_cast<std::size_t>(settings.pasteMode) + 1) %
                                                 kPasteModes.size());
@@ -44,7 +44,7 @@ EditMenu::EditMenu(const Workbench& bench)
     addSeparator();
     addTransforms();
     addSeparator();
-    addCommand(*this, "rule", "Rule and &Grid…", "Ctrl+U", [this] { askForRule(); });
+    needStates_ << addCommand(*this, "rule", "Rule and &Grid…", "Ctrl+U", [this] { askForRule(); });
     addCommand(*this, "cancel", "Cance&l", "Esc", [this] { escape(); });
 
     connect(&bench.document, &Document::updated, this, &EditMenu::refresh);
@@ -60,14 +60,17 @@ void EditMenu::addStateCommands() {
             bench_.tools.chooseState((bench_.tools.settings().state + count + by) % count);
         };
     };
-    addCommand(*this, "next-state", "Next Drawing &State", ".", advancing(1));
-    addCommand(*this, "previous-state", "Pre&vious Drawing State", ",", advancing(-1));
+    needStates_ << addCommand(*this, "next-state", "Next Drawing &State", ".", advancing(1));
+    needStates_ << addCommand(*this, "previous-state", "Pre&vious Drawing State", ",",
+                              advancing(-1));
 }
 
 void EditMenu::addSelectionCommands() {
     Document& document = bench_.document;
-    addCommand(*this, "select-all", "Select &All", "Ctrl+A", [this] { selectAll(); });
-    addCommand(*this, "select-pattern", "Select Patter&n", "A", [this] { selectPattern(); });
+    needStates_ << addCommand(*this, "select-all", "Select &All", "Ctrl+A",
+                              [this] { selectAll(); });
+    needStates_ << addCommand(*this, "select-pattern", "Select Patter&n", "A",
+                              [this] { selectPattern(); });
     needSelection_ << addCommand(*this, "deselect", "Select Not&hing", "Ctrl+K; K", [&] {
         document.select({});
     }) << addCommand(*this, "clear", "Cl&ear", "Del", [&] {
@@ -111,7 +114,7 @@ void EditMenu::copy(bool cut) {
                                                                  const Progress&) {
         requireHandySize(region);
         std::string text =
-            rleText(session.simulation().grid()->read(region), *session.timeline().model());
+            rleText(gridOf(session.simulation()).read(region), *session.timeline().model());
         if (cut) {
             session.alter().edit("Cut", clearing(region));
         }
@@ -123,7 +126,8 @@ void EditMenu::copy(bool cut) {
 }
 
 void EditMenu::beginPaste(const std::function<Pattern()>& read) {
-    const auto job = [read](Session&, const Progress&) {
+    const auto job = [read](Session& session, const Progress&) {
+        gridOf(session.simulation());
         const Pattern pattern = read();
         requireHandySize(pattern.box);
         if (pattern.box.empty()) {
@@ -143,7 +147,7 @@ void EditMenu::selectAll() {
     }
     const auto job = [](Session& session, const Progress&) {
         return wholeOf(session.timeline().model()->grid(),
-                       session.simulation().grid()->census().bounds);
+                       gridOf(session.simulation()).census().bounds);
     };
     document.ask("select", job, [&document](const Region& whole) { document.select(whole); });
 }
@@ -152,7 +156,7 @@ void EditMenu::selectPattern() {
     bench_.document.ask(
         "select",
         [](Session& session, const Progress&) {
-            return session.simulation().grid()->census().bounds;
+            return gridOf(session.simulation()).census().bounds;
         },
         [this](const Region& live) { bench_.document.select(live); });
 }
@@ -188,6 +192,9 @@ void EditMenu::refresh() {
     redo_->setText("&Redo " + qt(status.redoLabel));
     undo_->setEnabled(!status.undoLabel.empty());
     redo_->setEnabled(!status.redoLabel.empty());
+    for (QAction* action : needStates_) {
+        action->setEnabled(bench_.document.fields() == nullptr);
+    }
     const bool selected = !bench_.document.selection().empty();
     for (QAction* action : needSelection_) {
         action->setEnabled(selected);

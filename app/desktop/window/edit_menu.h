@@ -28,6 +28,7 @@ private:
     Workbench bench_;
     QAction* undo_;
     QAction* redo_;
+    QList<QAction*> needStates_;
     QList<QAction*> needSelection_;
     /// These act on a paste if there is one, and otherwise on the selection.
     QList<QAction*> transforms_;

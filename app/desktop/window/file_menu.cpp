@@ -3,8 +3,11 @@
 #include "core/text.h"
 #include "desktop/panels/library_scan.h"
 #include "desktop/widgets/controls.h"
+#include "formats/field_writers.h"
 #include "formats/pattern_reader.h"
 #include "formats/pattern_writer.h"
+#include "runner/field_scenario.h"
+#include "stencils/stencil_model.h"
 
 #include <QDateTime>
 #include <QFileDialog>
@@ -17,6 +20,22 @@ namespace {
 constexpr auto kRecentKey = "files/recent";
 constexpr qsizetype kRecentFiles = 10;
 
+constexpr auto kNewModel = R"(model "A hot spot cools"
+grid 256, 256
+edges noflux
+
+param rate = 0.2 in 0 .. 0.25
+
+field t: f32 = if abs(x - 128) < 20 and abs(y - 128) < 20 then 100 else 0
+
+step { t = t + rate * laplacian(t) }
+
+report hottest = max(t)
+
+show t with inferno
+paint t = 100
+)";
+
 QStringList recentFiles() {
     return QSettings().value(kRecentKey).toStringList();
 }
@@ -26,7 +45,9 @@ QDir lastFolder() {
 }
 
 bool holdsStatesOf(const PatternFormat& format, const Document& document) {
-    return std::ssize(document.status().model->states()) <= format.mostStates;
+    return document.fields() != nullptr
+               ? format.extension == ".tessera"
+               : std::ssize(document.status().model->states()) <= format.mostStates;
 }
 
 } // namespace
@@ -36,6 +57,7 @@ FileMenu::FileMenu(const Workbench& bench) : QMenu("&File", bench.window), bench
                [this] { askForGrid(GridDialog::Purpose::Empty); });
     addCommand(*this, "random", "New Random &Soup…", "Ctrl+Shift+N",
                [this] { askForGrid(GridDialog::Purpose::Soup); });
+    addCommand(*this, "new-model", "New Stencil &Model", "", [this] { newModel(); });
     addSeparator();
     addCommand(*this, "open", "&Open…", "Ctrl+O", [this] { browse(); });
     recent_ = addMenu("Open &Recent");
@@ -43,9 +65,25 @@ FileMenu::FileMenu(const Workbench& bench) : QMenu("&File", bench.window), bench
     addSeparator();
     addCommand(*this, "save", "Sa&ve", "Ctrl+S", [this] { save(); });
     addCommand(*this, "save-as", "Save &As…", "Ctrl+Shift+S", [this] { saveAs(); });
+    for (QAction* action :
+         {addCommand(*this, "load-field", "&Load into Field…", "", [this] { loadField(); }),
+          addCommand(*this, "export-fields", "&Export Fields…", "",
+                     [this] { exportShownFields(); })}) {
+        action->setEnabled(false);
+        connect(&bench.document, &Document::modelReplaced, action,
+                [this, action] { action->setEnabled(bench_.document.fields() != nullptr); });
+    }
     addSeparator();
     addCommand(*this, "quit", "&Quit", "Ctrl+Q", [this] { bench_.window->close(); });
 
+    connect(
+        &bench.document, &Document::modelReplaced, this,
+        [this] {
+            if (textIsWanted_->exchange(false)) {
+                emit textWanted();
+            }
+        },
+        Qt::QueuedConnection);
     connect(&bench.document, &Document::renamed, this, &FileMenu::rememberFile);
     listRecentFiles();
 }
@@ -76,10 +114,56 @@ void FileMenu::askForGrid(GridDialog::Purpose purpose) {
         }));
 }
 
+void FileMenu::newModel() {
+    open({.load =
+              [](const Progress&) {
+                  return resizedScenario(
+                      *stencil::StencilModel::of({"untitled.stencil", kNewModel}), {});
+              },
+          .title = "Untitled",
+          .afterwards = [wanted = textIsWanted_](Session&) { *wanted = true; }});
+}
+
+void FileMenu::loadField() {
+    const Index layer = bench_.document.brush().layer;
+    const QString path = QFileDialog::getOpenFileName(
+        bench_.window, qt("Load into " + bench_.document.fields()->schema().layers.at(layer).name),
+        lastFolder().path(), "Arrays and images (*.npy *.png);;All files (*)");
+    if (!path.isEmpty()) {
+        bench_.document.editFields(
+            "Load Field", [layer, file = path.toStdString()](const FieldSchema& schema) {
+                return fileEdit(schema, {suitedTo(schema, {layer}).layer}, file);
+            });
+    }
+}
+
+void FileMenu::exportShownFields() {
+    const QString path = askWhereToSave(
+        bench_.window, "Export Fields", suggestedPath(".npy"),
+        "The shown field, for NumPy (*.npy);;All of its shape, for ParaView (*.vti)");
+    if (path.isEmpty()) {
+        return;
+    }
+    bench_.document.runner().post(
+        "export", [view = bench_.document.view(), file = path.toStdString()](Session& session,
+                                                                             const Progress&) {
+            const FieldSimulation& fields = fieldsOf(session.simulation());
+            if (!isFieldExport(file)) {
+                throw InputError("the name must end in .npy or .vti");
+            }
+            exportFields(file, fields, suitedTo(fields.schema(), view).layer);
+            session.notify("saved " + file);
+        });
+}
+
+QString FileMenu::suggestedPath(const QString& extension) const {
+    return lastFolder().filePath(QFileInfo(bench_.document.title()).completeBaseName() + extension);
+}
+
 void FileMenu::browse() {
     const QString path = QFileDialog::getOpenFileName(
         bench_.window, "Open", lastFolder().path(),
-        "Patterns (" + patternFileFilters().join(' ') + " *.png);;All files (*)");
+        "Patterns and models (" + patternFileFilters().join(' ') + " *.png);;All files (*)");
     if (!path.isEmpty()) {
         openSource(path);
     }
@@ -98,7 +182,7 @@ void FileMenu::save(const std::function<void()>& then) {
 
 void FileMenu::saveAs(const std::function<void()>& then) {
     const QString suggestion =
-        lastFolder().filePath(QFileInfo(bench_.document.title()).completeBaseName() + ".rle");
+        suggestedPath(bench_.document.fields() != nullptr ? ".tessera" : ".rle");
     QStringList filters;
     for (const PatternFormat& format : patternFormats()) {
         if (holdsStatesOf(format, bench_.document)) {
@@ -106,7 +190,12 @@ void FileMenu::saveAs(const std::function<void()>& then) {
         }
     }
     const QString path = askWhereToSave(bench_.window, "Save As", suggestion, filters.join(";;"));
-    if (!path.isEmpty()) {
+    if (bench_.document.fields() != nullptr && !path.isEmpty() &&
+        !path.endsWith(".tessera", Qt::CaseInsensitive)) {
+        bench_.document.notify(Notice::Kind::Failure,
+                               "Fields are saved as .tessera. Export Fields writes .npy and .vti, "
+                               "and the text panel .stencil.");
+    } else if (!path.isEmpty()) {
         bench_.document.save(path, then);
     }
 }
@@ -126,6 +215,11 @@ void FileMenu::whenSafeToLeave(const std::function<void()>& then) {
             const auto [modified, frames] = state;
             if (frames > 0) {
                 askAboutRecording(frames, [this, then] { whenSafeToLeave(then); });
+                return;
+            }
+            if (bench_.document.hasDraft() &&
+                askUser(bench_.window, "Discard the changes to the text?",
+                        "They have been neither applied nor saved.", {"&Discard", "Cancel"}) != 0) {
                 return;
             }
             const int answer =

@@ -3,6 +3,8 @@
 #include "compute/processor.h"
 #include "desktop/dialogs/sharing_dialogs.h"
 #include "desktop/panels/library_panel.h"
+#include "desktop/panels/model_panel.h"
+#include "desktop/panels/text_panel.h"
 #include "desktop/panels/timing_panel.h"
 #include "desktop/view/minimap.h"
 #include "desktop/widgets/controls.h"
@@ -32,6 +34,11 @@ namespace {
 constexpr QSize kFirstSize(1280, 720);
 /// A smaller grid starts on the CPU, so that the first picture need not wait for the CUDA driver.
 constexpr double kWorthWaitingForCuda = 1e8;
+
+void reveal(QDockWidget* dock) {
+    dock->show();
+    dock->raise();
+}
 
 void fixToolBar(QMainWindow& window, QToolBar* bar, const QString& name, Qt::ToolBarArea area) {
     bar->setObjectName(name);
@@ -75,6 +82,7 @@ MainWindow::MainWindow(const Launch& launch, const Scenario& scenario)
         resize(kFirstSize.boundedTo(screen()->availableSize()));
     }
     restoreState(settings.value("window/layout").toByteArray());
+    followModel_();
     canvas_->setFocus();
     start(launch, scenario);
 }
@@ -137,10 +145,6 @@ void MainWindow::addDocks(QMenu& viewMenu) {
     resizeDocks({timingDock}, {340}, Qt::Horizontal);
     timingDock->raise();
 
-    const auto reveal = [](QDockWidget* dock) {
-        dock->show();
-        dock->raise();
-    };
     viewMenu.addSeparator();
     addCommand(viewMenu, "timing", "Timing &Panel", "Ctrl+T", [=] {
         reveal(timingDock);
@@ -149,11 +153,48 @@ void MainWindow::addDocks(QMenu& viewMenu) {
         reveal(libraryDock);
         library->focusSearch();
     });
+    addFieldDocks(viewMenu, *timingDock);
     connect(library, &LibraryPanel::openRequested, fileMenu_, &FileMenu::openSource);
     connect(library, &LibraryPanel::stampRequested, this, [this](const QString& source) {
         editMenu_->beginPaste(
             [name = source.toStdString()] { return loadPattern(name, {.needsRule = false}); });
     });
+}
+
+void MainWindow::addFieldDocks(QMenu& viewMenu, QDockWidget& beside) {
+    auto* model = new ModelPanel(document_, *canvas_);
+    auto* text = new TextPanel(document_);
+    QDockWidget* modelDock = addDock("model-dock", "Model", model);
+    QDockWidget* textDock = addDock("text-dock", "Text", text);
+    tabifyDockWidget(&beside, modelDock);
+    tabifyDockWidget(modelDock, textDock);
+    beside.raise();
+
+    const auto editText = [this, text, textDock] {
+        constexpr int kTextWidth = 620;
+        reveal(textDock);
+        resizeDocks({textDock}, {std::max(textDock->width(), std::min(kTextWidth, width() / 2))},
+                    Qt::Horizontal);
+        text->setFocus();
+    };
+    const QList<QAction*> actions{
+        addCommand(viewMenu, "model", "Mod&el Panel", "Ctrl+P", [=] { reveal(modelDock); }),
+        addCommand(viewMenu, "text", "Model Te&xt", "Ctrl+E", editText)};
+    connect(model, &ModelPanel::textWanted, this, editText);
+    connect(fileMenu_, &FileMenu::textWanted, this, editText);
+    followModel_ = [=, this] {
+        const bool hasFields = document_.fields() != nullptr;
+        if (hasFields && actions.first()->isEnabled()) {
+            return;
+        }
+        for (QAction* action : actions) {
+            action->setEnabled(hasFields);
+        }
+        textDock->setVisible(hasFields);
+        modelDock->setVisible(hasFields);
+        modelDock->raise();
+    };
+    connect(&document_, &Document::modelReplaced, this, followModel_);
 }
 
 void MainWindow::start(const Launch& launch, const Scenario& scenario) {
@@ -165,8 +206,8 @@ void MainWindow::start(const Launch& launch, const Scenario& scenario) {
     if (options.settings.cluster == Cluster{}) {
         options.settings.cluster = rememberedCluster();
     }
-    const bool upgradeLater =
-        !options.backend && scenario.model->grid().extent.size().area() < kWorthWaitingForCuda;
+    const bool upgradeLater = !options.backend && scenario.model->fields() == nullptr &&
+                              scenario.model->grid().extent.size().area() < kWorthWaitingForCuda;
     if (upgradeLater) {
         options.backend = Backend::OpenMp;
     }

@@ -35,6 +35,7 @@ public:
 private:
     void addToolBars(const QMenu& toolsMenu);
     void addDocks(QMenu& viewMenu);
+    void addFieldDocks(QMenu& viewMenu, QDockWidget& beside);
     QDockWidget* addDock(const QString& name, const QString& title, QWidget* panel);
     void start(const Launch& launch, const Scenario& scenario);
     void refreshTitle();
@@ -52,6 +53,8 @@ private:
     EditMenu* editMenu_;
     RunMenu* runMenu_;
     BackendMenu* backendMenu_;
+    /// Shows the docks of a model with fields only while there is one.
+    std::function<void()> followModel_;
     bool mayClose_ = false;
 };
 

@@ -44,6 +44,7 @@ RunMenu::RunMenu(const Workbench& bench)
                [this] { speed_->setValue(speed_->maximum()); });
 
     makeSpeedControl();
+    connect(&document_, &Document::modelReplaced, this, &RunMenu::takePace);
     connect(&document_, &Document::updated, this, &RunMenu::refresh);
 }
 
@@ -67,6 +68,21 @@ void RunMenu::makeSpeedControl() {
     row->addWidget(speed_);
     row->addWidget(label);
     speedControl_->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
+}
+
+void RunMenu::takePace() {
+    const Index pace = document_.fields() != nullptr ? document_.fields()->schema().pace : 0;
+    if (std::exchange(pace_, pace) == pace) {
+        return;
+    }
+    if (pace > 0) {
+        earlierSpeed_ = earlierSpeed_.value_or(speed_->value());
+        const auto notches = std::span(kSpeeds).first(kSpeeds.size() - 1);
+        speed_->setValue(static_cast<int>(
+            std::ranges::lower_bound(notches, static_cast<double>(pace)) - notches.begin()));
+    } else {
+        speed_->setValue(std::exchange(earlierSpeed_, std::nullopt).value_or(kFirstSpeed));
+    }
 }
 
 void RunMenu::refresh() {

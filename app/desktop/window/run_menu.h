@@ -18,12 +18,16 @@ public:
 
 private:
     void makeSpeedControl();
+    void takePace();
     void refresh();
 
     Document& document_;
     QAction* play_;
     QWidget* speedControl_;
     QSlider* speed_;
+    /// The notch to go back to after a model that has its own pace.
+    std::optional<int> earlierSpeed_;
+    Index pace_ = 0;
     bool playing_ = false;
 };
 

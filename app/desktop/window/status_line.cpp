@@ -101,11 +101,14 @@ void StatusLine::refresh() {
     const Status& status = bench_.document.status();
     generation_->setText(qt("Generation " + formatCount(status.generation)));
     population_->setText(qt("Population " + formatCount(status.census.population)));
+    population_->setVisible(bench_.document.fields() == nullptr);
     refreshModel();
 
     const Camera& camera = bench_.canvas.camera();
     std::string pointer = fmt::format("Zoom {}:{}", camera.pixelsPerCell(), camera.cellsPerPixel());
-    if (const auto cell = bench_.tools.hoveredCell()) {
+    if (bench_.document.fields() != nullptr) {
+        pointer = probeText(pointer);
+    } else if (const auto cell = bench_.tools.hoveredCell()) {
         pointer += fmt::format("    x {}  y {}", cell->x, cell->y);
         if (const auto state = bench_.canvas.stateAt(*cell)) {
             pointer += "  (" + bench_.canvas.colouring().titleOf(*state).toStdString() + ')';
@@ -123,11 +126,38 @@ void StatusLine::refresh() {
     refreshDrawingPath();
 }
 
+/// Also asks for the value under the mouse.
+std::string StatusLine::probeText(const std::string& zoom) {
+    Document& document = bench_.document;
+    const FieldSchema& schema = document.fields()->schema();
+    const FieldView view = suitedTo(schema, document.view());
+    const std::optional<Point> cell = bench_.tools.hoveredCell();
+    const Box box = cell ? cellsUnder(schema, view, Region::at(*cell, {1, 1})) : Box{};
+    document.runner().probe({view.layer, box});
+    if (box.cells() == 0) {
+        return view.orbit ? "" : zoom;
+    }
+    std::string text;
+    for (int axis = 0; axis < schema.dimensions; ++axis) {
+        text += fmt::format("{} {}  ", "xyz"[axis], box.first[axis]);
+    }
+    const std::optional<double> value = document.status().probed;
+    return value ? fmt::format("{}  {} = {:.6g}", text, schema.layers[view.layer].name, *value)
+                 : text;
+}
+
 void StatusLine::refreshModel() {
     constexpr int kWidestRule = 190;
     const Status& status = bench_.document.status();
     const Grid& grid = status.model->grid();
     const QString rule = qt(status.model->name());
+    if (const FieldModel* fields = status.model->fields()) {
+        const FieldSchema& schema = fields->schema();
+        model_->setText(fontMetrics().elidedText(rule, Qt::ElideRight, kWidestRule) +
+                        qt("  " + formatSides(schema.sides()) + ' ' + schema.edgeNames));
+        model_->setToolTip(plainToolTip(qt(schema.about)));
+        return;
+    }
     model_->setText(fontMetrics().elidedText(rule, Qt::ElideRight, kWidestRule) + "  " +
                     qt(gridTitle(grid)));
     model_->setToolTip(plainToolTip(

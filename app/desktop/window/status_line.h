@@ -23,6 +23,7 @@ private:
     void addTaskControls();
     void refreshSoon();
     void refresh();
+    std::string probeText(const std::string& zoom);
     void refreshModel();
     void refreshTask();
     void refreshDrawingPath();

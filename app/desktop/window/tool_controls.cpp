@@ -22,6 +22,10 @@ public:
         state_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
         state_->setMaximumWidth(240);
         state_->setMaxVisibleItems(20);
+        layer_->setObjectName("brush-field");
+        layer_->setToolTip("The field to paint into");
+        layer_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+        value_->setToolTip("The value to paint. The right button paints 0.");
         diameter_->setObjectName("diameter");
         diameter_->setPrefix("Size ");
         diameter_->setRange(1, kLargestBrush);
@@ -33,11 +37,12 @@ public:
                               "Copy: replace the rectangle"});
         hint_->setIndent(8);
         takeSpareRoom(*hint_);
-        for (QWidget* widget : std::initializer_list<QWidget*>{state_, filled_, pasteMode_}) {
+        for (QWidget* widget :
+             std::initializer_list<QWidget*>{state_, layer_, filled_, pasteMode_}) {
             widget->setFocusPolicy(Qt::NoFocus);
         }
-        for (QWidget* widget :
-             std::initializer_list<QWidget*>{state_, diameter_, filled_, pasteMode_, hint_}) {
+        for (QWidget* widget : std::initializer_list<QWidget*>{state_, layer_, value_, diameter_,
+                                                               filled_, pasteMode_, hint_}) {
             slots_[widget] = addWidget(widget);
         }
 
@@ -54,14 +59,26 @@ public:
         });
         connect(&tools, &Toolbox::changed, this, &ToolOptions::refresh);
         connect(&bench.canvas, &Canvas::appearanceChanged, this, &ToolOptions::listStates);
+        Document& document = bench.document;
+        connect(layer_, &QComboBox::activated, this, [&](int layer) {
+            document.setBrush({layer, document.brush().value});
+        });
+        connect(&document, &Document::brushChanged, this, &ToolOptions::refresh);
+        connect(&document, &Document::viewChanged, this, &ToolOptions::refresh);
         listStates();
     }
 
 private:
     void listStates() {
         const Colouring& colouring = bench_.canvas.colouring();
+        const FieldModel* fields = bench_.document.fields();
+        layer_->clear();
+        for (const Layer& layer :
+             fields != nullptr ? fields->schema().layers : std::vector<Layer>()) {
+            layer_->addItem(qt("Paint " + layer.name));
+        }
         state_->clear();
-        for (int state = 0; state < colouring.stateCount(); ++state) {
+        for (int state = 0; state < colouring.stateCount() && fields == nullptr; ++state) {
             state_->addItem(swatchIcon(colouring.colourOf(state)), colouring.titleOf(state));
         }
         // The list needs more room than the closed box, and would cut the names short.
@@ -74,24 +91,35 @@ private:
         const ToolSettings& settings = bench_.tools.settings();
         const Toolbox::Entry& tool = bench_.tools.chosen();
         const bool pasting = bench_.tools.pasting();
+        const bool hasFields = bench_.document.fields() != nullptr;
+        const bool turning = bench_.document.view().orbit.has_value();
         state_->setCurrentIndex(settings.state);
         if (diameter_->value() != settings.diameter) {
             diameter_->setValue(static_cast<int>(settings.diameter));
         }
         filled_->setChecked(settings.filled);
         pasteMode_->setCurrentIndex(static_cast<int>(settings.pasteMode));
-        hint_->setText(pasting ? "Click to place; X and Y flip, < and > rotate, Shift+click places "
-                                 "more, Esc cancels"
-                               : tool.hint);
+        hint_->setText(
+            pasting ? "Click to place; X and Y flip, < and > rotate, Shift+click places "
+                      "more, Esc cancels"
+                    : (turning ? "Drag to turn the volume; choose a slice to paint" : tool.hint));
+        layer_->setCurrentIndex(static_cast<int>(bench_.document.brush().layer));
+        value_->showValue(bench_.document.brush().value);
+        slots_[layer_]->setVisible(hasFields && !turning);
+        slots_[value_]->setVisible(hasFields && !turning);
 
-        slots_[state_]->setVisible(!pasting);
-        slots_[diameter_]->setVisible(!pasting && tool.usesDiameter);
-        slots_[filled_]->setVisible(!pasting && tool.usesFilled);
+        slots_[state_]->setVisible(!pasting && !hasFields);
+        slots_[diameter_]->setVisible(!pasting && !turning && tool.usesDiameter);
+        slots_[filled_]->setVisible(!pasting && !turning && tool.usesFilled);
         slots_[pasteMode_]->setVisible(pasting);
     }
 
     Workbench bench_;
     QComboBox* state_ = new QComboBox;
+    QComboBox* layer_ = new QComboBox;
+    NumberField* value_ = new NumberField("brush-value", [this](double value) {
+        bench_.document.setBrush({bench_.document.brush().layer, value});
+    });
     QSpinBox* diameter_ = new QSpinBox;
     QCheckBox* filled_ = new QCheckBox("Filled");
     QComboBox* pasteMode_ = new QComboBox;
@@ -112,6 +140,10 @@ QMenu* makeToolsMenu(const Workbench& bench) {
                       &entry == &tools.chosen(), [&](bool) { tools.choose(entry.name); });
         action->setIcon(themedIcon(entry.name));
         group->addAction(action);
+        QObject::connect(&tools, &Toolbox::changed, action, [action, &entry, bench] {
+            action->setChecked(&entry == &bench.tools.chosen());
+            action->setEnabled(entry.suitsFields || bench.document.fields() == nullptr);
+        });
     }
     return menu;
 }

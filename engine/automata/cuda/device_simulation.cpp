@@ -46,20 +46,10 @@ void DeviceSimulation::sample(const Viewport& viewport, Residence residence,
     const Index count = viewport.sampleCount();
     samples.viewport = viewport;
     samples.holdsStates = stateCount() > 2 && viewport.stride == 1;
-    samples.onDevice = residence == Residence::Device;
-    if (samples.onDevice && !samples.device) {
-        samples.device = std::make_shared<DeviceBuffer>();
-    }
-    DeviceBuffer& values = samples.onDevice ? *samples.device : staging_;
-    values.reserve(count);
-    launch(samples.holdsStates ? kernels_->sampleStates : kernels_->sample, count, viewport,
-           values.as<std::uint8_t>());
-    if (samples.onDevice) {
-        stream_.wait();
-    } else {
-        samples.host.resize(static_cast<std::size_t>(count));
-        stream_.download(values, samples.host.data(), count);
-    }
+    sampleOnDevice(count, residence, staging_, samples, [&](std::uint8_t* values) {
+        launch(samples.holdsStates ? kernels_->sampleStates : kernels_->sample, count, viewport,
+               values);
+    });
 }
 
 Bitmap DeviceSimulation::read(const Region& region) const {

@@ -56,9 +56,16 @@ cudaKernel_t DeviceModule::kernel(const std::string& name) const {
     return kernel;
 }
 
-Index residentBlocks(cudaKernel_t kernel, int threadsPerBlock) {
+Index residentBlocks(cudaKernel_t kernel, int threadsPerBlock, int sharedBytes) {
+    if (sharedBytes > 0) {
+        checkCuda(cudaKernelSetAttributeForDevice(kernel,
+                                                  cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                                  sharedBytes, gpu().number),
+                  "give a kernel shared memory");
+    }
     int blocks = 0;
-    checkCuda(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, threadsPerBlock, 0),
+    checkCuda(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, threadsPerBlock,
+                                                            sharedBytes),
               "size a launch");
     return blocks * gpu().multiprocessors;
 }
@@ -84,6 +91,23 @@ void Stream::download(const DeviceBuffer& device, void* host, Index bytes) const
                               cudaMemcpyDeviceToHost, get()),
               "copy from the device");
     wait();
+}
+
+void sampleOnDevice(Index count, Residence residence, DeviceBuffer& staging, Samples& samples,
+                    const std::function<void(std::uint8_t*)>& launch) {
+    samples.onDevice = residence == Residence::Device;
+    if (samples.onDevice && !samples.device) {
+        samples.device = std::make_shared<DeviceBuffer>();
+    }
+    DeviceBuffer& values = samples.onDevice ? *samples.device : staging;
+    values.reserve(count);
+    launch(values.as<std::uint8_t>());
+    if (samples.onDevice) {
+        Stream().wait();
+    } else {
+        samples.host.resize(static_cast<std::size_t>(count));
+        Stream().download(values, samples.host.data(), count);
+    }
 }
 
 } // namespace tessera

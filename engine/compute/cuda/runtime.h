@@ -3,10 +3,12 @@
 // Owners for the CUDA runtime's handles. Every failure throws DeviceError.
 
 #include "core/region.h"
+#include "core/viewport.h"
 
 #include <cuda_runtime_api.h>
 
 #include <array>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -66,8 +68,9 @@ private:
     CudaHandle<cudaLibrary_t, cudaLibraryUnload> library_;
 };
 
-/// How many blocks of this size the whole device runs at once.
-Index residentBlocks(cudaKernel_t kernel, int threadsPerBlock);
+/// How many blocks of this size the whole device runs at once. It also allows the kernel that much
+/// shared memory.
+Index residentBlocks(cudaKernel_t kernel, int threadsPerBlock, int sharedBytes = 0);
 
 /// The calling thread's stream. Its work runs in order, and independently of other threads'. So
 /// cells pass between a thread's simulations without a wait, which costs much on a shared GPU.
@@ -85,15 +88,26 @@ public:
     template <class... Arguments>
     void launch(cudaKernel_t kernel, Index blocks, int threadsPerBlock,
                 Arguments... arguments) const {
+        launchSharing(0, kernel, blocks, threadsPerBlock, arguments...);
+    }
+
+    /// The same, with so many bytes of shared memory for each block.
+    template <class... Arguments>
+    void launchSharing(int sharedBytes, cudaKernel_t kernel, Index blocks, int threadsPerBlock,
+                       Arguments... arguments) const {
         std::array<void*, sizeof...(Arguments)> addresses{&arguments...};
         checkCuda(cudaLaunchKernel(kernel, dim3(static_cast<unsigned>(blocks)),
                                    dim3(static_cast<unsigned>(threadsPerBlock)), addresses.data(),
-                                   0, get()),
+                                   sharedBytes, get()),
                   "launch a kernel");
     }
 
 private:
     cudaStream_t stream_ = cudaStreamPerThread;
 };
+
+/// Has `launch` write so many samples to the device, and leaves them where they are wanted.
+void sampleOnDevice(Index count, Residence residence, DeviceBuffer& staging, Samples& samples,
+                    const std::function<void(std::uint8_t*)>& launch);
 
 } // namespace tessera

@@ -8,7 +8,6 @@
 namespace tessera::ready {
 namespace {
 
-using stencil::Triple;
 using Accuracy = FormulaSettings::Accuracy;
 
 /// A weighted sum of neighbours, divided by `divisor` and by the spacing to the power of `order`.
@@ -171,7 +170,7 @@ std::optional<Difference> differenceNamed(std::string_view name, int dimensions,
             return sobelTowards(*compassOffset(lowerCase(way)));
         }
     }
-    for (int axis = 0; axis < stencil::kAxes; ++axis) {
+    for (int axis = 0; axis < kAxes; ++axis) {
         for (int order = 1; order <= 3; ++order) {
             if (name == fmt::format(
                             "{}_{}", "xyz" [axis],

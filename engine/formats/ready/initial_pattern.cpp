@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t kMostOverlayShapes = 256;
 
-using Place3 = std::array<double, stencil::kAxes>;
+using Place3 = std::array<double, kAxes>;
 
 /// An overlay within one of its shapes. Where shapes overlap, it applies once for each.
 struct OverlayLayer {
@@ -87,10 +87,10 @@ public:
         : draft_(draft), layers_(std::move(layers)), states_(draft.fields().size()) {}
 
     /// Lays the overlays over these cells, not over zeros.
-    void underlay(Index chemical, const stencil::Cells& cells, stencil::Storage storage) {
+    void underlay(Index chemical, const Cells& cells, Storage storage) {
         const std::string_view all = cells;
         const Index bytes = bytesOf(storage);
-        const double first = stencil::valueAt(cells, storage, 0).real;
+        const double first = CellArray::packed(cells.data(), storage, {1, 1, 1}).value({});
         if (std::isfinite(first) && all.substr(bytes) == all.substr(0, all.size() - bytes)) {
             states_[chemical].value = fmt::format("{}", std::isnormal(first) ? first : 0);
         } else {
@@ -288,13 +288,13 @@ private:
 };
 
 /// By chemical. Several arrays go by their names.
-std::vector<stencil::Cells> savedChemicals(const VtkImage& image, const ModelDraft& draft) {
-    std::vector<stencil::Cells> cells = image.cellsFromTop();
+std::vector<Cells> savedChemicals(const VtkImage& image, const ModelDraft& draft) {
+    std::vector<Cells> cells = image.cellsFromTop();
     const std::vector<pugi::xml_node> arrays = image.arrays();
     if (arrays.size() == 1) {
         return cells;
     }
-    std::vector<stencil::Cells> ordered(cells.size());
+    std::vector<Cells> ordered(cells.size());
     for (std::size_t index = 0; index < arrays.size(); ++index) {
         const char* name = arrays[index].attribute("Name").value();
         const std::optional<Index> chemical = draft.chemicalNamed(name);
@@ -314,7 +314,7 @@ ImportedModel translateStart(const VtkImage& image, ModelDraft& draft) {
     const bool applies = generator.attribute("apply_when_loading").as_bool(false);
     const bool zeroesFirst = generator.attribute("zero_first").as_bool(true);
     // Otherwise they are only placeholders.
-    std::vector<stencil::Cells> saved;
+    std::vector<Cells> saved;
     if (!applies || !zeroesFirst) {
         saved = savedChemicals(image, draft);
     }

@@ -26,7 +26,7 @@ bool isNameLetter(char letter) {
            (letter >= '0' && letter <= '9') || letter == '_';
 }
 
-ModelDraft::ModelDraft(const stencil::Triple& size, stencil::Storage storage, Index chemicals)
+ModelDraft::ModelDraft(const Triple& size, Storage storage, Index chemicals)
     : dimensions_(1 + (size[1] > 1 ? 1 : 0) + (size[2] > 1 ? 1 : 0)), storage_(storage) {
     if ((size[0] == 1 && dimensions_ > 1) || (size[1] == 1 && size[2] > 1)) {
         throw InputError(

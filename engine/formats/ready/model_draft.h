@@ -12,7 +12,7 @@ namespace tessera::ready {
 class ModelDraft {
 public:
     /// Throws InputError if a side of 1 comes before a longer one.
-    ModelDraft(const stencil::Triple& size, stencil::Storage storage, Index chemicals);
+    ModelDraft(const Triple& size, Storage storage, Index chemicals);
 
     int dimensions() const { return dimensions_; }
     /// "f32" or "f64"
@@ -47,7 +47,7 @@ private:
     void define(std::string_view name);
 
     int dimensions_;
-    stencil::Storage storage_;
+    Storage storage_;
     /// With the last number that was put after each.
     std::map<std::string, Index> names_;
     std::vector<std::string> fields_;

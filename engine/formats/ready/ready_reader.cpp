@@ -116,7 +116,7 @@ ImportedModel translatePattern(const VtkImage& image) {
     }
     FormulaSettings settings;
     const std::string formula = readRuleKind(rule, settings);
-    const stencil::Triple size = image.size();
+    const Triple size = image.size();
     ModelDraft draft(size, image.storage(), image.componentCount());
     if (pattern.attribute("format_version").as_int() > kNewestReadyFormat) {
         draft.warn(fmt::format("its format is newer than version {}, and may be misread",

@@ -1,9 +1,11 @@
 #pragma once
 
-#include "stencils/stencil_simulation.h"
+#include "core/errors.h"
+#include "fields/cell_array.h"
 
 #include <filesystem>
 #include <map>
+#include <vector>
 
 namespace tessera {
 
@@ -11,7 +13,7 @@ struct ImportedModel {
     /// In the stencil language.
     std::string text;
     /// Saved cells by field name, in the field's own type. They replace its start value.
-    std::map<std::string, stencil::Cells> fields;
+    std::map<std::string, Cells> fields;
     std::vector<std::string> warnings;
 };
 

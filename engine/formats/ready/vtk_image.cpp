@@ -175,10 +175,10 @@ VtkImage::VtkImage(const ByteSource& source) {
     }
 }
 
-stencil::Triple VtkImage::size() const {
+Triple VtkImage::size() const {
     const char* extent = root().child("ImageData").attribute("WholeExtent").value();
     std::istringstream words(extent);
-    stencil::Triple size{};
+    Triple size{};
     double cells = 1;
     for (Index& side : size) {
         int first = 0;
@@ -223,19 +223,19 @@ Index VtkImage::componentCount() const {
     return count;
 }
 
-stencil::Storage VtkImage::storage() const {
+Storage VtkImage::storage() const {
     const std::string_view type = arrays().front().attribute("type").value();
     if (type != "Float32" && type != "Float64") {
         throw InputError("its cells must be Float32 or Float64, not " + inQuotes(type));
     }
-    return type == "Float32" ? stencil::Storage::F32 : stencil::Storage::F64;
+    return type == "Float32" ? Storage::F32 : Storage::F64;
 }
 
 std::string VtkImage::decoded(pugi::xml_node array, Index bytes) const {
     const std::string_view format = array.attribute("format").value();
     if (format == "ascii") {
-        return storage() == stencil::Storage::F32 ? arrayFromWords<float>(array.child_value())
-                                                  : arrayFromWords<double>(array.child_value());
+        return storage() == Storage::F32 ? arrayFromWords<float>(array.child_value())
+                                         : arrayFromWords<double>(array.child_value());
     }
     if (std::string_view(root().attribute("byte_order").value()) == "BigEndian") {
         throw InputError("BigEndian cells cannot be imported");
@@ -260,13 +260,13 @@ std::string VtkImage::decoded(pugi::xml_node array, Index bytes) const {
     return inflatedArray(input, numberBytes, bytes);
 }
 
-std::vector<stencil::Cells> VtkImage::cellsFromTop() const {
+std::vector<Cells> VtkImage::cellsFromTop() const {
     const auto [width, height, depth] = size();
     const Index cellBytes = bytesOf(storage());
     const Index bytes = width * height * depth * cellBytes;
     requireMemory("its saved state", 2 * static_cast<double>(bytes * componentCount()),
                   availableHostMemory());
-    std::vector<stencil::Cells> components;
+    std::vector<Cells> components;
     for (const pugi::xml_node array : arrays()) {
         const Index count = componentsOfArray(array);
         const std::string source = decoded(array, bytes * count);
@@ -274,7 +274,7 @@ std::vector<stencil::Cells> VtkImage::cellsFromTop() const {
             failDamagedCells();
         }
         for (Index component = 0; component < count; ++component) {
-            stencil::Cells& cells = components.emplace_back();
+            Cells& cells = components.emplace_back();
             cells.reserve(bytes);
             for (Index row = 0; row < height * depth; ++row) {
                 const Index from = (row / height * height + height - 1 - row % height) * width;

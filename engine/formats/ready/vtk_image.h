@@ -1,9 +1,11 @@
 #pragma once
 
+#include "core/errors.h"
+#include "fields/cell_array.h"
 #include "formats/byte_source.h"
-#include "stencils/stencil_simulation.h"
 
 #include <pugixml.hpp>
+#include <vector>
 
 namespace tessera::ready {
 
@@ -13,13 +15,13 @@ public:
     explicit VtkImage(const ByteSource& source);
 
     pugi::xml_node root() const { return document_.child("VTKFile"); }
-    stencil::Triple size() const;
+    Triple size() const;
     /// The point arrays: one for each chemical, or one that interleaves them all.
     std::vector<pugi::xml_node> arrays() const;
     Index componentCount() const;
-    stencil::Storage storage() const;
+    Storage storage() const;
     /// Of each component, with the rows in reverse order.
-    std::vector<stencil::Cells> cellsFromTop() const;
+    std::vector<Cells> cellsFromTop() const;
 
 private:
     std::string decoded(pugi::xml_node array, Index bytes) const;

@@ -9,6 +9,16 @@ namespace tessera::stencil {
 
 using op::Whole;
 
+/// For a position that is less than a lap off.
+template <class Number> TESSERA_INLINE Number wrapped(Number position, Number size) {
+    return position + (position < 0 ? size : 0) - (position >= size ? size : 0);
+}
+
+TESSERA_INLINE bool owns(const Call& call, Whole x, Whole y, Whole z) {
+    return x >= call.ownFirst[0] && x < call.ownEnd[0] && y >= call.ownFirst[1] &&
+           y < call.ownEnd[1] && z >= call.ownFirst[2] && z < call.ownEnd[2];
+}
+
 TESSERA_INLINE Tally emptyTally() {
     const auto infinity = op::sameBits<double>(0x7FF0000000000000ULL);
     return {infinity, -infinity, 0, 0};
@@ -29,21 +39,29 @@ TESSERA_INLINE Tally tallyOf(double term, const Call& call) {
             units & 0x7FFFFFFF};
 }
 
-/// `depth` counts the cells of both margins, the lower first.
-TESSERA_INLINE void fillMarginCell(const MarginCall& call, Whole inner, Whole depth, Whole outer) {
-    const Whole position =
-        depth < call.margin ? depth - call.margin : call.size + depth - call.margin;
-    const Whole period = call.wraps ? call.size : 2 * call.size;
+/// The cell that a position in a margin stands for.
+TESSERA_INLINE Whole mirroredOrWrapped(Whole position, Whole size, bool wraps) {
+    const Whole period = wraps ? size : 2 * size;
     Whole source = position + (position < 0 ? period : -period);
     // Division is slow, and only needed where the grid is narrower than its margin.
     if (source < 0 || source >= period) {
         source = (position % period + period) % period;
     }
-    source = source < call.size ? source : period - 1 - source;
+    return source < size ? source : period - 1 - source;
+}
 
-    const auto copy = [&](auto* cells) {
-        cells += inner * call.innerStride + outer * call.outerStride;
-        cells[position * call.stride] = cells[source * call.stride];
+/// `depth` counts the cells of both margins, the lower first.
+TESSERA_INLINE void fillMarginCells(const MarginCall& call, Whole firstInner, Whole endInner,
+                                    Whole depth, Whole outer) {
+    const Whole position =
+        depth < call.margin ? depth - call.margin : call.size + depth - call.margin;
+    const Whole to = position * call.stride;
+    const Whole from = mirroredOrWrapped(position, call.size, call.wraps) * call.stride;
+    const auto copy = [&, innerStride = call.innerStride](auto* cells) {
+        cells += outer * call.outerStride;
+        for (Whole inner = firstInner; inner < endInner; ++inner) {
+            cells[to + inner * innerStride] = cells[from + inner * innerStride];
+        }
     };
     if (call.elementBytes == 4) {
         copy(static_cast<unsigned*>(call.first));

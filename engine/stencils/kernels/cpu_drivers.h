@@ -21,13 +21,34 @@ template <class Shape> struct Run {
     Whole z;
 };
 
-/// Returns the first component that was not finite, or else kComponentLimit.
+/// The margins of a row that has just been written, while it is still in the cache.
+template <bool kWraps, class Stored>
+TESSERA_INLINE void fillEnds(Stored* row, Whole width, Whole margin) {
+    for (Whole depth = 0; depth < margin; ++depth) {
+        row[-1 - depth] = row[mirroredOrWrapped(-1 - depth, width, kWraps)];
+        row[width + depth] = row[mirroredOrWrapped(width + depth, width, kWraps)];
+    }
+}
+
+/// The first component that a run left not finite in a cell of its own, or else kComponentLimit.
+template <class Stage>
+__attribute__((cold)) int firstFailure(const Call& call, const Run<Stage>& run) {
+    int failed = kComponentLimit;
+    for (Whole x = run.begin; x < run.end; ++x) {
+        const int here = Stage::failureOf(Stage::stored(call, x, run.y, run.z));
+        failed = here < failed && owns(call, x, run.y, run.z) ? here : failed;
+    }
+    return failed;
+}
+
+/// Returns the first failure of any run.
 template <class Stage> int runStage(const Call& given, Whole firstRun, Whole endRun) {
     // A copy, which no store can be taken to change.
     const Call call = given;
     int failed = kComponentLimit;
     for (Whole number = firstRun; number < endRun; ++number) {
         const Run<Stage> run(number);
+        decltype(Stage::marksOf({})) marks = 0;
         // No cell reads what another writes.
 #ifdef __clang__
 #pragma clang loop vectorize(assume_safety)
@@ -35,8 +56,15 @@ template <class Stage> int runStage(const Call& given, Whole firstRun, Whole end
 #pragma GCC ivdep
 #endif
         for (Whole x = run.begin; x < run.end; ++x) {
-            const int here =
-                Stage::store(call, x, run.y, run.z, Stage::compute(call, x, run.y, run.z));
+            const auto cell = Stage::compute(call, x, run.y, run.z);
+            Stage::store(call, x, run.y, run.z, cell);
+            marks |= Stage::marksOf(cell);
+        }
+        if constexpr (Stage::kWidth <= kRunCells) {
+            Stage::fillEnds(call, run.y, run.z);
+        }
+        if (marks != 0) {
+            const int here = firstFailure(given, run);
             failed = here < failed ? here : failed;
         }
     }
@@ -49,7 +77,9 @@ void tallyRuns(const Call& call, Whole firstRun, Whole endRun, Tally& result) {
     for (Whole number = firstRun; number < endRun; ++number) {
         const Run<Term> run(number);
         for (Whole x = run.begin; x < run.end; ++x) {
-            tally = merged(tally, tallyOf(Term::value(call, x, run.y, run.z), call));
+            if (owns(call, x, run.y, run.z)) {
+                tally = merged(tally, tallyOf(Term::value(call, x, run.y, run.z), call));
+            }
         }
     }
     result = tally;
@@ -58,9 +88,7 @@ void tallyRuns(const Call& call, Whole firstRun, Whole endRun, Tally& result) {
 extern "C" void fillMargins(const MarginCall& call, Whole firstOuter, Whole endOuter) {
     for (Whole outer = firstOuter; outer < endOuter; ++outer) {
         for (Whole depth = 0; depth < 2 * call.margin; ++depth) {
-            for (Whole inner = 0; inner < call.innerCount; ++inner) {
-                fillMarginCell(call, inner, depth, outer);
-            }
+            fillMarginCells(call, 0, call.innerCount, depth, outer);
         }
     }
 }

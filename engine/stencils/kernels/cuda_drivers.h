@@ -1,8 +1,7 @@
 #pragma once
+#include "stencils/kernels/common.h"
 
 // The loops round a model's generated code, on the GPU.
-
-#include "stencils/kernels/cuda_pass.h"
 
 namespace tessera::stencil {
 
@@ -22,15 +21,20 @@ template <class Stage> TESSERA_INLINE void runStage(const Call& call) {
     for (int row = 0; row < Stage::kThreadRows; ++row) {
         cells[row] = Stage::compute(call, x, top + row, z);
     }
-    int failed = kComponentLimit;
+    bool finite = true;
 #pragma unroll
     for (int row = 0; row < Stage::kThreadRows; ++row) {
         if (Stage::kHeight % Stage::kThreadRows == 0 || top + row < Stage::kHeight) {
-            failed = min(failed, Stage::store(call, x, top + row, z, cells[row]));
+            Stage::store(call, x, top + row, z, cells[row]);
+            finite &= Stage::failureOf(cells[row]) == kComponentLimit;
         }
     }
-    if (failed < kComponentLimit) {
-        atomicMin(call.failure, static_cast<op::Bits>(call.step) * kComponentLimit + failed);
+    for (Whole y = top; !finite && y < top + Stage::kThreadRows; ++y) {
+        const int failed =
+            owns(call, x, y, z) ? Stage::failureOf(Stage::stored(call, x, y, z)) : kComponentLimit;
+        if (failed < kComponentLimit) {
+            atomicMin(call.failure, call.failureCode(failed));
+        }
     }
 }
 
@@ -45,9 +49,12 @@ template <class Term> TESSERA_INLINE void tallyCells(const Call& call) {
     Tally tally = emptyTally();
     forEachItem(Term::kWidth * Term::kHeight * Term::kDepth, [&](Whole cell) {
         const Whole row = cell / Term::kWidth;
-        const double term =
-            Term::value(call, cell % Term::kWidth, row % Term::kHeight, row / Term::kHeight);
-        tally = merged(tally, tallyOf(term, call));
+        const Whole x = cell % Term::kWidth;
+        const Whole y = row % Term::kHeight;
+        const Whole z = row / Term::kHeight;
+        if (owns(call, x, y, z)) {
+            tally = merged(tally, tallyOf(Term::value(call, x, y, z), call));
+        }
     });
     for (int distance = warpSize / 2; distance > 0; distance /= 2) {
         const auto other = [&](auto value) { return __shfl_xor_sync(0xFFFFFFFF, value, distance); };
@@ -62,8 +69,8 @@ template <class Term> TESSERA_INLINE void tallyCells(const Call& call) {
 extern "C" __global__ void fillMargins(MarginCall call) {
     forEachItem(call.innerCount * 2 * call.margin * call.outerCount, [&](Whole item) {
         const Whole line = item / call.innerCount;
-        fillMarginCell(call, item % call.innerCount, line % (2 * call.margin),
-                       line / (2 * call.margin));
+        const Whole inner = item % call.innerCount;
+        fillMarginCells(call, inner, inner + 1, line % (2 * call.margin), line / (2 * call.margin));
     });
 }
 

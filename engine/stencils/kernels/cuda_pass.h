@@ -1,144 +1,314 @@
 #pragma once
 
-// Several steps of a 2-D model in one pass through memory.
+// Several blocks and steps of a model in one pass through memory.
 //
-// A warp walks down a strip of columns, each lane with four of them. Every row that it loads goes
-// through a pipeline of steps in registers: a step keeps the last two rows that it was given, and
-// so can give the next step the row between them. Each step spoils one more column on both sides of
-// the strip, and runs one row behind the one before.
+// The threads of a tile each hold a small patch of a slice, and walk along z together. Every patch
+// that they load goes through a pipeline of levels in registers, one for each block of each step.
+// A level keeps the last two patches that it was given, and so can give the next level the one
+// between them. Neighbours across come from other lanes, and neighbours down through shared memory.
+// Each level runs a slice behind the one before, and spoils more of the tile's halo.
+//
+// A 2-D grid is one of height 1 here: its y is this file's z, and a tile is a single warp.
 
 #include "stencils/kernels/common.h"
 
 namespace tessera::stencil {
 
-/// A lane's cells of one row of a field, as they lie in memory.
-template <class Real> struct alignas(16) Quad {
-    Real cells[kLaneCells];
+enum class Edge { Torus, Plane, NoFlux };
+
+/// A field's cells in one row of a patch, as they lie in memory.
+template <class Stored, int kCount>
+struct alignas(sizeof(Stored) * kCount < 16 ? sizeof(Stored) * kCount : 16) Row {
+    Stored cells[kCount];
 };
 
-template <class Model, bool kClip> class Strip {
-public:
-    /// The generated model has a Cell with every field, and reads a cell's neighbours as
-    /// `rows[1 + dy][dx]`.
-    using Cell = typename Model::Cell;
-    /// With the neighbouring lanes' nearest cells at its ends.
-    struct Row {
-        Cell cells[kLaneCells + 2];
-    };
+/// What is seen past an edge that is not joined, from the cell beside it.
+template <Edge kEdge, class Stored>
+TESSERA_INLINE Stored unlessPast(bool past, Stored value, Stored own) {
+    return kEdge != Edge::Torus && past ? (kEdge == Edge::NoFlux ? own : Stored{0}) : value;
+}
 
-    TESSERA_INLINE Strip(const Call& call, Whole x, bool writes, int top, int bottom)
-        : call_(call), x_(Model::kWrapsAcross ? wrapped(x, Model::kWidth) : x),
-          onGrid_(x_ >= 0 && x_ < Model::kWidth), writes_(writes), top_(top), bottom_(bottom) {}
+/// On the grid. Off an edge that is not joined, any cell will do. This avoids max(0, min(...)),
+/// since CUDA 12 miscompiles a comparison with the result of that for sm_90.
+template <Edge kEdge> TESSERA_INLINE int placeOn(int position, int size) {
+    if (kEdge == Edge::Torus) {
+        return (position % size + size) % size;
+    }
+    return static_cast<unsigned>(position) < size ? position : 0;
+}
+
+template <class Model, bool kNearEdge> class Pipeline {
+public:
+    TESSERA_INLINE Pipeline(const Call& call, int x, int y, bool owned, int front, int back)
+        : call_(call), x_(placeOn<Model::kEdgeX>(x, Model::kWidth)),
+          y_(placeOn<Model::kEdgeY>(y, Model::kHeight)), owned_(owned), front_(front), back_(back) {
+    }
 
     TESSERA_INLINE void run() {
-        Row above[Model::kSteps] = {};
-        Row middle[Model::kSteps] = {};
-        // Loads are under way for two rows before they are needed.
-        Row next = load(top_ - Model::kSteps);
-        Row later = load(top_ - Model::kSteps + 1);
-        // Unrolled, the three rows of a step change roles without moving between registers.
-#pragma unroll 3
-        for (int y = top_ - Model::kSteps; y < bottom_ + Model::kSteps; ++y) {
-            Row row = next;
-            next = later;
-            later = load(y + 2);
+        // Loads are under way for a while before they are needed.
+        Patch loading[Model::kLookahead];
 #pragma unroll
-            for (int step = 0; step < Model::kSteps; ++step) {
-                Model::takeNeighbours(row.cells);
-                const Row result = stepped(above[step], middle[step], row, y - 1 - step, step);
-                above[step] = middle[step];
-                middle[step] = row;
-                row = result;
+        for (int ahead = 0; ahead < Model::kLookahead; ++ahead) {
+            loading[ahead] = load(front_ - kLevels + ahead);
+        }
+        // Unrolled, a level's three patches change roles without moving between registers.
+#pragma unroll 3
+        for (int z = front_ - kLevels; z < back_ + kLevels; ++z) {
+            Patch patch = loading[0];
+#pragma unroll
+            for (int ahead = 1; ahead < Model::kLookahead; ++ahead) {
+                loading[ahead - 1] = loading[ahead];
             }
-            if (writes_ && y - Model::kSteps >= top_) {
-                Model::store(call_, x_, y - Model::kSteps, row.cells + 1);
+            loading[Model::kLookahead - 1] = load(z + Model::kLookahead);
+
+            passOn<0>(patch, z, 0);
+            if (owned_ && z - kLevels >= front_) {
+                store(patch, z - kLevels);
+            }
+            if constexpr (Model::kSharedBytes > 0) {
+                __syncthreads();
             }
         }
-        if (writes_ && failed_ < kNone) {
-            atomicMin(call_.failure, static_cast<op::Bits>(call_.step) * kComponentLimit + failed_);
+        if (owned_ && !finite_) {
+            atomicMin(call_.failure, call_.failureCode(0));
         }
     }
 
 private:
-    static constexpr int kNone = Model::kSteps * kComponentLimit;
+    static constexpr int kColumns = Model::kPatchColumns;
+    static constexpr int kRows = Model::kPatchRows;
+    static constexpr int kLevels = Model::kSteps * Model::kStages;
 
-    /// The grid is larger than any overshoot.
-    template <class Number> static TESSERA_INLINE Number wrapped(Number position, Whole size) {
-        return position + (position < 0 ? size : (position >= size ? -size : 0));
-    }
-    static TESSERA_INLINE int rowOf(int y) {
-        return Model::kWrapsDown ? wrapped(y, Model::kHeight) : y;
-    }
-    TESSERA_INLINE bool exists(int y) const {
-        return onGrid_ & (Model::kWrapsDown | (static_cast<unsigned>(y) < Model::kHeight));
-    }
+    /// With the nearest cells of other threads round it. What no block reads takes no registers.
+    struct Patch {
+        typename Model::Cell cells[kRows + 2][kColumns + 2];
+    };
 
-    TESSERA_INLINE Row load(int y) const {
-        Row row = {};
-        if (!kClip || exists(y)) {
-            Model::load(call_, x_, rowOf(y), row.cells + 1);
+    template <class Field> using RowOf = Row<typename Field::Stored, kColumns>;
+
+    static TESSERA_INLINE int sliceOf(int z) {
+        if (Model::kEdgeZ == Edge::Torus) {
+            return wrapped(z, Model::kDepth);
         }
-        return row;
+        return kNearEdge ? placeOn<Model::kEdgeZ>(z, Model::kDepth) : z;
     }
 
-    TESSERA_INLINE Row stepped(const Row& above, const Row& middle, const Row& below, int y,
-                               int step) {
-        Row result = {};
+    template <class Field> static TESSERA_INLINE RowOf<Field> rowOf(Patch& patch, int row) {
+        RowOf<Field> cells;
 #pragma unroll
-        for (int index = 1; index <= kLaneCells; ++index) {
-            const Cell* rows[3] = {above.cells + index, middle.cells + index, below.cells + index};
-            const Cell cell = Model::next(call_, rows, x_ + index - 1, rowOf(y), call_.step + step);
-            result.cells[index] = kClip ? Model::keptIf(exists(y), cell) : cell;
+        for (int column = 0; column < kColumns; ++column) {
+            cells.cells[column] = Field::of(patch.cells[row][column + 1]);
         }
-        // Other rows are another warp's, and may be spoilt here. A branch would keep the steps from
-        // overlapping.
-        const int code = y >= top_ && y < bottom_ ? step * kComponentLimit : kNone;
-        Model::noteFailure(result.cells + 1, code, failed_);
+        return cells;
+    }
+
+    template <class Field>
+    static TESSERA_INLINE void setRow(Patch& patch, int row, RowOf<Field> cells) {
+#pragma unroll
+        for (int column = 0; column < kColumns; ++column) {
+            Field::of(patch.cells[row][column + 1]) = cells.cells[column];
+        }
+    }
+
+    template <class Field>
+    TESSERA_INLINE RowOf<Field>& inMemory(void* const* fields, int row, int z) const {
+        return *reinterpret_cast<RowOf<Field>*>(
+            static_cast<typename Field::Stored*>(fields[Field::kComponent]) + x_ +
+            (y_ + row - 1) * Field::kRowStride + z * Field::kSliceStride);
+    }
+
+    TESSERA_INLINE Patch load(int z) const {
+        Patch patch = {};
+        Model::forEachField([&](auto field) {
+            using Field = decltype(field);
+#pragma unroll
+            for (int row = 1; row <= kRows; ++row) {
+                setRow<Field>(patch, row, inMemory<Field>(call_.sources, row, sliceOf(z)));
+            }
+        });
+        return patch;
+    }
+
+    TESSERA_INLINE void store(Patch& patch, int z) {
+        Model::forEachField([&](auto field) {
+            using Field = decltype(field);
+#pragma unroll
+            for (int row = 1; row <= kRows && Field::isIn(Model::kWritten); ++row) {
+                inMemory<Field>(call_.targets, row, z) = rowOf<Field>(patch, row);
+            }
+        });
+        finite_ &= isFinite<Model::kWritten>(patch);
+    }
+
+    template <op::Bits kFields> static TESSERA_INLINE bool isFinite(Patch& patch) {
+        bool finite = true;
+        Model::forEachField([&](auto field) {
+            using Field = decltype(field);
+#pragma unroll
+            for (int cell = 0; cell < kRows * kColumns && Field::isIn(kFields); ++cell) {
+                finite &= op::isFinite(typename Field::Value{
+                    Field::of(patch.cells[1 + cell / kColumns][1 + cell % kColumns])});
+            }
+        });
+        return finite;
+    }
+
+    /// From the lanes to the west and the east.
+    template <class Stage> TESSERA_INLINE void takeColumns(Patch& patch) const {
+        Model::forEachField([&](auto field) {
+            using Field = decltype(field);
+#pragma unroll
+            for (int row = 1; row <= kRows; ++row) {
+                auto* cells = patch.cells[row];
+                const typename Field::Stored first = Field::of(cells[1]);
+                const typename Field::Stored last = Field::of(cells[kColumns]);
+                if (Field::isIn(Stage::kWest)) {
+                    Field::of(cells[0]) = unlessPast<Model::kEdgeX, typename Field::Stored>(
+                        kNearEdge && x_ == 0, __shfl_up_sync(0xFFFFFFFF, last, 1), first);
+                }
+                if (Field::isIn(Stage::kEast)) {
+                    Field::of(cells[kColumns + 1]) =
+                        unlessPast<Model::kEdgeX, typename Field::Stored>(
+                            kNearEdge && x_ == Model::kWidth - kColumns,
+                            __shfl_down_sync(0xFFFFFFFF, first, 1), last);
+                }
+            }
+        });
+    }
+
+    /// Gives the middle patch the row that a neighbour left for it a slice ago, and leaves a row of
+    /// the patch ahead in turn. Odd and even slices use different halves of shared memory, so that
+    /// one barrier for each is enough. Returns where the next row goes.
+    template <class Field, int kSide>
+    TESSERA_INLINE int tradeRow(Patch& middle, Patch& ahead, int z, int offset) const {
+        extern __shared__ Row<char, 16> shared[];
+        const auto half = [&](int slice) {
+            return reinterpret_cast<RowOf<Field>*>(
+                shared[0].cells + (slice & 1) * (Model::kSharedBytes / 2) + offset);
+        };
+        constexpr int kNear = kSide < 0 ? 1 : kRows;
+        const int neighbour =
+            (threadIdx.x + kSide * Model::kThreadsAcross + Model::kThreads) % Model::kThreads;
+        RowOf<Field> row = half(z - 1)[neighbour];
+        const bool past = kNearEdge && y_ == (kSide < 0 ? 0 : Model::kHeight - kRows);
+#pragma unroll
+        for (int column = 0; column < kColumns; ++column) {
+            row.cells[column] = unlessPast<Model::kEdgeY>(
+                past, row.cells[column], Field::of(middle.cells[kNear][column + 1]));
+        }
+        setRow<Field>(middle, kNear + kSide, row);
+        half(z)[threadIdx.x] = rowOf<Field>(ahead, kRows + 1 - kNear);
+        return offset + Model::kThreads * sizeof(RowOf<Field>);
+    }
+
+    /// Takes the patch at z through this level and the rest.
+    template <int kLevel> TESSERA_INLINE void passOn(Patch& patch, int z, int sharedOffset) {
+        using Stage = typename Model::template Stage<kLevel % Model::kStages>;
+        Patch& middle = middle_[kLevel];
+        takeColumns<Stage>(Stage::kReadsCorners ? patch : middle);
+        Model::forEachField([&](auto field) {
+            using Field = decltype(field);
+            if constexpr (Field::isIn(Stage::kNorth)) {
+                sharedOffset = tradeRow<Field, -1>(middle, patch, z, sharedOffset);
+            }
+            if constexpr (Field::isIn(Stage::kSouth)) {
+                sharedOffset = tradeRow<Field, 1>(middle, patch, z, sharedOffset);
+            }
+        });
+
+        Patch result = stepped<Stage>(behind_[kLevel], middle, patch, z - 1,
+                                      call_.step + kLevel / Model::kStages);
+        behind_[kLevel] = middle;
+        middle = patch;
+        patch = result;
+        if constexpr (kLevel + 1 < kLevels) {
+            // Other slices are another tile's, and may be spoilt here. A branch would keep the
+            // levels from overlapping.
+            finite_ &= isFinite<Stage::kMayHeal>(patch) | (z <= front_) | (z > back_);
+            passOn<kLevel + 1>(patch, z - 1, sharedOffset);
+        }
+    }
+
+    template <class Stage>
+    TESSERA_INLINE Patch stepped(Patch& behind, Patch& middle, Patch& ahead, int z,
+                                 Whole step) const {
+        Patch result = {};
+#pragma unroll
+        for (int cell = 0; cell < kRows * kColumns; ++cell) {
+            const int row = 1 + cell / kColumns;
+            const int column = 1 + cell % kColumns;
+            const auto near = [&](auto field, int dx, int dy, int dz) {
+                const auto own = field.of(middle.cells[row + dy][column + dx]);
+                const auto other = field.of((dz < 0 ? behind : ahead).cells[row + dy][column + dx]);
+                const bool past = kNearEdge && z == (dz < 0 ? 0 : Model::kDepth - 1);
+                return dz == 0 ? own : unlessPast<Model::kEdgeZ>(past, other, own);
+            };
+            result.cells[row][column] =
+                Stage::next(call_, middle.cells[row][column], near, x_ + column - 1, y_ + row - 1,
+                            sliceOf(z), step);
+        }
         return result;
     }
 
     const Call& call_;
-    Whole x_;
-    bool onGrid_;
-    bool writes_;
-    int top_;
-    int bottom_;
-    int failed_ = kNone;
+    int x_;
+    int y_;
+    bool owned_;
+    int front_;
+    int back_;
+    bool finite_ = true;
+    Patch behind_[kLevels] = {};
+    Patch middle_[kLevels] = {};
 };
 
-template <class Real> TESSERA_INLINE void takeEnds(Real& west, Real first, Real last, Real& east) {
-    west = __shfl_up_sync(0xFFFFFFFF, last, 1);
-    east = __shfl_down_sync(0xFFFFFFFF, first, 1);
-}
+template <class Model> TESSERA_INLINE void runPass(const Call& call, int bandSlices) {
+    // The host goes back to the pass that failed, whose sources must be left as they are.
+    if (*call.failure < call.failureCode(0)) {
+        return;
+    }
+    constexpr int kAcross = (Model::kWidth + Model::kOwnColumns - 1) / Model::kOwnColumns;
+    constexpr int kDown = (Model::kHeight + Model::kOwnRows - 1) / Model::kOwnRows;
+    const int left = blockIdx.x % kAcross * Model::kOwnColumns;
+    const int top = blockIdx.x / kAcross % kDown * Model::kOwnRows;
+    const int right = min(left + Model::kOwnColumns, Model::kWidth);
+    const int bottom = min(top + Model::kOwnRows, Model::kHeight);
+    // The two bands at the ends may be slower, and so go first.
+    const int bands = gridDim.x / (kAcross * kDown);
+    const int front = (blockIdx.x / (kAcross * kDown) + bands - 1) % bands * bandSlices;
+    const int back = min(front + bandSlices, Model::kDepth);
 
-template <class... Reals> TESSERA_INLINE bool areFinite(Reals... values) {
-    return (op::isFinite(values) & ...);
-}
+    const int x =
+        left - Model::kHaloColumns + threadIdx.x % Model::kThreadsAcross * Model::kPatchColumns;
+    const int y = top - Model::kHaloRows + threadIdx.x / Model::kThreadsAcross * Model::kPatchRows;
+    const bool owned = x >= left && x < right && y >= top && y < bottom;
 
-template <class Model> TESSERA_INLINE void runPass(const Call& call, int bandRows) {
-    constexpr Whole kOwnColumns = kStripColumns - 2 * Model::kSteps;
-    constexpr unsigned kStrips = (Model::kWidth + kOwnColumns - 1) / kOwnColumns;
-    const Whole left = blockIdx.x % kStrips * kOwnColumns;
-    const Whole x = left - Model::kSteps + threadIdx.x * kLaneCells;
-    const bool writes = x >= left && x < left + kOwnColumns && x < Model::kWidth;
-    const int top = blockIdx.x / kStrips * bandRows;
-    const int bottom = min(top + bandRows, static_cast<int>(Model::kHeight));
-    // Only beside the edge of a plane must cells be kept at zero.
-    const bool clips =
-        (!Model::kWrapsAcross && (left == 0 || left + kStripColumns > Model::kWidth)) ||
-        (!Model::kWrapsDown &&
-         (top < Model::kSteps || bottom + Model::kSteps + 2 > Model::kHeight));
-    if (clips) {
-        Strip<Model, true>(call, x, writes, top, bottom).run();
+    constexpr int kOvershoot = Model::kSteps * Model::kStages + Model::kLookahead;
+    const bool nearEdge =
+        (Model::kEdgeX != Edge::Torus &&
+         (left <= Model::kHaloColumns || right + Model::kHaloColumns >= Model::kWidth)) ||
+        (Model::kEdgeZ != Edge::Torus &&
+         (front < kOvershoot || back + kOvershoot > Model::kDepth)) ||
+        Model::kEdgeY != Edge::Torus;
+    if (nearEdge) {
+        Pipeline<Model, true>(call, x, y, owned, front, back).run();
     } else {
-        Strip<Model, false>(call, x, writes, top, bottom).run();
+        Pipeline<Model, false>(call, x, y, owned, front, back).run();
     }
 }
+
+/// The generated code has one of these for each field, with its strides and its place in a Cell.
+template <int kIndex, class StoredType, class ValueType> struct FieldOf {
+    using Stored = StoredType;
+    using Value = ValueType;
+    static constexpr int kComponent = kIndex;
+
+    static constexpr bool isIn(op::Bits fields) { return ((fields >> kIndex) & 1) != 0; }
+};
 
 } // namespace tessera::stencil
 
 #define TESSERA_PASS(name, Model)                                                                  \
-    extern "C" __global__ void __launch_bounds__(kPassThreads)                                     \
-        name(const __grid_constant__ Call call, int bandRows) {                                    \
-        runPass<Model>(call, bandRows);                                                            \
+    extern "C" __global__ void __launch_bounds__(Model::kThreads, 1)                               \
+        name(const __grid_constant__ Call call, int bandSlices) {                                  \
+        runPass<Model>(call, bandSlices);                                                          \
     }

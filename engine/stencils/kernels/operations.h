@@ -160,21 +160,20 @@ template <class Value> TESSERA_INLINE Value select(bool which, Value a, Value b)
 }
 #else
 // With masks. A compiler would move loads into a branch, and then fail to vectorise the loop.
-template <class Mask, class Value> TESSERA_INLINE Value blend(bool which, Value a, Value b) {
-    const Mask mask = Mask{0} - which;
-    return sameBits<Value>((sameBits<Mask>(a) & mask) | (sameBits<Mask>(b) & ~mask));
-}
-TESSERA_INLINE float select(bool which, float a, float b) {
-    return blend<unsigned>(which, a, b);
-}
-TESSERA_INLINE double select(bool which, double a, double b) {
-    return blend<Bits>(which, a, b);
-}
-TESSERA_INLINE Whole select(bool which, Whole a, Whole b) {
-    return blend<Bits>(which, a, b);
-}
-TESSERA_INLINE bool select(bool which, bool a, bool b) {
-    return blend<unsigned>(which, static_cast<unsigned>(a), static_cast<unsigned>(b)) != 0;
+template <class Truth, class Value> TESSERA_INLINE Value select(Truth which, Value a, Value b) {
+    const auto blend = [&](auto zero) {
+        using Mask = decltype(zero);
+        const auto mask = static_cast<Mask>(zero - static_cast<Mask>(which));
+        return sameBits<Value>(
+            static_cast<Mask>((sameBits<Mask>(a) & mask) | (sameBits<Mask>(b) & ~mask)));
+    };
+    if constexpr (sizeof(Value) == sizeof(Bits)) {
+        return blend(Bits{0});
+    } else if constexpr (sizeof(Value) == sizeof(unsigned)) {
+        return blend(0U);
+    } else {
+        return which ? a : b;
+    }
 }
 #endif
 
@@ -205,6 +204,17 @@ TESSERA_INLINE Whole exponentOf(double a) {
     return static_cast<Whole>((sameBits<Bits>(a) >> 52U) & 0x7FFU) - 1023;
 }
 
+/// Zero unless it is NaN or infinite. A vector unit gathers these more quickly than it compares.
+TESSERA_INLINE unsigned markOf(float a) {
+    return sameBits<unsigned>(a - a);
+}
+TESSERA_INLINE Bits markOf(double a) {
+    return sameBits<Bits>(a - a);
+}
+
+TESSERA_INLINE bool isFinite(Whole /*a*/) {
+    return true;
+}
 TESSERA_INLINE bool isFinite(float a) {
     return abs(a) <= 0x1.fffffep127F;
 }

@@ -1,0 +1,120 @@
+#include "desktop/panels/model_panel.h"
+
+#include "core/text.h"
+#include "desktop/panels/parameter_controls.h"
+#include "desktop/panels/view_controls.h"
+#include "desktop/widgets/icons.h"
+#include "desktop/widgets/plot.h"
+
+#include <QLabel>
+#include <QPushButton>
+#include <QVBoxLayout>
+
+#include <cmath>
+
+namespace tessera {
+namespace {
+
+void deleteWidgetsOf(QLayout& layout) {
+    while (layout.count() > 0) {
+        delete layout.itemAt(0)->widget();
+    }
+}
+
+} // namespace
+
+ModelPanel::ModelPanel(Document& document, const Canvas& canvas)
+    : document_(document), about_(faintLabel("model-about")), parameters_(new QVBoxLayout),
+      reports_(new QVBoxLayout) {
+    constexpr int kChartMilliseconds = 200;
+    about_->setWordWrap(true);
+    auto* contents = new QWidget;
+    auto* layout = new QVBoxLayout(contents);
+    layout->setContentsMargins(6, 6, 6, 4);
+    layout->addWidget(about_);
+    layout->addWidget(new ViewControls(document, canvas));
+    layout->addLayout(parameters_);
+    layout->addLayout(makeButtons());
+    layout->addLayout(reports_, 100);
+    layout->addStretch(1);
+    setWidget(contents);
+    setWidgetResizable(true);
+    setFrameShape(QFrame::NoFrame);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setFocusPolicy(Qt::NoFocus);
+
+    redrawTimer_.setSingleShot(true);
+    redrawTimer_.setInterval(kChartMilliseconds);
+    connect(&redrawTimer_, &QTimer::timeout, this, &ModelPanel::redraw);
+    connect(&document, &Document::modelReplaced, this, &ModelPanel::rebuild);
+    connect(&document, &Document::updated, this, &ModelPanel::record);
+    connect(&document, &Document::opened, this, [this] { traces_.clear(); });
+}
+
+QLayout* ModelPanel::makeButtons() {
+    auto* restart = new QPushButton(themedIcon("reset"), "Start Values");
+    restart->setToolTip("Give the fields their start values again, and keep the parameters");
+    connect(restart, &QPushButton::clicked, this, [this] {
+        document_.editFields("Start Values", [](const FieldSchema&) { return restartEdit(); });
+    });
+    auto* text = new QPushButton(themedIcon("pencil"), "Edit Text");
+    connect(text, &QPushButton::clicked, this, &ModelPanel::textWanted);
+    auto* row = new QHBoxLayout;
+    for (QPushButton* button : {restart, text}) {
+        button->setFocusPolicy(Qt::NoFocus);
+        row->addWidget(button);
+    }
+    return row;
+}
+
+void ModelPanel::rebuild() {
+    constexpr qsizetype kLongestAbout = 400;
+    deleteWidgetsOf(*parameters_);
+    if (const FieldModel* model = document_.fields()) {
+        const QString about = qt(model->schema().about);
+        about_->setText(about.size() > kLongestAbout ? about.left(kLongestAbout) + "…" : about);
+        about_->setVisible(!about.isEmpty());
+        parameters_->addWidget(new ParameterControls(document_));
+    }
+}
+
+void ModelPanel::record() {
+    const Status& status = document_.status();
+    for (const auto& [name, value] : status.reports) {
+        if (const double number = std::get<double>(value); std::isfinite(number)) {
+            addToTrace(traces_[name], {static_cast<double>(status.censusGeneration), number});
+        }
+    }
+    if (!redrawTimer_.isActive()) {
+        redrawTimer_.start();
+    }
+}
+
+void ModelPanel::redraw() {
+    const Values& reports = document_.status().reports;
+    if (!std::ranges::equal(reports, charts_, [](const auto& report, const auto& chart) {
+            return report.first == chart.first;
+        })) {
+        deleteWidgetsOf(*reports_);
+        charts_.clear();
+        for (const auto& [name, value] : reports) {
+            const Chart& chart = charts_[name] = {plainLabel(qt("report-" + name)), new Plot({})};
+            chart.plot->setObjectName(qt("chart-of-" + name));
+            chart.plot->setMinimumHeight(80);
+            chart.plot->setMaximumHeight(200);
+            reports_->addWidget(chart.label);
+            reports_->addWidget(chart.plot, 1);
+        }
+    }
+    for (const auto& [name, chart] : charts_) {
+        chart.label->setText(qt(name) + " = " +
+                             QString::number(std::get<double>(reports.at(name)), 'g', 8));
+        chart.plot->setData(
+            {.x = {.format = [](double step) { return qt(formatCount(qRound64(step))); }},
+             .y = {.format = [](double value) { return QString::number(value, 'g', 6); }},
+             .series = {{.colour = palette().color(QPalette::Highlight).lighter(130),
+                         .points = traces_[name]}}});
+    }
+}
+
+} // namespace tessera

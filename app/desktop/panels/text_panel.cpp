@@ -1,0 +1,172 @@
+#include "desktop/panels/text_panel.h"
+
+#include "core/files.h"
+#include "desktop/widgets/code_editor.h"
+#include "desktop/widgets/controls.h"
+#include "desktop/widgets/icons.h"
+
+#include <QComboBox>
+#include <QDir>
+#include <QFileInfo>
+#include <QLabel>
+#include <QPointer>
+#include <QPushButton>
+#include <QRegularExpression>
+#include <QShortcut>
+#include <QStackedWidget>
+#include <QVBoxLayout>
+
+namespace tessera {
+namespace {
+
+constexpr auto kStencilKeywords =
+    "model about grid edges param preset const function field step report stop show paint pace let "
+    "if "
+    "then else for in and or not when every with along staggered red black torus plane noflux f32 "
+    "f64 u8 i32 i64";
+constexpr auto kKernelKeywords = "struct template class static constexpr const return using "
+                                 "namespace void bool int unsigned float double Whole";
+
+} // namespace
+
+TextPanel::TextPanel(Document& document)
+    : document_(document), page_(new QComboBox), pages_(new QStackedWidget),
+      editor_(new CodeEditor(QString(kStencilKeywords).split(' '), "#")),
+      kernel_(new CodeEditor(QString(kKernelKeywords).split(' '), "//")),
+      message_(plainLabel("text-message")), apply_(new QPushButton(themedIcon("play"), "Apply")),
+      revert_(new QPushButton("Revert")) {
+    constexpr int kCheckMilliseconds = 400;
+    editor_->setObjectName("model-editor");
+    kernel_->setObjectName("kernel-text");
+    kernel_->setReadOnly(true);
+    pages_->addWidget(editor_);
+    pages_->addWidget(kernel_);
+    message_->setWordWrap(true);
+    message_->setMinimumHeight(2 * fontMetrics().height());
+    message_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    setFocusProxy(editor_);
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(6, 6, 6, 4);
+    layout->addWidget(pages_, 1);
+    layout->addWidget(message_);
+    layout->addLayout(makeButtons());
+
+    checkTimer_.setSingleShot(true);
+    checkTimer_.setInterval(kCheckMilliseconds);
+    connect(&checkTimer_, &QTimer::timeout, this, [this] { submit(true); });
+    connect(editor_, &QPlainTextEdit::textChanged, this, &TextPanel::noteDraft);
+    connect(&document, &Document::modelReplaced, this, &TextPanel::follow);
+    connect(&document, &Document::opened, this, &TextPanel::revert);
+}
+
+QLayout* TextPanel::makeButtons() {
+    page_->setObjectName("text-page");
+    page_->addItems({"Model", "CPU kernel", "CUDA kernel"});
+    apply_->setToolTip("Go on from the present state with this text (Ctrl+Return)");
+    revert_->setToolTip("Go back to the text that is running");
+    auto* save = new QPushButton("Save…");
+    save->setToolTip("Save the text alone, as a .stencil file");
+    connect(page_, &QComboBox::currentIndexChanged, this, &TextPanel::showPage);
+    connect(apply_, &QPushButton::clicked, this, [this] { submit(false); });
+    connect(revert_, &QPushButton::clicked, this, &TextPanel::revert);
+    connect(save, &QPushButton::clicked, this, &TextPanel::saveText);
+    auto* shortcut = new QShortcut(this);
+    shortcut->setKeys(QKeySequence::listFromString("Ctrl+Return; Ctrl+Enter"));
+    connect(shortcut, &QShortcut::activated, apply_, &QPushButton::click);
+
+    auto* row = new QHBoxLayout;
+    for (QWidget* widget : std::initializer_list<QWidget*>{page_, save, revert_, apply_}) {
+        widget->setFocusPolicy(Qt::NoFocus);
+        widget->setMinimumWidth(50);
+        row->addWidget(widget);
+    }
+    row->insertStretch(1);
+    return row;
+}
+
+void TextPanel::follow() {
+    const bool hadDraft = editor_->toPlainText() != running_;
+    running_ = document_.fields() != nullptr ? qt(document_.fields()->recipe().text) : QString();
+    if (hadDraft) {
+        noteDraft();
+    } else {
+        revert();
+    }
+    showPage();
+}
+
+void TextPanel::revert() {
+    if (editor_->toPlainText() != running_) {
+        editor_->setPlainText(running_);
+    }
+    noteDraft();
+}
+
+void TextPanel::noteDraft() {
+    const QString text = editor_->toPlainText();
+    const bool differs = text != running_;
+    document_.setHasDraft(differs && text != saved_);
+    apply_->setEnabled(differs);
+    revert_->setEnabled(differs);
+    if (differs) {
+        checkTimer_.start();
+    } else {
+        checkTimer_.stop();
+        showProblem({});
+    }
+}
+
+void TextPanel::submit(bool onlyCheck) {
+    checkTimer_.stop();
+    const QString text = editor_->toPlainText();
+    document_.applyText(
+        text.toStdString(), onlyCheck,
+        [self = QPointer(this), text](const std::optional<Document::TextProblem>& problem) {
+            if (self && self->editor_->toPlainText() == text) {
+                self->showProblem(problem);
+            }
+        });
+}
+
+void TextPanel::showProblem(const std::optional<Document::TextProblem>& problem) {
+    // The editor shows the line itself, and the file needs no name here.
+    const QString cause = problem ? qt(problem->message)
+                                        .section('\n', 0, 0)
+                                        .replace(QRegularExpression(R"(^.*?:(\d+):(\d+): )"),
+                                                 "line \\1, column \\2: ")
+                                  : QString();
+    message_->setForegroundRole(problem ? QPalette::BrightText : QPalette::PlaceholderText);
+    message_->setText(problem ? sentence(cause.toStdString())
+                              : (apply_->isEnabled()
+                                     ? "Ctrl+Return applies the change to the running fields."
+                                     : "This text is running."));
+    editor_->markError(problem ? problem->place : std::nullopt);
+}
+
+void TextPanel::showPage() {
+    const int page = document_.fields() != nullptr ? page_->currentIndex() : 0;
+    pages_->setCurrentIndex(std::min(page, 1));
+    kernel_->setPlainText(
+        page > 0 ? qt(document_.fields()->kernelText(page == 1 ? Backend::Serial : Backend::Cuda))
+                 : QString());
+}
+
+void TextPanel::saveText() {
+    const QFileInfo present(document_.path().isEmpty() ? document_.title() : document_.path());
+    const QString path = askWhereToSave(
+        this, "Save the Text", present.dir().filePath(present.completeBaseName() + ".stencil"),
+        "Stencil models (*.stencil)");
+    try {
+        if (!path.isEmpty()) {
+            writeFile(path.toStdString(), editor_->toPlainText().toStdString());
+            saved_ = editor_->toPlainText();
+            document_.notify(Notice::Kind::Information, "saved " + path);
+            noteDraft();
+        }
+    } catch (const Error& error) {
+        document_.notify(Notice::Kind::Failure, error.what());
+    }
+}
+
+} // namespace tessera

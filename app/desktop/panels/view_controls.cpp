@@ -1,0 +1,143 @@
+#include "desktop/panels/view_controls.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QFormLayout>
+#include <QLabel>
+#include <QSlider>
+
+namespace tessera {
+
+ViewControls::ViewControls(Document& document, const Canvas& canvas)
+    : document_(document), canvas_(canvas), form_(new QFormLayout(this)), layer_(new QComboBox),
+      colours_(new QComboBox), automatic_(new QCheckBox("Auto")),
+      least_(new NumberField("range-least",
+                             [this](double value) { setRangeEnd(&ValueRange::least, value); })),
+      most_(new NumberField("range-most",
+                            [this](double value) { setRangeEnd(&ValueRange::most, value); })),
+      slice_(new QComboBox), position_(new QSlider(Qt::Horizontal)),
+      positionText_(plainLabel("slice-text")) {
+    form_->setContentsMargins({});
+    layer_->setObjectName("shown-field");
+    layer_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    colours_->setObjectName("colour-map");
+    for (const ColourMap map : kColourMaps) {
+        colours_->addItem(sentence(nameOf(map)));
+    }
+    auto* row = new QHBoxLayout;
+    row->addWidget(layer_, 1);
+    row->addWidget(colours_, 1);
+    form_->addRow("Show", row);
+    addRangeRow();
+    addSliceRow();
+    for (QWidget* widget :
+         std::initializer_list<QWidget*>{layer_, colours_, automatic_, slice_, position_}) {
+        widget->setFocusPolicy(Qt::NoFocus);
+    }
+
+    connect(layer_, &QComboBox::activated, this, &ViewControls::showLayer);
+    connect(colours_, &QComboBox::activated, this, [this](int index) {
+        document_.changeView([&](FieldView& view) { view.colours = kColourMaps.at(index); });
+    });
+    connect(&document, &Document::modelReplaced, this, &ViewControls::listLayers);
+    connect(&document, &Document::viewChanged, this, &ViewControls::refresh);
+    connect(&canvas, &Canvas::painted, this, &ViewControls::refresh);
+}
+
+void ViewControls::addRangeRow() {
+    automatic_->setObjectName("automatic-range");
+    automatic_->setToolTip("Follow the least and the greatest value of the field");
+    connect(automatic_, &QCheckBox::clicked, this, [this](bool on) {
+        document_.changeView(
+            [&](FieldView& view) { view.range = on ? std::nullopt : canvas_.shownRange(); });
+    });
+    auto* row = new QHBoxLayout;
+    row->addWidget(least_);
+    row->addWidget(most_);
+    row->addWidget(automatic_, 1);
+    form_->addRow("Range", row);
+}
+
+void ViewControls::addSliceRow() {
+    slice_->setObjectName("slice");
+    slice_->addItems({"Across x", "Across y", "Across z", "Volume"});
+    position_->setObjectName("slice-position");
+    positionText_->setMinimumWidth(fontMetrics().horizontalAdvance("0000"));
+    connect(slice_, &QComboBox::activated, this, &ViewControls::chooseSlice);
+    connect(position_, &QSlider::valueChanged, this, [this](int position) {
+        document_.changeView([&](FieldView& view) { view.position = position; });
+    });
+    auto* row = new QHBoxLayout;
+    row->addWidget(slice_);
+    row->addWidget(position_, 1);
+    row->addWidget(positionText_);
+    form_->addRow("Slice", row);
+    sliceRow_ = row;
+}
+
+void ViewControls::showLayer(int layer) {
+    const FieldSchema& schema = document_.fields()->schema();
+    document_.changeView([&](FieldView& view) {
+        view.layer = layer;
+        view.range = schema.viewOf(layer).range;
+    });
+    document_.setBrush(layer == schema.view.layer || layer == schema.brush.layer ? schema.brush
+                                                                                 : Brush{layer});
+}
+
+void ViewControls::chooseSlice(int choice) {
+    document_.changeView([&](FieldView& view) {
+        view.orbit = choice == kAxes ? std::optional(view.orbit.value_or(Orbit{})) : std::nullopt;
+        if (choice < kAxes && choice != view.axis) {
+            view.axis = choice;
+            view.position = document_.fields()->schema().grid.size.at(choice) / 2;
+        }
+    });
+}
+
+void ViewControls::setRangeEnd(double ValueRange::*end, double value) {
+    ValueRange range = document_.view().range.value_or(canvas_.shownRange().value_or(ValueRange{}));
+    range.*end = value;
+    if (range.least < range.most) {
+        document_.changeView([&](FieldView& view) { view.range = range; });
+    } else {
+        document_.notify(Notice::Kind::Failure, "The range to show must rise");
+        refresh();
+    }
+}
+
+void ViewControls::listLayers() {
+    layer_->clear();
+    if (const FieldModel* model = document_.fields()) {
+        for (const Layer& layer : model->schema().layers) {
+            layer_->addItem(qt(layer.name));
+        }
+        form_->setRowVisible(sliceRow_, model->schema().dimensions == kAxes);
+        refresh();
+    }
+}
+
+void ViewControls::refresh() {
+    const FieldModel* model = document_.fields();
+    if (model == nullptr) {
+        return;
+    }
+    const FieldView view = suitedTo(model->schema(), document_.view());
+    layer_->setCurrentIndex(static_cast<int>(view.layer));
+    colours_->setCurrentIndex(static_cast<int>(view.colours));
+    automatic_->setChecked(!view.range);
+    const ValueRange range = view.range.value_or(canvas_.shownRange().value_or(ValueRange{}));
+    least_->showValue(range.least);
+    most_->showValue(range.most);
+
+    const Index slices = model->schema().layers[view.layer].shape.size.at(view.axis);
+    const QSignalBlocker blocker(position_);
+    slice_->setCurrentIndex(view.orbit ? kAxes : view.axis);
+    position_->setEnabled(!view.orbit);
+    position_->setMaximum(
+        static_cast<int>(std::min<Index>(slices - 1, std::numeric_limits<int>::max())));
+    position_->setValue(static_cast<int>(view.position));
+    positionText_->setText(view.orbit ? QString() : QString::number(view.position));
+}
+
+} // namespace tessera

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "desktop/view/canvas.h"
+#include "desktop/widgets/controls.h"
+
+class QCheckBox;
+class QFormLayout;
+class QSlider;
+
+namespace tessera {
+
+/// Which field is shown, in which colours, and in 3-D which part of it.
+class ViewControls final : public QWidget {
+public:
+    ViewControls(Document& document, const Canvas& canvas);
+
+private:
+    void addRangeRow();
+    void addSliceRow();
+    void showLayer(int layer);
+    void chooseSlice(int choice);
+    void setRangeEnd(double ValueRange::*end, double value);
+    void listLayers();
+    void refresh();
+
+    Document& document_;
+    const Canvas& canvas_;
+    QFormLayout* form_;
+    QComboBox* layer_;
+    QComboBox* colours_;
+    QCheckBox* automatic_;
+    NumberField* least_;
+    NumberField* most_;
+    QComboBox* slice_;
+    QSlider* position_;
+    QLabel* positionText_;
+    QLayout* sliceRow_ = nullptr;
+};
+
+} // namespace tessera

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "core/model.h"
+#include "fields/field_schema.h"
+
+namespace tessera {
+
+/// All that it takes to make a model again, in another process or from a file.
+struct FieldRecipe {
+    /// For messages.
+    std::string name;
+    std::string text;
+    /// Instead of the text's: one for each axis, or one for all. Empty keeps those.
+    std::vector<Index> sides;
+    /// Instead of the text's, unless it is empty.
+    std::string edges;
+
+    bool operator==(const FieldRecipe&) const = default;
+};
+
+/// A model whose cells hold numbers, and that a text describes. Its simulations are
+/// FieldSimulations.
+class FieldModel : public Model {
+public:
+    /// Models that differ only in their settings share one.
+    const FieldSchema& schema() const { return *schema_; }
+    const FieldRecipe& recipe() const { return recipe_; }
+    const FieldSettings& settings() const { return settings_; }
+
+    /// Throws InputError unless every parameter is finite.
+    virtual std::shared_ptr<const FieldModel> with(FieldSettings settings) const = 0;
+    /// It keeps the size, edges and parameters of the moment, except where the edit changes them.
+    /// Throws InputError, and SourceError where it can say where.
+    virtual std::shared_ptr<const FieldModel> edited(const std::string& text) const = 0;
+    /// The code that is generated for a backend.
+    virtual std::string kernelText(Backend backend) const = 0;
+
+    std::string name() const final {
+        return schema_->title.empty() ? recipe_.name : schema_->title;
+    }
+    std::string definition() const final { return recipe_.text; }
+    const std::vector<StateStyle>& states() const final { return noStates_; }
+    int highestSoupState() const final { return 0; }
+    /// The first two axes. The schema has the edges.
+    const Grid& grid() const final { return grid_; }
+    /// Both throw InputError: a text says what its grid is.
+    std::shared_ptr<const Model> on(const Grid& grid) const final;
+    std::unique_ptr<GridSimulation> instantiateFixed(const Grid& grid,
+                                                     const Execution& execution) const final;
+    const FieldModel* fields() const final { return this; }
+
+protected:
+    FieldModel(std::shared_ptr<const FieldSchema> schema, FieldRecipe recipe,
+               FieldSettings settings);
+
+private:
+    std::shared_ptr<const FieldSchema> schema_;
+    FieldRecipe recipe_;
+    FieldSettings settings_;
+    Grid grid_;
+    std::vector<StateStyle> noStates_;
+};
+
+} // namespace tessera

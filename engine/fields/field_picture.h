@@ -1,0 +1,127 @@
+#pragma once
+
+// Turns cells into samples, in the same way on the host and on a device.
+
+#include "core/field_view.h"
+#include "fields/cell_array.h"
+
+namespace tessera {
+
+struct FieldPicture {
+    enum class Kind { Slice, Profile, Volume };
+    using Vector = std::array<float, kAxes>;
+
+    Kind kind = Kind::Slice;
+    /// In samples.
+    Size size;
+    ValueRange range;
+
+    /// Of a slice or a profile: the array's axes across and down, and its cell for sample 0, 0.
+    std::array<int, 2> axes{};
+    Point firstCell;
+    /// Of a profile: the samples from its top to its bottom.
+    Index profileRows = 1;
+
+    /// Of a volume, in the array's cells: a point on the ray of sample 0, 0, what leads to the next
+    /// sample across and down, and a step along a ray.
+    Vector corner{};
+    Vector across{};
+    Vector down{};
+    Vector forward{};
+    float outlineWidth = 0;
+
+    TESSERA_ANYWHERE std::uint8_t sample(const CellArray& cells, Index column, Index row) const {
+        if (kind == Kind::Volume) {
+            return alongRay(cells, static_cast<float>(column), static_cast<float>(row));
+        }
+        Triple cell{};
+        cell[axes[0]] = std::clamp<Index>(firstCell.x + column, 0, cells.size[axes[0]] - 1);
+        cell[axes[1]] = std::clamp<Index>(firstCell.y + row, 0, cells.size[axes[1]] - 1);
+        const float share = shareOfRange(cells.value(cell));
+        const auto height = static_cast<float>(profileRows - 1 - firstCell.y - row);
+        return kind == Kind::Profile && height > share * static_cast<float>(profileRows - 1)
+                   ? kBackdropSample
+                   : levelOf(share);
+    }
+
+private:
+    /// How much the greatest values hide, over the length of the volume.
+    static constexpr float kDensity = 24;
+    static constexpr float kOpaque = 0.01F;
+
+    /// From 0 to 1. Halving keeps the differences finite.
+    TESSERA_ANYWHERE float shareOfRange(double value) const {
+        const double above = value / 2 - range.least / 2;
+        const double span = range.most / 2 - range.least / 2;
+        if (above > 0 && above < span) {
+            return static_cast<float>(above / span);
+        }
+        return above > 0 ? 1.0F : 0.0F;
+    }
+
+    static TESSERA_ANYWHERE std::uint8_t levelOf(float share) {
+        // NOLINTNEXTLINE(bugprone-incorrect-roundings)
+        return static_cast<std::uint8_t>(share * kTopLevel + 0.5F);
+    }
+
+    /// Whether a point on the volume's surface is near two of its faces.
+    TESSERA_ANYWHERE bool isOnOutline(const CellArray& cells, const Vector& start,
+                                      float distance) const {
+        int faces = 0;
+        for (int axis = 0; axis < kAxes; ++axis) {
+            const float position = start[axis] + distance * forward[axis];
+            const float inside =
+                std::min(position, static_cast<float>(cells.size[axis]) - position);
+            faces += inside < outlineWidth ? 1 : 0;
+        }
+        return faces > 1;
+    }
+
+    /// The mean of the values along a ray, each weighted by how much of it is seen. Zero is clear,
+    /// or else the end of the range that is nearest to it.
+    TESSERA_ANYWHERE std::uint8_t alongRay(const CellArray& cells, float column, float row) const {
+        Vector start{};
+        float entry = -std::numeric_limits<float>::max();
+        float exit = std::numeric_limits<float>::max();
+        for (int axis = 0; axis < kAxes; ++axis) {
+            start[axis] = corner[axis] + column * across[axis] + row * down[axis];
+            const float low = -start[axis] / forward[axis];
+            const float high = (static_cast<float>(cells.size[axis]) - start[axis]) / forward[axis];
+            entry = std::max(entry, std::min(low, high));
+            exit = std::min(exit, std::max(low, high));
+        }
+        if (entry >= exit) {
+            return kBackdropSample;
+        }
+        if (isOnOutline(cells, start, entry)) {
+            return kOutlineSample;
+        }
+
+        const float clear = shareOfRange(0);
+        const float furthest = std::max(clear, 1 - clear);
+        const auto longest =
+            static_cast<float>(std::max(cells.size[0], std::max(cells.size[1], cells.size[2])));
+        const float density = kDensity / (longest * furthest * furthest);
+        float seen = 0;
+        float through = 1;
+        // NOLINTNEXTLINE(*FloatLoopCounter,cert-flp30-c)
+        for (float distance = entry; distance < exit && through > kOpaque; distance += 1) {
+            const float length = std::min(1.0F, exit - distance);
+            Triple cell{};
+            for (int axis = 0; axis < kAxes; ++axis) {
+                const auto position =
+                    static_cast<int>(start[axis] + (distance + length / 2) * forward[axis]);
+                cell[axis] = std::clamp<Index>(position, 0, cells.size[axis] - 1);
+            }
+            const float share = shareOfRange(cells.value(cell));
+            const float hidden =
+                through * std::min(1.0F, (share - clear) * (share - clear) * density * length);
+            seen += hidden * share;
+            through -= hidden;
+        }
+        return through > 0.5F && isOnOutline(cells, start, exit) ? kOutlineSample
+                                                                 : levelOf(seen + through * clear);
+    }
+};
+
+} // namespace tessera

@@ -1,0 +1,182 @@
+#include "formats/field_snapshot.h"
+
+#include "compute/host_memory.h"
+#include "core/files.h"
+#include "core/text.h"
+#include "formats/pattern_draft.h"
+#include "formats/snapshot_format.h"
+#include "stencils/stencil_model.h"
+
+#include <fmt/format.h>
+#include <zstd.h>
+
+#include <fstream>
+
+namespace tessera {
+namespace {
+
+/// What a piece's record starts with.
+struct PiecePlace {
+    Index layer;
+    Triple first;
+    Triple count;
+
+    bool operator==(const PiecePlace&) const = default;
+};
+
+PiecePlace placeOfPiece(std::string_view contents) {
+    PiecePlace place{};
+    contents.copy(reinterpret_cast<char*>(&place), sizeof place);
+    return place;
+}
+
+std::string fieldHeaderOf(const FieldModel& model, Index generation) {
+    const FieldRecipe& recipe = model.recipe();
+    std::string text =
+        fmt::format("family stencil\ngeneration {}\nseed {}\n", generation, model.settings().seed);
+    text += recipe.sides.empty() ? "" : "size " + formatSides(recipe.sides) + '\n';
+    text += recipe.edges.empty() ? "" : "edges " + recipe.edges + '\n';
+    for (std::size_t index = 0; index < model.schema().parameters.size(); ++index) {
+        text += fmt::format("parameter {} {}\n", model.schema().parameters[index].name,
+                            model.settings().parameters[index]);
+    }
+    for (std::string_view rest = recipe.text; !rest.empty();) {
+        const std::string_view line = rest.substr(0, rest.find('\n'));
+        text += fmt::format("definition {}\n", line);
+        rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+    }
+    return text;
+}
+
+/// Without its pieces.
+std::optional<FieldSnapshot> snapshotOfHeader(const snapshot::RecordReader& records,
+                                              const std::string& name) {
+    if (("\n" + records.contents()).find("\nfamily stencil\n") == std::string::npos) {
+        return std::nullopt;
+    }
+    FieldSnapshot found;
+    FieldRecipe recipe{name};
+    std::map<std::string, double> parameters;
+    std::uint64_t seed = 1;
+    const auto number = [&]<class Number>(std::string_view digits, Number& value) {
+        const std::optional<Number> parsed = parseNumber<Number>(digits);
+        records.require(parsed.has_value());
+        value = parsed.value_or(0);
+    };
+    records.forEachKey([&](std::string_view key, std::string_view value) {
+        if (key == "generation") {
+            number(value, found.generation);
+        } else if (key == "seed") {
+            number(value, seed);
+        } else if (key == "size") {
+            recipe.sides = parseSides(value);
+        } else if (key == "edges") {
+            recipe.edges = value;
+        } else if (key == "parameter") {
+            double& parameter = parameters[std::string(takeWord(value))];
+            number(trimmed(value), parameter);
+        } else if (key == "definition") {
+            recipe.text.append(value) += '\n';
+        }
+    });
+    records.require(found.generation >= 0);
+
+    const auto model = stencil::StencilModel::of(std::move(recipe));
+    FieldSettings settings{model->settings().parameters, seed};
+    for (const auto& [parameter, value] : parameters) {
+        settings.parameters[model->schema().parameterNamed(parameter)] = value;
+    }
+    found.model = model->with(std::move(settings));
+    return found;
+}
+
+} // namespace
+
+Index FieldSnapshot::bytes() const {
+    Index total = 0;
+    for (const std::string& piece : pieces) {
+        total += std::ssize(piece);
+    }
+    return total;
+}
+
+void FieldSnapshot::restore(FieldSimulation& simulation) const {
+    for (const std::string& piece : pieces) {
+        const auto [layer, first, count] = placeOfPiece(piece);
+        const Storage storage = simulation.schema().layers[layer].storage;
+        const std::string_view packed = std::string_view(piece).substr(sizeof(PiecePlace));
+        Cells cells(Box{first, count}.cells() * bytesOf(storage), '\0');
+        if (ZSTD_decompress(cells.data(), cells.size(), packed.data(), packed.size()) !=
+            cells.size()) {
+            throw InputError("the snapshot is damaged");
+        }
+        simulation.writeArray(layer, first, CellArray::packed(cells.data(), storage, count));
+    }
+}
+
+std::optional<FieldSnapshot> readFieldSnapshot(const std::filesystem::path& path,
+                                               const Progress& progress) try {
+    std::error_code unknown;
+    // A pipe could not be read again as a pattern.
+    if (!is_regular_file(path, unknown)) {
+        return std::nullopt;
+    }
+    std::ifstream file(path, std::ios::binary);
+    const auto take = [&](std::span<char> bytes) {
+        return !file.read(bytes.data(), std::ssize(bytes)).fail();
+    };
+    if (std::string magic(snapshot::kMagic.size(), '\0');
+        !take(magic) || magic != snapshot::kMagic) {
+        return std::nullopt;
+    }
+    file.seekg(0);
+    snapshot::RecordReader records(take);
+    std::optional<FieldSnapshot> found = snapshotOfHeader(records, path.filename().string());
+    if (!found) {
+        return std::nullopt;
+    }
+
+    const auto size = static_cast<Index>(file_size(path));
+    requireMemory("reading it", static_cast<double>(size), availableHostMemory());
+    const std::vector<Layer>& layers = found->model->schema().layers;
+    // Each piece takes some bytes of the file, so a damaged header cannot make this take long.
+    records.require(found->model->schema().stateBytes() <= static_cast<double>(size) * (1 << 20));
+    for (Index layer = 0; layer < std::ssize(layers); ++layer) {
+        for (const Box& box : piecesOf(layers[layer].shape.box())) {
+            records.require(records.next() == snapshot::Kind::FieldPiece &&
+                            records.contents().size() > sizeof(PiecePlace) &&
+                            placeOfPiece(records.contents()) ==
+                                PiecePlace{layer, box.first, box.count});
+            found->pieces.push_back(records.contents());
+            if (progress && progress(shareOf(records.offset(), size))) {
+                throw Error("it was cancelled");
+            }
+        }
+    }
+    records.requireEnd();
+    return found;
+} catch (const InputError& error) {
+    throw InputError(path.string() + ": " + error.what());
+}
+
+bool saveFieldSnapshot(const std::filesystem::path& path, const FieldModel& model,
+                       const FieldSimulation& simulation, const Progress& progress) {
+    AtomicFile file(path);
+    file.write(
+        std::string(snapshot::kMagic) + snapshot::rawBytesOf(snapshot::kVersion) +
+        snapshot::framed(snapshot::Kind::Header, fieldHeaderOf(model, simulation.generation())));
+    Index done = 0;
+    for (const FieldPiece& piece : simulation.pieces()) {
+        if (progress && progress(shareOf(done++, simulation.chunkCount()))) {
+            return false;
+        }
+        file.write(snapshot::framed(
+            snapshot::Kind::FieldPiece,
+            snapshot::rawBytesOf(PiecePlace{piece.layer, piece.box.first, piece.box.count}) +
+                snapshot::compressed(simulation.read(piece))));
+    }
+    file.commit();
+    return true;
+}
+
+} // namespace tessera

@@ -1,0 +1,88 @@
+#include "core/text.h"
+#include "formats/pattern_draft.h"
+#include "formats/snapshot_format.h"
+
+#include <fmt/format.h>
+#include <xxhash.h>
+#include <zstd.h>
+
+namespace tessera::snapshot {
+
+std::uint64_t hashOf(Kind kind, std::string_view contents) {
+    return XXH3_64bits_withSeed(contents.data(), contents.size(), static_cast<std::uint64_t>(kind));
+}
+
+std::string framed(Kind kind, const std::string& contents) {
+    if (std::ssize(contents) > kRecordLimit) {
+        throw Error("the state has too many parts for a snapshot");
+    }
+    return rawBytesOf(Frame{kind, contents.size(), hashOf(kind, contents)}) + contents;
+}
+
+std::string compressed(std::string_view bytes) {
+    constexpr int kFastLevel = 1;
+    std::string packed(ZSTD_compressBound(bytes.size()), '\0');
+    const std::size_t size =
+        ZSTD_compress(packed.data(), packed.size(), bytes.data(), bytes.size(), kFastLevel);
+    if (ZSTD_isError(size) != 0) {
+        throw Error(fmt::format("cannot compress a snapshot: {}", ZSTD_getErrorName(size)));
+    }
+    packed.resize(size);
+    return packed;
+}
+
+std::string RecordReader::takeBytes(std::size_t count) {
+    std::string bytes(count, '\0');
+    if (!take_(bytes)) {
+        throw InputError("the snapshot is cut short or damaged");
+    }
+    offset_ += std::ssize(bytes);
+    return bytes;
+}
+
+template <class Value> Value RecordReader::takeValue() {
+    std::array<char, sizeof(Value)> bytes{};
+    takeBytes(bytes.size()).copy(bytes.data(), bytes.size());
+    return std::bit_cast<Value>(bytes);
+}
+
+RecordReader::RecordReader(std::function<bool(std::span<char>)> take) : take_(std::move(take)) {
+    require(takeBytes(kMagic.size()) == kMagic);
+    if (const auto version = takeValue<std::uint64_t>(); version != kVersion) {
+        throw InputError(fmt::format("this snapshot is of version {}, and only version {} is "
+                                     "known: it is damaged, or needs a later Tessera",
+                                     version, kVersion));
+    }
+    require(next() == Kind::Header);
+}
+
+Kind RecordReader::next() {
+    const auto frame = takeValue<Frame>();
+    require(frame.bytes <= kRecordLimit);
+    contents_ = takeBytes(frame.bytes);
+    require(hashOf(frame.kind, contents_) == frame.hash);
+    return frame.kind;
+}
+
+void RecordReader::require(bool sound) const {
+    if (!sound) {
+        throw InputError(
+            fmt::format("the snapshot is damaged before byte {}", formatCount(offset_)));
+    }
+}
+
+void RecordReader::requireEnd() const {
+    char more = 0;
+    require(!take_({&more, 1}));
+}
+
+void RecordReader::forEachKey(
+    const std::function<void(std::string_view key, std::string_view value)>& visit) const {
+    for (std::string_view rest = contents_; !rest.empty();) {
+        const std::string_view line = takeWord(rest, "\n");
+        const std::string_view key = line.substr(0, line.find(' '));
+        visit(key, line.substr(std::min(key.size() + 1, line.size())));
+    }
+}
+
+} // namespace tessera::snapshot

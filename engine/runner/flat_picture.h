@@ -1,0 +1,39 @@
+#pragma once
+
+// What a view shows of either kind of simulation. Only fields heed the view.
+
+#include "core/errors.h"
+#include "core/grid_simulation.h"
+#include "core/model.h"
+
+namespace tessera {
+
+/// Where the picture's cells may lie.
+Region boundsOf(const Model& model, const FieldView& view);
+
+/// The bands of rows that are stepped apart, if the picture shows them all.
+std::vector<GridPart> partsOf(const Simulation& simulation, const FieldView& view);
+
+/// One for each axis of the model's grid.
+std::vector<Index> sidesOf(const Model& model);
+
+/// For a request that may have been made before another kind of model was opened. Both throw
+/// InputError if it was.
+auto& gridOf(auto& simulation) {
+    if (simulation.grid() == nullptr) {
+        throw InputError("this model has fields of numbers, and no pattern");
+    }
+    return *simulation.grid();
+}
+
+auto& fieldsOf(auto& simulation) {
+    if (simulation.fields() == nullptr) {
+        throw InputError("this model has no fields");
+    }
+    return *simulation.fields();
+}
+
+/// Whether they differ at most in their settings.
+bool runAlike(const Model& one, const Model& other);
+
+} // namespace tessera

@@ -1,0 +1,72 @@
+#include "stencils/pass_tuner.h"
+
+#include "compute/kernel_cache.h"
+#include "core/files.h"
+
+namespace tessera::stencil {
+namespace {
+
+/// A shorter run would end before the other plans were compiled.
+constexpr double kSecondsBeforeTuning = 0.5;
+constexpr double kTrialSeconds = 0.04;
+
+} // namespace
+
+PassTuner::PassTuner(std::vector<PassPlan> plans, Maker make,
+                     std::optional<std::filesystem::path> memory)
+    : make_(std::move(make)), memory_(memory.value_or("")) {
+    const std::optional<std::string> remembered = readFile(memory_);
+    const auto known = std::ranges::find(plans, remembered, describe);
+    if (known != plans.end() || !memory) {
+        plans = {known != plans.end() ? *known : plans.front()};
+    }
+    for (const PassPlan& plan : plans) {
+        entries_.push_back({plan});
+    }
+    phase_ = plans.size() > 1 ? Phase::Waiting : Phase::Settled;
+    startMaking(entries_.front());
+}
+
+void PassTuner::startMaking(Entry& entry) const {
+    entry.pass = std::async(std::launch::async, [make = make_, plan = entry.plan] {
+        return plan.steps > 0 ? make(plan) : Pass();
+    });
+}
+
+void PassTuner::note(Index steps, double seconds) {
+    const auto isReady = [](const Entry& entry) {
+        return entry.pass.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+    };
+    waited_ += seconds;
+    if (phase_ == Phase::Waiting && waited_ > kSecondsBeforeTuning) {
+        std::for_each(entries_.begin() + 1, entries_.end(),
+                      [&](Entry& entry) { startMaking(entry); });
+        phase_ = Phase::Compiling;
+    } else if (phase_ == Phase::Compiling && std::ranges::all_of(entries_, isReady)) {
+        phase_ = Phase::Trying;
+    } else if (Entry& entry = entries_[current_];
+               phase_ == Phase::Trying && std::exchange(entry.warm, true)) {
+        entry.steps += steps;
+        entry.seconds += seconds;
+        if (entry.seconds > kTrialSeconds) {
+            tryFrom(current_ + 1);
+        }
+    }
+}
+
+void PassTuner::tryFrom(std::size_t index) {
+    for (current_ = index; current_ < entries_.size(); ++current_) {
+        try {
+            pass();
+            return;
+        } catch (const Error&) {
+            continue;
+        }
+    }
+    entries_ = {*std::ranges::max_element(entries_, {}, &Entry::rate)};
+    current_ = 0;
+    phase_ = Phase::Settled;
+    writeCacheEntry(memory_, describe(plan()));
+}
+
+} // namespace tessera::stencil

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "stencils/device.h"
+
+#include <filesystem>
+#include <future>
+
+namespace tessera::stencil {
+
+/// Finds the fastest of some plans while a simulation runs, and remembers it.
+///
+/// It starts with the first. Once the run has gone on for a moment, the rest are compiled in the
+/// background, and then each makes a few of the run's own steps.
+class PassTuner {
+public:
+    /// Any thread may call it. It throws Error for a plan that cannot run.
+    using Maker = std::function<Pass(const PassPlan&)>;
+
+    /// It starts to make the first pass at once. With no `memory`, that is the only one.
+    PassTuner(std::vector<PassPlan> plans, Maker make, std::optional<std::filesystem::path> memory);
+
+    /// What to run next. The pass is empty if the plan has no steps.
+    const PassPlan& plan() const { return entries_[current_].plan; }
+    const Pass& pass() const { return entries_[current_].pass.get(); }
+
+    bool settled() const { return phase_ == Phase::Settled; }
+    /// Tells of steps that were made by the plan.
+    void note(Index steps, double seconds);
+
+private:
+    enum class Phase { Waiting, Compiling, Trying, Settled };
+
+    struct Entry {
+        PassPlan plan;
+        std::shared_future<Pass> pass;
+        /// The first batch loads the kernel, and is left out.
+        bool warm = false;
+        Index steps = 0;
+        double seconds = 0;
+
+        double rate() const { return steps > 0 ? static_cast<double>(steps) / seconds : 0; }
+    };
+
+    void startMaking(Entry& entry) const;
+    /// Moves on to the first plan from this one that can run, or else settles.
+    void tryFrom(std::size_t index);
+
+    std::vector<Entry> entries_;
+    Maker make_;
+    std::filesystem::path memory_;
+    std::size_t current_ = 0;
+    Phase phase_ = Phase::Settled;
+    double waited_ = 0;
+};
+
+} // namespace tessera::stencil

@@ -1,0 +1,143 @@
+#include "core/files.h"
+#include "random_model.h"
+#include "stencil_models.h"
+#include "stencils/gpu_pass.h"
+#include "stencils/pass_tuner.h"
+#include <thread>
+
+namespace tessera::test {
+
+/// Several steps in one pass, against `reference`.
+class PassTest : public QObject {
+    Q_OBJECT
+
+    static void compare(const SourceText& source, const std::vector<Index>& size,
+                        const Execution& execution, const std::vector<stencil::PassPlan>& plans,
+                        Index steps) {
+        const Fields slow = started(source, {Backend::Reference}, size);
+        slow->advance(steps);
+        QVERIFY(!plans.empty());
+        for (const stencil::PassPlan& plan : plans) {
+            const Fields fast = started(source, execution, size, {}, {plan});
+            QCOMPARE(fast->preferredSteps(), plan.steps);
+            fast->advance(steps);
+            QVERIFY2(fast->checksum() == slow->checksum(),
+                     (describe(plan) + '\n' + source.text()).c_str());
+        }
+    }
+
+    static std::vector<stencil::PassPlan> someGpuPlans(const stencil::Program& program) {
+        std::vector<stencil::PassPlan> all = gpuPlansFor(program);
+        std::erase(all, stencil::PassPlan{});
+        return all.size() <= 3 ? all : std::vector{all.front(), all[all.size() / 2], all.back()};
+    }
+
+    static void addSeeds(int count) {
+        QTest::addColumn<int>("seed");
+        for (int seed = 0; seed < count; ++seed) {
+            QTest::addRow("%d", seed) << seed;
+        }
+    }
+
+    static constexpr stencil::PassPlan kSmallTiles{4, {40, 30, 1}};
+    static inline const Execution kThreads{.backend = Backend::OpenMp, .threads = 3};
+
+private slots:
+    void randomModelsOnTiles_data() { addSeeds(6); }
+    void randomModelsOnTiles() {
+        QFETCH(const int, seed);
+        const SourceText source("random", RandomModel(seed).text(seed % 3 == 2 ? 14 : 70));
+        const stencil::Program program = stencil::lower(source);
+        stencil::PassPlan plan{seed % 3 == 2 ? 1 : 2, program.grid.size};
+        const Triple halo = reachOf(program, program.stepStages(), plan.steps);
+        for (int axis = 0; axis < program.dimensions; ++axis) {
+            plan.tile.at(axis) =
+                std::min(plan.tile.at(axis),
+                         canCut(program, axis) ? 2 * halo.at(axis) + 9 : stencil::kSideLimit);
+        }
+        compare(source, {}, kThreads, {plan}, 5);
+    }
+
+    void randomModelsOnAGpu_data() { addSeeds(gpu().available() ? 48 : 1); }
+    void randomModelsOnAGpu() {
+        if (!gpu().available()) {
+            QSKIP(gpu().problem.c_str());
+        }
+        QFETCH(const int, seed);
+        const SourceText source("random", RandomModel(seed).nearText());
+        compare(source, {}, {Backend::Cuda}, someGpuPlans(stencil::lower(source)), 13);
+    }
+
+    void shippedModels() {
+        for (const char* name :
+             {"gray-scott", "cahn-hilliard", "wave", "forest-fire", "diffusion-3d", "seismic"}) {
+            const SourceText source = *stencil::findModel(name);
+            const bool flat = stencil::lower(source).dimensions == 2;
+            const std::vector<Index> size =
+                flat ? std::vector<Index>{132, 70} : std::vector<Index>{68, 36, 18};
+            compare(source, size, kThreads,
+                    {flat ? kSmallTiles : stencil::PassPlan{2, {32, 16, 12}}}, 13);
+            if (gpu().available()) {
+                compare(source, size, {Backend::Cuda},
+                        someGpuPlans(*modelOf(source, size)->program()), 13);
+            }
+        }
+    }
+
+    void aFailureWithinAPassIsNamedExactly_data() {
+        QTest::addColumn<QString>("formula");
+        QTest::addRow("it stays") << "b * (if x == 69 and y == 7 and step > 40 then 1e10 else 1)";
+        QTest::addRow("it is gone a step later")
+            << "if x == 69 and y == 7 then 1 / f32(step - 44) else b";
+    }
+    void aFailureWithinAPassIsNamedExactly() {
+        QFETCH(const QString, formula);
+        const SourceText source(
+            "a", "grid 128, 64 field a: f32 field b: f32 = 1 step { a = a[1, 0] + 1 b = " +
+                     formula.toStdString() + " }");
+        const auto failureOn = [&](const Execution& execution, const stencil::PassPlan& plan) {
+            return errorOf<BlowUpError>(
+                [&] { started(source, execution, {}, {}, {plan})->advance(200); });
+        };
+        QCOMPARE(failureOn(kThreads, {6, {40, 30, 1}}), "b turned to NaN or infinity in step 44");
+        if (gpu().available()) {
+            QCOMPARE(failureOn({Backend::Cuda}, {6, {128, 1}, 4, 1, 2}),
+                     "b turned to NaN or infinity in step 44");
+        }
+    }
+
+    void theReachOfStaggeredDifferencesIsTheirSum() {
+        const stencil::Program seismic = stencil::lower(*stencil::findModel("seismic"));
+        QCOMPARE(reachOf(seismic, seismic.stepStages(), 3), (Triple{3, 3, 3}));
+        const stencil::Program mirrored =
+            stencil::lower({"a", "grid 9, 9 edges noflux, plane field a: f32 field b: f32 step { a "
+                                 "= b[2, 2] } step { b = a[-1, -1] }"});
+        QCOMPARE(reachOf(mirrored, mirrored.stepStages()), (Triple{3, 2, 0}));
+    }
+
+    void theTunerKeepsAndRemembersTheFastestPlan() {
+        const TemporaryFolder folder;
+        const std::vector<stencil::PassPlan> plans{{2}, {4}, {6}, {}};
+        const auto make = [](const stencil::PassPlan& plan) -> stencil::Pass {
+            return plan.steps == 4 ? throw UnavailableError("too large")
+                                   : [](const stencil::Call&) {};
+        };
+        stencil::PassTuner tuner(plans, make, folder.path() / "plan");
+        QCOMPARE(tuner.plan().steps, 2);
+        while (!tuner.settled()) {
+            tuner.note(tuner.plan().steps == 6 ? 30 : 20, 0.01);
+            std::this_thread::yield();
+        }
+        QCOMPARE(tuner.plan().steps, 6);
+
+        const stencil::PassTuner later(plans, make, folder.path() / "plan");
+        QVERIFY(later.settled());
+        QCOMPARE(later.plan().steps, 6);
+    }
+};
+
+TESSERA_SUITE(PassTest)
+
+} // namespace tessera::test
+
+#include "pass_test.moc"
