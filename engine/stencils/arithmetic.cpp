@@ -51,7 +51,7 @@ const std::vector<Arithmetic::Function>& Arithmetic::functions() {
         {"tanh", 1, [](A a, T t) { return a.inDoubles(tanhOf, t[0]); }},
         {"f32", 1, [](A a, T t) { return a.converted(t[0], Type::F32); }},
         {"f64", 1, [](A a, T t) { return a.converted(t[0], Type::F64); }},
-        {"int", 1, [](A a, T t) { return a.converted(t[0], Type::Whole); }},
+        {"int", 1, [](A a, T t) { return a.converted(t[0], Type::Integer); }},
         {"laplacian", 1, [](A a, T t) { return a.laplacian(t[0]); }},
         {"ddx", 1, [](A a, T t) { return a.slope(t[0], 0); }},
         {"ddy", 1, [](A a, T t) { return a.slope(t[0], 1); }},
@@ -106,7 +106,7 @@ void Arithmetic::match(Term& a, Term& b) {
 
 Term Arithmetic::converted(Term a, Type type) {
     const Term number = typeOfTerm(a) == Type::Truth ? choose(a, whole(1), whole(0)) : a;
-    return {graph_.converted(number.id, type), type != Type::Whole};
+    return {graph_.converted(number.id, type), type != Type::Integer};
 }
 
 Term Arithmetic::asReal(Term a) {
@@ -161,7 +161,7 @@ Term Arithmetic::most(Term a, Term b) {
 }
 
 Term Arithmetic::floorOf(Term a) {
-    return typeOfTerm(a) == Type::Whole ? a : unary(Op::Floor, a);
+    return typeOfTerm(a) == Type::Integer ? a : unary(Op::Floor, a);
 }
 
 Term Arithmetic::quotient(Term a, Term b) {
@@ -180,7 +180,7 @@ Term Arithmetic::power(Term base, Term exponent) {
     constexpr Index kMostFactors = 1024;
     requireNumber(base);
     const Node given = graph_[exponent.id];
-    if (given.op != Op::Constant || given.type != Type::Whole || given.number < -kMostFactors ||
+    if (given.op != Op::Constant || given.type != Type::Integer || given.number < -kMostFactors ||
         given.number > kMostFactors) {
         Term like = asReal(base);
         match(like, exponent);
@@ -229,11 +229,11 @@ Term Arithmetic::slope(Term a, int axis) {
 Term Arithmetic::random() {
     // Few enough bits to stay below 1 as a float.
     constexpr Index kLevels = 1 << 24;
-    NodeId bits = graph_.apply(Op::Hash, {graph_.leaf(Op::Seed, Type::Whole), graph_.whole(0)});
+    NodeId bits = graph_.apply(Op::Hash, {graph_.leaf(Op::Seed, Type::Integer), graph_.whole(0)});
     bits = graph_.apply(Op::Hash, {bits, graph_.whole(++randomSites_)});
-    bits = graph_.apply(Op::Hash, {bits, graph_.leaf(Op::StepNumber, Type::Whole)});
+    bits = graph_.apply(Op::Hash, {bits, graph_.leaf(Op::StepNumber, Type::Integer)});
     for (int axis = program_.dimensions - 1; axis >= 0; --axis) {
-        bits = graph_.apply(Op::Hash, {bits, graph_.leaf(Op::Coordinate, Type::Whole, axis)});
+        bits = graph_.apply(Op::Hash, {bits, graph_.leaf(Op::Coordinate, Type::Integer, axis)});
     }
     return quotient(remainder({bits}, whole(kLevels)), whole(kLevels));
 }

@@ -80,12 +80,12 @@ Term Expressions::constant(const Expression& expression) {
 Index Expressions::wholeConstant(const Expression& expression, Index least, Index most) {
     const NodeId id = constant(expression).id;
     const Node& node = program_.graph[id];
-    if (node.type != Type::Whole || node.number < least || node.number > most) {
+    if (node.type != Type::Integer || node.number < least || node.number > most) {
         source_.fail(
             expression.token.place,
             fmt::format("expected a whole number from {} to {}{}", formatCount(least),
                         formatCount(most),
-                        node.type == Type::Whole ? ", not " + formatCount(node.number) : ""));
+                        node.type == Type::Integer ? ", not " + formatCount(node.number) : ""));
     }
     return node.number;
 }

@@ -27,7 +27,7 @@ Type resultOf(Op op, Type operand) {
         return Type::F64;
     case Op::ToWhole:
     case Op::ExponentOf:
-        return Type::Whole;
+        return Type::Integer;
     default:
         return operand;
     }
@@ -150,7 +150,7 @@ NodeId Graph::converted(NodeId id, Type type) {
     if (nodes_[id].type == type) {
         return id;
     }
-    return apply(type == Type::Whole ? Op::ToWhole : (type == Type::F32 ? Op::ToF32 : Op::ToF64),
+    return apply(type == Type::Integer ? Op::ToWhole : (type == Type::F32 ? Op::ToF32 : Op::ToF64),
                  {id});
 }
 

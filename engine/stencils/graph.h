@@ -10,7 +10,7 @@
 
 namespace tessera::stencil {
 
-enum class Type { Truth, Whole, F32, F64 };
+enum class Type { Truth, Integer, F32, F64 };
 
 /// From `Add` on, these are the functions of kernels/operations.h.
 enum class Op {
@@ -52,7 +52,7 @@ using NodeId = std::size_t;
 
 struct Node {
     Op op = Op::Constant;
-    Type type = Type::Whole;
+    Type type = Type::Integer;
     std::vector<NodeId> operands;
     /// Which parameter, axis, component or reduction. Of a constant, its bits.
     Index number = 0;
@@ -81,7 +81,7 @@ public:
     const Node& operator[](NodeId id) const { return nodes_[id]; }
     std::size_t size() const { return nodes_.size(); }
 
-    NodeId whole(Index value) { return leaf(Op::Constant, Type::Whole, value); }
+    NodeId whole(Index value) { return leaf(Op::Constant, Type::Integer, value); }
     NodeId truth(bool value) { return leaf(Op::Constant, Type::Truth, value ? 1 : 0); }
     NodeId real(double value, Type type = Type::F64);
     NodeId leaf(Op op, Type type, Index number = 0, const Triple& offset = {});

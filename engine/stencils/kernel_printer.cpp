@@ -87,7 +87,7 @@ private:
             stores +=
                 fmt::format("        {} = cell.c{};\n", cell("targets", component), component);
             stored.push_back(cell("targets", component));
-            if (type != Type::Whole) {
+            if (type != Type::Integer) {
                 marks += fmt::format("op::markOf(cell.c{}) | ", component);
                 failures += fmt::format("!op::isFinite(cell.c{0}) ? {0} : ", component);
             }

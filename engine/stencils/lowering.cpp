@@ -20,7 +20,7 @@ public:
     Program run() {
         const std::vector<Declaration> declarations = parse(source_);
         expressions_.defineBuiltIn("pi", math().real(std::numbers::pi));
-        expressions_.defineBuiltIn("step", {graph().leaf(Op::StepNumber, Type::Whole)});
+        expressions_.defineBuiltIn("step", {graph().leaf(Op::StepNumber, Type::Integer)});
         for (const Declaration& declaration : declarations) {
             expressions_.at(declaration.keyword.place, [&] { take(declaration); });
         }
@@ -122,7 +122,7 @@ private:
             program_.grid.has.at(axis) = true;
             cells *= static_cast<double>(size);
             expressions_.defineBuiltIn({"xyz"[axis]},
-                                       {graph().leaf(Op::Coordinate, Type::Whole, axis)});
+                                       {graph().leaf(Op::Coordinate, Type::Integer, axis)});
             expressions_.defineBuiltIn(std::array{"width", "height", "depth"}.at(axis),
                                        math().whole(size));
         }
@@ -288,12 +288,12 @@ private:
 
     Term present(const Field& field, Index component) {
         return {graph().leaf(Op::Read, typeOf(field.storage), component),
-                typeOf(field.storage) != Type::Whole};
+                typeOf(field.storage) != Type::Integer};
     }
 
     Term stored(const Field& field, const Expression& expression) {
         const Term term = expressions_.value(expression);
-        if (typeOf(field.storage) == Type::Whole && math().typeOfTerm(term) >= Type::F32) {
+        if (typeOf(field.storage) == Type::Integer && math().typeOfTerm(term) >= Type::F32) {
             source_.fail(expression.token.place, field.name + " holds whole numbers: use int(...)");
         }
         return math().converted(term, typeOf(field.storage));
@@ -307,7 +307,7 @@ private:
         Term inside{graph().truth(true)};
         Term parity = math().whole(0);
         for (int axis = 0; axis < program_.dimensions; ++axis) {
-            const Term coordinate{graph().leaf(Op::Coordinate, Type::Whole, axis)};
+            const Term coordinate{graph().leaf(Op::Coordinate, Type::Integer, axis)};
             parity = math().binary(Op::Add, parity, coordinate);
             if (!step.ranges.empty()) {
                 const auto bound = [&](const Expression& end) {

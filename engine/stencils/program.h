@@ -21,7 +21,7 @@ constexpr std::string_view nameOf(Edge edge) {
     return std::array{"torus", "plane", "noflux"}.at(static_cast<std::size_t>(edge));
 }
 constexpr Type typeOf(Storage storage) {
-    return isWhole(storage) ? Type::Whole : (storage == Storage::F32 ? Type::F32 : Type::F64);
+    return isWhole(storage) ? Type::Integer : (storage == Storage::F32 ? Type::F32 : Type::F64);
 }
 
 /// The cells of a field, or those that a block visits.

@@ -56,4 +56,10 @@
       <match type="string" offset="0" value="\x89TESSERA"/>
     </magic>
   </mime-type>
+  <mime-type type="application/x-tessera-stencil">
+    <comment>Tessera stencil model</comment>
+    <sub-class-of type="text/plain"/>
+    <icon name="tessera"/>
+    <glob pattern="*.stencil"/>
+  </mime-type>
 </mime-info>

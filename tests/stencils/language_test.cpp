@@ -130,6 +130,17 @@ private slots:
         QVERIFY(fields->hasStopped());
     }
 
+    void aTextSaysHowItIsShownAndPainted() {
+        const auto model = modelOf({"a.stencil", R"(grid 4 field u: f32 field f(i in 2 .. 4): f32
+            step { u = 1 } show f(3) in -1 .. 2 * 2 with CoolWarm paint f(4) = 1 / 4 pace 60)"});
+        const FieldSchema& schema = model->schema();
+        QCOMPARE(schema.view, (FieldView{.layer = 2,
+                                         .range = ValueRange{-1, 4},
+                                         .colours = ColourMap::CoolWarm}));
+        QCOMPARE(schema.brush, (Brush{3, 0.25}));
+        QCOMPARE(schema.pace, 60);
+    }
+
     void aFileMayComeFromAnyEditor() {
         const std::string text = "# café\ngrid\u00A02\n\nfield u: F32 = x\n\tstep { u = u + 1 }";
         const std::uint64_t clean = after(1, text)->checksum();
@@ -176,6 +187,10 @@ private slots:
         row("out of a double's range", "const c = 1e999");
         row("beyond ASCII", "const c = 1 − 2");
         row("a step that writes", "");
+        row("the range to show must rise", "show u in 1 .. 1");
+        row("unknown colour map", "show u with jet");
+        row("no field \"v\"", "paint v = 1");
+        row("not 0", "pace 0");
     }
     void faults() {
         QFETCH(const QString, text);

@@ -21,9 +21,8 @@ namespace {
 
 constexpr auto kStencilKeywords =
     "model about grid edges param preset const function field step report stop show paint pace let "
-    "if "
-    "then else for in and or not when every with along staggered red black torus plane noflux f32 "
-    "f64 u8 i32 i64";
+    "if then else for in and or not when every with along staggered red black torus plane noflux "
+    "f32 f64 u8 i32 i64";
 constexpr auto kKernelKeywords = "struct template class static constexpr const return using "
                                  "namespace void bool int unsigned float double Whole";
 
