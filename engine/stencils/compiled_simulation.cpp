@@ -16,6 +16,8 @@ namespace {
 
 /// A smaller grid steps too quickly to be timed.
 constexpr Index kCellsWorthTuning = Index{1} << 20;
+/// A pass that takes longer to compile joins the run later.
+constexpr std::chrono::duration<double> kTimeToStart{1.0};
 
 std::unique_ptr<Device> deviceFor(const Program& program, const Execution& execution) {
 #if TESSERA_WITH_CUDA
@@ -26,17 +28,19 @@ std::unique_ptr<Device> deviceFor(const Program& program, const Execution& execu
     return makeHostDevice(program, execution, compileForHost(program, execution));
 }
 
-PassTuner::Maker passMakerFor(const Program& program, const Execution& execution) {
+/// It shares the program, since it may still be compiling when the simulation has gone.
+PassTuner::Maker passMakerFor(const std::shared_ptr<const Program>& program,
+                              const Execution& execution) {
 #if TESSERA_WITH_CUDA
     if (execution.backend == Backend::Cuda) {
-        return [&program, number = gpu().number](const PassPlan& plan) {
+        return [program, number = gpu().number](const PassPlan& plan) {
             takeTurnsOnGpus(number);
-            return makeCudaPass(program, plan);
+            return makeCudaPass(*program, plan);
         };
     }
 #endif
-    return [&program, execution](const PassPlan& plan) {
-        return makeHostPass(program, execution, plan);
+    return [program, execution](const PassPlan& plan) {
+        return makeHostPass(*program, execution, plan);
     };
 }
 
@@ -64,14 +68,17 @@ std::optional<Failure> failureOf(std::uint64_t code) {
 
 class CompiledSimulation final : public LocalSimulation {
 public:
-    CompiledSimulation(std::shared_ptr<const Program> model, const Execution& execution,
-                       std::vector<PassPlan> plans, bool withPasses)
-        : LocalSimulation(std::move(model), execution),
+    CompiledSimulation(const std::shared_ptr<const Program>& model, const Execution& execution,
+                       const std::vector<PassPlan>& plans, bool withPasses)
+        : LocalSimulation(model, execution),
           bytes_(static_cast<Index>(StageRunner::bytesFor(program(), withPasses))),
-          tuner_(std::move(plans), passMakerFor(program(), execution),
-                 tuningMemoryOf(program(), execution)),
+          tuner_(plans, passMakerFor(model, execution), tuningMemoryOf(program(), execution)),
           stages_(program(), deviceFor(program(), execution), withPasses) {
-        tuner_.pass();
+        // Parts agree on their steps, and a lone plan was asked for.
+        const bool mayStartWithout = plans.size() > 1 && program().cutFrom == Triple{};
+        tuner_.waitForFirstPass(mayStartWithout
+                                    ? kTimeToStart - std::chrono::duration<double>(age_.seconds())
+                                    : std::chrono::hours(1));
         ownTimings().compile = age_.seconds();
     }
 

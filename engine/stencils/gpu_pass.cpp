@@ -69,8 +69,13 @@ public:
         }
     }
 
-    /// Three slices fit the unrolled loop, and so cost no moves.
-    int lookahead() const { return program_.dimensions == 2 && words_ == 1 ? 3 : 1; }
+    /// Three slices fit the unrolled loop, and so cost no moves. Two leave registers for edges.
+    std::vector<int> lookaheads() const {
+        if (program_.dimensions != 2 || words_ != 1) {
+            return {1};
+        }
+        return program_.edges[0] == Edge::Torus ? std::vector{3, 2} : std::vector{2, 3};
+    }
 
     bool allows(const PassPlan& plan) const {
         constexpr Index kRegistersInBlock = 65536;
@@ -188,11 +193,13 @@ std::vector<PassPlan> gpuPlansFor(const Program& program) {
     const PlanJudge judge(program);
     std::multimap<double, PassPlan> byCost{{judge.costOf({}), {}}};
     for (PassPlan plan : tileShapes(program.dimensions)) {
-        for (const int steps : {1, 2, 3, 4, 6, 8, 12}) {
+        for (const int steps : {1, 2, 3, 4, 5, 6, 8, 10, 12}) {
             plan.steps = steps;
-            plan.lookahead = judge.lookahead();
-            if (judge.allows(plan)) {
-                byCost.emplace(judge.costOf(plan), plan);
+            for (const int lookahead : judge.lookaheads()) {
+                plan.lookahead = lookahead;
+                if (judge.allows(plan)) {
+                    byCost.emplace(judge.costOf(plan), plan);
+                }
             }
         }
     }

@@ -191,7 +191,7 @@ std::vector<PassPlan> cpuPlansFor(const Program& program) {
     const auto cells = static_cast<Index>(0.6 * static_cast<double>(coreCacheBytes()) *
                                           static_cast<double>(program.grid.cells()) / bytes);
     std::multimap<double, PassPlan> byCost{{kCostWithoutTiles, {}}};
-    for (const int steps : {2, 4, 6, 12, 24}) {
+    for (const int steps : {2, 4, 5, 6, 10, 12, 24, 25}) {
         const Triple halo = reachOf(program, program.stepStages(), steps);
         std::map<double, PassPlan> shapes;
         for (const Index width : {64, 128, 256, 512, 1024}) {

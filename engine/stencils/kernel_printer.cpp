@@ -138,7 +138,8 @@ int threadRowsOf(const Program& program, const Stage& stage) {
 }
 
 KernelSource cpuKernelsOf(const Program& program, InstructionSet instructionSet) {
-    std::vector<std::string> options{"-O3", "-fno-math-errno", "-fno-trapping-math"};
+    std::vector<std::string> options{"-O3", "-fno-math-errno", "-fno-trapping-math",
+                                     "-fopenmp-simd"};
     if (instructionSet == InstructionSet::Avx512) {
         // Every processor with the first has the others, which 64-bit integers need.
         options.insert(options.end(), {"-mavx512bw", "-mavx512dq", "-mavx512vl"});

@@ -14,12 +14,16 @@ std::string describe(const PassPlan& plan) {
 }
 
 std::vector<PassPlan> plansFor(const Program& program, Backend backend, Index round) {
+    // Steps that are left over before a check go a block at a time.
+    if (program.stopCondition && program.stopEvery < 4 * round && program.cutFrom == Triple{}) {
+        round = program.stopEvery;
+    }
     std::vector<PassPlan> plans =
         backend == Backend::Cuda ? gpuPlansFor(program) : cpuPlansFor(program);
     std::erase_if(plans,
                   [&](const PassPlan& plan) { return plan.steps > 0 && round % plan.steps != 0; });
     // The CPU compiles on the cores that it steps on.
-    plans.resize(std::min<std::size_t>(plans.size(), backend == Backend::Cuda ? 5 : 3));
+    plans.resize(std::min<std::size_t>(plans.size(), backend == Backend::Cuda ? 6 : 3));
     if (std::ranges::count(plans, PassPlan{}) == 0) {
         plans.emplace_back();
     }

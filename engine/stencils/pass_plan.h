@@ -24,7 +24,7 @@ struct PassPlan {
 std::string describe(const PassPlan& plan);
 
 /// Those worth trying, with the best guess first. One of them makes a block at a time. The steps of
-/// the rest divide `round`.
+/// the rest divide `round`, or those between frequent checks of the model's `stop`.
 std::vector<PassPlan> plansFor(const Program& program, Backend backend, Index round = 24);
 /// All that suit a kind of device, likewise in order.
 std::vector<PassPlan> cpuPlansFor(const Program& program);

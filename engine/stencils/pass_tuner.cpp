@@ -10,6 +10,19 @@ namespace {
 constexpr double kSecondsBeforeTuning = 0.5;
 constexpr double kTrialSeconds = 0.04;
 
+bool isBeingMade(const std::shared_future<Pass>& pass) {
+    return pass.valid() && pass.wait_for(std::chrono::seconds(0)) != std::future_status::ready;
+}
+
+bool canRun(const std::shared_future<Pass>& pass) {
+    try {
+        pass.get();
+        return true;
+    } catch (const Error&) {
+        return false;
+    }
+}
+
 } // namespace
 
 PassTuner::PassTuner(std::vector<PassPlan> plans, Maker make,
@@ -23,8 +36,32 @@ PassTuner::PassTuner(std::vector<PassPlan> plans, Maker make,
     for (const PassPlan& plan : plans) {
         entries_.push_back({plan});
     }
-    phase_ = plans.size() > 1 ? Phase::Waiting : Phase::Settled;
     startMaking(entries_.front());
+}
+
+PassTuner::~PassTuner() {
+    thread_local std::vector<std::shared_future<Pass>> abandoned;
+    for (Entry& entry : entries_) {
+        abandoned.push_back(std::move(entry.pass));
+    }
+    std::erase_if(abandoned, std::not_fn(isBeingMade));
+}
+
+void PassTuner::waitForFirstPass(std::chrono::duration<double> patience) {
+    Entry& first = entries_.front();
+    if (first.pass.wait_for(patience) != std::future_status::ready) {
+        return;
+    }
+    if (!canRun(first.pass)) {
+        first.plan = {};
+        startMaking(first);
+    }
+    phase_ = entries_.size() > 1 ? Phase::Waiting : Phase::Settled;
+}
+
+const Pass& PassTuner::pass() const {
+    static const Pass kNone;
+    return phase_ == Phase::Starting ? kNone : entries_[current_].pass.get();
 }
 
 void PassTuner::startMaking(Entry& entry) const {
@@ -34,15 +71,15 @@ void PassTuner::startMaking(Entry& entry) const {
 }
 
 void PassTuner::note(Index steps, double seconds) {
-    const auto isReady = [](const Entry& entry) {
-        return entry.pass.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
-    };
     waited_ += seconds;
-    if (phase_ == Phase::Waiting && waited_ > kSecondsBeforeTuning) {
+    if (phase_ == Phase::Starting) {
+        waitForFirstPass({});
+    } else if (phase_ == Phase::Waiting && waited_ > kSecondsBeforeTuning) {
         std::for_each(entries_.begin() + 1, entries_.end(),
                       [&](Entry& entry) { startMaking(entry); });
         phase_ = Phase::Compiling;
-    } else if (phase_ == Phase::Compiling && std::ranges::all_of(entries_, isReady)) {
+    } else if (phase_ == Phase::Compiling &&
+               std::ranges::none_of(entries_, isBeingMade, &Entry::pass)) {
         phase_ = Phase::Trying;
     } else if (Entry& entry = entries_[current_];
                phase_ == Phase::Trying && std::exchange(entry.warm, true)) {
@@ -56,11 +93,8 @@ void PassTuner::note(Index steps, double seconds) {
 
 void PassTuner::tryFrom(std::size_t index) {
     for (current_ = index; current_ < entries_.size(); ++current_) {
-        try {
-            pass();
+        if (canRun(entries_[current_].pass)) {
             return;
-        } catch (const Error&) {
-            continue;
         }
     }
     entries_ = {*std::ranges::max_element(entries_, {}, &Entry::rate)};

@@ -9,26 +9,36 @@ namespace tessera::stencil {
 
 /// Finds the fastest of some plans while a simulation runs, and remembers it.
 ///
-/// It starts with the first. Once the run has gone on for a moment, the rest are compiled in the
-/// background, and then each makes a few of the run's own steps.
+/// It makes a block at a time until the first is compiled. Once the run has gone on for a moment,
+/// the rest are compiled in the background, and then each makes a few of the run's own steps.
 class PassTuner {
 public:
-    /// Any thread may call it. It throws Error for a plan that cannot run.
+    /// Any thread may call it, even after the tuner has gone. It throws Error for a plan that
+    /// cannot run.
     using Maker = std::function<Pass(const PassPlan&)>;
 
     /// It starts to make the first pass at once. With no `memory`, that is the only one.
     PassTuner(std::vector<PassPlan> plans, Maker make, std::optional<std::filesystem::path> memory);
 
+    PassTuner(const PassTuner&) = delete;
+    PassTuner& operator=(const PassTuner&) = delete;
+    /// What is still being compiled is waited for only when the thread ends.
+    ~PassTuner();
+
+    void waitForFirstPass(std::chrono::duration<double> patience);
+
     /// What to run next. The pass is empty if the plan has no steps.
-    const PassPlan& plan() const { return entries_[current_].plan; }
-    const Pass& pass() const { return entries_[current_].pass.get(); }
+    PassPlan plan() const {
+        return phase_ == Phase::Starting ? PassPlan{} : entries_[current_].plan;
+    }
+    const Pass& pass() const;
 
     bool settled() const { return phase_ == Phase::Settled; }
     /// Tells of steps that were made by the plan.
     void note(Index steps, double seconds);
 
 private:
-    enum class Phase { Waiting, Compiling, Trying, Settled };
+    enum class Phase { Starting, Waiting, Compiling, Trying, Settled };
 
     struct Entry {
         PassPlan plan;
@@ -49,7 +59,7 @@ private:
     Maker make_;
     std::filesystem::path memory_;
     std::size_t current_ = 0;
-    Phase phase_ = Phase::Settled;
+    Phase phase_ = Phase::Starting;
     double waited_ = 0;
 };
 

@@ -123,6 +123,7 @@ private slots:
                                    : [](const stencil::Call&) {};
         };
         stencil::PassTuner tuner(plans, make, folder.path() / "plan");
+        tuner.waitForFirstPass(std::chrono::hours(1));
         QCOMPARE(tuner.plan().steps, 2);
         while (!tuner.settled()) {
             tuner.note(tuner.plan().steps == 6 ? 30 : 20, 0.01);
@@ -130,9 +131,39 @@ private slots:
         }
         QCOMPARE(tuner.plan().steps, 6);
 
-        const stencil::PassTuner later(plans, make, folder.path() / "plan");
+        stencil::PassTuner later(plans, make, folder.path() / "plan");
+        later.waitForFirstPass(std::chrono::hours(1));
         QVERIFY(later.settled());
         QCOMPARE(later.plan().steps, 6);
+    }
+
+    void aSlowCompilerHoldsUpNeitherTheStartNorTheEnd() {
+        std::promise<void> compiler;
+        const auto make = [done = compiler.get_future().share()](const stencil::PassPlan&) {
+            done.wait();
+            return stencil::Pass([](const stencil::Call&) {});
+        };
+        stencil::PassTuner tuner({{4}, {}}, make, std::nullopt);
+        {
+            stencil::PassTuner replaced({{4}, {}}, make, std::nullopt);
+            replaced.waitForFirstPass({});
+        }
+        tuner.note(1, 0.01);
+        const bool wentWithout = !tuner.pass() && tuner.plan().steps == 0;
+        compiler.set_value();
+        QVERIFY(wentWithout);
+        while (!tuner.settled()) {
+            tuner.note(1, 0.01);
+        }
+        QCOMPARE(tuner.plan().steps, 4);
+    }
+
+    void passesFitBetweenChecksOfAStop() {
+        const auto program = modelOf(*stencil::findModel("heat-red-black"), {4096})->program();
+        for (const Backend backend : {Backend::OpenMp, Backend::Cuda}) {
+            const int steps = plansFor(*program, backend).front().steps;
+            QVERIFY(steps > 1 && program->stopEvery % steps == 0);
+        }
     }
 };
 

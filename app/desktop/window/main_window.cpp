@@ -192,7 +192,8 @@ void MainWindow::addFieldDocks(QMenu& viewMenu, QDockWidget& beside) {
         }
         textDock->setVisible(hasFields);
         modelDock->setVisible(hasFields);
-        modelDock->raise();
+        // Tabs are made when the window is next laid out.
+        QMetaObject::invokeMethod(modelDock, &QWidget::raise, Qt::QueuedConnection);
     };
     connect(&document_, &Document::modelReplaced, this, followModel_);
 }

@@ -71,18 +71,40 @@ template <class Stage> int runStage(const Call& given, Whole firstRun, Whole end
     return failed;
 }
 
+/// The terms go through a buffer, so that one vector loop computes them and another merges them.
 template <class Term>
-void tallyRuns(const Call& call, Whole firstRun, Whole endRun, Tally& result) {
-    Tally tally = emptyTally();
+void tallyRuns(const Call& given, Whole firstRun, Whole endRun, Tally& result) {
+    const Call call = given;
+    double least = emptyTally().least;
+    double most = emptyTally().most;
+    Whole high = 0;
+    Whole low = 0;
+    double terms[kRunCells]; // NOLINT(modernize-avoid-c-arrays)
     for (Whole number = firstRun; number < endRun; ++number) {
         const Run<Term> run(number);
-        for (Whole x = run.begin; x < run.end; ++x) {
-            if (owns(call, x, run.y, run.z)) {
-                tally = merged(tally, tallyOf(Term::value(call, x, run.y, run.z), call));
-            }
+        const Whole begin = run.begin > call.ownFirst[0] ? run.begin : call.ownFirst[0];
+        const Whole count = (run.end < call.ownEnd[0] ? run.end : call.ownEnd[0]) - begin;
+        if (!owns(call, begin, run.y, run.z)) {
+            continue;
+        }
+        for (Whole cell = 0; cell < count; ++cell) {
+            terms[cell] = Term::value(call, begin + cell, run.y, run.z);
+        }
+#pragma omp simd reduction(min : least) reduction(max : most)
+        for (Whole cell = 0; cell < count; ++cell) {
+            const Tally one = tallyOf(terms[cell], call);
+            least = one.least < least ? one.least : least;
+            most = one.most > most ? one.most : most;
+        }
+        // Only a sum has scales.
+        const Whole summed = call.scales[0] != 0 ? count : 0;
+        for (Whole cell = 0; cell < summed; ++cell) {
+            const Tally one = tallyOf(terms[cell], call);
+            high += one.high;
+            low += one.low;
         }
     }
-    result = tally;
+    result = {least, most, high, low};
 }
 
 extern "C" void fillMargins(const MarginCall& call, Whole firstOuter, Whole endOuter) {

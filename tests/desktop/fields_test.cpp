@@ -1,0 +1,315 @@
+#include "core/files.h"
+#include "desk.h"
+#include "desktop/widgets/controls.h"
+#include "desktop/widgets/plot.h"
+#include "fields/field_simulation.h"
+#include "formats/field_readers.h"
+#include "picture/colour_map.h"
+#include "runner/benchmark.h"
+#include "stencils/model_library.h"
+#include "support/backends.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QDirIterator>
+#include <QLineEdit>
+#include <QListWidget>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QSlider>
+
+namespace tessera::test {
+
+/// Stencil models in the window.
+class FieldsTest : public Desk {
+    Q_OBJECT
+
+    static constexpr auto kRamp = R"(grid 60, 40
+param rate = 1 in 0 .. 10
+preset "brisk" { rate = 7 }
+field u: f32 = x
+field wall: u8
+step { u = u + rate }
+report top = max(u)
+show u in 0 .. 253 with grey
+paint u = 200
+)";
+    static constexpr auto kCube = R"(grid 24, 20, 16
+field u: f32 = x + 2 * y + 8 * z
+step { u = u + 1 }
+show u in 0 .. 253 with grey
+paint u = 250
+)";
+
+    void launchText(const std::string& text, Backend backend = Backend::Serial) {
+        const std::string path = pathOf("mine.stencil").toStdString();
+        writeFile(path, text);
+        launch({.source = path}, backend);
+    }
+
+    template <class Job> auto fromFields(Job job) {
+        using Result = std::invoke_result_t<Job, const FieldSimulation&>;
+        const auto result = std::make_shared<std::optional<Result>>();
+        settle();
+        document().ask(
+            "read",
+            [job](Session& session, const Progress&) {
+                return job(fieldsOf(session.simulation()));
+            },
+            [result](const Result& found) { *result = found; });
+        waitFor([&] { return result->has_value(); });
+        return result->value_or(Result{});
+    }
+    double valueAt(const Triple& cell, Index layer = 0) {
+        return fromFields(
+            [=](const FieldSimulation& fields) { return fields.valueAt(layer, cell); });
+    }
+    std::uint64_t checksum() { return fromFields(std::mem_fn(&FieldSimulation::checksum)); }
+
+    QRgb colourAt(Point cell) {
+        settle();
+        return canvas().grabFramebuffer().pixel(
+            canvas().camera().pixelsOf(Region::at(cell, {1, 1})).center().toPoint());
+    }
+    QRgb colourOf(int level, ColourMap map = ColourMap::Grey) const {
+        return toQColor(levelStyles(map, canvas().appearance().palette)
+                            .at(level)
+                            .colour.value_or(Colour{}))
+            .rgb();
+    }
+
+    void choose(const QString& list, const QString& item) {
+        auto& box = find<QComboBox>(list);
+        while (box.currentText() != item) {
+            const int wanted = box.findText(item);
+            if (wanted < 0) {
+                throw Error("no item says " + item.toStdString());
+            }
+            QTest::keyClick(&box, wanted < box.currentIndex() ? Qt::Key_Up : Qt::Key_Down);
+        }
+        settle();
+    }
+    void enter(const QString& field, const QString& text) {
+        retype(find<QLineEdit>(field), text + '\r');
+        canvas().setFocus();
+    }
+    void replaceInEditor(const QString& old, const QString& replacement) {
+        auto& editor = find<QPlainTextEdit>("model-editor");
+        editor.moveCursor(QTextCursor::Start);
+        if (!editor.find(old)) {
+            throw Error("the text lacks " + old.toStdString());
+        }
+        QTest::keyClicks(&editor, replacement);
+    }
+
+private slots:
+    void everyShippedModelIsInTheLibraryWithAPicture() {
+        launchEmpty();
+        press("Ctrl+L");
+        waitFor([&] { return find<QListWidget>("library-list").count() > 0; });
+        const QStringList pictures = QDir(":/resources/thumbnails").entryList();
+        QCOMPARE(pictures.size(), std::ssize(stencil::shippedModels()));
+        retype(find<QLineEdit>("library-search"), "pearson\r");
+        waitFor([&] { return document().title() == "gray-scott"; });
+        QTRY_VERIFY(find<QComboBox>("presets").isVisible());
+        TESSERA_CONTAINS(textOf("model-about"), "Two chemicals");
+    }
+
+    void pixelsShowTheValues_data() {
+        QTest::addColumn<Execution>("execution");
+        QTest::newRow("openmp") << Execution{Backend::OpenMp};
+        QTest::newRow("cuda") << Execution{Backend::Cuda};
+    }
+    void pixelsShowTheValues() {
+        QFETCH(const Execution, execution);
+        if (const std::string reason = whyMissing(execution); !reason.empty()) {
+            QSKIP(reason.c_str());
+        }
+        launchText(kRamp, execution.backend);
+        press("Space");
+        QCOMPARE(colourAt({30, 20}), colourOf(31));
+        choose("colour-map", "Inferno");
+        QCOMPARE(colourAt({30, 20}), colourOf(31, ColourMap::Inferno));
+        clickButton(window(), "Auto");
+        QCOMPARE(colourAt({59, 20}), colourOf(kTopLevel, ColourMap::Inferno));
+        QCOMPARE(find<QLineEdit>("range-most").text(), "60");
+        hover({12, 7});
+        QTRY_VERIFY(textOf("pointer-text").contains("u = 13"));
+
+        launchText(kCube, execution.backend);
+        QCOMPARE(colourAt({5, 6}), colourOf(5 + 2 * 6 + 8 * 8));
+        choose("slice", "Volume");
+        const QImage volume = canvas().grabFramebuffer();
+        QVERIFY(qGray(volume.pixel(volume.rect().center())) > qGray(colourOf(50)));
+        QCOMPARE(canvas().usingInterop(),
+                 execution.backend == Backend::Cuda && canvas().interopProblem().isEmpty());
+        qInfo() << textOf("path-text");
+    }
+
+    void anyFieldIsPaintedAndUndone() {
+        launchText(kRamp);
+        const std::uint64_t before = checksum();
+        drag({{10, 10}, {20, 10}});
+        QCOMPARE(valueAt({15, 10, 0}), 200);
+        choose("brush-field", "Paint wall");
+        enter("brush-value", "3");
+        drag({{30, 30}});
+        QCOMPARE(valueAt({30, 30, 0}, 1), 3);
+        QCOMPARE(valueAt({30, 30, 0}), 30);
+        press("Ctrl+Z");
+        press("Ctrl+Z");
+        QCOMPARE(checksum(), before);
+    }
+
+    void slidersAndPresetsActOnTheNextStep() {
+        launchText(kRamp);
+        QTest::keyClick(&find<QSlider>("slider-of-rate"), Qt::Key_End);
+        press("Space");
+        choose("presets", "brisk");
+        press("Space");
+        enter("value-of-rate", "0.5");
+        press("Space");
+        QCOMPARE(valueAt({0, 0, 0}), 17.5);
+        QTRY_COMPARE(textOf("report-top"), "top = 76.5");
+        const auto& chart = dynamic_cast<const Plot&>(find<QWidget>("chart-of-top"));
+        QCOMPARE(chart.data().series.at(0).points.back(), QPointF(3, 76.5));
+        press("Backspace");
+        press("Backspace");
+        QCOMPARE(valueAt({0, 0, 0}), 10);
+    }
+
+    void aSliceOnAnyAxisIsPaintedAndAVolumeTurns() {
+        launchText(kCube);
+        choose("slice", "Across y");
+        QTest::keyClick(&find<QSlider>("slice-position"), Qt::Key_Right);
+        QCOMPARE(colourAt({3, 4}), colourOf(3 + 2 * 11 + 8 * 4));
+        drag({{3, 4}});
+        QCOMPARE(valueAt({3, 11, 4}), 250);
+        QCOMPARE(valueAt({3, 10, 4}), 3 + 2 * 10 + 8 * 4);
+
+        choose("slice", "Volume");
+        const std::uint64_t before = checksum();
+        const QImage front = canvas().grabFramebuffer();
+        const Region square = document().bounds();
+        drag({square.origin(), square.origin() + Point{square.width() / 2, 0}});
+        QCOMPARE(checksum(), before);
+        QVERIFY(canvas().grabFramebuffer() != front);
+    }
+
+    void anEditAppliesToTheRunningFieldsAndABadOneLeavesThem() {
+        launchText(kRamp);
+        press("Space");
+        press("Ctrl+E");
+        replaceInEditor("u + rate", "u * rtae");
+        QTRY_COMPARE(textOf("text-message"),
+                     "Line 6, column 16: unknown name rtae: did you mean rate?");
+        QCOMPARE(
+            find<QPlainTextEdit>("model-editor").extraSelections().back().cursor.selectedText(),
+            "rtae");
+        press("Ctrl+Return");
+        clickAction("step");
+        QCOMPARE(valueAt({5, 0, 0}), 7);
+
+        replaceInEditor("rtae", "3");
+        press("Ctrl+Return");
+        clickAction("step");
+        QCOMPARE(valueAt({5, 0, 0}), 21);
+        QCOMPARE(status().generation, 3);
+        choose("text-page", "CUDA kernel");
+        TESSERA_CONTAINS(find<QPlainTextEdit>("kernel-text").toPlainText(), "op::multiply");
+    }
+
+    void aBlowUpPausesAndNamesItself() {
+        launchText("grid 8, 8 field heat: f32 = 1e30 step { heat = heat * 1000 }");
+        press("Return");
+        QTRY_VERIFY(textOf("message").contains("step 3"));
+        TESSERA_CONTAINS(textOf("message").toLower(), "heat");
+        QTRY_VERIFY(!status().playing);
+        QCOMPARE(status().generation, 2);
+    }
+
+    void switchingAndComparingKeepEveryBit() {
+        const ModelOptions model{.source = "gray-scott", .size = "96x64"};
+        launch(model);
+        const std::unique_ptr<Simulation> alone = loadScenario(model).start({});
+        for (const Backend backend : availableBackends()) {
+            clickAction(qt(nameOf(backend)));
+            press("Space");
+            alone->advance(1);
+            QCOMPARE(checksum(), alone->checksum());
+            QCOMPARE(status().execution.backend, backend);
+        }
+        inDialog("Ctrl+B", [&](QDialog& dialog) {
+            waitFor([&] { return find<QPushButton>("export-csv").isEnabled(); });
+            TESSERA_CONTAINS(textOf("verdict"), "The checksums agree");
+            clickButton(dialog, "Close");
+        });
+        QCOMPARE(checksum(), alone->checksum());
+    }
+
+    void workIsSavedExportedAndAutosaved() {
+        launchText(kRamp);
+        enter("value-of-rate", "2");
+        drag({{10, 10}});
+        press("Space");
+        const std::uint64_t work = checksum();
+
+        const QString autosaves = QDir::cleanPath(Recovery().autosavePath() + "/../..");
+        waitFor([&] {
+            QDirIterator files(autosaves, {"work.*"}, QDir::Files, QDirIterator::Subdirectories);
+            return files.hasNext() &&
+                   loadScenario({.source = files.next().toStdString()}).start({})->checksum() ==
+                       work;
+        });
+
+        inDialog([&] { find<QAction>("export-fields").trigger(); }, choosingFile(pathOf("u.npy")));
+        inDialog("Ctrl+S", choosingFile(pathOf("work")));
+        settle();
+        QCOMPARE(readFieldFile(pathOf("u.npy").toStdString()).shape, (std::vector<Index>{40, 60}));
+        QCOMPARE(readFile(pathOf("mine.stencil").toStdString()), kRamp);
+
+        launch({.source = pathOf("work.tessera").toStdString()});
+        QCOMPARE(checksum(), work);
+        QCOMPARE(find<QLineEdit>("value-of-rate").text(), "2");
+        clickButton(window(), "Start Values");
+        QCOMPARE(valueAt({10, 10, 0}), 10);
+        inDialog([&] { find<QAction>("load-field").trigger(); }, choosingFile(pathOf("u.npy")));
+        QCOMPARE(checksum(), work);
+    }
+
+    void aRecordingHasTheViewsColours() {
+        launchText(kRamp);
+        choose("colour-map", "Viridis");
+        inDialog("Ctrl+Shift+R", [&](QDialog& dialog) {
+            QTest::keyClicks(&find<QComboBox>("format"), "Folder");
+            QTest::keyClicks(&find<QComboBox>("area"), "The w");
+            retype(find<QLineEdit>("path"), pathOf("frames"));
+            retype(find<QComboBox>("size"), "60x40");
+            clickButton(dialog, "Record");
+        });
+        press("Space");
+        settle();
+        press("Ctrl+Shift+R");
+        settle();
+        QCOMPARE(QImage(pathOf("frames/frame-000001.png")).pixel(30, 20),
+                 colourOf(31, ColourMap::Viridis));
+    }
+
+    void lifeComesBackAfterAModel() {
+        launchText(kCube);
+        choose("slice", "Volume");
+        press("Ctrl+L");
+        waitFor([&] { return find<QListWidget>("library-list").count() > 0; });
+        retype(find<QLineEdit>("library-search"), "gosper glider gun\r");
+        waitFor([&] { return document().title() == "gosper-glider-gun"; });
+        drag({{0, 8}});
+        QCOMPARE(cells().population(), 37);
+        QVERIFY(!find<QWidget>("model-dock").isVisible());
+    }
+};
+
+TESSERA_SUITE(FieldsTest)
+
+} // namespace tessera::test
+
+#include "fields_test.moc"
