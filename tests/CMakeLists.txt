@@ -56,7 +56,6 @@ if(TESSERA_DESKTOP)
 endif()
 
 get_directory_property(all_tests TESTS)
-# Qt Test would otherwise call a debugger on a crash, which can hang.
-set_tests_properties(${all_tests} PROPERTIES TIMEOUT 900 ENVIRONMENT QTEST_DISABLE_STACK_DUMP=1)
+set_tests_properties(${all_tests} PROPERTIES TIMEOUT 900)
 # The longest starts first.
 set_tests_properties(conformance PROPERTIES COST 1000)

@@ -23,7 +23,7 @@ class CollectionTest : public QObject {
     int listed_ = 0;
 
 private slots:
-    void initTestCase() {
+    void init() {
         if (!Bgolly::isInstalled() || !QDir(patternFolder()).exists()) {
             QSKIP("Golly is not installed");
         }

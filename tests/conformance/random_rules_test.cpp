@@ -49,7 +49,7 @@ class RandomRulesTest : public QObject {
     }
 
 private slots:
-    void initTestCase() {
+    void init() {
         if (!Bgolly::isInstalled()) {
             QSKIP("Golly is not installed");
         }

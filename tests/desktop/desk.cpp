@@ -1,7 +1,9 @@
 #include "desk.h"
 
 #include <QAbstractButton>
+#include <QAbstractItemView>
 #include <QApplication>
+#include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
 #include <QPointer>
@@ -96,6 +98,18 @@ void Desk::clickButton(QWidget& parent, const QString& text) {
 void Desk::retype(QWidget& field, const QString& text) {
     QTest::keyClick(&field, Qt::Key_A, Qt::ControlModifier);
     QTest::keyClicks(&field, text);
+}
+
+void Desk::choose(const QString& list, const QString& item) {
+    auto& box = find<QComboBox>(list);
+    const QModelIndex wanted = box.model()->index(box.findText(item), 0);
+    if (!wanted.isValid()) {
+        throw Error("no item says " + item.toStdString());
+    }
+    box.showPopup();
+    QTest::mouseClick(box.view()->viewport(), Qt::LeftButton, {},
+                      box.view()->visualRect(wanted).center());
+    settle();
 }
 
 QPoint Desk::positionOf(Point cell) const {

@@ -45,6 +45,8 @@ protected:
     void clickAction(const QString& name);
     static void clickButton(QWidget& parent, const QString& text);
     static void retype(QWidget& field, const QString& text);
+    /// Opens the list, and clicks the item.
+    void choose(const QString& list, const QString& item);
     /// The middle of a cell, in the canvas.
     QPoint positionOf(Point cell) const;
     void hover(Point cell);

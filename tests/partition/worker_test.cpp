@@ -57,12 +57,12 @@ class WorkerTest : public QObject {
     }
 
 private slots:
-    void initTestCase() {
+    void init() {
         if (!hasMpi()) {
             QSKIP("MPI is not installed");
         }
+        folder_ = std::make_unique<TemporaryFolder>();
     }
-    void init() { folder_ = std::make_unique<TemporaryFolder>(); }
 
     void givesTheChecksumOfOneProcess_data() {
         QTest::addColumn<int>("ranks");

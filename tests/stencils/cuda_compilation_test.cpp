@@ -16,8 +16,10 @@ private slots:
 #if TESSERA_WITH_CUDA
         for (const char* name : {"gray-scott", "heat", "forest-fire", "seismic"}) {
             const stencil::Program program = stencil::lower(*stencil::findModel(name));
+            std::vector<stencil::PassPlan> plans = gpuPlansFor(program);
+            std::erase(plans, stencil::PassPlan{});
             for (const KernelSource& source :
-                 {cudaKernelsOf(program), cudaPassOf(program, gpuPlansFor(program).at(0))}) {
+                 {cudaKernelsOf(program), cudaPassOf(program, plans.at(0))}) {
                 QVERIFY(compileForDevice(source, 90).starts_with("\177ELF"));
             }
         }

@@ -94,6 +94,9 @@ class ReadyCollectionTest : public QObject {
     /// A row for each file that the query matches.
     static void addPatterns(const char* query) {
         QTest::addColumn<QString>("path");
+        if (qEnvironmentVariableIsEmpty("READY_PATTERNS")) {
+            QSKIP("READY_PATTERNS does not name the Patterns folder of Ready's repository");
+        }
         const QDir folder(qEnvironmentVariable("READY_PATTERNS"));
         for (QDirIterator files(folder.path(), {"*.vt?"}, QDir::Files,
                                 QDirIterator::Subdirectories);
@@ -117,12 +120,6 @@ class ReadyCollectionTest : public QObject {
     }
 
 private slots:
-    void initTestCase() {
-        if (qEnvironmentVariableIsEmpty("READY_PATTERNS")) {
-            QSKIP("READY_PATTERNS does not name the Patterns folder of Ready's repository");
-        }
-    }
-
     void kernelsAndMeshesAreRefused_data() {
         addPatterns("//UnstructuredGrid or //rule[@type='kernel']");
     }

@@ -21,6 +21,8 @@ int runSuites(int argc, char** argv) {
     QStringList arguments(argv, argv + argc);
     const bool named = arguments.size() > 1 && !arguments[1].startsWith('-');
     const QString wanted = named ? arguments.takeAt(1) : QString();
+    // After a program's first suite, Qt's handler would report a crash over and over.
+    arguments.append("-nocrashhandler");
     int ran = 0;
     int failures = 0;
     for (const SuiteFactory& factory : suiteFactories()) {

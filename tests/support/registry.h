@@ -21,6 +21,8 @@ void isolateUserFolders();
 
 } // namespace tessera::test
 
+/// Skip in `init`, never in `initTestCase`: Qt would then leave out the later suites, and not say
+/// so.
 #define TESSERA_SUITE(Class)                                                                       \
     const bool kRegistered##Class =                                                                \
         tessera::test::registerSuite([] { return std::make_unique<Class>(); });

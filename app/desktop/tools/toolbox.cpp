@@ -128,7 +128,10 @@ void Toolbox::followModel() {
     // A single cell of a field soon spreads out to nothing.
     if (context_.document.fields() != nullptr &&
         (!chosen_->suitsFields || chosen_->name == "pencil" || pasting())) {
+        displaced_ = chosen_;
         choose("brush");
+    } else if (context_.document.fields() == nullptr && displaced_ != nullptr) {
+        choose(std::exchange(displaced_, nullptr)->name);
     }
     emit changed();
 }

@@ -68,6 +68,8 @@ private:
     PasteTool paste_;
     OrbitTool orbit_;
     const Entry* chosen_ = nullptr;
+    /// What was chosen before a model that it does not suit.
+    const Entry* displaced_ = nullptr;
     /// The tool that has the mouse, from a press to its release.
     Tool* dragging_ = nullptr;
     Qt::MouseButton button_ = Qt::NoButton;
