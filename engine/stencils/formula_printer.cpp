@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <set>
 
 namespace tessera::stencil {
 namespace {
@@ -35,8 +36,36 @@ std::string printCoordinate(const Program& program, Index axis) {
                : position;
 }
 
+/// The integers among these nodes that always fit a byte.
+std::set<NodeId> bytesAmong(const Program& program, const std::vector<NodeId>& nodes) {
+    std::set<NodeId> bytes;
+    for (const NodeId id : nodes) {
+        const Node& node = program.graph[id];
+        if ((node.op == Op::Read && program.layers[node.number].storage == Storage::U8) ||
+            (node.op == Op::Constant && node.type == Type::Integer && node.number >> 8 == 0) ||
+            (node.op == Op::Select && bytes.contains(node.operands[1]) &&
+             bytes.contains(node.operands[2]))) {
+            bytes.insert(id);
+        }
+    }
+    return bytes;
+}
+
+/// Bytes stay bytes where they are only compared with each other, or chosen between.
+std::string printOperands(const Node& node, const std::set<NodeId>& bytes) {
+    const bool narrow = node.op >= Op::Less && node.op <= Op::Select &&
+                        bytes.contains(node.operands.end()[-1]) &&
+                        bytes.contains(node.operands.end()[-2]);
+    std::vector<std::string> texts;
+    for (const NodeId id : node.operands) {
+        texts.push_back(bytes.contains(id) && !narrow ? fmt::format("Whole{{v{}}}", id)
+                                                      : fmt::format("v{}", id));
+    }
+    return fmt::to_string(fmt::join(texts, ", "));
+}
+
 /// Of anything but a read.
-std::string printNode(const Program& program, NodeId id) {
+std::string printNode(const Program& program, NodeId id, const std::set<NodeId>& bytes) {
     const Node& node = program.graph[id];
     if (const auto uniform = std::ranges::find(program.uniforms, id);
         uniform != program.uniforms.end()) {
@@ -58,9 +87,8 @@ std::string printNode(const Program& program, NodeId id) {
         return "call.seed";
     default:
         return fmt::format(
-            "op::{}(v{})",
-            kOperationNames.at(static_cast<int>(node.op) - static_cast<int>(Op::Add)),
-            fmt::join(node.operands, ", v"));
+            "op::{}({})", kOperationNames.at(static_cast<int>(node.op) - static_cast<int>(Op::Add)),
+            printOperands(node, bytes));
     }
 }
 
@@ -75,15 +103,26 @@ const char* typeNameOf(Storage storage) {
         static_cast<std::size_t>(storage));
 }
 
-std::string printFormulas(const Program& program, std::span<const NodeId> roots,
-                          const char* truthType,
+std::string printFormulas(const Program& program, std::span<const NodeId> roots, bool inVectors,
                           const std::function<std::string(const Node&)>& printRead) {
+    const std::vector<NodeId> nodes = program.kernelNodes(roots);
+    const char* const byteType = typeNameOf(Storage::U8);
+    // Between vectors of different widths, the CPU would spend its time packing. So truths are as
+    // wide as the result.
+    std::set<NodeId> bytes = inVectors ? bytesAmong(program, nodes) : std::set<NodeId>();
+    const char* truthType = byteType;
+    if (!bytes.contains(roots.front())) {
+        bytes.clear();
+        truthType = program.graph[roots.front()].type == Type::F32 ? "int" : "Whole";
+    }
     std::string text;
-    for (const NodeId id : program.kernelNodes(roots)) {
+    for (const NodeId id : nodes) {
         const Node& node = program.graph[id];
-        text += fmt::format("        const {} v{} = {};\n",
-                            node.type == Type::Truth ? truthType : typeNameOf(node.type), id,
-                            node.op == Op::Read ? printRead(node) : printNode(program, id));
+        const char* type =
+            inVectors && node.type == Type::Truth ? truthType : typeNameOf(node.type);
+        text +=
+            fmt::format("        const {} v{} = {};\n", bytes.contains(id) ? byteType : type, id,
+                        node.op == Op::Read ? printRead(node) : printNode(program, id, bytes));
     }
     return text;
 }

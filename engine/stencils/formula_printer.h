@@ -13,10 +13,9 @@ namespace tessera::stencil {
 const char* typeNameOf(Type type);
 const char* typeNameOf(Storage storage);
 
-/// A line for each node that the roots need, which defines `v` and the node's number. Truths get
-/// the given type. It expects `call`, `x`, `y`, `z` and `step`.
-std::string printFormulas(const Program& program, std::span<const NodeId> roots,
-                          const char* truthType,
+/// A line for each node that the roots need, which defines `v` and the node's number. It expects
+/// `call`, `x`, `y`, `z` and `step`. `inVectors` picks types that suit a CPU's vector unit.
+std::string printFormulas(const Program& program, std::span<const NodeId> roots, bool inVectors,
                           const std::function<std::string(const Node&)>& printRead);
 
 /// Puts generated code after one of the headers in kernels/.

@@ -51,10 +51,8 @@ private:
     }
 
     std::string values(std::span<const NodeId> roots) const {
-        // Between vectors of different widths, the CPU would spend its time packing.
-        const char* asWide = program_.graph[roots.front()].type == Type::F32 ? "int" : "Whole";
         return "        const Whole step = call.step;\n" +
-               printFormulas(program_, roots, onHost_ ? asWide : "bool", [&](const Node& read) {
+               printFormulas(program_, roots, onHost_, [&](const Node& read) {
                    return cell("sources", read.number, read.offset);
                });
     }

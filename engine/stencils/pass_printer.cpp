@@ -32,7 +32,7 @@ struct Field{0} : FieldOf<{0}, {1}, {2}> {{
 
 std::string printPassStage(const Program& program, std::size_t index, const PassStage& facts) {
     const Stage& stage = program.stepStages()[index];
-    std::string body = printFormulas(program, stage.roots(), "bool", [&](const Node& read) {
+    std::string body = printFormulas(program, stage.roots(), false, [&](const Node& read) {
         return fmt::format("near(Field{}(), {})", read.number,
                            fmt::join(inPassAxes(program, read.offset), ", "));
     });

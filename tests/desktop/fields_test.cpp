@@ -123,6 +123,8 @@ private slots:
         clickButton(window(), "Auto");
         QCOMPARE(colourAt({59, 20}), colourOf(kTopLevel, ColourMap::Inferno));
         QCOMPARE(find<QLineEdit>("range-most").text(), "60");
+        // Qt drops a move to where the pointer already is.
+        hover({11, 7});
         hover({12, 7});
         QTRY_VERIFY(textOf("pointer-text").contains("u = 13"));
 

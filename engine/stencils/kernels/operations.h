@@ -172,7 +172,7 @@ template <class Truth, class Value> TESSERA_INLINE Value select(Truth which, Val
     } else if constexpr (sizeof(Value) == sizeof(unsigned)) {
         return blend(0U);
     } else {
-        return which ? a : b;
+        return blend(static_cast<unsigned char>(0));
     }
 }
 #endif
