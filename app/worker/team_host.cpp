@@ -20,8 +20,10 @@ void TeamHost::declare(Command& command, Execution& /*execution*/) {
         "--decompose", "AxB[xC]", "Blocks along each axis, one for each rank (default: slabs)",
         [this](const std::string& text) {
             blocks_ = parseSides(text);
-            if (std::accumulate(blocks_.begin(), blocks_.end(), 1.0, std::multiplies<double>()) !=
-                leader_->size()) {
+            if (std::accumulate(blocks_.begin(), blocks_.end(), 1.0,
+                                [](double product, Index factor) {
+                                    return product * static_cast<double>(factor);
+                                }) != leader_->size()) {
                 throw InputError(fmt::format("{} blocks do not suit {}", formatSides(blocks_),
                                              formatCount(leader_->size(), "rank")));
             }

@@ -148,16 +148,15 @@ private:
 
 } // namespace
 
-std::unique_ptr<LocalSimulation> makeCompiledSimulation(std::shared_ptr<const Program> program,
-                                                        const Execution& execution,
-                                                        std::vector<PassPlan> plans) {
+std::unique_ptr<LocalSimulation>
+makeCompiledSimulation(const std::shared_ptr<const Program>& program, const Execution& execution,
+                       std::vector<PassPlan> plans) {
     requireRoom(*program, execution, StageRunner::bytesFor(*program, false));
     const bool withPasses =
         std::ranges::max(plans, {}, &PassPlan::steps).steps > 0 &&
         StageRunner::bytesFor(*program, true) <= static_cast<double>(roomOn(execution));
     return std::make_unique<CompiledSimulation>(
-        std::move(program), execution, withPasses ? std::move(plans) : std::vector<PassPlan>(1),
-        withPasses);
+        program, execution, withPasses ? std::move(plans) : std::vector<PassPlan>(1), withPasses);
 }
 
 } // namespace tessera::stencil

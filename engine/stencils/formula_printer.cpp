@@ -57,6 +57,7 @@ std::string printOperands(const Node& node, const std::set<NodeId>& bytes) {
                         bytes.contains(node.operands.end()[-1]) &&
                         bytes.contains(node.operands.end()[-2]);
     std::vector<std::string> texts;
+    texts.reserve(node.operands.size());
     for (const NodeId id : node.operands) {
         texts.push_back(bytes.contains(id) && !narrow ? fmt::format("Whole{{v{}}}", id)
                                                       : fmt::format("v{}", id));

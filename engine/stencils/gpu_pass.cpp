@@ -140,7 +140,10 @@ std::vector<PassPlan> tileShapes(int dimensions) {
 
 } // namespace
 
-std::vector<PassStage> passStagesOf(const Program& program) {
+namespace {
+
+/// As bits: the components that a step could make finite again.
+std::uint64_t componentsThatMayHeal(const Program& program) {
     std::uint64_t mayHeal = 0;
     for (const Stage& stage : program.stepStages()) {
         for (const auto& [component, id] : stage.writes) {
@@ -148,6 +151,13 @@ std::vector<PassStage> passStagesOf(const Program& program) {
                 keepsFailure(program.graph, id, component) ? 0 : std::uint64_t{1} << component;
         }
     }
+    return mayHeal;
+}
+
+} // namespace
+
+std::vector<PassStage> passStagesOf(const Program& program) {
+    const std::uint64_t mayHeal = componentsThatMayHeal(program);
     std::vector<PassStage> stages;
     for (const Stage& stage : program.stepStages()) {
         PassStage& facts = stages.emplace_back();

@@ -45,8 +45,8 @@ Index roomOn(const Execution& execution);
 // What `make` chooses from.
 std::unique_ptr<LocalSimulation> makeReferenceSimulation(std::shared_ptr<const Program> program,
                                                          const Execution& execution);
-std::unique_ptr<LocalSimulation> makeCompiledSimulation(std::shared_ptr<const Program> program,
-                                                        const Execution& execution,
-                                                        std::vector<PassPlan> plans);
+std::unique_ptr<LocalSimulation>
+makeCompiledSimulation(const std::shared_ptr<const Program>& program, const Execution& execution,
+                       std::vector<PassPlan> plans);
 
 } // namespace tessera::stencil

@@ -26,13 +26,14 @@ bool canRun(const std::shared_future<Pass>& pass) {
 } // namespace
 
 PassTuner::PassTuner(std::vector<PassPlan> plans, Maker make,
-                     std::optional<std::filesystem::path> memory)
+                     const std::optional<std::filesystem::path>& memory)
     : make_(std::move(make)), memory_(memory.value_or("")) {
     const std::optional<std::string> remembered = readFile(memory_);
     const auto known = std::ranges::find(plans, remembered, describe);
     if (known != plans.end() || !memory) {
         plans = {known != plans.end() ? *known : plans.front()};
     }
+    entries_.reserve(plans.size());
     for (const PassPlan& plan : plans) {
         entries_.push_back({plan});
     }

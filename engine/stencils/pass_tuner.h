@@ -18,7 +18,8 @@ public:
     using Maker = std::function<Pass(const PassPlan&)>;
 
     /// It starts to make the first pass at once. With no `memory`, that is the only one.
-    PassTuner(std::vector<PassPlan> plans, Maker make, std::optional<std::filesystem::path> memory);
+    PassTuner(std::vector<PassPlan> plans, Maker make,
+              const std::optional<std::filesystem::path>& memory);
 
     PassTuner(const PassTuner&) = delete;
     PassTuner& operator=(const PassTuner&) = delete;

@@ -134,9 +134,9 @@ private slots:
         const auto model = modelOf({"a.stencil", R"(grid 4 field u: f32 field f(i in 2 .. 4): f32
             step { u = 1 } show f(3) in -1 .. 2 * 2 with CoolWarm paint f(4) = 1 / 4 pace 60)"});
         const FieldSchema& schema = model->schema();
-        QCOMPARE(schema.view, (FieldView{.layer = 2,
-                                         .range = ValueRange{-1, 4},
-                                         .colours = ColourMap::CoolWarm}));
+        QCOMPARE(
+            schema.view,
+            (FieldView{.layer = 2, .range = ValueRange{-1, 4}, .colours = ColourMap::CoolWarm}));
         QCOMPARE(schema.brush, (Brush{3, 0.25}));
         QCOMPARE(schema.pace, 60);
     }

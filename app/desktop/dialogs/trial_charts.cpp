@@ -32,7 +32,10 @@ void addPoint(Plot::Data& data, const QString& name, const QColor& colour, QPoin
 } // namespace
 
 double meanSideOf(const std::vector<Index>& sides) {
-    return std::pow(std::accumulate(sides.begin(), sides.end(), 1.0, std::multiplies<double>()),
+    return std::pow(std::accumulate(sides.begin(), sides.end(), 1.0,
+                                    [](double product, Index factor) {
+                                        return product * static_cast<double>(factor);
+                                    }),
                     shareOf(1, std::ssize(sides)));
 }
 

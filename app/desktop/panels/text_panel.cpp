@@ -122,7 +122,7 @@ void TextPanel::submit(bool onlyCheck) {
     document_.applyText(
         text.toStdString(), onlyCheck,
         [self = QPointer(this), text](const std::optional<Document::TextProblem>& problem) {
-            if (self && self->editor_->toPlainText() == text) {
+            if (!self.isNull() && self->editor_->toPlainText() == text) {
                 self->showProblem(problem);
             }
         });
