@@ -6,7 +6,6 @@
 #include "partition/workers.h"
 #include "runner/backends.h"
 #include "runner/benchmark_report.h"
-#include "runner/field_scenario.h"
 
 #include <nlohmann/json.hpp>
 
@@ -158,9 +157,9 @@ void bench(BenchOptions options) {
                 fmt::format("{} is unavailable: {}", nameOf(backend), info.detail));
         }
     }
-    if (options.soup.source && !loadFieldScenario(options.soup)) {
+    if (options.soup.source && !loadModelScenario(options.soup)) {
         throw InputError(inQuotes(*options.soup.source) +
-                         " is no stencil model: tessera-cli list models names those");
+                         " is no model: tessera-cli list models names those");
     }
     const bool scalingAskedFor = !options.scalings.empty();
     options.settings.executions =
@@ -208,7 +207,7 @@ void addBenchCommand(Command program) {
     const auto owner = std::make_shared<BenchOptions>();
     BenchOptions& options = *owner;
     Command command = program.subcommand(
-        "bench", "Time the backends on soups or a stencil model, and check that they agree",
+        "bench", "Time the backends on soups or a model, and check that they agree",
         [owner] { bench(*owner); });
     command.option("--preset", "classic",
                    "Sizes 500 to 6000 for 1000 generations, with MPI, after Millán et al.",
@@ -238,10 +237,11 @@ void addBenchCommand(Command program) {
                  });
     command.deviceOptions(options.tuning);
     command.tuningOptions(options.tuning);
-    command.option("model", "FILE|NAME", "A stencil model; without one, a soup",
+    command.option("model", "FILE|NAME",
+                   "A stencil model or a membrane system; without one, a soup",
                    [&](const std::string& text) { options.soup.source = text; });
     command.soupOptions(options.soup);
-    command.parameterOption(options.soup);
+    command.parameterOptions(options.soup);
     command.option("--steps", "N", "Generations to time (default: to suit the size)",
                    [&](const std::string& text) { options.settings.steps = parseCount(text, 1); });
     command.option(

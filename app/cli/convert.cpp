@@ -1,9 +1,11 @@
 #include "cli/subcommands.h"
 #include "cli/terminal.h"
 #include "core/errors.h"
+#include "core/files.h"
 #include "formats/grid_suffix.h"
 #include "formats/pattern_library.h"
 #include "formats/pattern_writer.h"
+#include "runner/membrane_scenario.h"
 
 namespace tessera {
 namespace {
@@ -12,12 +14,26 @@ struct ConvertOptions {
     std::string from;
     std::string to;
     std::optional<std::string> rule;
+    ModelOptions system;
 };
 
 void convert(const ConvertOptions& options) {
     if (options.to.empty()) {
         throw InputError(
             "convert needs a pattern and a file to write, as in: convert in.mcl out.rle");
+    }
+    ModelOptions asked = options.system;
+    asked.source = options.from;
+    if (hasExtension(options.to, ".pli")) {
+        asked.rule = options.rule;
+        const std::optional<Scenario> system = loadMembraneScenario(asked);
+        if (!system) {
+            throw InputError("only a membrane system, such as a .cnf file or factor, becomes .pli");
+        }
+        return writeFile(options.to, system->model->definition());
+    }
+    if (asked.design || !asked.parameters.empty()) {
+        throw InputError("--set and --design apply only when writing .pli");
     }
     // Better to find out before reading a large file.
     formatOf(options.to);
@@ -46,10 +62,13 @@ void addConvertCommand(Command program) {
                                          [owner] { convert(*owner); });
     command.option("from", "FILE|NAME", "A file, a shipped pattern or an apgcode",
                    [&](const std::string& text) { options.from = text; });
-    command.option("to,--out", "FILE", "Ending in .rle, .tessera, .mc, .cells, .lif or .png",
-                   [&](const std::string& text) { options.to = text; });
+    command.option(
+        "to,--out", "FILE",
+        "Ending in .rle, .tessera, .mc, .cells, .lif or .png; for a membrane system, .pli",
+        [&](const std::string& text) { options.to = text; });
     command.option("--rule", "RULE", "Write this rule, and not the file's",
                    [&](const std::string& text) { options.rule = text; });
+    command.parameterOptions(options.system);
 }
 
 } // namespace tessera

@@ -4,6 +4,7 @@
 #include "cli/terminal.h"
 #include "core/choice.h"
 #include "formats/pattern_library.h"
+#include "runner/membrane_scenario.h"
 #include "stencils/model_library.h"
 #include "stencils/program.h"
 
@@ -37,13 +38,19 @@ void listModels() {
     }
 }
 
+void listSystems() {
+    for (const std::string& name : shippedSystems()) {
+        printResult(fmt::format("{:<28} {}\n", name, shippedSystem(name)->about()));
+    }
+}
+
 struct Listing {
     std::string_view name;
     void (*print)();
 };
 
 constexpr std::array kListings{Listing{"patterns", listPatterns}, Listing{"rules", listRules},
-                               Listing{"models", listModels}};
+                               Listing{"models", listModels}, Listing{"membranes", listSystems}};
 
 std::string_view nameOf(const Listing& listing) {
     return listing.name;
@@ -54,10 +61,10 @@ std::string_view nameOf(const Listing& listing) {
 void addListCommand(Command program) {
     const auto chosen = std::make_shared<Listing>(kListings.front());
     program
-        .subcommand("list", "Name the shipped patterns, the rules or the stencil models",
+        .subcommand("list", "Name the shipped patterns, rules, stencil models or membrane systems",
                     [chosen] { chosen->print(); })
         .option(
-            "what", "patterns|rules|models", "Default: patterns",
+            "what", "patterns|rules|models|membranes", "Default: patterns",
             [chosen](const std::string& text) { *chosen = parseChoice("list", text, kListings); });
 }
 

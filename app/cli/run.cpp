@@ -9,11 +9,13 @@
 namespace tessera {
 namespace {
 
+constexpr Index kUsualSteps = 100;
+
 struct RunOptions {
     ModelOptions model;
     ExecutionOptions execution;
     OutputOptions output;
-    Index steps = 100;
+    std::optional<Index> steps;
     bool json = false;
 };
 
@@ -53,15 +55,17 @@ void run(RunHost& host, RunOptions options) {
     Scenario scenario = host.load(options.model);
     costs.fill = total.seconds();
     std::for_each(scenario.warnings.begin(), scenario.warnings.end(), printWarning);
-    if (options.steps > std::numeric_limits<Index>::max() - scenario.generation) {
+    const Index mostSteps = std::numeric_limits<Index>::max() - scenario.generation;
+    const Index steps =
+        options.steps.value_or(scenario.model->membranes() != nullptr ? mostSteps : kUsualSteps);
+    if (steps > mostSteps) {
         throw InputError("--steps: the generation would pass its limit of 2^63 - 1");
     }
 
     const Model& model = *scenario.model;
     const std::unique_ptr<Simulation> simulation = host.instantiate(model, options.execution);
-    if (Region& shown = options.output.recording.shot.region;
-        shown.empty() && model.fields() == nullptr) {
-        shown = defaultShot(model.grid(), options.steps);
+    if (Region& shown = options.output.recording.shot.region; shown.empty() && model.hasStates()) {
+        shown = defaultShot(model.grid(), steps);
     }
     RunOutput output(host, options.output, scenario);
     {
@@ -73,13 +77,14 @@ void run(RunHost& host, RunOptions options) {
 
     catchStopSignals();
     try {
-        evolve(*simulation, options.steps, output, costs);
-    } catch (const InputError&) {
-        // An open grid that has outgrown memory is still whole.
-        output.keep(*simulation);
-        throw;
+        evolve(*simulation, steps, output, costs);
+    } catch (const InputError& error) {
+        // A state that has outgrown memory is still whole.
+        const auto kept = output.keep(*simulation);
+        throw InputError(error.what() +
+                         (kept ? ". The last state is saved in " + kept->string() : ""));
     }
-    if (costs.steps < options.steps && !simulation->hasStopped()) {
+    if (costs.steps < steps && !simulation->hasStopped()) {
         const auto kept = output.keep(*simulation);
         throw Error("interrupted at generation " + formatCount(simulation->generation()) +
                     (kept ? ", which is saved in " + kept->string() : ""));
@@ -110,10 +115,11 @@ void addRunCommand(RunHost& host, Command program) {
     const auto owner = std::make_shared<RunOptions>();
     RunOptions& options = *owner;
     Command command =
-        program.subcommand("run", "Run a pattern, a soup or a stencil model, and report the result",
+        program.subcommand("run", "Run a pattern, a soup or a model, and report the result",
                            [&host, owner] { run(host, *owner); });
     command.modelOptions(options.model);
-    command.option("--steps", "N", "Generations to advance (default 100)",
+    command.option("--steps", "N",
+                   "Generations to advance (default 100, or until a membrane system halts)",
                    [&](const std::string& text) { options.steps = parseCount(text, 0); });
     command.executionOptions(options.execution);
     command.noSkipFlag(options.execution.settings);

@@ -2,10 +2,12 @@
 
 #include "core/choice.h"
 #include "core/files.h"
-#include "formats/field_snapshot.h"
+#include "fields/field_model.h"
 #include "formats/field_writers.h"
 #include "formats/pattern_writer.h"
 #include "runner/flat_picture.h"
+#include "runner/membrane_export.h"
+#include "runner/snapshot.h"
 
 namespace tessera {
 namespace {
@@ -38,7 +40,7 @@ std::pair<int, Index> parseSlice(const std::string& text) {
 
 void OutputOptions::declare(Command& command) {
     command.option("--out", "FILE",
-                   "Save as .rle, .tessera, .mc, .cells, .lif, .npy, .vti or a .png picture; "
+                   "Save as .rle, .tessera, .mc, .cells, .lif, .npy, .vti, .pli or a .png picture; "
                    "gen-%06d.rle saves a series",
                    [this](const std::string& text) { out = text; });
     command.option("--record", "PATH",
@@ -52,6 +54,11 @@ void OutputOptions::declare(Command& command) {
                            throw InputError(inQuotes(text) + " must end in .tessera");
                        }
                        checkpoint = text;
+                   });
+    command.option("--carpet", "FILE", "Save a membrane system's carpet as .csv or .png",
+                   [this](const std::string& text) {
+                       requireCarpetFormat(text);
+                       carpet = text;
                    });
     command.option("--every", "M",
                    "Generations between frames or numbered files (default 1), and checkpoints",
@@ -69,8 +76,10 @@ void OutputOptions::declare(Command& command) {
                    [this](const std::string& text) {
                        recording.shot.palette = parseChoice("theme", text, palettes());
                    });
-    command.option("--field", "NAME", "The field of a stencil model to save or record",
-                   [this](const std::string& text) { field = text; });
+    command.option(
+        "--field", "NAME",
+        "The field to save or record; of a membrane system, objects, carpet or solutions",
+        [this](const std::string& text) { field = text; });
     command.option("--colours", "MAP", "For a field: viridis, inferno, coolwarm or grey",
                    [this](const std::string& text) {
                        colours = parseChoice("colour map", text, kColourMaps);
@@ -104,9 +113,9 @@ std::filesystem::path NumberedPath::at(Index generation) const {
 
 RunOutput::RunOutput(RunHost& host, const OutputOptions& options, const Scenario& scenario)
     : host_(host), model_(scenario.model), comments_(scenario.comments),
-      recording_(options.recording), checkpoint_(options.checkpoint),
+      recording_(options.recording), checkpoint_(options.checkpoint), carpet_(options.carpet),
       pacedCheckpoint_(options.checkpoint && options.every) {
-    chooseFields(options);
+    chooseView(options);
     bounds_ = boundsOf(*model_, recording_.shot.field.value_or(FieldView{}));
     recording_.shot.region = recording_.shot.region.empty() ? bounds_ : recording_.shot.region;
     recording_.shot.size = pictureSize(recording_.shot);
@@ -118,8 +127,13 @@ RunOutput::RunOutput(RunHost& host, const OutputOptions& options, const Scenario
         // Better to find out now than after a long run.
         const AtomicFile rehearsal(first);
     }
-    if (checkpoint_) {
-        const AtomicFile rehearsal(*checkpoint_);
+    if (carpet_ && model_->membranes() == nullptr) {
+        throw InputError("--carpet applies only to membrane systems");
+    }
+    for (const auto& path : {checkpoint_, carpet_}) {
+        if (path) {
+            const AtomicFile rehearsal(*path);
+        }
     }
     if (options.record || pacedCheckpoint_ || (out_ && out_->numbered())) {
         every_ = options.every.value_or(1);
@@ -132,15 +146,24 @@ RunOutput::RunOutput(RunHost& host, const OutputOptions& options, const Scenario
     }
 }
 
-void RunOutput::chooseFields(const OutputOptions& options) {
+void RunOutput::chooseView(const OutputOptions& options) {
     const FieldModel* model = model_->fields();
     if ((options.slice || options.volume) &&
         (model == nullptr || model->schema().dimensions < kAxes)) {
         throw InputError("--slice and --volume apply only to 3-D models");
     }
+    if (const MembraneModel* system = model_->membranes()) {
+        FieldView& view = recording_.shot.field.emplace(
+            options.field
+                ? system->viewOf(parseChoice("picture", *options.field, system->pictures()))
+                : firstViewOf(*system));
+        view.colours = options.colours.value_or(view.colours);
+        return;
+    }
     if (model == nullptr) {
         if (options.field || options.colours) {
-            throw InputError("--field and --colours apply only to stencil models");
+            throw InputError(
+                "--field and --colours apply only to stencil models and membrane systems");
         }
         return;
     }
@@ -159,12 +182,16 @@ void RunOutput::chooseFields(const OutputOptions& options) {
 }
 
 void RunOutput::requireFormat(const std::filesystem::path& path) const {
-    const std::string extension = lowerCase(path.extension().string());
-    if (model_->fields() == nullptr) {
+    if (model_->hasStates()) {
         formatOf(path).requireStates(static_cast<int>(model_->states().size()));
-    } else if (extension != ".png" && extension != ".tessera" && !isFieldExport(path)) {
-        throw InputError(inQuotes(path.filename().string()) +
-                         " must end in .npy, .vti, .tessera or .png");
+        return;
+    }
+    const bool hasFields = model_->fields() != nullptr;
+    if (!hasExtension(path, ".png") && !hasExtension(path, ".tessera") &&
+        !(hasFields ? isFieldExport(path) : hasExtension(path, ".pli"))) {
+        throw InputError(fmt::format("{} must end in {}, .tessera or .png",
+                                     inQuotes(path.filename().string()),
+                                     hasFields ? ".npy, .vti" : ".pli"));
     }
 }
 
@@ -192,6 +219,9 @@ void RunOutput::finish(const Simulation& simulation, Index done) {
     if (out_ && (!out_->numbered() || done % every_.value_or(1) != 0)) {
         save(simulation);
     }
+    if (carpet_) {
+        exportCarpet(*carpet_, *simulation.membranes());
+    }
     if (recorder_) {
         recorder_->finish();
     }
@@ -207,8 +237,10 @@ std::optional<std::filesystem::path> RunOutput::keep(const Simulation& simulatio
 
 void RunOutput::save(const Simulation& simulation) const {
     const std::filesystem::path path = out_.value().at(simulation.generation());
-    if (lowerCase(path.extension().string()) == ".png") {
+    if (hasExtension(path, ".png")) {
         saveImage(simulation, bounds_, recording_.shot, path);
+    } else if (model_->membranes() != nullptr && hasExtension(path, ".pli")) {
+        writeFile(path, model_->definition());
     } else if (isFieldExport(path)) {
         exportFields(path, *simulation.fields(), model_->fields()->schema().view.layer, named_);
     } else {
@@ -217,8 +249,8 @@ void RunOutput::save(const Simulation& simulation) const {
 }
 
 void RunOutput::saveState(const Simulation& simulation, const std::filesystem::path& path) const {
-    if (const FieldModel* model = model_->fields()) {
-        saveFieldSnapshot(path, *model, *simulation.fields());
+    if (!model_->hasStates()) {
+        tessera::saveState(path, *model_, simulation, {});
     } else {
         host_.save(path, sourceOf(*model_, *simulation.grid(), comments_));
     }

@@ -11,8 +11,9 @@ struct OutputOptions {
     std::optional<std::string> out;
     std::optional<std::string> record;
     std::optional<std::filesystem::path> checkpoint;
+    std::optional<std::filesystem::path> carpet;
     std::optional<Index> every;
-    /// These say what to show of a model with fields.
+    /// These say what to show of a model without states.
     std::optional<std::string> field;
     std::optional<ColourMap> colours;
     std::optional<std::pair<int, Index>> slice;
@@ -51,7 +52,7 @@ public:
     std::optional<std::filesystem::path> keep(const Simulation& simulation);
 
 private:
-    void chooseFields(const OutputOptions& options);
+    void chooseView(const OutputOptions& options);
     void requireFormat(const std::filesystem::path& path) const;
     void save(const Simulation& simulation) const;
     void saveState(const Simulation& simulation, const std::filesystem::path& path) const;
@@ -66,6 +67,7 @@ private:
     std::optional<NumberedPath> out_;
     std::optional<Index> every_;
     std::optional<std::filesystem::path> checkpoint_;
+    std::optional<std::filesystem::path> carpet_;
     /// Without --every, a checkpoint is saved only at the end.
     bool pacedCheckpoint_;
     std::optional<Index> keptGeneration_;

@@ -5,6 +5,7 @@
 #include "core/text.h"
 #include "fields/field_simulation.h"
 #include "runner/backends.h"
+#include "runner/flat_picture.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -37,6 +38,10 @@ std::string partsText(const Simulation& simulation, const RunSubject& subject) {
 } // namespace
 
 RunSubject subjectOf(const Model& model, const Simulation& simulation) {
+    if (simulation.membranes() != nullptr) {
+        return {"model", model.name(),        sidesOf(model),
+                "none",  simulation.values(), simulation.checksum()};
+    }
     if (const FieldSimulation* fields = simulation.fields()) {
         const FieldSchema& schema = fields->schema();
         std::vector<GridPart> parts;
@@ -62,7 +67,7 @@ void printRunJson(const RunSubject& subject, const Simulation& simulation, const
     auto values = nlohmann::ordered_json::object();
     for (const auto& [name, value] : subject.values) {
         values[name] =
-            std::visit([](auto number) { return nlohmann::ordered_json(number); }, value);
+            std::visit([](const auto& held) { return nlohmann::ordered_json(held); }, value);
     }
     nlohmann::ordered_json report(
         {{"backend", nameOf(simulation.execution().backend)},
@@ -119,18 +124,18 @@ void printRunText(const RunSubject& subject, const Simulation& simulation, const
     };
     const Timings& timings = simulation.timings();
     const MemoryUse memory = simulation.memory();
-    line("model",
-         fmt::format("{} on a {} {}", subject.name, fmt::join(subject.size, "x"),
-                     subject.edges == "open" || subject.kind == "model" ? subject.edges + " grid"
-                                                                        : subject.edges));
+    line("model", simulation.membranes() != nullptr
+                      ? subject.name
+                      : fmt::format("{} on a {} {}", subject.name, fmt::join(subject.size, "x"),
+                                    subject.edges == "open" || subject.kind == "model"
+                                        ? subject.edges + " grid"
+                                        : subject.edges));
     line("backend",
          labelOf(simulation.execution()) + (costs.team ? ", " + formatSides(team.blocks) + " blocks"
                                                        : partsText(simulation, subject)));
     line("generation", formatCount(simulation.generation()));
     for (const auto& [name, value] : subject.values) {
-        const Index* count = std::get_if<Index>(&value);
-        line(name, count != nullptr ? formatCount(*count)
-                                    : fmt::format("{:.10g}", std::get<double>(value)));
+        line(name, formatValue(value));
     }
     line("checksum", formatChecksum(subject.checksum));
     line("compile", formatSeconds(timings.compile));
@@ -141,7 +146,8 @@ void printRunText(const RunSubject& subject, const Simulation& simulation, const
     line("total", formatSeconds(costs.total));
     const double skipped = simulation.work().skippedShare();
     line("speed",
-         formatRate(updateRate(simulation)) + " cell updates/s" +
+         formatRate(updateRate(simulation)) +
+             (simulation.membranes() != nullptr ? " firings/s" : " cell updates/s") +
              (skipped > 0 ? ", counting the " + formatShare(skipped) + " that were skipped" : ""));
     const std::string onHost = formatBytes(static_cast<double>(memory.host));
     line("memory", memory.device == 0

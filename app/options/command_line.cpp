@@ -123,19 +123,23 @@ void Command::modelOptions(ModelOptions& options) {
     soupOptions(options);
     option("--preset", "NAME", "One of a stencil model's sets of parameters",
            [&](const std::string& text) { options.preset = text; });
-    parameterOption(options);
+    parameterOptions(options);
     repeatable("--start", "FIELD=FILE", "Start a field from a .npy array or a PNG image",
                [&](const std::string& text) {
                    options.starts.push_back(assignmentIn(text, "u=start.npy"));
                });
 }
 
-void Command::parameterOption(ModelOptions& options) {
-    repeatable("--set", "NAME=VALUE", "A stencil model's parameter", [&](const std::string& text) {
-        const auto [name, value] = assignmentIn(text, "feed=0.04");
-        options.parameters.emplace_back(name, numberFrom<double>(value, "a number"));
-    });
+void Command::parameterOptions(ModelOptions& options) {
+    repeatable("--set", "NAME=VALUE", "A stencil model's parameter, or factor's x",
+               [&](const std::string& text) {
+                   const auto [name, value] = assignmentIn(text, "feed=0.04");
+                   options.parameters.emplace_back(name, numberFrom<double>(value, "a number"));
+               });
     app_->get_option("--set")->delimiter(',');
+    option("--design", "cells|tissue",
+           "The membrane system that solves a .cnf file (default cells)",
+           [&](const std::string& text) { options.design = text; });
 }
 
 void Command::tuningOptions(Execution& execution) {

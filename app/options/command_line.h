@@ -47,7 +47,7 @@ public:
     void sourceArgument(ModelOptions& options);
     /// All but the size.
     void soupOptions(ModelOptions& options);
-    void parameterOption(ModelOptions& options);
+    void parameterOptions(ModelOptions& options);
     void modelOptions(ModelOptions& options);
     /// The schedule, the instruction set and the limit on GPU memory.
     void tuningOptions(Execution& execution);

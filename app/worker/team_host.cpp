@@ -58,6 +58,9 @@ Scenario TeamHost::load(const ModelOptions& options) {
 
 std::unique_ptr<Simulation> TeamHost::instantiate(const Model& model,
                                                   const ExecutionOptions& options) {
+    if (model.membranes() != nullptr) {
+        return model.instantiate({.backend = Backend::Mpi});
+    }
     Execution execution = options.settings;
     execution.backend = Backend::Mpi;
     execution.cluster.ranks = leader_->size();

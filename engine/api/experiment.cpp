@@ -33,9 +33,8 @@ struct Experiment::State {
 Experiment::Experiment(const Options& options) {
     const Scenario scenario = loadScenario({options.pattern, options.rule, options.size,
                                             options.edges, options.density, options.seed});
-    if (scenario.model->fields() != nullptr) {
-        throw InputError(inQuotes(options.pattern.value_or("")) +
-                         " is a stencil model, and no pattern");
+    if (!scenario.model->hasStates()) {
+        throw InputError(inQuotes(options.pattern.value_or("")) + " is a model, and no pattern");
     }
     state_ = std::make_unique<State>(State{scenario.model, scenario.comments,
                                            instantiateNamed(options.backend, *scenario.model)});

@@ -88,6 +88,10 @@ TemporaryFolder::~TemporaryFolder() {
     fs::remove_all(path_, leftBehind);
 }
 
+bool hasExtension(const std::filesystem::path& path, std::string_view extension) {
+    return lowerCase(path.extension().string()) == extension;
+}
+
 void writeFile(const fs::path& path, std::string_view bytes) {
     AtomicFile file(path);
     file.write(bytes);

@@ -47,6 +47,9 @@ private:
     std::filesystem::path path_;
 };
 
+/// In any letter case. The extension has its dot, and small letters.
+bool hasExtension(const std::filesystem::path& path, std::string_view extension);
+
 /// Atomically.
 void writeFile(const std::filesystem::path& path, std::string_view bytes);
 /// Nothing if the file cannot be read.

@@ -12,6 +12,7 @@ namespace tessera {
 
 class FieldModel;
 class GridSimulation;
+class MembraneModel;
 class Simulation;
 
 /// How one of a cell's states is shown.
@@ -36,7 +37,7 @@ public:
     virtual std::string name() const = 0;
     /// What a file must carry, besides the name, to run elsewhere. Usually nothing.
     virtual std::string definition() const = 0;
-    /// From 2 to 256. State 0 is dead, and all others count as live. A model with fields has none.
+    /// From 2 to 256. State 0 is dead, and all others count as live. Only automata have any.
     virtual const std::vector<StateStyle>& states() const = 0;
     /// The live cells of a soup take the states from 1 to this, in equal shares.
     virtual int highestSoupState() const = 0;
@@ -56,6 +57,10 @@ public:
 
     /// Null unless its cells hold numbers rather than states.
     virtual const FieldModel* fields() const { return nullptr; }
+    /// Null unless it is a membrane system.
+    virtual const MembraneModel* membranes() const { return nullptr; }
+    /// Otherwise its pictures show levels, through a FieldView.
+    bool hasStates() const { return !states().empty(); }
 };
 
 } // namespace tessera

@@ -1,10 +1,36 @@
 #include "core/simulation.h"
 
 #include "core/errors.h"
+#include "core/text.h"
+
+#include <fmt/format.h>
 
 #include <limits>
 
 namespace tessera {
+namespace {
+
+struct ValueFormatter {
+    std::string operator()(Index count) const { return formatCount(count); }
+    std::string operator()(double number) const { return fmt::format("{:.10g}", number); }
+    std::string operator()(bool truth) const { return truth ? "yes" : "no"; }
+    std::string operator()(const std::vector<Index>& list) const {
+        return list.empty() ? "none" : fmt::to_string(fmt::join(list, " "));
+    }
+    std::string operator()(const NamedCounts& counts) const {
+        std::vector<std::string> items;
+        for (const auto& [name, count] : counts) {
+            items.push_back(count == 1 ? name : fmt::format("{}*{}", name, count));
+        }
+        return items.empty() ? "nothing" : fmt::to_string(fmt::join(items, ", "));
+    }
+};
+
+} // namespace
+
+std::string formatValue(const Value& value) {
+    return std::visit(ValueFormatter(), value);
+}
 
 Advance Simulation::advance(Index steps, const Interrupt& interrupt) {
     if (steps > std::numeric_limits<Index>::max() - generation_) {

@@ -45,8 +45,13 @@ struct MemoryUse {
     }
 };
 
+using NamedCounts = std::map<std::string, Index>;
+using Value = std::variant<Index, double, bool, std::vector<Index>, NamedCounts>;
 /// What a model reports of its state, by name.
-using Values = std::map<std::string, std::variant<Index, double>>;
+using Values = std::map<std::string, Value>;
+
+/// For people to read.
+std::string formatValue(const Value& value);
 
 enum class Stop {
     Finished,
@@ -72,6 +77,7 @@ using Chunk = std::vector<std::uint64_t>;
 
 class FieldSimulation;
 class GridSimulation;
+class MembraneSimulation;
 
 /// A model's state on one backend. One thread uses it at a time.
 class Simulation {
@@ -115,6 +121,9 @@ public:
     /// Null unless it is fields of numbers.
     virtual FieldSimulation* fields() { return nullptr; }
     virtual const FieldSimulation* fields() const { return nullptr; }
+    /// Null unless it is a membrane system's configuration.
+    virtual MembraneSimulation* membranes() { return nullptr; }
+    virtual const MembraneSimulation* membranes() const { return nullptr; }
 
 protected:
     explicit Simulation(Execution execution) : execution_(std::move(execution)) {}

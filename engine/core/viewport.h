@@ -14,7 +14,7 @@ struct Viewport {
     /// In samples.
     Size size;
     Index stride = 1;
-    /// Only for a model with fields.
+    /// Only for a model without states.
     FieldView field;
 
     constexpr bool operator==(const Viewport&) const = default;

@@ -2,18 +2,13 @@
 
 // Device code uses this too.
 
+#include "core/anywhere.h"
 #include "core/cell_words.h"
 #include "fields/box.h"
 
 #include <limits>
 #include <string>
 #include <string_view>
-
-#ifdef __CUDACC__
-#define TESSERA_ANYWHERE __host__ __device__ inline
-#else
-#define TESSERA_ANYWHERE inline
-#endif
 
 namespace tessera {
 

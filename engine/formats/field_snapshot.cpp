@@ -1,6 +1,5 @@
 #include "formats/field_snapshot.h"
 
-#include "compute/host_memory.h"
 #include "core/files.h"
 #include "core/text.h"
 #include "formats/pattern_draft.h"
@@ -9,8 +8,6 @@
 
 #include <fmt/format.h>
 #include <zstd.h>
-
-#include <fstream>
 
 namespace tessera {
 namespace {
@@ -40,41 +37,28 @@ std::string fieldHeaderOf(const FieldModel& model, Index generation) {
         text += fmt::format("parameter {} {}\n", model.schema().parameters[index].name,
                             model.settings().parameters[index]);
     }
-    for (std::string_view rest = recipe.text; !rest.empty();) {
-        const std::string_view line = rest.substr(0, rest.find('\n'));
-        text += fmt::format("definition {}\n", line);
-        rest.remove_prefix(std::min(line.size() + 1, rest.size()));
-    }
-    return text;
+    return text + snapshot::linesOf("definition", recipe.text);
 }
 
 /// Without its pieces.
-std::optional<FieldSnapshot> snapshotOfHeader(const snapshot::RecordReader& records,
-                                              const std::string& name) {
-    if (("\n" + records.contents()).find("\nfamily stencil\n") == std::string::npos) {
-        return std::nullopt;
-    }
+FieldSnapshot snapshotOfHeader(snapshot::FamilyFile& file, const std::string& name) {
+    const snapshot::RecordReader& records = file.records();
     FieldSnapshot found;
     FieldRecipe recipe{name};
     std::map<std::string, double> parameters;
     std::uint64_t seed = 1;
-    const auto number = [&]<class Number>(std::string_view digits, Number& value) {
-        const std::optional<Number> parsed = parseNumber<Number>(digits);
-        records.require(parsed.has_value());
-        value = parsed.value_or(0);
-    };
     records.forEachKey([&](std::string_view key, std::string_view value) {
         if (key == "generation") {
-            number(value, found.generation);
+            found.generation = file.number<Index>(value);
         } else if (key == "seed") {
-            number(value, seed);
+            seed = file.number<std::uint64_t>(value);
         } else if (key == "size") {
             recipe.sides = parseSides(value);
         } else if (key == "edges") {
             recipe.edges = value;
         } else if (key == "parameter") {
             double& parameter = parameters[std::string(takeWord(value))];
-            number(trimmed(value), parameter);
+            parameter = file.number<double>(trimmed(value));
         } else if (key == "definition") {
             recipe.text.append(value) += '\n';
         }
@@ -116,41 +100,22 @@ void FieldSnapshot::restore(FieldSimulation& simulation) const {
 
 std::optional<FieldSnapshot> readFieldSnapshot(const std::filesystem::path& path,
                                                const Progress& progress) try {
-    std::error_code unknown;
-    // A pipe could not be read again as a pattern.
-    if (!is_regular_file(path, unknown)) {
+    const auto file = snapshot::FamilyFile::open(path, "stencil");
+    if (!file) {
         return std::nullopt;
     }
-    std::ifstream file(path, std::ios::binary);
-    const auto take = [&](std::span<char> bytes) {
-        return !file.read(bytes.data(), std::ssize(bytes)).fail();
-    };
-    if (std::string magic(snapshot::kMagic.size(), '\0');
-        !take(magic) || magic != snapshot::kMagic) {
-        return std::nullopt;
-    }
-    file.seekg(0);
-    snapshot::RecordReader records(take);
-    std::optional<FieldSnapshot> found = snapshotOfHeader(records, path.filename().string());
-    if (!found) {
-        return std::nullopt;
-    }
-
-    const auto size = static_cast<Index>(file_size(path));
-    requireMemory("reading it", static_cast<double>(size), availableHostMemory());
-    const std::vector<Layer>& layers = found->model->schema().layers;
+    const snapshot::RecordReader& records = file->records();
+    FieldSnapshot found = snapshotOfHeader(*file, path.filename().string());
+    const std::vector<Layer>& layers = found.model->schema().layers;
     // Each piece takes some bytes of the file, so a damaged header cannot make this take long.
-    records.require(found->model->schema().stateBytes() <= static_cast<double>(size) * (1 << 20));
+    records.require(found.model->schema().stateBytes() <=
+                    static_cast<double>(file->size()) * (1 << 20));
     for (Index layer = 0; layer < std::ssize(layers); ++layer) {
         for (const Box& box : piecesOf(layers[layer].shape.box())) {
-            records.require(records.next() == snapshot::Kind::FieldPiece &&
-                            records.contents().size() > sizeof(PiecePlace) &&
-                            placeOfPiece(records.contents()) ==
-                                PiecePlace{layer, box.first, box.count});
-            found->pieces.push_back(records.contents());
-            if (progress && progress(shareOf(records.offset(), size))) {
-                throw Error("it was cancelled");
-            }
+            const std::string& piece = file->next(snapshot::Kind::FieldPiece, progress);
+            records.require(piece.size() > sizeof(PiecePlace) &&
+                            placeOfPiece(piece) == PiecePlace{layer, box.first, box.count});
+            found.pieces.push_back(piece);
         }
     }
     records.requireEnd();
@@ -162,9 +127,7 @@ std::optional<FieldSnapshot> readFieldSnapshot(const std::filesystem::path& path
 bool saveFieldSnapshot(const std::filesystem::path& path, const FieldModel& model,
                        const FieldSimulation& simulation, const Progress& progress) {
     AtomicFile file(path);
-    file.write(
-        std::string(snapshot::kMagic) + snapshot::rawBytesOf(snapshot::kVersion) +
-        snapshot::framed(snapshot::Kind::Header, fieldHeaderOf(model, simulation.generation())));
+    file.write(snapshot::fileStart(fieldHeaderOf(model, simulation.generation())));
     Index done = 0;
     for (const FieldPiece& piece : simulation.pieces()) {
         if (progress && progress(shareOf(done++, simulation.chunkCount()))) {

@@ -2,9 +2,11 @@
 
 // The records of a .tessera file, as docs/snapshots.md lays them out.
 
+#include "core/text.h"
 #include "formats/pattern_writer.h"
 
 #include <bit>
+#include <fstream>
 
 namespace tessera::snapshot {
 
@@ -13,7 +15,7 @@ static_assert(std::endian::native == std::endian::little);
 inline constexpr std::string_view kMagic = "\x89TESSERA";
 inline constexpr std::uint64_t kVersion = 1;
 
-enum class Kind : std::uint64_t { Header = 1, Piece = 2, Directory = 3, FieldPiece = 4 };
+enum class Kind : std::uint64_t { Header = 1, Piece = 2, Directory = 3, FieldPiece = 4, Chunk = 5 };
 
 /// Before each record's contents.
 struct Frame {
@@ -68,6 +70,35 @@ private:
     std::function<bool(std::span<char>)> take_;
     Index offset_ = 0;
     std::string contents_;
+};
+
+/// A header's line for each of the text's.
+std::string linesOf(std::string_view key, std::string_view text);
+/// All that comes before the second record.
+std::string fileStart(const std::string& header);
+
+/// The records of a file, after its header.
+class FamilyFile {
+public:
+    /// Null unless the path is a snapshot of this family.
+    static std::unique_ptr<FamilyFile> open(const std::filesystem::path& path,
+                                            std::string_view family);
+
+    RecordReader& records() { return records_.value(); }
+    Index size() const { return size_; }
+    /// The next record, which must be of this kind. Throws Error if `progress` cancels.
+    const std::string& next(Kind kind, const Progress& progress);
+
+    template <class Number> Number number(std::string_view digits) {
+        const std::optional<Number> parsed = parseNumber<Number>(digits);
+        records().require(parsed.has_value());
+        return parsed.value_or(0);
+    }
+
+private:
+    std::ifstream file_;
+    Index size_ = 0;
+    std::optional<RecordReader> records_;
 };
 
 // These give whole records, so that several processes can each write some.

@@ -50,8 +50,8 @@ public:
 private:
     void takeKey(std::string_view key, std::string_view value) {
         if (key == "family" && value != "automaton") {
-            throw InputError(value == "stencil"
-                                 ? "it holds a stencil model's fields, and no pattern"
+            throw InputError(value == "stencil" || value == "membranes"
+                                 ? "it holds a model's state, and no pattern"
                                  : fmt::format("a model of the family {} needs a later Tessera",
                                                inQuotes(value)));
         }

@@ -1,3 +1,4 @@
+#include "compute/host_memory.h"
 #include "core/text.h"
 #include "formats/pattern_draft.h"
 #include "formats/snapshot_format.h"
@@ -83,6 +84,53 @@ void RecordReader::forEachKey(
         const std::string_view key = line.substr(0, line.find(' '));
         visit(key, line.substr(std::min(key.size() + 1, line.size())));
     }
+}
+
+std::string linesOf(std::string_view key, std::string_view text) {
+    std::string lines;
+    while (!text.empty()) {
+        const std::string_view line = text.substr(0, text.find('\n'));
+        lines += fmt::format("{} {}\n", key, line);
+        text.remove_prefix(std::min(line.size() + 1, text.size()));
+    }
+    return lines;
+}
+
+std::string fileStart(const std::string& header) {
+    return std::string(kMagic) + rawBytesOf(kVersion) + framed(Kind::Header, header);
+}
+
+std::unique_ptr<FamilyFile> FamilyFile::open(const std::filesystem::path& path,
+                                             std::string_view family) {
+    std::error_code unknown;
+    // A pipe could not be read again as a pattern.
+    if (!is_regular_file(path, unknown)) {
+        return nullptr;
+    }
+    auto opened = std::make_unique<FamilyFile>();
+    opened->file_.open(path, std::ios::binary);
+    const auto take = [&file = opened->file_](std::span<char> bytes) {
+        return !file.read(bytes.data(), std::ssize(bytes)).fail();
+    };
+    if (std::string magic(kMagic.size(), '\0'); !take(magic) || magic != kMagic) {
+        return nullptr;
+    }
+    opened->file_.seekg(0);
+    if (('\n' + opened->records_.emplace(take).contents())
+            .find(fmt::format("\nfamily {}\n", family)) == std::string::npos) {
+        return nullptr;
+    }
+    opened->size_ = static_cast<Index>(file_size(path));
+    requireMemory("reading it", static_cast<double>(opened->size_), availableHostMemory());
+    return opened;
+}
+
+const std::string& FamilyFile::next(Kind kind, const Progress& progress) {
+    records().require(records().next() == kind);
+    if (progress && progress(shareOf(records().offset(), size_))) {
+        throw Error("it was cancelled");
+    }
+    return records().contents();
 }
 
 } // namespace tessera::snapshot

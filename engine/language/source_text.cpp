@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <filesystem>
+#include <fstream>
 #include <numeric>
 #include <utility>
 
@@ -64,6 +66,32 @@ void SourceText::fail(Place place, std::string_view cause) const {
                                   std::ranges::count(before, '\n') + 1, characters(lead) + 1, cause,
                                   line, '^', characters(shown) + 1),
                       place);
+}
+
+SourceText readSource(const std::string& path) {
+    // One byte more than is allowed is enough to refuse it.
+    std::string text(kLongestSource + 1, '\0');
+    std::ifstream file(path, std::ios::binary);
+    if (!file || file.read(text.data(), std::ssize(text)).bad()) {
+        throw InputError(fmt::format("cannot read {}: {}", path, systemMessage(errno)));
+    }
+    return {path, text.substr(0, file.gcount())};
+}
+
+std::optional<SourceText> findSource(const std::string& fileOrName, std::string_view extension,
+                                     EmbeddedFiles shipped) {
+    const std::string lower = lowerCase(fileOrName);
+    if (lower.ends_with(extension)) {
+        return readSource(fileOrName);
+    }
+    std::error_code unknown;
+    for (const EmbeddedFile& file : shipped) {
+        if (file.name == lower + std::string(extension) &&
+            !std::filesystem::is_regular_file(fileOrName, unknown)) {
+            return SourceText(std::string(file.name), file.bytes);
+        }
+    }
+    return std::nullopt;
 }
 
 std::string suggestionFor(std::string_view misspelt, const std::vector<std::string>& names) {

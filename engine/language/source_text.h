@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/embedded_file.h"
 #include "core/errors.h"
 #include "core/text.h"
 
@@ -38,6 +39,13 @@ private:
     std::string name_;
     std::string text_;
 };
+
+/// Throws InputError.
+SourceText readSource(const std::string& path);
+/// The file, if its name has this extension. Or else the shipped file of that name, unless a file
+/// hides it.
+std::optional<SourceText> findSource(const std::string& fileOrName, std::string_view extension,
+                                     EmbeddedFiles shipped);
 
 /// ": did you mean NAME?" for the nearest of the names, or nothing if none is near.
 std::string suggestionFor(std::string_view misspelt, const std::vector<std::string>& names);

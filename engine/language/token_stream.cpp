@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include <array>
 #include <utility>
 
 namespace tessera {
@@ -64,12 +63,26 @@ std::size_t TokenStream::endOfNumber() const {
     return end;
 }
 
+void TokenStream::skipBlanksAndComments() {
+    const std::string_view text = source_.text();
+    for (;;) {
+        at_ = std::min(text.find_first_not_of(" \t\n\f", at_), text.size());
+        if (text.substr(at_).starts_with(lexicon_.lineComment)) {
+            at_ = text.find('\n', at_);
+        } else if (!lexicon_.blockComments || text.substr(at_, 2) != "/*") {
+            return;
+        } else if (const std::size_t end = text.find("*/", at_ + 2); end != std::string::npos) {
+            at_ = end + 2;
+        } else {
+            source_.fail(at_, "this comment is never closed");
+        }
+    }
+}
+
 Token TokenStream::scan() {
     const std::string_view text = source_.text();
     const auto skipTo = [&](std::size_t found) { at_ = std::min(found, text.size()); };
-    for (skipTo(text.find_first_not_of(" \t\n", at_)); text.substr(at_, 1) == "#";) {
-        skipTo(text.find_first_not_of(" \t\n", text.find('\n', at_)));
-    }
+    skipBlanksAndComments();
     const Place start = at_;
     const auto upTo = [&](Token::Kind kind, std::size_t end) {
         skipTo(end);
@@ -94,16 +107,15 @@ Token TokenStream::scan() {
         }
         return {Token::Kind::Text, std::string(text.substr(start + 1, at_ - start - 2)), start};
     }
-    for (const std::string_view pair : {"..", "<=", ">=", "==", "!="}) {
-        if (text.substr(at_, 2) == pair) {
-            return upTo(Token::Kind::Symbol, at_ + 2);
+    for (std::string_view rest = lexicon_.symbols; !rest.empty();) {
+        const std::string_view symbol = rest.substr(0, rest.find(' '));
+        if (text.substr(at_).starts_with(symbol)) {
+            return upTo(Token::Kind::Symbol, at_ + symbol.size());
         }
+        rest.remove_prefix(std::min(symbol.size() + 1, rest.size()));
     }
-    if (std::string_view("+-*/^<>=()[]{},:").find(text[at_]) == std::string::npos) {
-        source_.fail(at_, text[at_] < 0 ? "only comments and texts may go beyond ASCII"
-                                        : "unexpected " + inQuotes(text.substr(at_, 1)));
-    }
-    return upTo(Token::Kind::Symbol, at_ + 1);
+    source_.fail(at_, text[at_] < 0 ? "only comments and texts may go beyond ASCII"
+                                    : "unexpected " + inQuotes(text.substr(at_, 1)));
 }
 
 } // namespace tessera

@@ -13,10 +13,21 @@ struct Token {
     Place place = 0;
 };
 
-/// Names, numbers, quoted texts and symbols. Line ends are blanks, and # starts a comment.
+/// How one language's words differ from another's.
+struct Lexicon {
+    /// What starts a comment that ends with its line.
+    std::string_view lineComment;
+    /// As in C.
+    bool blockComments = false;
+    /// With a space between each two. One that starts another must come after it.
+    std::string_view symbols;
+};
+
+/// Names, numbers, quoted texts and symbols. Line ends are blanks.
 class TokenStream {
 public:
-    explicit TokenStream(const SourceText& source) : source_(source), next_(scan()) {}
+    TokenStream(const SourceText& source, const Lexicon& lexicon)
+        : source_(source), lexicon_(lexicon), next_(scan()) {}
 
     const Token& peek() const { return next_; }
     Token take();
@@ -32,9 +43,11 @@ public:
 
 private:
     Token scan();
+    void skipBlanksAndComments();
     std::size_t endOfNumber() const;
 
     const SourceText& source_;
+    Lexicon lexicon_;
     Place at_ = 0;
     Token next_;
 };

@@ -8,6 +8,8 @@ target_sources(tessera_engine PRIVATE
     flat_picture.cpp
     history.cpp
     light_cone.cpp
+    membrane_export.cpp
+    membrane_scenario.cpp
     pacer.cpp
     runner.cpp
     scaling.cpp

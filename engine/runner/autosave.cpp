@@ -1,6 +1,7 @@
 #include "runner/autosave.h"
 
 #include "core/errors.h"
+#include "membranes/membrane_model.h"
 #include "runner/snapshot.h"
 
 #include <utility>
@@ -17,7 +18,9 @@ Autosave::Autosave(std::filesystem::path path, double periodSeconds)
     : path_(std::move(path)), period_(durationOf(periodSeconds)) {}
 
 Clock::time_point Autosave::update(Session& session, const Interrupt& interrupt) {
-    if (!session.modified()) {
+    // A family's state is only its step: restoring it would take as long as running it again.
+    const MembraneModel* system = session.timeline().model()->membranes();
+    if (!session.modified() || (system != nullptr && system->family() != nullptr)) {
         discard();
         return kNever;
     }

@@ -98,6 +98,9 @@ Execution fastest(Execution execution) {
 
 std::unique_ptr<Simulation> instantiateOn(const Model& model, const Execution& execution,
                                           const Interrupt& interrupt) {
+    if (model.membranes() != nullptr) {
+        return model.instantiate(execution);
+    }
     if (execution.backend == Backend::Hybrid) {
         return makeHybridSimulation(model, execution);
     }

@@ -24,6 +24,10 @@ struct Cancelled : std::exception {};
 constexpr double kReferenceFieldCells = 1 << 16;
 
 Index stepsFor(const Model& model) {
+    if (model.membranes() != nullptr) {
+        // Most halt before.
+        return 10'000;
+    }
     if (const FieldModel* fields = model.fields()) {
         constexpr Index kFieldRound = 24;
         constexpr double kBytes = 2e9;
@@ -70,9 +74,8 @@ public:
 private:
     void attempt(Trial& trial) {
         try {
-            if (trial.execution.backend == Backend::Reference &&
-                scenario_.model->fields() != nullptr) {
-                timeReferenceFields(trial);
+            if (trial.execution.backend == Backend::Reference && !scenario_.model->hasStates()) {
+                timeReferenceModel(trial);
                 return;
             }
             if (trial.execution.backend == Backend::Reference) {
@@ -145,7 +148,7 @@ private:
         trial.seconds = median(stepping);
         trial.haloSeconds = median(halos);
         trial.fillSeconds = median(filling);
-        trial.spread = (*most - *least) / trial.seconds;
+        trial.spread = trial.seconds > 0 ? (*most - *least) / trial.seconds : 0;
         trial.checksum = simulation->checksum();
     }
 
@@ -191,19 +194,27 @@ private:
         trial.work = simulation.work();
     }
 
-    /// On a smaller grid if need be, where the first backend then makes the same steps.
-    void timeReferenceFields(Trial& trial) {
-        report(0);
-        const FieldModel& model = *scenario_.model->fields();
+    /// Fields go on a smaller grid if need be.
+    Scenario scenarioForReference() const {
+        const FieldModel* model = scenario_.model->fields();
+        if (model == nullptr) {
+            return scenario_;
+        }
         const double shrunk =
-            std::pow(kReferenceFieldCells / static_cast<double>(model.schema().grid.cells()),
-                     1.0 / model.schema().dimensions);
-        trial.timedSize = size_;
-        for (Index& side : trial.timedSize) {
+            std::pow(kReferenceFieldCells / static_cast<double>(model->schema().grid.cells()),
+                     1.0 / model->schema().dimensions);
+        std::vector<Index> sides = size_;
+        for (Index& side : sides) {
             side = std::clamp<Index>(std::llround(shrunk * static_cast<double>(side)), 1, side);
         }
-        const Scenario small =
-            trial.timedSize == size_ ? scenario_ : resizedScenario(model, trial.timedSize);
+        return sides == size_ ? scenario_ : resizedScenario(*model, sides);
+    }
+
+    /// The first backend then makes the same steps.
+    void timeReferenceModel(Trial& trial) {
+        report(0);
+        const Scenario small = scenarioForReference();
+        trial.timedSize = sidesOf(*small.model);
         const std::unique_ptr<Simulation> simulation = small.start(trial.execution);
         stepReference(*simulation, trial);
         if (witness_ != nullptr) {

@@ -2,10 +2,21 @@
 
 #include "fields/field_model.h"
 #include "fields/field_simulation.h"
+#include "membranes/membrane_model.h"
 
 namespace tessera {
 
+FieldView firstViewOf(const Model& model) {
+    if (const MembraneModel* system = model.membranes()) {
+        return system->viewOf(system->pictures().front());
+    }
+    return model.fields() != nullptr ? model.fields()->schema().view : FieldView{};
+}
+
 Region boundsOf(const Model& model, const FieldView& view) {
+    if (model.membranes() != nullptr) {
+        return frameOf(membrane::pictureOf(view));
+    }
     return model.fields() != nullptr ? boundsOf(model.fields()->schema(), view)
                                      : model.grid().bounds();
 }
@@ -13,7 +24,7 @@ Region boundsOf(const Model& model, const FieldView& view) {
 std::vector<GridPart> partsOf(const Simulation& simulation, const FieldView& view) {
     const FieldSimulation* fields = simulation.fields();
     if (fields == nullptr) {
-        return simulation.grid()->parts();
+        return simulation.grid() != nullptr ? simulation.grid()->parts() : std::vector<GridPart>();
     }
     std::vector<GridPart> parts;
     for (const auto& [box, backend] : fields->parts()) {
@@ -27,6 +38,9 @@ std::vector<GridPart> partsOf(const Simulation& simulation, const FieldView& vie
 }
 
 std::vector<Index> sidesOf(const Model& model) {
+    if (const MembraneModel* system = model.membranes()) {
+        return {std::ssize(system->system().objects), std::ssize(system->system().rules)};
+    }
     const Region& extent = model.grid().extent;
     return model.fields() != nullptr ? model.fields()->schema().sides()
                                      : std::vector{extent.width(), extent.height()};

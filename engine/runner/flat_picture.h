@@ -1,6 +1,6 @@
 #pragma once
 
-// What a view shows of either kind of simulation. Only fields heed the view.
+// What a view shows of any kind of simulation. Automata do not heed the view.
 
 #include "core/errors.h"
 #include "core/grid_simulation.h"
@@ -8,20 +8,22 @@
 
 namespace tessera {
 
+FieldView firstViewOf(const Model& model);
+
 /// Where the picture's cells may lie.
 Region boundsOf(const Model& model, const FieldView& view);
 
 /// The bands of rows that are stepped apart, if the picture shows them all.
 std::vector<GridPart> partsOf(const Simulation& simulation, const FieldView& view);
 
-/// One for each axis of the model's grid.
+/// One for each axis of the model's grid. Of a membrane system, its objects and its rules.
 std::vector<Index> sidesOf(const Model& model);
 
 /// For a request that may have been made before another kind of model was opened. Both throw
 /// InputError if it was.
 auto& gridOf(auto& simulation) {
     if (simulation.grid() == nullptr) {
-        throw InputError("this model has fields of numbers, and no pattern");
+        throw InputError("this model has no pattern");
     }
     return *simulation.grid();
 }
@@ -31,6 +33,13 @@ auto& fieldsOf(auto& simulation) {
         throw InputError("this model has no fields");
     }
     return *simulation.fields();
+}
+
+auto& membranesOf(auto& simulation) {
+    if (simulation.membranes() == nullptr) {
+        throw InputError("this model has no membranes");
+    }
+    return *simulation.membranes();
 }
 
 /// Whether they differ at most in their settings.

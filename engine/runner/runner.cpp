@@ -271,7 +271,9 @@ void Runner::stepBatch() {
 
     if (made == 0 && simulation.hasStopped()) {
         halt();
-        session_.notify("the model's stop condition holds at step " +
+        session_.notify((simulation.membranes() != nullptr
+                             ? "the system has halted after step "
+                             : "the model's stop condition holds at step ") +
                         formatCount(simulation.generation()));
     } else if (playing_) {
         pacer_.made(made);

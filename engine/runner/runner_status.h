@@ -22,7 +22,7 @@ struct Status {
     std::vector<GridPart> parts;
     /// While stepping, this lags a little.
     Census census;
-    /// Of fields: their reports, at the same generation.
+    /// Of a model without states: its values, at the same generation.
     Values reports;
     Index censusGeneration = 0;
     /// See Runner::probe.

@@ -6,6 +6,7 @@
 #include "formats/pattern_library.h"
 #include "runner/backends.h"
 #include "runner/field_scenario.h"
+#include "runner/membrane_scenario.h"
 
 namespace tessera {
 namespace {
@@ -117,9 +118,18 @@ Scenario scenarioOf(Pattern pattern, const ModelOptions& options) {
     return scenario;
 }
 
+std::optional<Scenario> loadModelScenario(const ModelOptions& options, const Progress& progress) {
+    for (const auto load : {loadMembraneScenario, loadFieldScenario}) {
+        if (std::optional<Scenario> scenario = load(options, progress)) {
+            return scenario;
+        }
+    }
+    return std::nullopt;
+}
+
 Scenario scanScenario(const ModelOptions& options, Index availableBytes) {
-    if (std::optional<Scenario> fields = loadFieldScenario(options)) {
-        return std::move(*fields);
+    if (std::optional<Scenario> model = loadModelScenario(options)) {
+        return std::move(*model);
     }
     std::error_code unknown;
     // A pipe cannot be read twice.
@@ -160,8 +170,8 @@ std::unique_ptr<Simulation> Scenario::start(const Execution& execution) const {
 }
 
 Scenario loadScenario(const ModelOptions& options, const Progress& progress) {
-    if (std::optional<Scenario> fields = loadFieldScenario(options, progress)) {
-        return std::move(*fields);
+    if (std::optional<Scenario> model = loadModelScenario(options, progress)) {
+        return std::move(*model);
     }
     if (!options.source) {
         return soupOf(options);

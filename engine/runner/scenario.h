@@ -33,13 +33,18 @@ struct ModelOptions {
     std::optional<double> density;
     std::optional<std::uint64_t> seed;
 
-    // Only for a model with fields.
+    // Only for models.
     std::optional<std::string> preset;
     std::vector<std::pair<std::string, double>> parameters;
     /// Fields, and the files that they start from.
     std::vector<std::pair<std::string, std::string>> starts;
+    /// Which system solves a formula.
+    std::optional<std::string> design;
 };
 
+/// Nothing if the source is a pattern, or there is none. Throws InputError.
+std::optional<Scenario> loadModelScenario(const ModelOptions& options,
+                                          const Progress& progress = {});
 /// With no source, a soup of Life on a torus. Throws InputError.
 Scenario loadScenario(const ModelOptions& options, const Progress& progress = {});
 /// The same, but a file is read again by `fill`, a piece at a time, and so may be as large as

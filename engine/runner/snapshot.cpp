@@ -4,6 +4,8 @@
 #include "core/errors.h"
 #include "formats/field_snapshot.h"
 #include "formats/pattern_writer.h"
+#include "membranes/membrane_simulation.h"
+#include "runner/membrane_scenario.h"
 
 #include <zstd.h>
 
@@ -79,11 +81,17 @@ double snapshotBytes(const Simulation& simulation) {
     if (const FieldSimulation* fields = simulation.fields()) {
         return fields->schema().stateBytes();
     }
+    if (const MembraneSimulation* membranes = simulation.membranes()) {
+        return membranes->stateBytes();
+    }
     return stateBytes(simulation.grid()->extent(), simulation.grid()->stateCount());
 }
 
 bool saveState(const std::filesystem::path& path, const Model& model, const Simulation& simulation,
                const std::vector<std::string>& comments, const Progress& progress) {
+    if (const MembraneModel* system = model.membranes()) {
+        return saveMembraneSnapshot(path, *system, simulation, progress);
+    }
     return model.fields() != nullptr
                ? saveFieldSnapshot(path, *model.fields(), *simulation.fields(), progress)
                : savePattern(path, sourceOf(model, *simulation.grid(), comments), progress);

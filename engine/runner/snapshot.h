@@ -8,7 +8,7 @@ namespace tessera {
 /// About what a snapshot of the model takes before it is compressed.
 double snapshotBytes(const Simulation& simulation);
 
-/// See savePattern. Fields are always saved as a .tessera file, whatever its name.
+/// See savePattern. Models without states are always saved as a .tessera file, whatever its name.
 bool saveState(const std::filesystem::path& path, const Model& model, const Simulation& simulation,
                const std::vector<std::string>& comments, const Progress& progress = {});
 

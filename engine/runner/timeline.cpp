@@ -75,17 +75,23 @@ void Timeline::switchTo(const Execution& execution, const Progress& progress) {
 
 Advance Timeline::advance(Index steps, const Interrupt& interrupt) {
     const double before = simulation_->timings().stepping();
-    Advance made;
+    const auto noteRun = [&, first = simulation_->generation()] {
+        if (simulation_->generation() > first) {
+            history_.addRun(simulation_->generation(), simulation_->timings().stepping() - before);
+        }
+    };
     try {
-        made = simulation_->advance(steps, interrupt);
+        const Advance made = simulation_->advance(steps, interrupt);
+        noteRun();
+        return made;
     } catch (const BlowUpError&) {
         rebuild(history_.cursor(), {});
         throw;
+    } catch (const InputError&) {
+        // The steps before the one that did not fit still stand.
+        noteRun();
+        throw;
     }
-    if (made.steps > 0) {
-        history_.addRun(simulation_->generation(), simulation_->timings().stepping() - before);
-    }
-    return made;
 }
 
 void Timeline::edit(std::string label, Edit edit, Index stroke) {

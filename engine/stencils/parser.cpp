@@ -8,6 +8,9 @@
 namespace tessera::stencil {
 namespace {
 
+constexpr Lexicon kStencilLexicon{.lineComment = "#",
+                                  .symbols = ".. <= >= == != + - * / ^ < > = ( ) [ ] { } , :"};
+
 constexpr int kDeepestNesting = 100;
 constexpr int kTallestExpression = 1000;
 
@@ -21,7 +24,7 @@ constexpr std::size_t kComparisons = 2;
 
 class Parser {
 public:
-    explicit Parser(const SourceText& source) : source_(source), tokens_(source) {}
+    explicit Parser(const SourceText& source) : source_(source), tokens_(source, kStencilLexicon) {}
 
     std::vector<Declaration> file() {
         std::vector<Declaration> declarations;

@@ -3,6 +3,7 @@
 // Just enough of CUDA for clang-tidy, which cannot read the toolkit's own headers, to check device
 // code as C++.
 
+#define __CUDA_ARCH__ 900
 #define __device__
 #define __global__
 #define __forceinline__ inline
@@ -24,6 +25,7 @@ unsigned __funnelshift_rc(unsigned, unsigned, unsigned);
 unsigned __byte_perm(unsigned, unsigned, unsigned);
 int __dp4a(int, int, int);
 unsigned __ballot_sync(unsigned, int);
+unsigned __reduce_add_sync(unsigned, unsigned);
 void __syncthreads();
 template <class Value> Value atomicAdd(Value*, Value);
 template <class Value> Value atomicExch(Value*, Value);

@@ -4,60 +4,19 @@
 #include "formats/pattern_reader.h"
 #include "runner/benchmark.h"
 #include "support/checks.h"
+#include "support/shell.h"
 
 #include <QDir>
-#include <QJsonArray>
-#include <QJsonDocument>
-#include <QJsonObject>
-#include <QProcess>
-#include <QTemporaryDir>
 
 #include <csignal>
 
 namespace tessera::test {
 
-class CliTest : public QObject {
+class CliTest : public QObject, Shell {
     Q_OBJECT
 
-    struct Outcome {
-        int status;
-        QString out;
-        QString errors;
-
-        QJsonObject json() const { return QJsonDocument::fromJson(out.toUtf8()).object(); }
-    };
-
-    std::unique_ptr<QTemporaryDir> folder_;
-    QProcessEnvironment environment_;
-
-    static QString program() { return QCoreApplication::applicationDirPath() + "/tessera-cli"; }
-    std::filesystem::path file(const QString& name) const {
-        return folder_->filePath(name).toStdString();
-    }
-
-    void start(QProcess& process, const QString& arguments) const {
-        process.setWorkingDirectory(folder_->path());
-        process.setProcessEnvironment(environment_);
-        process.start(program(), QProcess::splitCommand(arguments));
-    }
-    static Outcome outcomeOf(QProcess& process) {
-        const bool ended =
-            process.waitForFinished(120'000) && process.exitStatus() == QProcess::NormalExit;
-        return {ended ? process.exitCode() : -1, process.readAllStandardOutput(),
-                process.readAllStandardError()};
-    }
-    Outcome cli(const QString& arguments) const {
-        QProcess process;
-        start(process, arguments);
-        return outcomeOf(process);
-    }
-
 private slots:
-    void init() {
-        folder_ = std::make_unique<QTemporaryDir>();
-        environment_ = QProcessEnvironment::systemEnvironment();
-        environment_.remove("DISPLAY");
-    }
+    void init() { startAfresh(); }
 
     void runPrintsOneJsonObject() {
         const Outcome outcome =

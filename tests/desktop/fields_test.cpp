@@ -6,6 +6,7 @@
 #include "formats/field_readers.h"
 #include "picture/colour_map.h"
 #include "runner/benchmark.h"
+#include "runner/membrane_scenario.h"
 #include "stencils/model_library.h"
 #include "support/backends.h"
 
@@ -97,7 +98,8 @@ private slots:
         press("Ctrl+L");
         waitFor([&] { return find<QListWidget>("library-list").count() > 0; });
         const QStringList pictures = QDir(":/resources/thumbnails").entryList();
-        QCOMPARE(pictures.size(), std::ssize(stencil::shippedModels()));
+        QCOMPARE(pictures.size(),
+                 std::ssize(stencil::shippedModels()) + std::ssize(shippedSystems()));
         retype(find<QLineEdit>("library-search"), "pearson\r");
         waitFor([&] { return document().title() == "gray-scott"; });
         settle();

@@ -134,8 +134,7 @@ Shot CaptureDialog::shot() const {
                 .palette = canvas_.appearance().palette,
                 .caption = caption_->isChecked(),
                 .states = canvas_.colouring().styles(),
-                .field =
-                    document_.fields() != nullptr ? std::optional(document_.view()) : std::nullopt};
+                .field = !document_.hasStates() ? std::optional(document_.view()) : std::nullopt};
     if (size_->currentText().trimmed().compare(kAutomaticSize, Qt::CaseInsensitive) != 0) {
         result.size = parseSize(size_->currentText().toStdString());
     }

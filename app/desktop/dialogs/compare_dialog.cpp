@@ -36,7 +36,12 @@ BenchmarkSettings quickSettings(const Session& session, const std::vector<int>& 
 }
 
 std::vector<Trial> compareFromPresent(Session& session, const Progress& progress) {
-    return compareBackends(session.timeline().present(), quickSettings(session, {}), progress);
+    // A system that has halted has no more steps to time.
+    const Timeline& timeline = session.timeline();
+    const bool halted =
+        timeline.model()->membranes() != nullptr && session.simulation().hasStopped();
+    return compareBackends(halted ? timeline.history().snapshotAt(0) : timeline.present(),
+                           quickSettings(session, {}), progress);
 }
 
 QStringList itemsOf(const QLineEdit& field) {
@@ -99,6 +104,7 @@ QLayout* CompareDialog::makeSweepFields() {
             ? "32, 64, 128, 256"
             : (document_.fields() != nullptr ? "256, 1024, 4096" : "256, 1024, 4096, 16384"));
     sizes_->setObjectName("sizes");
+    sizes_->setEnabled(document_.membranes() == nullptr);
     threads_ = new QLineEdit(threads.join(", "));
     threads_->setObjectName("thread-counts");
 
@@ -154,6 +160,11 @@ CompareDialog::Benchmark CompareDialog::sweep() const {
     std::sort(threads.begin(), threads.end());
     return [sizes, threads](Session& session, const Progress& progress) {
         const Model& model = *session.timeline().model();
+        if (model.membranes() != nullptr) {
+            // It has only one size.
+            return compareBackends(session.timeline().history().snapshotAt(0),
+                                   quickSettings(session, threads), progress);
+        }
         const ScenarioOfSize resized = [&](const std::vector<Index>& sides) {
             return resizedScenario(*model.fields(), sides);
         };
@@ -199,8 +210,11 @@ void CompareDialog::showTrials(const std::vector<Trial>& trials) {
     QString verdict = trials.empty() ? "" : verdictOn(trials);
     if (kind_ == Kind::Backends) {
         const Model& model = *document_.status().model;
-        bars_->setBars(trialBars(trials), qt("Cell updates a second, on a log scale: " +
-                                             model.name() + " on " + formatSides(sidesOf(model))));
+        bars_->setBars(trialBars(trials),
+                       qt(model.membranes() != nullptr
+                              ? "Firings a second, on a log scale: " + model.name()
+                              : "Cell updates a second, on a log scale: " + model.name() + " on " +
+                                    formatSides(sidesOf(model))));
     } else {
         bySize_->setData(rateBySize(trials));
         byThreads_->setData(rateByThreads(trials));

@@ -47,10 +47,9 @@ std::optional<std::filesystem::path> folderOf(const Document& document) {
     return QFileInfo(document.path()).absolutePath().toStdString();
 }
 
-/// After a model with fields, a new grid starts from Life's.
+/// After a model without states, a new grid starts from Life's.
 Status statusOfRule(const Document& document) {
-    return document.fields() != nullptr ? Status{.model = loadScenario({}).model}
-                                        : document.status();
+    return !document.hasStates() ? Status{.model = loadScenario({}).model} : document.status();
 }
 
 /// Wherever each of them lies.

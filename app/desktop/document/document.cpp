@@ -33,7 +33,7 @@ void Document::takeNews() {
         followFields(*old);
         emit modelReplaced();
     }
-    if (!selection_.empty() && (fields() != nullptr || !bounds().contains(selection_))) {
+    if (!selection_.empty() && (!hasStates() || !bounds().contains(selection_))) {
         select(selection_);
     }
     for (const Measurement& measurement : news.measurements) {
@@ -42,6 +42,7 @@ void Document::takeNews() {
     for (const Notice& notice : news.notices) {
         emit noticed(notice);
     }
+    refreshInspection();
     emit updated();
 }
 
@@ -69,8 +70,8 @@ void Document::open(const Opening& opening) {
             opening.afterwards(session);
         }
         const std::shared_ptr<const Model>& model = session.timeline().model();
-        if (const FieldModel* fields = model->fields()) {
-            return std::tuple(session.openings(), model, boundsOf(*model, fields->schema().view));
+        if (!model->hasStates()) {
+            return std::tuple(session.openings(), model, boundsOf(*model, firstViewOf(*model)));
         }
         const Region live = session.simulation().grid()->census().bounds;
         return std::tuple(session.openings(), model, live.empty() ? model->grid().extent : live);
@@ -207,7 +208,7 @@ void Document::stepBack() {
 }
 
 void Document::select(const Region& region) {
-    selection_ = fields() != nullptr ? Region{} : region.intersected(bounds());
+    selection_ = !hasStates() ? Region{} : region.intersected(bounds());
     emit selectionChanged();
 }
 

@@ -47,11 +47,13 @@ public:
     const Status& status() const { return status_; }
     /// Null unless the model has fields.
     const FieldModel* fields() const { return status_.model->fields(); }
+    /// Null unless it is a membrane system.
+    const MembraneModel* membranes() const { return status_.model->membranes(); }
+    bool hasStates() const { return status_.model->hasStates(); }
     Region bounds() const { return boundsOf(*status_.model, view_); }
     /// See `wholeOf`. While stepping, it lags a little.
     Region whole() const {
-        return fields() != nullptr ? bounds()
-                                   : wholeOf(status_.model->grid(), status_.census.bounds);
+        return !hasStates() ? bounds() : wholeOf(status_.model->grid(), status_.census.bounds);
     }
     /// What the stepping thread has been at for a while without telling its progress, as when it
     /// compiles a rule. Usually nothing.
@@ -88,9 +90,11 @@ public:
     /// Forgets those that the frame shows.
     const std::vector<PendingPaint>& paintMissingFrom(const Frame& frame);
 
-    // For a model with fields.
+    // For a model without states.
     const FieldView& view() const { return view_; }
     void changeView(const std::function<void(FieldView&)>& change);
+
+    // For a model with fields.
     const Brush& brush() const { return brush_; }
     void setBrush(const Brush& brush);
     /// The edit is made on the stepping thread.
@@ -105,6 +109,17 @@ public:
     /// Whether the editor has changes that have not been applied.
     bool hasDraft() const { return hasDraft_; }
     void setHasDraft(bool has) { hasDraft_ = has; }
+
+    // For a membrane system. The view's position is the membrane to inspect.
+    struct Inspection {
+        /// What the picture shows under the mouse.
+        std::string sight;
+        std::string title;
+        std::string contents;
+    };
+    const Inspection& inspection() const { return inspection_; }
+    void lookAt(std::optional<Point> cell);
+    void inspectMembraneAt(Point cell);
 
     void changeModel(std::shared_ptr<const Model> model);
     /// `adjust` is given the execution of the moment, on the stepping thread.
@@ -131,6 +146,7 @@ signals:
     void selectionChanged();
     void viewChanged();
     void brushChanged();
+    void inspected();
     /// The status has a model that differs from the last in more than its settings.
     void modelReplaced();
 
@@ -145,6 +161,7 @@ private:
     void takeNews();
     void followFields(const Model& old);
     void showAsModelSays(const Model& model);
+    void refreshInspection();
     void rename(const QString& title, const QString& path);
 
     Status status_;
@@ -159,6 +176,11 @@ private:
     FieldView view_;
     Brush brush_;
     bool hasDraft_ = false;
+    std::optional<Point> lookedAt_;
+    Inspection inspection_;
+    /// What that is of, or is being made of.
+    std::tuple<std::shared_ptr<const Model>, Index, FieldView, std::optional<Point>> inspectedFor_;
+    bool inspecting_ = false;
     Index strokes_ = 0;
     std::vector<PendingPaint> pendingPaint_;
     std::atomic<bool> newsSignalled_ = false;

@@ -7,7 +7,7 @@ namespace tessera {
 
 void Document::showAsModelSays(const Model& model) {
     const FieldModel* fields = model.fields();
-    view_ = fields != nullptr ? fields->schema().view : FieldView{};
+    view_ = firstViewOf(model);
     setBrush(fields != nullptr ? fields->schema().brush : Brush{});
     emit viewChanged();
 }
@@ -29,9 +29,10 @@ void Document::followFields(const Model& old) {
 }
 
 void Document::changeView(const std::function<void(FieldView&)>& change) {
-    if (const FieldModel* model = fields()) {
+    if (!hasStates()) {
         change(view_);
-        view_ = suitedTo(model->schema(), view_);
+        view_ = fields() != nullptr ? suitedTo(fields()->schema(), view_) : view_;
+        refreshInspection();
         emit viewChanged();
     }
 }

@@ -4,7 +4,7 @@
 #include "desktop/view/overlay.h"
 #include "desktop/widgets/controls.h"
 #include "formats/pattern_library.h"
-#include "runner/field_scenario.h"
+#include "runner/membrane_scenario.h"
 #include "stencils/model_library.h"
 #include "stencils/stencil_model.h"
 
@@ -44,14 +44,23 @@ LibraryEntry entryOf(const QString& source, const Pattern& pattern) {
             thumbnailOf(pattern.cells)};
 }
 
-LibraryEntry entryOfModel(const QString& source, const FieldModel& model, const QImage& thumbnail) {
-    const FieldSchema& schema = model.schema();
-    return {source,
-            schema.title.empty() ? QFileInfo(source).completeBaseName() : qt(schema.title),
-            qt("Stencil model, " + formatSides(schema.sides())),
-            qt(schema.about).left(kLongestDescription),
-            thumbnail,
-            true};
+LibraryEntry entryOfModel(const QString& source, const Model& model, const QImage& thumbnail) {
+    LibraryEntry entry{.source = source,
+                       .title = QFileInfo(source).completeBaseName(),
+                       .thumbnail = thumbnail,
+                       .isModel = true};
+    if (const MembraneModel* system = model.membranes()) {
+        entry.title = sentence(entry.title.replace('-', ' ').toStdString());
+        entry.credit = "Membrane system";
+        entry.description = qt(system->about());
+    } else {
+        const FieldSchema& schema = model.fields()->schema();
+        entry.title = schema.title.empty() ? entry.title : qt(schema.title);
+        entry.credit = qt("Stencil model, " + formatSides(schema.sides()));
+        entry.description = qt(schema.about);
+    }
+    entry.description.truncate(kLongestDescription);
+    return entry;
 }
 
 LibraryEntry entryOfFile(const QFileInfo& file) {
@@ -59,8 +68,8 @@ LibraryEntry entryOfFile(const QFileInfo& file) {
     try {
         if (file.size() <= kLargestPreviewedFile) {
             if (const auto scenario =
-                    loadFieldScenario({.source = file.filePath().toStdString()})) {
-                return entryOfModel(file.filePath(), *scenario->model->fields(), {});
+                    loadModelScenario({.source = file.filePath().toStdString()})) {
+                return entryOfModel(file.filePath(), *scenario->model, {});
             }
             return entryOf(file.filePath(),
                            readPatternFile(file.filePath().toStdString(),
@@ -77,8 +86,8 @@ LibraryEntry entryOfFile(const QFileInfo& file) {
 } // namespace
 
 QStringList patternFileFilters() {
-    return {"*.rle", "*.tessera", "*.cells", "*.lif",     "*.life", "*.mc",
-            "*.mcl", "*.rle.gz",  "*.mc.gz", "*.stencil", "*.vti"};
+    return {"*.rle",    "*.tessera", "*.cells",   "*.lif", "*.life", "*.mc", "*.mcl",
+            "*.rle.gz", "*.mc.gz",   "*.stencil", "*.vti", "*.pli",  "*.cnf"};
 }
 
 QString gollyPatternFolder() {
@@ -94,6 +103,10 @@ std::vector<LibraryEntry> scanLibrary(const QString& folder, const std::atomic<b
             entries.push_back(entryOfModel(
                 name, *stencil::StencilModel::of({name.toStdString(), std::string(file.bytes)}),
                 QImage(":/resources/thumbnails/" + name + ".png")));
+        }
+        for (const std::string& name : shippedSystems()) {
+            entries.push_back(entryOfModel(qt(name), *shippedSystem(name),
+                                           QImage(qt(":/resources/thumbnails/" + name + ".png"))));
         }
         for (const EmbeddedFile& file : shippedPatterns()) {
             entries.push_back(entryOf(QFileInfo(qt(file.name)).completeBaseName(),

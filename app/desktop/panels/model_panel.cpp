@@ -21,6 +21,18 @@ void deleteWidgetsOf(QLayout& layout) {
     }
 }
 
+/// For a moment, they may be those of the last model.
+std::map<std::string, double> reportsOf(const Document& document) {
+    std::map<std::string, double> reports;
+    for (const auto& [name, value] : document.status().reports) {
+        if (const double* number = std::get_if<double>(&value);
+            number != nullptr && document.fields() != nullptr) {
+            reports[name] = *number;
+        }
+    }
+    return reports;
+}
+
 } // namespace
 
 ModelPanel::ModelPanel(Document& document, const Canvas& canvas)
@@ -80,9 +92,9 @@ void ModelPanel::rebuild() {
 
 void ModelPanel::record() {
     const Status& status = document_.status();
-    for (const auto& [name, value] : status.reports) {
-        if (const double number = std::get<double>(value); std::isfinite(number)) {
-            addToTrace(traces_[name], {static_cast<double>(status.censusGeneration), number});
+    for (const auto& [name, value] : reportsOf(document_)) {
+        if (std::isfinite(value)) {
+            addToTrace(traces_[name], {static_cast<double>(status.censusGeneration), value});
         }
     }
     if (!redrawTimer_.isActive()) {
@@ -91,7 +103,7 @@ void ModelPanel::record() {
 }
 
 void ModelPanel::redraw() {
-    const Values& reports = document_.status().reports;
+    const std::map<std::string, double> reports = reportsOf(document_);
     if (!std::ranges::equal(reports, charts_, [](const auto& report, const auto& chart) {
             return report.first == chart.first;
         })) {
@@ -107,8 +119,7 @@ void ModelPanel::redraw() {
         }
     }
     for (const auto& [name, chart] : charts_) {
-        chart.label->setText(qt(name) + " = " +
-                             QString::number(std::get<double>(reports.at(name)), 'g', 8));
+        chart.label->setText(qt(name) + " = " + QString::number(reports.at(name), 'g', 8));
         chart.plot->setData(
             {.x = {.format = [](double step) { return qt(formatCount(qRound64(step))); }},
              .y = {.format = [](double value) { return QString::number(value, 'g', 6); }},

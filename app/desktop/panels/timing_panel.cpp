@@ -169,8 +169,8 @@ void TimingPanel::recordPopulation() {
     const Status& status = document_.status();
     addToTrace(population_, {static_cast<double>(status.censusGeneration),
                              static_cast<double>(status.census.population)});
-    populationPlot_->setVisible(document_.fields() == nullptr);
-    skip_->setEnabled(document_.fields() == nullptr);
+    populationPlot_->setVisible(document_.hasStates());
+    skip_->setEnabled(document_.hasStates());
 }
 
 void TimingPanel::redraw() {

@@ -9,6 +9,9 @@ void FillTool::press(const Pointer& pointer) {
 }
 
 void PickTool::press(const Pointer& pointer) {
+    if (document().membranes() != nullptr) {
+        return document().inspectMembraneAt(pointer.cell);
+    }
     if (document().fields() != nullptr) {
         const auto job = [view = document().view(), cell = pointer.cell](Session& session,
                                                                          const Progress&) {

@@ -36,19 +36,20 @@ Toolbox::Toolbox(Document& document, Canvas& canvas)
         {"ellipse", "Ellipse", "O", box, shape(ShapeTool::Kind::Ellipse), false, true});
     entries_.push_back({"fill", "Flood Fill", "G",
                         "Click to fill, within the selection or the view",
-                        std::make_unique<FillTool>(context_), false, false, false});
+                        std::make_unique<FillTool>(context_), false, false, Needs::States});
     entries_.push_back({"pick", "Pick State", "F3", "Click a cell to draw with its state",
-                        std::make_unique<PickTool>(context_, picked)});
+                        std::make_unique<PickTool>(context_, picked), false, false,
+                        Needs::Nothing});
     entries_.push_back({"select", "Select", "F4",
                         "Drag to select; drag the selection to move its cells",
-                        std::make_unique<SelectTool>(context_), false, false, false});
+                        std::make_unique<SelectTool>(context_), false, false, Needs::States});
     entries_.push_back({"pan", "Pan", "F5",
                         "Drag to move the view, as the middle button always does",
-                        std::make_unique<PanTool>(context_)});
+                        std::make_unique<PanTool>(context_), false, false, Needs::Nothing});
     entries_.push_back({"zoom-in", "Zoom In", "F6", "Click to zoom in, as the wheel always does",
-                        std::make_unique<ZoomTool>(context_, 2)});
+                        std::make_unique<ZoomTool>(context_, 2), false, false, Needs::Nothing});
     entries_.push_back({"zoom-out", "Zoom Out", "F7", "Click to zoom out, as the wheel always does",
-                        std::make_unique<ZoomTool>(context_, -2)});
+                        std::make_unique<ZoomTool>(context_, -2), false, false, Needs::Nothing});
     choose("pencil");
 
     connect(&document, &Document::modelReplaced, this, &Toolbox::followModel);
@@ -125,13 +126,16 @@ Tool& Toolbox::active() {
 }
 
 void Toolbox::followModel() {
+    const Model& model = *context_.document.status().model;
+    const Entry* const wanted = displaced_ != nullptr ? displaced_ : chosen_;
     // A single cell of a field soon spreads out to nothing.
-    if (context_.document.fields() != nullptr &&
-        (!chosen_->suitsFields || chosen_->name == "pencil" || pasting())) {
-        displaced_ = chosen_;
-        choose("brush");
-    } else if (context_.document.fields() == nullptr && displaced_ != nullptr) {
+    if (model.hasStates() && displaced_ != nullptr) {
         choose(std::exchange(displaced_, nullptr)->name);
+    } else if (!model.hasStates() &&
+               (!chosen_->suits(model) || chosen_->name == "pencil" || pasting() ||
+                (displaced_ != nullptr && chosen_->name == "pick"))) {
+        displaced_ = wanted;
+        choose(model.fields() != nullptr ? "brush" : "pick");
     }
     emit changed();
 }

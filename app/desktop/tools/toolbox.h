@@ -14,6 +14,9 @@ class Toolbox : public QObject {
     Q_OBJECT
 
 public:
+    /// Of the model, for a tool to work on it.
+    enum class Needs { Nothing, AnyGrid, States };
+
     struct Entry {
         /// Also its icon's.
         QString name;
@@ -23,7 +26,12 @@ public:
         std::unique_ptr<Tool> tool;
         bool usesDiameter = false;
         bool usesFilled = false;
-        bool suitsFields = true;
+        Needs needs = Needs::AnyGrid;
+
+        bool suits(const Model& model) const {
+            return needs == Needs::Nothing || model.hasStates() ||
+                   (needs == Needs::AnyGrid && model.fields() != nullptr);
+        }
     };
 
     Toolbox(Document& document, Canvas& canvas);

@@ -64,12 +64,12 @@ void Canvas::followModel() {
 }
 
 void Canvas::followView() {
-    const bool hasFields = document_.fields() != nullptr;
-    if (hasFields && colourMap_ != document_.view().colours) {
+    const bool hasLevels = !document_.hasStates();
+    if (hasLevels && colourMap_ != document_.view().colours) {
         recolour();
     }
-    const Region bounds = hasFields ? document_.bounds() : Region{};
-    if (std::exchange(fieldBounds_, bounds) != bounds && hasFields) {
+    const Region bounds = hasLevels ? document_.bounds() : Region{};
+    if (std::exchange(fieldBounds_, bounds) != bounds && hasLevels) {
         fit(bounds);
     }
     keepGridInSight();
@@ -94,7 +94,7 @@ void Canvas::setAppearance(const Appearance& appearance) {
 
 void Canvas::recolour() {
     const Model& model = *document_.status().model;
-    colourMap_ = model.fields() != nullptr ? std::optional(document_.view().colours) : std::nullopt;
+    colourMap_ = !model.hasStates() ? std::optional(document_.view().colours) : std::nullopt;
     colouring_ =
         colourMap_
             ? Colouring(appearance_.palette, levelStyles(*colourMap_, appearance_.palette), {})

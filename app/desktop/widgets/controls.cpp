@@ -82,7 +82,8 @@ NumberField::NumberField(const QString& name, std::function<void(double)> entere
 
 void NumberField::showValue(double value) {
     value_ = value;
-    if (const QString shown = QString::number(value, 'g', 6); !isModified() && text() != shown) {
+    if (const QString shown = QString::number(value, 'g', value == std::floor(value) ? 11 : 6);
+        !isModified() && text() != shown) {
         setText(shown);
     }
 }

@@ -193,7 +193,7 @@ void EditMenu::refresh() {
     undo_->setEnabled(!status.undoLabel.empty());
     redo_->setEnabled(!status.redoLabel.empty());
     for (QAction* action : needStates_) {
-        action->setEnabled(bench_.document.fields() == nullptr);
+        action->setEnabled(bench_.document.hasStates());
     }
     const bool selected = !bench_.document.selection().empty();
     for (QAction* action : needSelection_) {

@@ -45,7 +45,7 @@ QDir lastFolder() {
 }
 
 bool holdsStatesOf(const PatternFormat& format, const Document& document) {
-    return document.fields() != nullptr
+    return !document.hasStates()
                ? format.extension == ".tessera"
                : std::ssize(document.status().model->states()) <= format.mostStates;
 }
@@ -181,8 +181,7 @@ void FileMenu::save(const std::function<void()>& then) {
 }
 
 void FileMenu::saveAs(const std::function<void()>& then) {
-    const QString suggestion =
-        suggestedPath(bench_.document.fields() != nullptr ? ".tessera" : ".rle");
+    const QString suggestion = suggestedPath(!bench_.document.hasStates() ? ".tessera" : ".rle");
     QStringList filters;
     for (const PatternFormat& format : patternFormats()) {
         if (holdsStatesOf(format, bench_.document)) {
@@ -190,11 +189,14 @@ void FileMenu::saveAs(const std::function<void()>& then) {
         }
     }
     const QString path = askWhereToSave(bench_.window, "Save As", suggestion, filters.join(";;"));
-    if (bench_.document.fields() != nullptr && !path.isEmpty() &&
+    if (!bench_.document.hasStates() && !path.isEmpty() &&
         !path.endsWith(".tessera", Qt::CaseInsensitive)) {
-        bench_.document.notify(Notice::Kind::Failure,
-                               "Fields are saved as .tessera. Export Fields writes .npy and .vti, "
-                               "and the text panel .stencil.");
+        bench_.document.notify(
+            Notice::Kind::Failure,
+            bench_.document.fields() != nullptr
+                ? "Fields are saved as .tessera. Export Fields writes .npy and .vti, "
+                  "and the text panel .stencil."
+                : "A membrane system is saved as .tessera. Its panel exports the carpet and .pli.");
     } else if (!path.isEmpty()) {
         bench_.document.save(path, then);
     }

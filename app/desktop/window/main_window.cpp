@@ -3,6 +3,7 @@
 #include "compute/processor.h"
 #include "desktop/dialogs/sharing_dialogs.h"
 #include "desktop/panels/library_panel.h"
+#include "desktop/panels/membrane_panel.h"
 #include "desktop/panels/model_panel.h"
 #include "desktop/panels/text_panel.h"
 #include "desktop/panels/timing_panel.h"
@@ -82,7 +83,8 @@ MainWindow::MainWindow(const Launch& launch, const Scenario& scenario)
         resize(kFirstSize.boundedTo(screen()->availableSize()));
     }
     restoreState(settings.value("window/layout").toByteArray());
-    followModel_();
+    connect(&document_, &Document::modelReplaced, this, &MainWindow::modelKindMayDiffer);
+    emit modelKindMayDiffer();
     canvas_->setFocus();
     start(launch, scenario);
 }
@@ -154,6 +156,7 @@ void MainWindow::addDocks(QMenu& viewMenu) {
         library->focusSearch();
     });
     addFieldDocks(viewMenu, *timingDock);
+    addMembraneDock(viewMenu, *timingDock);
     connect(library, &LibraryPanel::openRequested, fileMenu_, &FileMenu::openSource);
     connect(library, &LibraryPanel::stampRequested, this, [this](const QString& source) {
         editMenu_->beginPaste(
@@ -182,7 +185,7 @@ void MainWindow::addFieldDocks(QMenu& viewMenu, QDockWidget& beside) {
         addCommand(viewMenu, "text", "Model Te&xt", "Ctrl+E", editText)};
     connect(model, &ModelPanel::textWanted, this, editText);
     connect(fileMenu_, &FileMenu::textWanted, this, editText);
-    followModel_ = [=, this] {
+    connect(this, &MainWindow::modelKindMayDiffer, modelDock, [=, this] {
         const bool hasFields = document_.fields() != nullptr;
         if (hasFields && actions.first()->isEnabled()) {
             return;
@@ -194,8 +197,22 @@ void MainWindow::addFieldDocks(QMenu& viewMenu, QDockWidget& beside) {
         modelDock->setVisible(hasFields);
         // Tabs are made when the window is next laid out.
         QMetaObject::invokeMethod(modelDock, &QWidget::raise, Qt::QueuedConnection);
-    };
-    connect(&document_, &Document::modelReplaced, this, followModel_);
+    });
+}
+
+void MainWindow::addMembraneDock(QMenu& viewMenu, QDockWidget& beside) {
+    QDockWidget* dock = addDock("membrane-dock", "Membranes", new MembranePanel(document_));
+    tabifyDockWidget(&beside, dock);
+    beside.raise();
+    QAction* action =
+        addCommand(viewMenu, "membranes", "Membra&ne Panel", "", [=] { reveal(dock); });
+    connect(this, &MainWindow::modelKindMayDiffer, dock, [=, this] {
+        action->setEnabled(document_.membranes() != nullptr);
+        dock->setVisible(action->isEnabled());
+        if (action->isEnabled()) {
+            QMetaObject::invokeMethod(dock, &QWidget::raise, Qt::QueuedConnection);
+        }
+    });
 }
 
 void MainWindow::start(const Launch& launch, const Scenario& scenario) {
@@ -207,7 +224,7 @@ void MainWindow::start(const Launch& launch, const Scenario& scenario) {
     if (options.settings.cluster == Cluster{}) {
         options.settings.cluster = rememberedCluster();
     }
-    const bool upgradeLater = !options.backend && scenario.model->fields() == nullptr &&
+    const bool upgradeLater = !options.backend && scenario.model->hasStates() &&
                               scenario.model->grid().extent.size().area() < kWorthWaitingForCuda;
     if (upgradeLater) {
         options.backend = Backend::OpenMp;

@@ -22,6 +22,8 @@ struct Launch {
 
 /// Lays out the canvas, menus, bars and docks, and remembers the layout.
 class MainWindow final : public QMainWindow {
+    Q_OBJECT
+
 public:
     /// `scenario` is the launch's, already loaded.
     MainWindow(const Launch& launch, const Scenario& scenario);
@@ -32,10 +34,15 @@ public:
     const Workbench& workbench() const { return bench_; }
     void offerRecovery();
 
+signals:
+    /// For the docks that are shown only with one kind of model.
+    void modelKindMayDiffer();
+
 private:
     void addToolBars(const QMenu& toolsMenu);
     void addDocks(QMenu& viewMenu);
     void addFieldDocks(QMenu& viewMenu, QDockWidget& beside);
+    void addMembraneDock(QMenu& viewMenu, QDockWidget& beside);
     QDockWidget* addDock(const QString& name, const QString& title, QWidget* panel);
     void start(const Launch& launch, const Scenario& scenario);
     void refreshTitle();
@@ -53,8 +60,6 @@ private:
     EditMenu* editMenu_;
     RunMenu* runMenu_;
     BackendMenu* backendMenu_;
-    /// Shows the docks of a model with fields only while there is one.
-    std::function<void()> followModel_;
     bool mayClose_ = false;
 };
 

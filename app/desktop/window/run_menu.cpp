@@ -71,7 +71,9 @@ void RunMenu::makeSpeedControl() {
 }
 
 void RunMenu::takePace() {
-    const Index pace = document_.fields() != nullptr ? document_.fields()->schema().pace : 0;
+    // Most membrane systems halt within a few hundred steps.
+    const Index usual = document_.membranes() != nullptr ? 10 : 0;
+    const Index pace = document_.fields() != nullptr ? document_.fields()->schema().pace : usual;
     if (std::exchange(pace_, pace) == pace) {
         return;
     }

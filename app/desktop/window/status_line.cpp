@@ -2,6 +2,7 @@
 
 #include "core/text.h"
 #include "desktop/widgets/controls.h"
+#include "membranes/membrane_model.h"
 
 #include <QBoxLayout>
 #include <QProgressBar>
@@ -52,6 +53,7 @@ StatusLine::StatusLine(const Workbench& bench)
     connect(&refreshTimer_, &QTimer::timeout, this, &StatusLine::refresh);
     connect(&bench.document, &Document::updated, this, &StatusLine::refreshSoon);
     connect(&bench.document, &Document::selectionChanged, this, &StatusLine::refreshSoon);
+    connect(&bench.document, &Document::inspected, this, &StatusLine::refreshSoon);
     connect(&bench.tools, &Toolbox::hovered, this, &StatusLine::refreshSoon);
     connect(&bench.canvas, &Canvas::painted, this, [this](const Frame* frame) {
         if (frame != nullptr) {
@@ -101,13 +103,16 @@ void StatusLine::refresh() {
     const Status& status = bench_.document.status();
     generation_->setText(qt("Generation " + formatCount(status.generation)));
     population_->setText(qt("Population " + formatCount(status.census.population)));
-    population_->setVisible(bench_.document.fields() == nullptr);
+    population_->setVisible(bench_.document.hasStates());
     refreshModel();
 
     const Camera& camera = bench_.canvas.camera();
     std::string pointer = fmt::format("Zoom {}:{}", camera.pixelsPerCell(), camera.cellsPerPixel());
     if (bench_.document.fields() != nullptr) {
         pointer = probeText(pointer);
+    } else if (bench_.document.membranes() != nullptr) {
+        bench_.document.lookAt(bench_.tools.hoveredCell());
+        pointer = bench_.document.inspection().sight;
     } else if (const auto cell = bench_.tools.hoveredCell()) {
         pointer += fmt::format("    x {}  y {}", cell->x, cell->y);
         if (const auto state = bench_.canvas.stateAt(*cell)) {
@@ -151,6 +156,11 @@ void StatusLine::refreshModel() {
     const Status& status = bench_.document.status();
     const Grid& grid = status.model->grid();
     const QString rule = qt(status.model->name());
+    if (const MembraneModel* system = status.model->membranes()) {
+        model_->setText(fontMetrics().elidedText(rule, Qt::ElideRight, kWidestRule));
+        model_->setToolTip(plainToolTip(qt(system->about())));
+        return;
+    }
     if (const FieldModel* fields = status.model->fields()) {
         const FieldSchema& schema = fields->schema();
         model_->setText(fontMetrics().elidedText(rule, Qt::ElideRight, kWidestRule) +
@@ -204,8 +214,10 @@ QLabel* makeSpeedReadout(const Document& document) {
     label->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     QObject::connect(
         &document, &Document::measured, label, [label](const Measurement& measurement) {
-            label->setText(qt(formatSeconds(measurement.secondsPerStep()) + "/step · " +
-                              formatRate(measurement.rate()) + " cells/s"));
+            label->setText(
+                qt(formatSeconds(measurement.secondsPerStep()) + "/step · " +
+                   formatRate(measurement.rate()) +
+                   (measurement.model->membranes() != nullptr ? " firings/s" : " cells/s")));
         });
     QObject::connect(&document, &Document::opened, label, &QLabel::clear);
     return label;

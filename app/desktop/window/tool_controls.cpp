@@ -78,7 +78,8 @@ private:
             layer_->addItem(qt("Paint " + layer.name));
         }
         state_->clear();
-        for (int state = 0; state < colouring.stateCount() && fields == nullptr; ++state) {
+        for (int state = 0; state < colouring.stateCount() && bench_.document.hasStates();
+             ++state) {
             state_->addItem(swatchIcon(colouring.colourOf(state)), colouring.titleOf(state));
         }
         // The list needs more room than the closed box, and would cut the names short.
@@ -99,16 +100,20 @@ private:
         }
         filled_->setChecked(settings.filled);
         pasteMode_->setCurrentIndex(static_cast<int>(settings.pasteMode));
-        hint_->setText(
-            pasting ? "Click to place; X and Y flip, < and > rotate, Shift+click places "
-                      "more, Esc cancels"
-                    : (turning ? "Drag to turn the volume; choose a slice to paint" : tool.hint));
+        const QString hint =
+            bench_.document.membranes() != nullptr && tool.name == "pick"
+                ? "Click a membrane to inspect it; the wheel zooms, and the middle button pans"
+                : tool.hint;
+        hint_->setText(pasting
+                           ? "Click to place; X and Y flip, < and > rotate, Shift+click places "
+                             "more, Esc cancels"
+                           : (turning ? "Drag to turn the volume; choose a slice to paint" : hint));
         layer_->setCurrentIndex(static_cast<int>(bench_.document.brush().layer));
         value_->showValue(bench_.document.brush().value);
         slots_[layer_]->setVisible(hasFields && !turning);
         slots_[value_]->setVisible(hasFields && !turning);
 
-        slots_[state_]->setVisible(!pasting && !hasFields);
+        slots_[state_]->setVisible(!pasting && bench_.document.hasStates());
         slots_[diameter_]->setVisible(!pasting && !turning && tool.usesDiameter);
         slots_[filled_]->setVisible(!pasting && !turning && tool.usesFilled);
         slots_[pasteMode_]->setVisible(pasting);
@@ -142,7 +147,7 @@ QMenu* makeToolsMenu(const Workbench& bench) {
         group->addAction(action);
         QObject::connect(&tools, &Toolbox::changed, action, [action, &entry, bench] {
             action->setChecked(&entry == &bench.tools.chosen());
-            action->setEnabled(entry.suitsFields || bench.document.fields() == nullptr);
+            action->setEnabled(entry.suits(*bench.document.status().model));
         });
     }
     return menu;

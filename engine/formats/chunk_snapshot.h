@@ -1,0 +1,35 @@
+#pragma once
+
+// A .tessera file that holds a simulation's own chunks. See docs/snapshots.md.
+
+#include "core/simulation.h"
+
+#include <filesystem>
+
+namespace tessera {
+
+struct ChunkSnapshot {
+    /// The header's lines that are the family's own, in order.
+    std::vector<std::pair<std::string, std::string>> keys;
+    Index generation = 0;
+    /// Still compressed.
+    std::vector<std::string> chunks;
+
+    Index bytes() const;
+    /// Throws InputError unless they are a whole state of the simulation's model.
+    void restore(Simulation& simulation) const;
+};
+
+/// Nothing if the path is no snapshot, or one of another family. Throws InputError if it is
+/// damaged, and Error if `progress` cancels.
+std::optional<ChunkSnapshot> readChunkSnapshot(const std::filesystem::path& path,
+                                               std::string_view family,
+                                               const Progress& progress = {});
+
+/// Atomically. A value of several lines repeats its key. Returns false, leaving any old file as it
+/// was, if `progress` cancels.
+bool saveChunkSnapshot(const std::filesystem::path& path, std::string_view family,
+                       const std::vector<std::pair<std::string, std::string>>& keys,
+                       const Simulation& simulation, const Progress& progress = {});
+
+} // namespace tessera

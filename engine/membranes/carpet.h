@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/simulation.h"
+#include "membranes/multiset.h"
+
+#include <span>
+
+namespace tessera::membrane {
+
+/// A Sevilla carpet: how often each rule fired in each step. Only what is not zero is kept.
+class Carpet {
+public:
+    struct Entry {
+        /// From 1.
+        Index step;
+        Index rule;
+        Count count;
+
+        bool operator==(const Entry&) const = default;
+    };
+
+    /// Some rule fires in every step.
+    Index steps() const { return entries_.empty() ? 0 : entries_.back().step; }
+    Count height() const { return height_; }
+    /// By step, and then by rule.
+    const std::vector<Entry>& entries() const { return entries_; }
+    /// Those of the steps from `first` to `last`.
+    std::span<const Entry> entriesOf(Index first, Index last) const;
+    /// Weight, surface, height, average weight and variance, for so many rules.
+    Values descriptors(Index rules) const;
+
+    /// Makes room for a step. Throws InputError if there is none.
+    void reserveStep(Index rules);
+    void addStep(const Firings& firings);
+    void add(const Entry& entry);
+
+private:
+    std::vector<Entry> entries_;
+    Total weight_ = 0;
+    long double squares_ = 0;
+    Count height_ = 0;
+};
+
+} // namespace tessera::membrane
