@@ -13,12 +13,22 @@ Values Carpet::descriptors(Index rules) const {
     const Index surface = rules * steps();
     const auto cells = static_cast<long double>(std::max<Index>(surface, 1));
     const long double mean = static_cast<long double>(weight_) / cells;
+    long double squares = 0;
+    for (const Entry& entry : entries_) {
+        squares += static_cast<long double>(entry.count) * static_cast<long double>(entry.count);
+    }
     return {{"weight", weight_ <= kCountLimit ? Value(static_cast<Count>(weight_))
                                               : Value(static_cast<double>(weight_))},
             {"surface", surface},
             {"height", height_},
             {"average_weight", static_cast<double>(mean)},
-            {"variance", static_cast<double>(std::max(0.0L, squares_ / cells - mean * mean))}};
+            {"variance", static_cast<double>(std::max(0.0L, squares / cells - mean * mean))}};
+}
+
+void Carpet::clear() {
+    entries_.clear();
+    weight_ = 0;
+    height_ = 0;
 }
 
 void Carpet::reserveStep(Index rules) {
@@ -42,7 +52,6 @@ void Carpet::addStep(const Firings& firings) {
 void Carpet::add(const Entry& entry) {
     entries_.push_back(entry);
     weight_ += entry.count;
-    squares_ += static_cast<long double>(entry.count) * static_cast<long double>(entry.count);
     height_ = std::max(height_, entry.count);
 }
 

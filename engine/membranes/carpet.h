@@ -29,6 +29,8 @@ public:
     /// Weight, surface, height, average weight and variance, for so many rules.
     Values descriptors(Index rules) const;
 
+    /// It keeps its memory.
+    void clear();
     /// Makes room for a step. Throws InputError if there is none.
     void reserveStep(Index rules);
     void addStep(const Firings& firings);
@@ -37,7 +39,6 @@ public:
 private:
     std::vector<Entry> entries_;
     Total weight_ = 0;
-    long double squares_ = 0;
     Count height_ = 0;
 };
 

@@ -39,7 +39,7 @@ double MembraneSimulation::stateBytes() const {
 }
 
 void MembraneSimulation::forget() {
-    carpet_ = {};
+    carpet_.clear();
     halted_ = false;
     view_.reset();
     solutions_.reset();

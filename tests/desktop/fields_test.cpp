@@ -107,6 +107,11 @@ private slots:
         TESSERA_CONTAINS(textOf("model-about"), "Two chemicals");
     }
 
+    void theModelPanelIsInFrontAtLaunch() {
+        launchText(kRamp);
+        QTRY_VERIFY(!find<QComboBox>("presets").visibleRegion().isEmpty());
+    }
+
     void pixelsShowTheValues_data() {
         QTest::addColumn<Execution>("execution");
         QTest::newRow("openmp") << Execution{Backend::OpenMp};

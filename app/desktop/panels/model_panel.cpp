@@ -122,7 +122,8 @@ void ModelPanel::redraw() {
         chart.label->setText(qt(name) + " = " + QString::number(reports.at(name), 'g', 8));
         chart.plot->setData(
             {.x = {.format = [](double step) { return qt(formatCount(qRound64(step))); }},
-             .y = {.format = [](double value) { return QString::number(value, 'g', 6); }},
+             .y = {.format = [](double value) { return QString::number(value, 'g', 6); },
+                   .fractions = true},
              .series = {{.colour = palette().color(QPalette::Highlight).lighter(130),
                          .points = traces_[name]}}});
     }

@@ -47,9 +47,11 @@ public:
 private:
     double warped(double value) const { return axis_.logarithmic ? std::log10(value) : value; }
 
-    /// 1, 2 or 5 times a power of ten, and never a fraction.
+    /// 1, 2 or 5 times a power of ten.
     double stepFor(int mostTicks) const {
-        const double least = std::max(1.0, (high_ - low_) / std::max(1, mostTicks));
+        const double size = std::max({std::abs(low_), std::abs(high_), 1e-300});
+        const double least =
+            std::max(axis_.fractions ? 1e-5 * size : 1, (high_ - low_) / std::max(1, mostTicks));
         const double power = std::pow(10, std::floor(std::log10(least)));
         for (const double factor : {1, 2, 5}) {
             if (factor * power >= least) {

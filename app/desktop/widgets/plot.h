@@ -16,6 +16,8 @@ public:
         QString title;
         /// For an x axis: where to put the labels, if not at round numbers.
         QList<double> ticks;
+        /// Whether ticks may lie between whole numbers.
+        bool fractions = false;
     };
     struct Series {
         /// For the legend, if it is not empty.

@@ -23,6 +23,7 @@
 
 #include <QCloseEvent>
 #include <QDockWidget>
+#include <QLayout>
 #include <QMenuBar>
 #include <QMimeData>
 #include <QScreen>
@@ -39,6 +40,14 @@ constexpr double kWorthWaitingForCuda = 1e8;
 void reveal(QDockWidget* dock) {
     dock->show();
     dock->raise();
+}
+
+void raiseIfShown(QDockWidget* dock) {
+    if (!dock->isHidden()) {
+        // Its tab is made when the window is laid out.
+        dock->parentWidget()->layout()->activate();
+        dock->raise();
+    }
 }
 
 void fixToolBar(QMainWindow& window, QToolBar* bar, const QString& name, Qt::ToolBarArea area) {
@@ -195,8 +204,7 @@ void MainWindow::addFieldDocks(QMenu& viewMenu, QDockWidget& beside) {
         }
         textDock->setVisible(hasFields);
         modelDock->setVisible(hasFields);
-        // Tabs are made when the window is next laid out.
-        QMetaObject::invokeMethod(modelDock, &QWidget::raise, Qt::QueuedConnection);
+        raiseIfShown(modelDock);
     });
 }
 
@@ -209,9 +217,7 @@ void MainWindow::addMembraneDock(QMenu& viewMenu, QDockWidget& beside) {
     connect(this, &MainWindow::modelKindMayDiffer, dock, [=, this] {
         action->setEnabled(document_.membranes() != nullptr);
         dock->setVisible(action->isEnabled());
-        if (action->isEnabled()) {
-            QMetaObject::invokeMethod(dock, &QWidget::raise, Qt::QueuedConnection);
-        }
+        raiseIfShown(dock);
     });
 }
 

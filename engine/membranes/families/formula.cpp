@@ -95,6 +95,9 @@ Formula readDimacs(const SourceText& source) {
             formula.literals.push_back({clause, std::abs(*number), *number < 0});
         }
     }
+    std::ranges::sort(formula.literals, {}, [](const Literal& literal) {
+        return std::pair(literal.clause, -literal.variable);
+    });
     // The last clause may lack its 0.
     if (const Index found = clause - (present.empty() ? 1 : 0); found < formula.clauses) {
         words.fail(fmt::format("the header announces {}, and the file ends after {}",

@@ -13,7 +13,8 @@ inline constexpr Index kClauseLimit = 2000;
 struct Formula {
     Index variables = 0;
     Index clauses = 0;
-    /// Clause by clause, without repeats.
+    /// Without repeats. By clause, and then from the last variable: the order of their rules for
+    /// ageing.
     std::vector<Literal> literals;
 
     /// The leaf's assignment, as DIMACS would have it. A variable's second daughter makes it false.

@@ -238,7 +238,7 @@ private:
             const Index square = apart.x * apart.x + apart.y * apart.y;
             if (square < kRingRadius * kRingRadius &&
                 square >= (kRingRadius - 3) * (kRingRadius - 3)) {
-                return kOutlineSample;
+                return kTopLevel;
             }
         }
         const Point shown = tiling.at(origin + Point{sample.x * stride, sample.y * stride});

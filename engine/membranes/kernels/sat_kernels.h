@@ -33,7 +33,8 @@ struct CellPlanes {
     constexpr Index spent() const { return passed(clauses + 1); }
     /// The digits of r(i,2n).
     constexpr Index counter(Index i) const { return spent() + spentDigits + (i - 1) * digits; }
-    constexpr Index count() const { return counter(clauses + 1); }
+    /// One more counter stays empty, for the last to be refilled from.
+    constexpr Index count() const { return counter(clauses + 2); }
 };
 
 /// The objects r of some literals reach their last index, where those of a clause are alike.
@@ -104,20 +105,28 @@ private:
     TESSERA_ANYWHERE void shift(const Slice& slice, const Lanes& lanes, const Set& moving,
                                 Index round, Index slots) const {
         slice.increment(at.spent(), at.counter(1), moving);
-        for (Index i = 1; i <= at.clauses - round + 1; ++i) {
-            Word firings = 0;
-            for (Index digit = 0; digit < at.digits; ++digit) {
-                const Set held = slice[at.counter(i) + digit];
-                const Set moved = held & moving;
-                firings += Slice::count(moved) << digit;
-                slice.set(at.counter(i) + digit, held - moving);
-                if (const Index below = at.counter(i - 1) + digit; i > 1) {
-                    slice.set(below, slice[below] | moved);
-                } else {
-                    slice.increment(at.spent() + digit, at.counter(1), moved);
+        for (Index digit = 0; digit < at.digits; ++digit) {
+            slice.increment(at.spent() + digit, at.counter(1),
+                            slice[at.counter(1) + digit] & moving);
+        }
+        // A GPU waits once for each batch of reads. A core does best to fetch as it goes.
+        constexpr int kBatch = Lanes::kWords == 1 ? 12 : 1;
+        const Index last = at.clauses - round + 1;
+        for (Index digit = 0; digit < at.digits; ++digit) {
+            Set held = slice[at.counter(1) + digit];
+            for (Index first = 1; first <= last; first += kBatch) {
+                std::array<Set, kBatch> above;
+                for (int next = 0; next < kBatch; ++next) {
+                    above[next] = slice[at.counter(std::min(first + next, last) + 1) + digit];
+                }
+                for (int next = 0; next < kBatch; ++next) {
+                    if (const Index i = first + next; i <= last) {
+                        lanes.tally(slots + i, Slice::count(held & moving) << digit);
+                        slice.set(at.counter(i) + digit, (held - moving) | (above[next] & moving));
+                        held = above[next];
+                    }
                 }
             }
-            lanes.tally(slots + i, firings);
         }
     }
 };
