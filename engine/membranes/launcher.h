@@ -88,12 +88,14 @@ template <int kRunWords> struct HostLanes {
 
 /// Everything that the kernel calls is compiled into these, and so for their instruction set.
 template <class Kernel> struct OnHost {
+    // NOLINTBEGIN(readability-non-const-parameter): the lanes write to the tallies
     [[gnu::flatten]] static void sse2(Kernel kernel, Index first, Index end, Index part,
                                       Word* tallies) {
         for (; first < end; first += Kernel::kHostWords) {
             kernel(HostLanes<Kernel::kHostWords>{first, part, tallies});
         }
     }
+    // NOLINTEND(readability-non-const-parameter)
     [[gnu::flatten, gnu::target("avx2")]] static void avx2(const Kernel& kernel, Index first,
                                                            Index end, Index part, Word* tallies) {
         sse2(kernel, first, end, part, tallies);

@@ -42,6 +42,7 @@ PassTuner::PassTuner(std::vector<PassPlan> plans, Maker make,
 
 PassTuner::~PassTuner() {
     thread_local std::vector<std::shared_future<Pass>> abandoned;
+    abandoned.reserve(abandoned.size() + entries_.size());
     for (Entry& entry : entries_) {
         abandoned.push_back(std::move(entry.pass));
     }

@@ -18,7 +18,7 @@ public:
             const std::size_t last = end_;
             start_ = std::min(text_.find_first_not_of(" \t\n", end_), text_.size());
             end_ = std::min(text_.find_first_of(" \t\n", start_), text_.size());
-            const std::string word = lowerCase(text_.substr(start_, end_ - start_));
+            std::string word = lowerCase(text_.substr(start_, end_ - start_));
             if (word.empty() || word.starts_with('%')) {
                 start_ = end_ = last;
                 return "";

@@ -66,6 +66,7 @@ ColumnTable ColumnTable::gathered(std::vector<Column> kept, const Layout& layout
     ColumnTable next{launcher, outer, layout.rows, layout.wide, std::move(kept), {}, layout.slots};
     next.allocate();
     std::vector<Index> oldSlots;
+    oldSlots.reserve(next.columns.size());
     for (Column& column : next.columns) {
         oldSlots.push_back(std::exchange(column.slot, std::ssize(oldSlots)));
     }

@@ -235,7 +235,8 @@ void divide(std::vector<Pending>& tree) {
         const Index daughter = std::ssize(tree);
         children.resize(tree.size() + subtree.size());
         for (const Index original : subtree) {
-            Index& parent = tree.emplace_back(Pending(tree[original])).membrane.parent;
+            Pending copy = tree[original];
+            Index& parent = tree.emplace_back(std::move(copy)).membrane.parent;
             if (original != mother) {
                 parent = daughter + (std::ranges::lower_bound(subtree, parent) - subtree.begin());
             }

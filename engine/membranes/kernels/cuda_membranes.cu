@@ -39,7 +39,7 @@ template <int kThreadWords> struct DeviceLanes {
 
 template <class Kernel>
 __device__ void runOnWarp(const Kernel& kernel, Index runs, Index parts,
-                          unsigned long long* tallies) {
+                          unsigned long long* tallies) { // NOLINT(readability-non-const-parameter)
     const Index thread = Index{blockIdx.x} * blockDim.x + threadIdx.x;
     const Index warps = Index{gridDim.x} * blockDim.x / kWarp;
     for (Index task = thread / kWarp; task < runs * parts; task += warps) {

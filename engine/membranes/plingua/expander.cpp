@@ -47,6 +47,7 @@ private:
         const auto found = program_.modules.find(statement.name);
         if (found == program_.modules.end()) {
             std::vector<std::string> names;
+            names.reserve(program_.modules.size());
             for (const auto& [name, module] : program_.modules) {
                 names.push_back(name);
             }

@@ -36,6 +36,7 @@ Index lookUp(const Scope& scope, const Operation& variable) {
         }
     }
     std::vector<std::string> names;
+    names.reserve(scope.variables.size());
     for (const auto& [name, value] : scope.variables) {
         names.emplace_back(name);
     }

@@ -164,4 +164,4 @@ TESSERA_SUITE(MembraneAgreementTest)
 
 } // namespace tessera::test
 
-#include "agreement_test.moc"
+#include "random_systems_test.moc"
