@@ -42,6 +42,7 @@ tessera_embed(tessera_engine automata_kernel_texts
     automata/kernels/cuda_patches.h)
 
 add_subdirectory(api)
+add_subdirectory(arrays)
 add_subdirectory(automata/range)
 add_subdirectory(editing)
 add_subdirectory(fields)
@@ -54,6 +55,11 @@ file(GLOB stencil_kernels CONFIGURE_DEPENDS stencils/kernels/*.h)
 tessera_embed(tessera_engine stencil_kernel_texts ${stencil_kernels})
 file(GLOB models CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/models/*.stencil)
 tessera_embed(tessera_engine model_files ${models})
+
+file(GLOB array_kernels CONFIGURE_DEPENDS arrays/kernels/*)
+tessera_embed(tessera_engine array_kernel_texts ${array_kernels})
+file(GLOB programs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/programs/*.mo)
+tessera_embed(tessera_engine program_files ${programs})
 
 file(GLOB systems CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/membranes/*)
 tessera_embed(tessera_engine membrane_files ${systems})

@@ -7,6 +7,7 @@
 #include "runner/backends.h"
 #include "runner/benchmark_report.h"
 
+#include "runner/array_scenario.h"
 #include <nlohmann/json.hpp>
 
 namespace tessera {
@@ -22,6 +23,8 @@ struct BenchOptions {
     BenchmarkSettings settings;
     /// The experiment of Millán et al. (2013).
     bool classic = false;
+    /// The MPAR benchmarks of Gebremedhin et al. (2012).
+    bool mpar = false;
     bool json = false;
     bool csv = false;
 };
@@ -51,6 +54,9 @@ nlohmann::ordered_json trialJson(const Trial& trial, const std::vector<Trial>& t
                                   {"threads", trial.execution.threads},
                                   {"schedule", nameOf(trial.execution.schedule)},
                                   {"size", trial.size}};
+    if (!trial.program.empty()) {
+        object["program"] = trial.program;
+    }
     if (trial.execution.backend == Backend::Mpi) {
         object["ranks"] = trial.execution.cluster.ranks;
         object["rank_backend"] = nameOf(trial.execution.cluster.backend);
@@ -63,7 +69,10 @@ nlohmann::ordered_json trialJson(const Trial& trial, const std::vector<Trial>& t
         {{"steps", trial.steps},
          {"timed_size", trial.timedSize},
          {"seconds",
-          {{"fill", trial.fillSeconds}, {"evolve", trial.seconds}, {"halo", trial.haloSeconds}}},
+          {{"fill", trial.fillSeconds},
+           {"evolve", trial.seconds},
+           {"halo", trial.haloSeconds},
+           {"transfer", trial.transferSeconds}}},
          {"spread", trial.spread},
          {"cell_updates_per_second", trial.rate()},
          {"skipped_share", trial.work.skippedShare()},
@@ -104,7 +113,8 @@ void printTrials(const BenchOptions& options, const std::vector<Trial>& trials,
 void requireResults(const BenchOptions& options, const std::vector<Trial>& trials) {
     for (const Trial& trial : trials) {
         const bool noneRan = std::none_of(trials.begin(), trials.end(), [&](const Trial& other) {
-            return other.size == trial.size && other.problem.empty();
+            return other.size == trial.size && other.program == trial.program &&
+                   other.problem.empty();
         });
         if (noneRan && trial.badInput) {
             throw InputError(trial.problem);
@@ -147,7 +157,61 @@ std::vector<ScalingStudy> studiesFor(const BenchOptions& options, const Progress
     return studies;
 }
 
+/// `reference` would take hours, and `hybrid` differs from `openmp` only in `A * B`.
+std::vector<Trial> sweepMpar(const BenchOptions& options, const Progress& progress) {
+    struct Sweep {
+        const char* program;
+        const char* call;
+        std::vector<std::vector<Index>> sizes;
+        std::vector<std::pair<std::string, double>> inputs;
+    };
+    const std::vector<std::vector<Index>> products{{32}, {64}, {128}, {256}, {512}};
+    const std::vector<Sweep> sweeps{
+        {"matrix-product", "rows", products},
+        {"matrix-product", "elements", products},
+        {"matrix-product", "tiled", products},
+        {"matrix-product", "blas", products},
+        {"stationary-heat", "jacobi", {{128}, {256}, {512}, {1024}, {2048}}, {{"most", 200}}},
+        {"eigenvalues",
+         "bisect",
+         {{128}, {256}, {512}, {1024}, {2048}, {4096}, {8192}},
+         {{"tolerance", 1e-6}}}};
+    std::vector<Trial> trials;
+    double done = 0;
+    for (const auto& [program, call, sizes, inputs] : sweeps) {
+        BenchmarkSettings settings = options.settings;
+        std::erase_if(settings.executions, [&, isBlas = call == std::string("blas")](
+                                               const Execution& execution) {
+            return options.backends.empty() && (execution.backend == Backend::Reference ||
+                                                (execution.backend == Backend::Hybrid && !isBlas));
+        });
+        const ScenarioOfSize scenario = [&, file = program, function = call,
+                                         given = inputs](const std::vector<Index>& sides) {
+            array::Recipe recipe = shippedProgram(file);
+            recipe.call = function;
+            recipe.settings = {given.begin(), given.end()};
+            return scenarioOfSize(std::move(recipe), sides);
+        };
+        for (Trial& trial :
+             sweepSizes(scenario, options.sizes.empty() ? sizes : options.sizes, settings,
+                        [&](double share) {
+                            return progress((done + share) / static_cast<double>(sweeps.size()));
+                        })) {
+            trial.program = fmt::format("{} {}", program, call);
+            trials.push_back(std::move(trial));
+        }
+        ++done;
+    }
+    return trials;
+}
+
 void bench(BenchOptions options) {
+    if (options.mpar) {
+        options.soup.allowOnly({}, "--preset mpar");
+        if (options.soup.source || !options.scalings.empty()) {
+            throw InputError("--preset mpar has its own programs, and no --scaling");
+        }
+    }
     if (options.json && options.csv) {
         throw InputError("choose either --json or --csv");
     }
@@ -179,7 +243,9 @@ void bench(BenchOptions options) {
         return stopRequested();
     };
     const std::vector<Trial> trials =
-        sweepSizes(ofAnySize(options.soup), sizesOf(options), options.settings, progress);
+        options.mpar
+            ? sweepMpar(options, progress)
+            : sweepSizes(ofAnySize(options.soup), sizesOf(options), options.settings, progress);
     const std::vector<ScalingStudy> studies = studiesFor(options, progress);
     bar.clear();
     const bool agree =
@@ -209,13 +275,15 @@ void addBenchCommand(Command program) {
     Command command = program.subcommand(
         "bench", "Time the backends on soups or a model, and check that they agree",
         [owner] { bench(*owner); });
-    command.option("--preset", "classic",
-                   "Sizes 500 to 6000 for 1000 generations, with MPI, after Millán et al.",
+    command.option("--preset", "classic|mpar",
+                   "classic: sizes 500 to 6000 for 1000 generations, with MPI, after Millán et "
+                   "al.; mpar: the array benchmarks of ParModelica",
                    [&](const std::string& text) {
                        options.classic = lowerCase(text) == "classic";
-                       if (!options.classic) {
-                           throw InputError(fmt::format("unknown preset {}: there is only classic",
-                                                        inQuotes(text)));
+                       options.mpar = lowerCase(text) == "mpar";
+                       if (!options.classic && !options.mpar) {
+                           throw InputError(fmt::format(
+                               "unknown preset {}: choose from classic, mpar", inQuotes(text)));
                        }
                    });
     command.list("--size,--sizes", "WxH,...", "Grid sizes (default 1024,4096, or a model's own)",
@@ -238,7 +306,7 @@ void addBenchCommand(Command program) {
     command.deviceOptions(options.tuning);
     command.tuningOptions(options.tuning);
     command.option("model", "FILE|NAME",
-                   "A stencil model or a membrane system; without one, a soup",
+                   "A stencil model, a membrane system or an array program; without one, a soup",
                    [&](const std::string& text) { options.soup.source = text; });
     command.soupOptions(options.soup);
     command.parameterOptions(options.soup);

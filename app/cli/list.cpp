@@ -8,6 +8,7 @@
 #include "stencils/model_library.h"
 #include "stencils/program.h"
 
+#include "runner/array_scenario.h"
 #include <fmt/format.h>
 
 namespace tessera {
@@ -44,13 +45,21 @@ void listSystems() {
     }
 }
 
+void listPrograms() {
+    for (const EmbeddedFile& file : shippedPrograms()) {
+        printResult(fmt::format("{:<28} {}\n", std::filesystem::path(file.name).stem().string(),
+                                array::lower({std::string(file.name), file.bytes}).about));
+    }
+}
+
 struct Listing {
     std::string_view name;
     void (*print)();
 };
 
 constexpr std::array kListings{Listing{"patterns", listPatterns}, Listing{"rules", listRules},
-                               Listing{"models", listModels}, Listing{"membranes", listSystems}};
+                               Listing{"models", listModels}, Listing{"membranes", listSystems},
+                               Listing{"programs", listPrograms}};
 
 std::string_view nameOf(const Listing& listing) {
     return listing.name;
@@ -61,10 +70,12 @@ std::string_view nameOf(const Listing& listing) {
 void addListCommand(Command program) {
     const auto chosen = std::make_shared<Listing>(kListings.front());
     program
-        .subcommand("list", "Name the shipped patterns, rules, stencil models or membrane systems",
-                    [chosen] { chosen->print(); })
+        .subcommand(
+            "list",
+            "Name the shipped patterns, rules, stencil models, membrane systems or array programs",
+            [chosen] { chosen->print(); })
         .option(
-            "what", "patterns|rules|models|membranes", "Default: patterns",
+            "what", "patterns|rules|models|membranes|programs", "Default: patterns",
             [chosen](const std::string& text) { *chosen = parseChoice("list", text, kListings); });
 }
 

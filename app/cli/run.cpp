@@ -56,8 +56,7 @@ void run(RunHost& host, RunOptions options) {
     costs.fill = total.seconds();
     std::for_each(scenario.warnings.begin(), scenario.warnings.end(), printWarning);
     const Index mostSteps = std::numeric_limits<Index>::max() - scenario.generation;
-    const Index steps =
-        options.steps.value_or(scenario.model->membranes() != nullptr ? mostSteps : kUsualSteps);
+    const Index steps = options.steps.value_or(scenario.model->hasGrid() ? kUsualSteps : mostSteps);
     if (steps > mostSteps) {
         throw InputError("--steps: the generation would pass its limit of 2^63 - 1");
     }
@@ -118,9 +117,10 @@ void addRunCommand(RunHost& host, Command program) {
         program.subcommand("run", "Run a pattern, a soup or a model, and report the result",
                            [&host, owner] { run(host, *owner); });
     command.modelOptions(options.model);
-    command.option("--steps", "N",
-                   "Generations to advance (default 100, or until a membrane system halts)",
-                   [&](const std::string& text) { options.steps = parseCount(text, 0); });
+    command.option(
+        "--steps", "N",
+        "Generations to advance (default 100, or until a membrane system or a program ends)",
+        [&](const std::string& text) { options.steps = parseCount(text, 0); });
     command.executionOptions(options.execution);
     command.noSkipFlag(options.execution.settings);
     host.declare(command, options.execution.settings);

@@ -5,6 +5,7 @@
 #include "fields/field_model.h"
 #include "formats/field_writers.h"
 #include "formats/pattern_writer.h"
+#include "runner/array_scenario.h"
 #include "runner/flat_picture.h"
 #include "runner/membrane_export.h"
 #include "runner/snapshot.h"
@@ -78,7 +79,7 @@ void OutputOptions::declare(Command& command) {
                    });
     command.option(
         "--field", "NAME",
-        "The field to save or record; of a membrane system, objects, carpet or solutions",
+        "The field or array to save or record; of a membrane system, objects, carpet or solutions",
         [this](const std::string& text) { field = text; });
     command.option("--colours", "MAP", "For a field: viridis, inferno, coolwarm or grey",
                    [this](const std::string& text) {
@@ -148,6 +149,16 @@ RunOutput::RunOutput(RunHost& host, const OutputOptions& options, const Scenario
 
 void RunOutput::chooseView(const OutputOptions& options) {
     const FieldModel* model = model_->fields();
+    if (const ArrayModel* program = model_->arrays(); program != nullptr && !options.volume) {
+        FieldView& view = recording_.shot.field.emplace();
+        view.layer = options.field ? program->layerNamed(*options.field) : 0;
+        view.colours = options.colours.value_or(view.colours);
+        if (options.slice && options.slice->first != 2) {
+            throw InputError("--slice: an array is cut only along z, its first dimension");
+        }
+        view.position = options.slice ? options.slice->second : 0;
+        return;
+    }
     if ((options.slice || options.volume) &&
         (model == nullptr || model->schema().dimensions < kAxes)) {
         throw InputError("--slice and --volume apply only to 3-D models");
@@ -162,8 +173,8 @@ void RunOutput::chooseView(const OutputOptions& options) {
     }
     if (model == nullptr) {
         if (options.field || options.colours) {
-            throw InputError(
-                "--field and --colours apply only to stencil models and membrane systems");
+            throw InputError("--field and --colours apply only to stencil models, membrane systems "
+                             "and array programs");
         }
         return;
     }
@@ -187,11 +198,12 @@ void RunOutput::requireFormat(const std::filesystem::path& path) const {
         return;
     }
     const bool hasFields = model_->fields() != nullptr;
+    const char* own = model_->arrays() != nullptr ? ".npy" : ".pli";
     if (!hasExtension(path, ".png") && !hasExtension(path, ".tessera") &&
-        !(hasFields ? isFieldExport(path) : hasExtension(path, ".pli"))) {
+        !(hasFields ? isFieldExport(path) : hasExtension(path, own))) {
         throw InputError(fmt::format("{} must end in {}, .tessera or .png",
                                      inQuotes(path.filename().string()),
-                                     hasFields ? ".npy, .vti" : ".pli"));
+                                     hasFields ? ".npy, .vti" : own));
     }
 }
 
@@ -241,6 +253,8 @@ void RunOutput::save(const Simulation& simulation) const {
         saveImage(simulation, bounds_, recording_.shot, path);
     } else if (model_->membranes() != nullptr && hasExtension(path, ".pli")) {
         writeFile(path, model_->definition());
+    } else if (model_->arrays() != nullptr && hasExtension(path, ".npy")) {
+        exportArray(path, *simulation.arrays(), recording_.shot.field->layer);
     } else if (isFieldExport(path)) {
         exportFields(path, *simulation.fields(), model_->fields()->schema().view.layer, named_);
     } else {

@@ -7,6 +7,7 @@
 #include "runner/backends.h"
 #include "runner/flat_picture.h"
 
+#include "arrays/array_simulation.h"
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
@@ -35,12 +36,43 @@ std::string partsText(const Simulation& simulation, const RunSubject& subject) {
     return text;
 }
 
+nlohmann::ordered_json nested(std::span<const array::Cell> cells, std::span<const Index> shape,
+                              array::Type type) {
+    if (shape.empty()) {
+        return std::visit([](const auto& held) { return nlohmann::ordered_json(held); },
+                          valueOfCell(cells.front(), type));
+    }
+    auto rows = nlohmann::ordered_json::array();
+    for (Index row = 0; row < shape.front(); ++row) {
+        const Index length = std::ssize(cells) / shape.front();
+        rows.push_back(nested(cells.subspan(row * length, length), shape.subspan(1), type));
+    }
+    return rows;
+}
+
+/// Each one's shape, and the cells of a small one.
+nlohmann::ordered_json outputArrays(const ArraySimulation& simulation) {
+    constexpr Index kMostCells = 100;
+    auto arrays = nlohmann::ordered_json::object();
+    for (Index layer = 0;
+         layer < std::ssize(simulation.shown()) && simulation.shown()[layer].isOutput; ++layer) {
+        const std::vector<Index> shape = simulation.shapeOf(layer);
+        auto& found = arrays[simulation.shown()[layer].name] = {{"shape", shape}};
+        if (const Index cells = array::cellsIn(shape); cells > 0 && cells <= kMostCells) {
+            found["cells"] =
+                nested(simulation.read(layer, 0, cells), shape, simulation.typeOf(layer));
+        }
+    }
+    return arrays;
+}
+
 } // namespace
 
 RunSubject subjectOf(const Model& model, const Simulation& simulation) {
-    if (simulation.membranes() != nullptr) {
-        return {"model", model.name(),        sidesOf(model),
-                "none",  simulation.values(), simulation.checksum()};
+    if (!model.hasGrid()) {
+        return {"model", model.name(),         sidesOf(model),
+                "none",  simulation.values(),  simulation.checksum(),
+                {},      workUnitOf(model, "")};
     }
     if (const FieldSimulation* fields = simulation.fields()) {
         const FieldSchema& schema = fields->schema();
@@ -88,6 +120,10 @@ void printRunJson(const RunSubject& subject, const Simulation& simulation, const
          {"cell_updates_per_second", updateRate(simulation)},
          {"skipped_share", simulation.work().skippedShare()},
          {"memory_bytes", simulation.memory().host + simulation.memory().device}});
+    if (simulation.arrays() != nullptr) {
+        report["seconds"]["transfer"] = timings.transfer;
+        report["arrays"] = outputArrays(*simulation.arrays());
+    }
     if (const Execution& execution = simulation.execution(); execution.backend == Backend::Mpi) {
         report["rank_backend"] = nameOf(execution.cluster.backend);
         report["ranks"] = execution.cluster.ranks;
@@ -124,7 +160,7 @@ void printRunText(const RunSubject& subject, const Simulation& simulation, const
     };
     const Timings& timings = simulation.timings();
     const MemoryUse memory = simulation.memory();
-    line("model", simulation.membranes() != nullptr
+    line("model", subject.edges == "none"
                       ? subject.name
                       : fmt::format("{} on a {} {}", subject.name, fmt::join(subject.size, "x"),
                                     subject.edges == "open" || subject.kind == "model"
@@ -137,17 +173,25 @@ void printRunText(const RunSubject& subject, const Simulation& simulation, const
     for (const auto& [name, value] : subject.values) {
         line(name, formatValue(value));
     }
+    if (simulation.arrays() != nullptr) {
+        const nlohmann::ordered_json arrays = outputArrays(*simulation.arrays());
+        for (const auto& [name, found] : arrays.items()) {
+            line(name, found.contains("cells")
+                           ? found["cells"].dump()
+                           : formatSides(found["shape"].get<std::vector<Index>>()) + " values");
+        }
+    }
     line("checksum", formatChecksum(subject.checksum));
     line("compile", formatSeconds(timings.compile));
     timeLine("fill", costs.fill);
     timeLine("evolve", timings.evolve);
-    timeLine("halo", timings.halo);
+    timeLine(simulation.arrays() != nullptr ? "transfer" : "halo",
+             simulation.arrays() != nullptr ? timings.transfer : timings.halo);
     timeLine("output", costs.output);
     line("total", formatSeconds(costs.total));
     const double skipped = simulation.work().skippedShare();
     line("speed",
-         formatRate(updateRate(simulation)) +
-             (simulation.membranes() != nullptr ? " firings/s" : " cell updates/s") +
+         formatRate(updateRate(simulation)) + fmt::format(" {}/s", subject.unit) +
              (skipped > 0 ? ", counting the " + formatShare(skipped) + " that were skipped" : ""));
     const std::string onHost = formatBytes(static_cast<double>(memory.host));
     line("memory", memory.device == 0

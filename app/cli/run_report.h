@@ -24,6 +24,8 @@ struct RunSubject {
     std::uint64_t checksum = 0;
     /// In 3-D, their rows are slices.
     std::vector<GridPart> parts;
+    /// What its speed counts.
+    std::string_view unit = "cell updates";
 };
 
 RunSubject subjectOf(const Model& model, const Simulation& simulation);

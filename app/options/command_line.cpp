@@ -124,19 +124,27 @@ void Command::modelOptions(ModelOptions& options) {
     option("--preset", "NAME", "One of a stencil model's sets of parameters",
            [&](const std::string& text) { options.preset = text; });
     parameterOptions(options);
-    repeatable("--start", "FIELD=FILE", "Start a field from a .npy array or a PNG image",
+    repeatable("--start", "FIELD=FILE",
+               "Start a field, or a program's input, from a .npy array or a PNG image",
                [&](const std::string& text) {
                    options.starts.push_back(assignmentIn(text, "u=start.npy"));
                });
 }
 
 void Command::parameterOptions(ModelOptions& options) {
-    repeatable("--set", "NAME=VALUE", "A stencil model's parameter, or factor's x",
-               [&](const std::string& text) {
-                   const auto [name, value] = assignmentIn(text, "feed=0.04");
-                   options.parameters.emplace_back(name, numberFrom<double>(value, "a number"));
-               });
+    repeatable(
+        "--set", "NAME=VALUE", "A stencil model's parameter, a program's input, or factor's x",
+        [&](const std::string& text) {
+            const auto [name, value] = assignmentIn(text, "feed=0.04");
+            const std::string word = lowerCase(value);
+            const bool isTruth = word == "true" || word == "false";
+            options.parameters.emplace_back(name, isTruth ? static_cast<double>(word == "true")
+                                                          : numberFrom<double>(value, "a number"));
+        });
     app_->get_option("--set")->delimiter(',');
+    option("--call", "NAME",
+           "The function of a .mo file to run (default: the last that none calls)",
+           [&](const std::string& text) { options.call = text; });
     option("--design", "cells|tissue",
            "The membrane system that solves a .cnf file (default cells)",
            [&](const std::string& text) { options.design = text; });

@@ -58,7 +58,7 @@ Scenario TeamHost::load(const ModelOptions& options) {
 
 std::unique_ptr<Simulation> TeamHost::instantiate(const Model& model,
                                                   const ExecutionOptions& options) {
-    if (model.membranes() != nullptr) {
+    if (!model.hasGrid()) {
         return model.instantiate({.backend = Backend::Mpi});
     }
     Execution execution = options.settings;

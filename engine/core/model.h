@@ -10,6 +10,7 @@
 
 namespace tessera {
 
+class ArrayModel;
 class FieldModel;
 class GridSimulation;
 class MembraneModel;
@@ -59,6 +60,10 @@ public:
     virtual const FieldModel* fields() const { return nullptr; }
     /// Null unless it is a membrane system.
     virtual const MembraneModel* membranes() const { return nullptr; }
+    /// Null unless it is an array program.
+    virtual const ArrayModel* arrays() const { return nullptr; }
+    /// Whether it is one that a user sizes, and that devices can share.
+    bool hasGrid() const { return membranes() == nullptr && arrays() == nullptr; }
     /// Otherwise its pictures show levels, through a FieldView.
     bool hasStates() const { return !states().empty(); }
 };

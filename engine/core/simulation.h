@@ -17,6 +17,8 @@ struct Timings {
     double evolve = 0;
     /// Refreshing the cells beyond the edges, where that is not part of `evolve`.
     double halo = 0;
+    /// An array program's copies between host and parallel variables.
+    double transfer = 0;
 
     double stepping() const { return evolve + halo; }
 };
@@ -75,6 +77,7 @@ using Progress = std::function<bool(double share)>;
 /// A piece of a state, in a form that every backend of the model understands.
 using Chunk = std::vector<std::uint64_t>;
 
+class ArraySimulation;
 class FieldSimulation;
 class GridSimulation;
 class MembraneSimulation;
@@ -96,6 +99,11 @@ public:
 
     /// Whether the model says that it is done. It then makes no more steps.
     virtual bool hasStopped() const { return false; }
+
+    /// An array program's steps may never end, so they are stopped, or fail, halfway. It then has
+    /// only its generation, until it is filled again. This is also true while such a step runs: the
+    /// interrupt is then called on another thread, and must not look at the state.
+    virtual bool isMidStep() const { return false; }
 
     Index generation() const { return generation_; }
     void setGeneration(Index generation) { generation_ = generation; }
@@ -124,6 +132,9 @@ public:
     /// Null unless it is a membrane system's configuration.
     virtual MembraneSimulation* membranes() { return nullptr; }
     virtual const MembraneSimulation* membranes() const { return nullptr; }
+    /// Null unless it is a running array program.
+    virtual ArraySimulation* arrays() { return nullptr; }
+    virtual const ArraySimulation* arrays() const { return nullptr; }
 
 protected:
     explicit Simulation(Execution execution) : execution_(std::move(execution)) {}

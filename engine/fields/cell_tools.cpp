@@ -3,6 +3,7 @@
 #include "compute/parallel_for.h"
 #include "fields/host_cells.h"
 
+#include <cmath>
 #include <numeric>
 
 namespace tessera {
@@ -50,6 +51,18 @@ private:
 };
 
 } // namespace
+
+ValueRange rangeShowing(const Survey& found, ColourMap colours) {
+    const auto finite = [](double value) { return std::isfinite(value) ? value + 0.0 : 0; };
+    const auto [least, most] = std::minmax({finite(found.least), finite(found.most)});
+    ValueRange range{least, most};
+    if (least == most) {
+        // A uniform layer gets a range from zero, so that what is painted on it will show.
+        range = {std::min(least, 0.0), most == 0 ? 1 : std::max(most, 0.0)};
+    }
+    const double largest = std::max(-range.least, range.most);
+    return colours == ColourMap::CoolWarm ? ValueRange{-largest, largest} : range;
+}
 
 std::unique_ptr<CellTools> makeCellTools(const Execution& execution) {
 #if TESSERA_WITH_CUDA

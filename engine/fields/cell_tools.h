@@ -22,6 +22,9 @@ public:
                        Samples& samples) = 0;
 };
 
+/// The range that shows all of some cells.
+ValueRange rangeShowing(const Survey& found, ColourMap colours);
+
 /// For a resolved execution on one device.
 std::unique_ptr<CellTools> makeCellTools(const Execution& execution);
 /// Only in a build with CUDA.

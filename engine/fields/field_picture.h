@@ -8,7 +8,7 @@
 namespace tessera {
 
 struct FieldPicture {
-    enum class Kind { Slice, Profile, Volume };
+    enum class Kind { Slice, Profile, Volume, Stretched, Curve };
     using Vector = std::array<float, kAxes>;
 
     Kind kind = Kind::Slice;
@@ -30,9 +30,19 @@ struct FieldPicture {
     Vector forward{};
     float outlineWidth = 0;
 
+    /// Of a stretched slice or a curve, in shares of its width and height: where sample 0, 0
+    /// starts, and a sample's size.
+    std::array<double, 2> firstShare{};
+    std::array<double, 2> sampleShare{};
+
     TESSERA_ANYWHERE std::uint8_t sample(const CellArray& cells, Index column, Index row) const {
         if (kind == Kind::Volume) {
             return alongRay(cells, static_cast<float>(column), static_cast<float>(row));
+        }
+        if (kind == Kind::Stretched || kind == Kind::Curve) {
+            const double x = firstShare[0] + (static_cast<double>(column) + 0.5) * sampleShare[0];
+            const double y = firstShare[1] + (static_cast<double>(row) + 0.5) * sampleShare[1];
+            return kind == Kind::Curve ? onCurve(cells, x, 1 - y) : stretched(cells, x, y);
         }
         Triple cell{};
         cell[axes[0]] = std::clamp<Index>(firstCell.x + column, 0, cells.size[axes[0]] - 1);
@@ -62,6 +72,45 @@ private:
     static TESSERA_ANYWHERE std::uint8_t levelOf(float share) {
         // NOLINTNEXTLINE(bugprone-incorrect-roundings)
         return static_cast<std::uint8_t>(share * kTopLevel + 0.5F);
+    }
+
+    TESSERA_ANYWHERE std::uint8_t stretched(const CellArray& cells, double x, double y) const {
+        if (x < 0 || x >= 1 || y < 0 || y >= 1) {
+            return kBackdropSample;
+        }
+        const Triple cell{static_cast<Index>(x * static_cast<double>(cells.size[0])),
+                          static_cast<Index>(y * static_cast<double>(cells.size[1])), 0};
+        return levelOf(shareOfRange(cells.value(cell)));
+    }
+
+    /// Of the line that joins the middles of the cells.
+    TESSERA_ANYWHERE float heightAt(const CellArray& cells, double x) const {
+        const auto count = static_cast<double>(cells.size[0]);
+        const double position = std::clamp(x * count - 0.5, 0.0, count - 1);
+        const auto before = static_cast<Index>(position);
+        const float low = shareOfRange(cells.value({before, 0, 0}));
+        const float high =
+            shareOfRange(cells.value({std::min(before + 1, cells.size[0] - 1), 0, 0}));
+        return low + (high - low) * static_cast<float>(position - static_cast<double>(before));
+    }
+
+    /// A line that is about three samples thick, between rules at the ends of the range.
+    TESSERA_ANYWHERE std::uint8_t onCurve(const CellArray& cells, double x, double height) const {
+        constexpr double kReach = 1.5;
+        float least = 1;
+        float most = 0;
+        for (int side = -1; side <= 1; ++side) {
+            const float there = heightAt(cells, x + side * kReach * sampleShare[0]);
+            least = std::min(least, there);
+            most = std::max(most, there);
+        }
+        const double reach = kReach * sampleShare[1];
+        if (height > least - reach && height < most + reach) {
+            return levelOf(std::clamp(static_cast<float>(height), 0.0F, 1.0F));
+        }
+        const double fromEnd =
+            std::min(std::max(height, -height), std::max(1 - height, height - 1));
+        return fromEnd <= sampleShare[1] / 2 ? kOutlineSample : kBackdropSample;
     }
 
     /// Whether a point on the volume's surface is near two of its faces.

@@ -3,6 +3,7 @@
 #include "core/errors.h"
 #include "fields/host_cells.h"
 
+#include "fields/cell_tools.h"
 #include <cstring>
 
 namespace tessera {
@@ -50,17 +51,7 @@ std::uint64_t FieldSimulation::checksum() const {
 }
 
 ValueRange FieldSimulation::rangeFor(const FieldView& view) const {
-    if (view.range) {
-        return *view.range;
-    }
-    const Survey found = survey(view.layer, false);
-    ValueRange range{found.least + 0.0, found.most + 0.0};
-    if (range.least == range.most) {
-        // A uniform layer gets a range from zero, so that what is painted on it will show.
-        range = {std::min(range.least, 0.0), range.most == 0 ? 1 : std::max(range.most, 0.0)};
-    }
-    const double largest = std::max(-range.least, range.most);
-    return view.colours == ColourMap::CoolWarm ? ValueRange{-largest, largest} : range;
+    return view.range ? *view.range : rangeShowing(survey(view.layer, false), view.colours);
 }
 
 void FieldSimulation::sample(const Viewport& viewport, Residence residence,

@@ -9,6 +9,12 @@
 
 namespace tessera {
 
+void requireUndamaged(bool sound) {
+    if (!sound) {
+        throw InputError("the snapshot is damaged");
+    }
+}
+
 Index ChunkSnapshot::bytes() const {
     Index total = 0;
     for (const std::string& chunk : chunks) {
@@ -17,21 +23,21 @@ Index ChunkSnapshot::bytes() const {
     return total;
 }
 
+Chunk ChunkSnapshot::chunk(Index index) const {
+    requireUndamaged(index < std::ssize(chunks));
+    const std::string& packed = chunks[index];
+    const auto size = ZSTD_getFrameContentSize(packed.data(), packed.size());
+    requireUndamaged(size <= snapshot::kRecordLimit && size % sizeof(Chunk::value_type) == 0);
+    Chunk words(size / sizeof(Chunk::value_type));
+    requireUndamaged(ZSTD_decompress(words.data(), size, packed.data(), packed.size()) == size);
+    return words;
+}
+
 void ChunkSnapshot::restore(Simulation& simulation) const {
-    const auto require = [](bool sound) {
-        if (!sound) {
-            throw InputError("the snapshot is damaged");
-        }
-    };
-    Index index = 0;
-    for (const std::string& packed : chunks) {
-        const auto bytes = ZSTD_getFrameContentSize(packed.data(), packed.size());
-        require(bytes <= snapshot::kRecordLimit && bytes % sizeof(Chunk::value_type) == 0);
-        Chunk chunk(bytes / sizeof(Chunk::value_type));
-        require(ZSTD_decompress(chunk.data(), bytes, packed.data(), packed.size()) == bytes);
-        simulation.restoreChunk(index++, chunk);
+    for (Index index = 0; index < std::ssize(chunks); ++index) {
+        simulation.restoreChunk(index, chunk(index));
     }
-    require(simulation.chunkCount() == index);
+    requireUndamaged(simulation.chunkCount() == std::ssize(chunks));
 }
 
 std::optional<ChunkSnapshot> readChunkSnapshot(const std::filesystem::path& path,
@@ -42,7 +48,7 @@ std::optional<ChunkSnapshot> readChunkSnapshot(const std::filesystem::path& path
         return std::nullopt;
     }
     ChunkSnapshot found;
-    Index chunks = 0;
+    Index chunks = -1;
     file->records().forEachKey([&](std::string_view key, std::string_view value) {
         if (key == "generation") {
             found.generation = file->number<Index>(value);
@@ -52,7 +58,7 @@ std::optional<ChunkSnapshot> readChunkSnapshot(const std::filesystem::path& path
             found.keys.emplace_back(key, value);
         }
     });
-    file->records().require(found.generation >= 0 && chunks > 0);
+    file->records().require(found.generation >= 0 && chunks >= 0);
     while (std::ssize(found.chunks) < chunks) {
         found.chunks.push_back(file->next(snapshot::Kind::Chunk, progress));
     }
@@ -63,12 +69,11 @@ std::optional<ChunkSnapshot> readChunkSnapshot(const std::filesystem::path& path
 }
 
 bool saveChunkSnapshot(const std::filesystem::path& path, std::string_view family,
-                       const std::vector<std::pair<std::string, std::string>>& keys,
-                       const Simulation& simulation, const Progress& progress) {
-    const Index chunks = simulation.chunkCount();
-    std::string header = fmt::format("family {}\ngeneration {}\nchunks {}\n", family,
-                                     simulation.generation(), chunks);
-    for (const auto& [key, value] : keys) {
+                       const ChunkSource& source, const Progress& progress) {
+    const Index chunks = source.count;
+    std::string header =
+        fmt::format("family {}\ngeneration {}\nchunks {}\n", family, source.generation, chunks);
+    for (const auto& [key, value] : source.keys) {
         header += snapshot::linesOf(key, value);
     }
     AtomicFile file(path);
@@ -77,7 +82,7 @@ bool saveChunkSnapshot(const std::filesystem::path& path, std::string_view famil
         if (progress && progress(shareOf(index, chunks))) {
             return false;
         }
-        const Chunk chunk = simulation.saveChunk(index);
+        const Chunk chunk = source.chunk(index);
         file.write(
             snapshot::framed(snapshot::Kind::Chunk,
                              snapshot::compressed({reinterpret_cast<const char*>(chunk.data()),

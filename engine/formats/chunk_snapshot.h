@@ -1,12 +1,15 @@
 #pragma once
 
-// A .tessera file that holds a simulation's own chunks. See docs/snapshots.md.
+// A .tessera file that holds a family's own keys and chunks. See docs/snapshots.md.
 
 #include "core/simulation.h"
 
 #include <filesystem>
 
 namespace tessera {
+
+/// Throws InputError.
+void requireUndamaged(bool sound);
 
 struct ChunkSnapshot {
     /// The header's lines that are the family's own, in order.
@@ -16,6 +19,8 @@ struct ChunkSnapshot {
     std::vector<std::string> chunks;
 
     Index bytes() const;
+    /// Throws InputError if it is missing or damaged.
+    Chunk chunk(Index index) const;
     /// Throws InputError unless they are a whole state of the simulation's model.
     void restore(Simulation& simulation) const;
 };
@@ -26,10 +31,16 @@ std::optional<ChunkSnapshot> readChunkSnapshot(const std::filesystem::path& path
                                                std::string_view family,
                                                const Progress& progress = {});
 
+struct ChunkSource {
+    std::vector<std::pair<std::string, std::string>> keys;
+    Index generation = 0;
+    Index count = 0;
+    std::function<Chunk(Index)> chunk;
+};
+
 /// Atomically. A value of several lines repeats its key. Returns false, leaving any old file as it
 /// was, if `progress` cancels.
 bool saveChunkSnapshot(const std::filesystem::path& path, std::string_view family,
-                       const std::vector<std::pair<std::string, std::string>>& keys,
-                       const Simulation& simulation, const Progress& progress = {});
+                       const ChunkSource& source, const Progress& progress = {});
 
 } // namespace tessera

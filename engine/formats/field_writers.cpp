@@ -17,24 +17,29 @@ void writeLayer(AtomicFile& file, const FieldSimulation& simulation, Index layer
 
 } // namespace
 
+std::string npyHeader(std::string_view type, std::span<const Index> shape) {
+    constexpr std::string_view kMagic("\x93NUMPY\x01\x00", 8);
+    constexpr std::size_t kAlignment = 64;
+    std::string header = fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}{}), }}",
+                                     type, fmt::join(shape, ", "), shape.empty() ? "" : ", ");
+    header.append(kAlignment - (kMagic.size() + 2 + header.size()) % kAlignment, ' ');
+    header.back() = '\n';
+    return std::string(kMagic) + static_cast<char>(header.size() % 256) +
+           static_cast<char>(header.size() / 256) + header;
+}
+
 void saveNpy(const std::filesystem::path& path, const FieldSimulation& simulation,
              std::span<const Index> layers) {
     const Layer& field = simulation.schema().layers[layers.front()];
     constexpr std::array kTypes{"|u1", "<i4", "<i8", "<f4", "<f8"};
-    constexpr std::string_view kMagic("\x93NUMPY\x01\x00", 8);
-    constexpr std::size_t kAlignment = 64;
-    std::string shape = layers.size() > 1 ? fmt::format("{}, ", layers.size()) : "";
+    std::vector<Index> shape(layers.size() > 1 ? 1 : 0, std::ssize(layers));
     for (int axis = kAxes - 1; axis >= 0; --axis) {
-        shape += field.shape.has.at(axis) ? fmt::format("{}, ", field.shape.size.at(axis)) : "";
+        if (field.shape.has.at(axis)) {
+            shape.push_back(field.shape.size.at(axis));
+        }
     }
-    std::string header = fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}), }}",
-                                     kTypes.at(static_cast<std::size_t>(field.storage)), shape);
-    header.append(kAlignment - (kMagic.size() + 2 + header.size()) % kAlignment, ' ');
-    header.back() = '\n';
-
     AtomicFile file(path);
-    file.write(std::string(kMagic) + static_cast<char>(header.size() % 256) +
-               static_cast<char>(header.size() / 256) + header);
+    file.write(npyHeader(kTypes.at(static_cast<std::size_t>(field.storage)), shape));
     for (const Index layer : layers) {
         writeLayer(file, simulation, layer);
     }

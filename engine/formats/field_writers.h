@@ -7,6 +7,9 @@
 
 namespace tessera {
 
+/// What comes before the cells, for a type as NumPy spells it.
+std::string npyHeader(std::string_view type, std::span<const Index> shape);
+
 // Both write atomically. The layers must have one shape.
 
 /// NumPy's format. The shape is the layers, if there are several, and then depth, height and width,

@@ -50,7 +50,7 @@ public:
 private:
     void takeKey(std::string_view key, std::string_view value) {
         if (key == "family" && value != "automaton") {
-            throw InputError(value == "stencil" || value == "membranes"
+            throw InputError(value == "stencil" || value == "membranes" || value == "arrays"
                                  ? "it holds a model's state, and no pattern"
                                  : fmt::format("a model of the family {} needs a later Tessera",
                                                inQuotes(value)));

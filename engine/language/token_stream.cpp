@@ -79,6 +79,22 @@ void TokenStream::skipBlanksAndComments() {
     }
 }
 
+Token TokenStream::scanText() {
+    const std::string_view text = source_.text();
+    Token token{Token::Kind::Text, "", at_};
+    while (++at_ < text.size() && (lexicon_.longTexts || text[at_] != '\n')) {
+        if (text[at_] == '"') {
+            ++at_;
+            return token;
+        }
+        const std::string_view pair = text.substr(at_, 2);
+        at_ += lexicon_.longTexts && (pair == R"(\")" || pair == R"(\\)") ? 1 : 0;
+        token.text += text[at_];
+    }
+    source_.fail(token.place, lexicon_.longTexts ? "this text has no closing quote"
+                                                 : "this text has no closing quote on its line");
+}
+
 Token TokenStream::scan() {
     const std::string_view text = source_.text();
     const auto skipTo = [&](std::size_t found) { at_ = std::min(found, text.size()); };
@@ -101,11 +117,7 @@ Token TokenStream::scan() {
         return upTo(Token::Kind::Name, text.find_first_not_of(kNameLetters, at_));
     }
     if (text[at_] == '"') {
-        skipTo(text.find_first_of("\"\n", at_ + 1));
-        if (text.substr(at_++, 1) != "\"") {
-            source_.fail(start, "this text has no closing quote on its line");
-        }
-        return {Token::Kind::Text, std::string(text.substr(start + 1, at_ - start - 2)), start};
+        return scanText();
     }
     for (std::string_view rest = lexicon_.symbols; !rest.empty();) {
         const std::string_view symbol = rest.substr(0, rest.find(' '));

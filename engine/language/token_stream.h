@@ -21,6 +21,8 @@ struct Lexicon {
     bool blockComments = false;
     /// With a space between each two. One that starts another must come after it.
     std::string_view symbols;
+    /// Whether a text may span lines, and hold a quote after a backslash.
+    bool longTexts = false;
 };
 
 /// Names, numbers, quoted texts and symbols. Line ends are blanks.
@@ -45,6 +47,7 @@ private:
     Token scan();
     void skipBlanksAndComments();
     std::size_t endOfNumber() const;
+    Token scanText();
 
     const SourceText& source_;
     Lexicon lexicon_;

@@ -1,4 +1,5 @@
 target_sources(tessera_engine PRIVATE
+    array_scenario.cpp
     autosave.cpp
     backends.cpp
     benchmark.cpp

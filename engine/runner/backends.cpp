@@ -98,7 +98,7 @@ Execution fastest(Execution execution) {
 
 std::unique_ptr<Simulation> instantiateOn(const Model& model, const Execution& execution,
                                           const Interrupt& interrupt) {
-    if (model.membranes() != nullptr) {
+    if (!model.hasGrid()) {
         return model.instantiate(execution);
     }
     if (execution.backend == Backend::Hybrid) {

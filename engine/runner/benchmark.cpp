@@ -1,5 +1,6 @@
 #include "runner/benchmark.h"
 
+#include "arrays/array_model.h"
 #include "compute/processor.h"
 #include "core/errors.h"
 #include "core/stopwatch.h"
@@ -24,9 +25,9 @@ struct Cancelled : std::exception {};
 constexpr double kReferenceFieldCells = 1 << 16;
 
 Index stepsFor(const Model& model) {
-    if (model.membranes() != nullptr) {
+    if (!model.hasGrid()) {
         // Most halt before.
-        return 10'000;
+        return model.arrays() != nullptr ? 100'000 : 10'000;
     }
     if (const FieldModel* fields = model.fields()) {
         constexpr Index kFieldRound = 24;
@@ -108,8 +109,10 @@ private:
         const std::unique_ptr<Simulation> simulation =
             instantiateOn(*scenario_.model, trial.execution, listen);
         scenario_.applyTo(*simulation);
-        // The first passes touch memory and load kernels.
-        simulation->advance(std::min(steps_, 2 * simulation->preferredSteps()), listen);
+        // The first passes touch memory and load kernels. An array program's may be all of it.
+        if (simulation->arrays() == nullptr) {
+            simulation->advance(std::min(steps_, 2 * simulation->preferredSteps()), listen);
+        }
         // Fields compile each way that they try.
         const double patience = (simulation->fields() != nullptr ? 6 : 2) * settings_.patience;
         for (const Stopwatch tuning;
@@ -119,12 +122,14 @@ private:
 
         std::vector<double> stepping;
         std::vector<double> halos;
+        std::vector<double> transfers;
         std::vector<double> filling;
         const Stopwatch spent;
         do {
             if (GridSimulation* grid = simulation->grid()) {
                 grid->fill(grid->extent(), {.density = 0});
             }
+            const double transferred = simulation->timings().transfer;
             const Stopwatch fill;
             scenario_.applyTo(*simulation);
             filling.push_back(fill.seconds());
@@ -139,6 +144,7 @@ private:
             });
             stepping.push_back(simulation->timings().stepping() - before.stepping());
             halos.push_back(simulation->timings().halo - before.halo);
+            transfers.push_back(simulation->timings().transfer - transferred);
             trial.work = simulation->work() - workBefore;
         } while (std::ssize(stepping) < settings_.repeats && spent.seconds() < settings_.patience);
 
@@ -147,6 +153,7 @@ private:
         trial.timedSize = size_;
         trial.seconds = median(stepping);
         trial.haloSeconds = median(halos);
+        trial.transferSeconds = median(transfers);
         trial.fillSeconds = median(filling);
         trial.spread = trial.seconds > 0 ? (*most - *least) / trial.seconds : 0;
         trial.checksum = simulation->checksum();
@@ -181,13 +188,16 @@ private:
     }
 
     void stepReference(Simulation& simulation, Trial& trial) const {
-        const Interrupt listen = [&] {
+        const Interrupt listen = [&, spent = Stopwatch()] {
             report(std::max(shareOf(trial.steps, steps_), trial.seconds / settings_.patience));
-            return false;
+            return simulation.isMidStep() && spent.seconds() > 2 * settings_.patience;
         };
         do {
             trial.steps += simulation.advance(1, listen).steps;
             trial.seconds = simulation.timings().stepping();
+            if (simulation.isMidStep()) {
+                throw Error("a step takes longer than the patience allows");
+            }
             listen();
         } while (trial.steps < steps_ && trial.seconds < settings_.patience &&
                  !simulation.hasStopped());
@@ -223,8 +233,13 @@ private:
                 small.start({backend > Backend::Cuda ? Backend::OpenMp : backend});
             other->advance(trial.steps);
             trial.check =
-                other->checksum() == simulation->checksum() ? Check::Checksum : Check::Failed;
+                other->checksum() == simulation->checksum() ? Check::Checksum : mismatch();
         }
+    }
+
+    Check mismatch() const {
+        const ArrayModel* program = scenario_.model->arrays();
+        return program != nullptr && program->hasProducts() ? Check::None : Check::Failed;
     }
 
     /// Every trial is held against the first that ran.
@@ -236,7 +251,7 @@ private:
         const Check method = trial.checksum ? Check::Checksum : Check::LightCones;
         const bool agrees = trial.checksum ? trial.checksum == witness_->checksum
                                            : agreesOnLightCones(scenario_, witness_->execution);
-        trial.check = agrees ? method : Check::Failed;
+        trial.check = agrees ? method : mismatch();
         if (witness_->check == Check::None) {
             witness_->check = trial.check;
         }

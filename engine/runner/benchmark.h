@@ -14,7 +14,7 @@ struct BenchmarkSettings {
 };
 
 enum class Check {
-    /// There was nothing to compare with.
+    /// There was nothing to compare with, or BLAS may have rounded differently.
     None,
     Checksum,
     /// See light_cone.h. For a `reference` that could not make every step.
@@ -27,6 +27,8 @@ struct Trial {
     Execution execution;
     /// One for each axis.
     std::vector<Index> size;
+    /// Only where one report has several programs.
+    std::string program;
     /// Why it could not run. Everything below is then empty.
     std::string problem;
     /// Whether the problem is an InputError.
@@ -41,6 +43,8 @@ struct Trial {
     /// A part of `seconds`.
     double haloSeconds = 0;
     double fillSeconds = 0;
+    /// An array program's, which is no part of `seconds`.
+    double transferSeconds = 0;
     /// The slowest repeat less the fastest, as a share of the median.
     double spread = 0;
     /// Only after every step on the whole grid.

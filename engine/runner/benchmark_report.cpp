@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <utility>
 
 namespace tessera {
 namespace {
@@ -27,8 +28,9 @@ Index sideOf(const std::vector<Index>& sides, std::size_t axis) {
     return axis < sides.size() ? sides[axis] : std::min<Index>(1, std::ssize(sides));
 }
 
-std::string csvDepths(const Trial& trial) {
-    return fmt::format(",{},{}\n", sideOf(trial.size, 2), sideOf(trial.timedSize, 2));
+std::string csvEnding(const Trial& trial) {
+    return fmt::format(",{},{},{:.6g},{}\n", sideOf(trial.size, 2), sideOf(trial.timedSize, 2),
+                       trial.transferSeconds, trial.program);
 }
 
 std::string csvRow(const Trial& trial, const std::vector<Trial>& trials) {
@@ -62,8 +64,8 @@ std::string_view nameOf(Check check) {
 std::optional<double> speedUp(const Trial& trial, Backend baseline,
                               const std::vector<Trial>& trials) {
     for (const Trial& other : trials) {
-        if (other.execution.backend == baseline && other.size == trial.size && other.rate() > 0 &&
-            trial.rate() > 0) {
+        if (other.execution.backend == baseline && other.size == trial.size &&
+            other.program == trial.program && other.rate() > 0 && trial.rate() > 0) {
             return trial.rate() / other.rate();
         }
     }
@@ -92,7 +94,11 @@ std::string benchmarkTable(const std::vector<Trial>& trials) {
         "{:<13} {:<27} {:>6} {:>9} {:>6} {:>9} {:>7} {:>12} {:>9}  {}\n";
     std::string table = fmt::format(kRow, "size", "backend", "steps", "evolve", "spread",
                                     "updates/s", "skipped", "vs reference", "vs serial", "check");
+    std::string_view program;
     for (const Trial& trial : trials) {
+        if (std::exchange(program, trial.program) != trial.program) {
+            table += fmt::format("\n{}\n", program);
+        }
         if (!trial.problem.empty()) {
             table += problemRow(trial);
             continue;
@@ -100,13 +106,17 @@ std::string benchmarkTable(const std::vector<Trial>& trials) {
         const std::string part = trial.timedSize == trial.size
                                      ? ""
                                      : fmt::format(" (timed on {})", formatSides(trial.timedSize));
-        table += fmt::format(kRow, formatSides(trial.size), labelOf(trial.execution), trial.steps,
-                             formatSeconds(trial.seconds),
-                             trial.spread > 0 ? fmt::format("{:.0f}%", 100 * trial.spread) : "-",
-                             formatRate(trial.rate()), formatShare(trial.work.skippedShare()),
-                             formatSpeedUp(speedUp(trial, Backend::Reference, trials)),
-                             formatSpeedUp(speedUp(trial, Backend::Serial, trials)),
-                             std::string(nameOf(trial.check)) + part);
+        table += fmt::format(
+            kRow, formatSides(trial.size), labelOf(trial.execution), trial.steps,
+            formatSeconds(trial.seconds),
+            trial.spread > 0 ? fmt::format("{:.0f}%", 100 * trial.spread) : "-",
+            formatRate(trial.rate()), formatShare(trial.work.skippedShare()),
+            formatSpeedUp(speedUp(trial, Backend::Reference, trials)),
+            formatSpeedUp(speedUp(trial, Backend::Serial, trials)),
+            std::string(nameOf(trial.check)) + part +
+                (trial.transferSeconds > 0
+                     ? fmt::format(" (and {} of transfers)", formatSeconds(trial.transferSeconds))
+                     : ""));
     }
     return table;
 }
@@ -135,15 +145,15 @@ std::string benchmarkCsv(const std::vector<Trial>& trials,
         "width,height,backend,threads,schedule,steps,timed_width,timed_height,fill_seconds,"
         "evolve_seconds,spread,cell_updates_per_second,speedup_over_reference,"
         "speedup_over_serial,checksum,check,problem,skipped_share,halo_seconds,ranks,rank_backend,"
-        "scaling,efficiency,depth,timed_depth\n";
+        "scaling,efficiency,depth,timed_depth,transfer_seconds,program\n";
     for (const Trial& trial : trials) {
-        csv += csvRow(trial, trials) + ",," + csvDepths(trial);
+        csv += csvRow(trial, trials) + ",," + csvEnding(trial);
     }
     for (const ScalingStudy& study : studies) {
         for (const Trial& trial : study.trials) {
             csv += fmt::format("{},{},{}", csvRow(trial, trials), nameOf(study.kind),
                                csvNumber(study.efficiency(trial))) +
-                   csvDepths(trial);
+                   csvEnding(trial);
         }
     }
     return csv;

@@ -17,6 +17,7 @@ Region boundsOf(const Model& model, const FieldView& view);
 std::vector<GridPart> partsOf(const Simulation& simulation, const FieldView& view);
 
 /// One for each axis of the model's grid. Of a membrane system, its objects and its rules.
+/// Of an array program, its input n, if that was set.
 std::vector<Index> sidesOf(const Model& model);
 
 /// For a request that may have been made before another kind of model was opened. Both throw
@@ -41,6 +42,16 @@ auto& membranesOf(auto& simulation) {
     }
     return *simulation.membranes();
 }
+
+auto& arraysOf(auto& simulation) {
+    if (simulation.arrays() == nullptr) {
+        throw InputError("this model is no array program");
+    }
+    return *simulation.arrays();
+}
+
+/// What Work::updates counts, in the plural.
+std::string_view workUnitOf(const Model& model, std::string_view ofCells);
 
 /// Whether they differ at most in their settings.
 bool runAlike(const Model& one, const Model& other);

@@ -57,25 +57,6 @@ Recipe recipeOfKeys(const ChunkSnapshot& saved, const std::string& name) {
     return recipe;
 }
 
-void refuseOtherOptions(const ModelOptions& options, const std::optional<Design>& fresh) {
-    const bool isFormula = fresh == Design::Cells || fresh == Design::Tissue;
-    for (const auto& [name, given] :
-         {std::pair{"--rule", options.rule.has_value()},
-          {"--size", options.size.has_value()},
-          {"--edges", options.edges.has_value()},
-          {"--random", options.density.has_value()},
-          {"--preset", options.preset.has_value()},
-          {"--start", !options.starts.empty()},
-          {"--set", !options.parameters.empty() && fresh != Design::Factor},
-          {"--design", options.design && !isFormula}}) {
-        if (given) {
-            throw InputError(
-                fmt::format("{} does not apply to {}", name,
-                            fresh ? "this membrane system" : "a snapshot of membranes"));
-        }
-    }
-}
-
 } // namespace
 
 std::vector<std::string> shippedSystems() {
@@ -103,7 +84,7 @@ std::optional<Scenario> loadMembraneScenario(const ModelOptions& options,
                                              const Progress& progress) {
     const std::filesystem::path path = options.source.value_or("");
     if (std::optional<ChunkSnapshot> found = readChunkSnapshot(path, kMembraneFamily, progress)) {
-        refuseOtherOptions(options, std::nullopt);
+        options.allowOnly({"--seed"}, "a snapshot of membranes");
         const auto saved = std::make_shared<const ChunkSnapshot>(std::move(*found));
         return Scenario{.model = std::make_shared<MembraneModel>(recipeOfKeys(*saved, path)),
                         .generation = saved->generation,
@@ -111,7 +92,10 @@ std::optional<Scenario> loadMembraneScenario(const ModelOptions& options,
                         .bytes = [saved] { return saved->bytes(); }};
     }
     if (std::optional<Recipe> recipe = findRecipe(path, options)) {
-        refuseOtherOptions(options, recipe->design);
+        const bool isFormula = recipe->design == Design::Cells || recipe->design == Design::Tissue;
+        options.allowOnly({"--seed", isFormula ? "--design" : "",
+                           recipe->design == Design::Factor ? "--set" : ""},
+                          "this membrane system");
         return scenarioOf(
             std::make_shared<MembraneModel>(std::move(*recipe), [&](const std::string& name) {
                 return readSource(path.parent_path() / name);
@@ -136,7 +120,10 @@ bool saveMembraneSnapshot(const std::filesystem::path& path, const MembraneModel
     for (const auto& [name, text] : recipe.includes) {
         keys.insert(keys.end(), {{"include", name}, {"definition", text}});
     }
-    return saveChunkSnapshot(path, kMembraneFamily, keys, simulation, progress);
+    return saveChunkSnapshot(path, kMembraneFamily,
+                             {keys, simulation.generation(), simulation.chunkCount(),
+                              [&](Index index) { return simulation.saveChunk(index); }},
+                             progress);
 }
 
 } // namespace tessera

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "arrays/array_simulation.h"
 #include <utility>
 
 namespace tessera {
@@ -20,6 +21,14 @@ constexpr auto kMeasurementTime = 100ms;
 constexpr auto kTaskDelay = 200ms;
 constexpr auto kLongestLull = 500ms;
 constexpr double kProgressSeconds = 0.05;
+
+std::string endingOf(const Simulation& simulation) {
+    if (simulation.arrays() != nullptr) {
+        return "the program has ended after step ";
+    }
+    return simulation.membranes() != nullptr ? "the system has halted after step "
+                                             : "the model's stop condition holds at step ";
+}
 
 } // namespace
 
@@ -264,20 +273,21 @@ void Runner::stepBatch() {
         if (betweenPasses || jobsWaiting_) {
             return true;
         }
-        refreshViews();
+        if (!simulation.isMidStep()) {
+            refreshViews();
+        }
         publish();
         return false;
     });
 
-    if (made == 0 && simulation.hasStopped()) {
+    // A step that was stopped halfway has had the simulation replaced.
+    const Simulation& after = session_.simulation();
+    if (made == 0 && after.hasStopped()) {
         halt();
-        session_.notify((simulation.membranes() != nullptr
-                             ? "the system has halted after step "
-                             : "the model's stop condition holds at step ") +
-                        formatCount(simulation.generation()));
+        session_.notify(endingOf(after) + formatCount(after.generation()));
     } else if (playing_) {
         pacer_.made(made);
-    } else if (goal_ && simulation.generation() >= goal_->to) {
+    } else if (goal_ && after.generation() >= goal_->to) {
         halt();
     }
     if (!stepping() || Clock::now() - measuringSince_ >= kMeasurementTime) {
@@ -313,6 +323,12 @@ void Runner::takeCensus() {
     const Simulation& simulation = session_.simulation();
     census_ = simulation.grid() != nullptr ? simulation.grid()->census() : Census{};
     reports_ = simulation.grid() != nullptr ? Values{} : simulation.values();
+    shapes_.clear();
+    if (const ArraySimulation* arrays = simulation.arrays()) {
+        for (Index layer = 0; layer < std::ssize(arrays->shown()); ++layer) {
+            shapes_.push_back(arrays->shapeOf(layer));
+        }
+    }
 }
 
 Clock::time_point Runner::refreshProbe() {
@@ -327,6 +343,14 @@ Clock::time_point Runner::refreshProbe() {
     }
     probedFor_ = {cell, session_.version()};
     probed_.reset();
+    sight_.clear();
+    if (const ArraySimulation* arrays = session_.simulation().arrays();
+        arrays != nullptr && cell.box.cells() > 0) {
+        const Triple& at = cell.box.first;
+        probeThrottle_.run([&] {
+            sight_ = arrays->sightAt({.layer = cell.layer, .position = at[2]}, {at[0], at[1]});
+        });
+    }
     const FieldSimulation* fields = session_.simulation().fields();
     if (fields != nullptr && cell.layer < std::ssize(fields->schema().layers) &&
         cell.box.within(fields->schema().layers[cell.layer].shape.box()).cells() > 0) {
@@ -359,8 +383,10 @@ void Runner::publish(bool settled) {
         .parts = partsOf(session_.simulation(), {}),
         .census = census_,
         .reports = reports_,
+        .shapes = shapes_,
         .censusGeneration = censusVersion_.second,
         .probed = probed_,
+        .sight = sight_,
         .undoLabel = history.cursor() > 0 ? history.current().label : "",
         .redoLabel =
             history.cursor() < history.last() ? history.at(history.cursor() + 1).label : "",

@@ -51,7 +51,7 @@ public:
 
     void request(View view, const Viewport& viewport, Residence residence);
     /// Has the status tell the value of this cell of a field, as it changes. An empty box ends
-    /// that.
+    /// that. For an array program, it is a point of the frame, and the view's position.
     void probe(const FieldPiece& cell);
     /// Valid until the next call for that view.
     const Frame& latestFrame(View view) { return feed(view).latest(); }
@@ -113,7 +113,9 @@ private:
     Clock::time_point lastJobAt_;
     Census census_;
     Values reports_;
+    std::vector<std::vector<Index>> shapes_;
     std::optional<double> probed_;
+    std::string sight_;
     std::pair<FieldPiece, std::pair<Index, Index>> probedFor_;
     Throttle probeThrottle_{0.05, 0.01};
     std::pair<Index, Index> censusVersion_;

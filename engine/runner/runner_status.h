@@ -24,9 +24,12 @@ struct Status {
     Census census;
     /// Of a model without states: its values, at the same generation.
     Values reports;
+    /// Of an array program's shown arrays.
+    std::vector<std::vector<Index>> shapes;
     Index censusGeneration = 0;
     /// See Runner::probe.
     std::optional<double> probed;
+    std::string sight;
     /// Empty if there is nothing to undo or redo.
     std::string undoLabel;
     std::string redoLabel;

@@ -4,6 +4,7 @@
 #include "core/choice.h"
 #include "formats/grid_suffix.h"
 #include "formats/pattern_library.h"
+#include "runner/array_scenario.h"
 #include "runner/backends.h"
 #include "runner/field_scenario.h"
 #include "runner/membrane_scenario.h"
@@ -100,6 +101,24 @@ void addLiveCells(GridSimulation& grid, const Bitmap& piece) {
 
 } // namespace
 
+void ModelOptions::allowOnly(const std::vector<std::string_view>& allowed,
+                             std::string_view subject) const {
+    for (const auto& [name, given] : {std::pair{"--rule", rule.has_value()},
+                                      {"--size", size.has_value()},
+                                      {"--edges", edges.has_value()},
+                                      {"--random", density.has_value()},
+                                      {"--seed", seed.has_value()},
+                                      {"--preset", preset.has_value()},
+                                      {"--start", !starts.empty()},
+                                      {"--set", !parameters.empty()},
+                                      {"--design", design.has_value()},
+                                      {"--call", call.has_value()}}) {
+        if (given && std::ranges::count(allowed, name) == 0) {
+            throw InputError(fmt::format("{} does not apply to {}", name, subject));
+        }
+    }
+}
+
 Scenario soupScenario(const std::shared_ptr<const Model>& model, const Soup& soup) {
     return {.model = model, .fill = [soup, extent = model->grid().extent](Simulation& simulation) {
                 if (soup.density > 0) {
@@ -119,7 +138,7 @@ Scenario scenarioOf(Pattern pattern, const ModelOptions& options) {
 }
 
 std::optional<Scenario> loadModelScenario(const ModelOptions& options, const Progress& progress) {
-    for (const auto load : {loadMembraneScenario, loadFieldScenario}) {
+    for (const auto load : {loadArrayScenario, loadMembraneScenario, loadFieldScenario}) {
         if (std::optional<Scenario> scenario = load(options, progress)) {
             return scenario;
         }

@@ -40,6 +40,11 @@ struct ModelOptions {
     std::vector<std::pair<std::string, std::string>> starts;
     /// Which system solves a formula.
     std::optional<std::string> design;
+    /// Which function of an array program runs.
+    std::optional<std::string> call;
+
+    /// Throws InputError if any other option was given.
+    void allowOnly(const std::vector<std::string_view>& allowed, std::string_view subject) const;
 };
 
 /// Nothing if the source is a pattern, or there is none. Throws InputError.

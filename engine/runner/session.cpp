@@ -73,15 +73,17 @@ Index Session::advance(Index steps, const Interrupt& interrupt) {
         steps = std::min(steps, stepsToFrame_);
     }
 
+    const Simulation* const stepped = &simulation();
     const Timings before = simulation().timings();
     const Work workBefore = simulation().work();
     const Index made = timeline_->advance(steps, interrupt).steps;
     const Timings& after = simulation().timings();
     // An abandoned pass would make the backend look slower than it is.
-    if (made > 0) {
+    if (made > 0 && &simulation() == stepped) {
         costs_.steps += made;
         costs_.evolve += after.evolve - before.evolve;
         costs_.halo += after.halo - before.halo;
+        costs_.transfer += after.transfer - before.transfer;
         costs_.work = costs_.work + (simulation().work() - workBefore);
         unsavedSeconds_ += after.stepping() - before.stepping();
     }

@@ -10,6 +10,8 @@ struct StepCosts {
     Index steps = 0;
     double evolve = 0;
     double halo = 0;
+    /// See Timings::transfer.
+    double transfer = 0;
     /// Recording, and waiting for the encoder.
     double output = 0;
     Work work;

@@ -9,6 +9,8 @@
 
 #include <zstd.h>
 
+#include "arrays/array_simulation.h"
+#include "runner/array_scenario.h"
 #include <atomic>
 #include <future>
 
@@ -84,6 +86,9 @@ double snapshotBytes(const Simulation& simulation) {
     if (const MembraneSimulation* membranes = simulation.membranes()) {
         return membranes->stateBytes();
     }
+    if (const ArraySimulation* arrays = simulation.arrays()) {
+        return arrays->stateBytes();
+    }
     return stateBytes(simulation.grid()->extent(), simulation.grid()->stateCount());
 }
 
@@ -91,6 +96,9 @@ bool saveState(const std::filesystem::path& path, const Model& model, const Simu
                const std::vector<std::string>& comments, const Progress& progress) {
     if (const MembraneModel* system = model.membranes()) {
         return saveMembraneSnapshot(path, *system, simulation, progress);
+    }
+    if (const ArrayModel* program = model.arrays()) {
+        return saveArraySnapshot(path, *program, simulation.generation(), progress);
     }
     return model.fields() != nullptr
                ? saveFieldSnapshot(path, *model.fields(), *simulation.fields(), progress)

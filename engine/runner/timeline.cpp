@@ -75,21 +75,26 @@ void Timeline::switchTo(const Execution& execution, const Progress& progress) {
 
 Advance Timeline::advance(Index steps, const Interrupt& interrupt) {
     const double before = simulation_->timings().stepping();
-    const auto noteRun = [&, first = simulation_->generation()] {
+    const auto settle = [&, first = simulation_->generation()] {
         if (simulation_->generation() > first) {
             history_.addRun(simulation_->generation(), simulation_->timings().stepping() - before);
+        }
+        if (simulation_->isMidStep()) {
+            rebuild(history_.cursor(), {});
         }
     };
     try {
         const Advance made = simulation_->advance(steps, interrupt);
-        noteRun();
+        settle();
         return made;
     } catch (const BlowUpError&) {
         rebuild(history_.cursor(), {});
         throw;
-    } catch (const InputError&) {
-        // The steps before the one that did not fit still stand.
-        noteRun();
+    } catch (const DeviceError&) {
+        throw;
+    } catch (...) {
+        // The steps before the one that failed still stand.
+        settle();
         throw;
     }
 }

@@ -23,7 +23,7 @@ public:
     std::vector<std::string> takeNotices();
 
     void switchTo(const Execution& execution, const Progress& progress = {});
-    /// After a BlowUpError, it is where it was before the call.
+    /// After a BlowUpError, it is where it was before the call. It is never left mid-step.
     Advance advance(Index steps, const Interrupt& interrupt = {});
     void endRun() { history_.endRun(); }
     /// See History::add for `stroke`.

@@ -5,6 +5,7 @@
 #include "fields/field_simulation.h"
 #include "formats/field_readers.h"
 #include "picture/colour_map.h"
+#include "runner/array_scenario.h"
 #include "runner/benchmark.h"
 #include "runner/membrane_scenario.h"
 #include "stencils/model_library.h"
@@ -98,8 +99,8 @@ private slots:
         press("Ctrl+L");
         waitFor([&] { return find<QListWidget>("library-list").count() > 0; });
         const QStringList pictures = QDir(":/resources/thumbnails").entryList();
-        QCOMPARE(pictures.size(),
-                 std::ssize(stencil::shippedModels()) + std::ssize(shippedSystems()));
+        QCOMPARE(pictures.size(), std::ssize(stencil::shippedModels()) +
+                                      std::ssize(shippedSystems()) + std::ssize(shippedPrograms()));
         retype(find<QLineEdit>("library-search"), "pearson\r");
         waitFor([&] { return document().title() == "gray-scott"; });
         settle();

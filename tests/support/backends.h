@@ -28,7 +28,9 @@ inline std::string whyMissing(const Execution& execution) {
     if (execution.instructionSet && !isSupported(*execution.instructionSet)) {
         return "this processor lacks the instruction set";
     }
-    return execution.backend == Backend::Cuda ? gpu().problem : "";
+    const bool needsGpu = execution.backend == Backend::Cuda ||
+                          (execution.backend == Backend::Hybrid && execution.devices.empty());
+    return needsGpu ? gpu().problem : "";
 }
 
 } // namespace tessera::test

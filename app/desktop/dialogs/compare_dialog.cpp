@@ -10,6 +10,7 @@
 #include "runner/benchmark_report.h"
 #include "runner/field_scenario.h"
 
+#include "runner/array_scenario.h"
 #include <QBoxLayout>
 #include <QBuffer>
 #include <QLineEdit>
@@ -38,10 +39,16 @@ BenchmarkSettings quickSettings(const Session& session, const std::vector<int>& 
 std::vector<Trial> compareFromPresent(Session& session, const Progress& progress) {
     // A system that has halted has no more steps to time.
     const Timeline& timeline = session.timeline();
-    const bool halted =
-        timeline.model()->membranes() != nullptr && session.simulation().hasStopped();
+    const bool halted = !timeline.model()->hasGrid() && session.simulation().hasStopped();
     return compareBackends(halted ? timeline.history().snapshotAt(0) : timeline.present(),
                            quickSettings(session, {}), progress);
+}
+
+/// A program's size is its input n.
+bool isSized(const Model& model) {
+    return model.hasGrid() ||
+           (model.arrays() != nullptr && std::ranges::count(model.arrays()->signature().inputs, "n",
+                                                            &array::Signature::Input::name) > 0);
 }
 
 QStringList itemsOf(const QLineEdit& field) {
@@ -104,7 +111,10 @@ QLayout* CompareDialog::makeSweepFields() {
             ? "32, 64, 128, 256"
             : (document_.fields() != nullptr ? "256, 1024, 4096" : "256, 1024, 4096, 16384"));
     sizes_->setObjectName("sizes");
-    sizes_->setEnabled(document_.membranes() == nullptr);
+    sizes_->setEnabled(isSized(*document_.status().model));
+    if (document_.arrays() != nullptr) {
+        sizes_->setText("32, 64, 128");
+    }
     threads_ = new QLineEdit(threads.join(", "));
     threads_->setObjectName("thread-counts");
 
@@ -160,15 +170,15 @@ CompareDialog::Benchmark CompareDialog::sweep() const {
     std::sort(threads.begin(), threads.end());
     return [sizes, threads](Session& session, const Progress& progress) {
         const Model& model = *session.timeline().model();
-        if (model.membranes() != nullptr) {
-            // It has only one size.
+        if (!isSized(model)) {
             return compareBackends(session.timeline().history().snapshotAt(0),
                                    quickSettings(session, threads), progress);
         }
         const ScenarioOfSize resized = [&](const std::vector<Index>& sides) {
-            return resizedScenario(*model.fields(), sides);
+            return model.arrays() != nullptr ? scenarioOfSize(model.arrays()->recipe(), sides)
+                                             : resizedScenario(*model.fields(), sides);
         };
-        return sweepSizes(model.fields() != nullptr
+        return sweepSizes(!model.hasStates()
                               ? resized
                               : ofAnySize({.rule = model.name(),
                                            .edges = std::string(nameOf(model.grid().edges))}),
@@ -211,10 +221,9 @@ void CompareDialog::showTrials(const std::vector<Trial>& trials) {
     if (kind_ == Kind::Backends) {
         const Model& model = *document_.status().model;
         bars_->setBars(trialBars(trials),
-                       qt(model.membranes() != nullptr
-                              ? "Firings a second, on a log scale: " + model.name()
-                              : "Cell updates a second, on a log scale: " + model.name() + " on " +
-                                    formatSides(sidesOf(model))));
+                       sentence(workUnitOf(model, "cell updates")) +
+                           qt(" a second, on a log scale: " + model.name() +
+                              (model.hasGrid() ? " on " + formatSides(sidesOf(model)) : "")));
     } else {
         bySize_->setData(rateBySize(trials));
         byThreads_->setData(rateByThreads(trials));

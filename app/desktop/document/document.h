@@ -5,6 +5,7 @@
 #include "runner/flat_picture.h"
 #include "runner/runner.h"
 
+#include "arrays/array_model.h"
 #include <QObject>
 
 namespace tessera {
@@ -49,6 +50,8 @@ public:
     const FieldModel* fields() const { return status_.model->fields(); }
     /// Null unless it is a membrane system.
     const MembraneModel* membranes() const { return status_.model->membranes(); }
+    /// Null unless it is an array program.
+    const ArrayModel* arrays() const { return status_.model->arrays(); }
     bool hasStates() const { return status_.model->hasStates(); }
     Region bounds() const { return boundsOf(*status_.model, view_); }
     /// See `wholeOf`. While stepping, it lags a little.
@@ -121,6 +124,10 @@ public:
     void lookAt(std::optional<Point> cell);
     void inspectMembraneAt(Point cell);
 
+    /// An array program starts again, as it does when `applyText` changes it.
+    void changeProgram(const std::string& purpose,
+                       const std::function<array::Recipe(const ArrayModel&)>& change);
+
     void changeModel(std::shared_ptr<const Model> model);
     /// `adjust` is given the execution of the moment, on the stepping thread.
     void changeExecution(const std::function<void(Execution&)>& adjust);
@@ -162,6 +169,8 @@ private:
     void followFields(const Model& old);
     void showAsModelSays(const Model& model);
     void refreshInspection();
+    /// On the stepping thread.
+    void restartAs(Session& session, std::shared_ptr<const ArrayModel> program);
     void rename(const QString& title, const QString& path);
 
     Status status_;

@@ -22,6 +22,11 @@ void Document::followFields(const Model& old) {
         return before.grid == after.grid && before.view == after.view &&
                before.brush == after.brush && sameLayer(view_.layer) && sameLayer(brush_.layer);
     };
+    if (arrays() != nullptr && old.arrays() != nullptr &&
+        std::ranges::equal(arrays()->shown(), old.arrays()->shown(), {}, &array::Shown::name,
+                           &array::Shown::name)) {
+        return;
+    }
     if (fields() == nullptr || old.fields() == nullptr ||
         !keeps(old.fields()->schema(), fields()->schema())) {
         showAsModelSays(*status_.model);
@@ -66,9 +71,16 @@ void Document::setParameters(const std::string& label, std::map<std::string, dou
 
 void Document::applyText(const std::string& text, bool onlyCheck,
                          const std::function<void(const std::optional<TextProblem>&)>& then) {
-    const auto job = [=, slow = onlyCheck ? nullptr : mayTakeLong("compiling")](Session& session,
-                                                                                const Progress&) {
+    const auto job = [=, this, slow = onlyCheck ? nullptr : mayTakeLong("compiling")](
+                         Session& session, const Progress&) {
         try {
+            if (const ArrayModel* program = session.timeline().model()->arrays()) {
+                const auto edited = program->edited(text, program->name());
+                if (!onlyCheck) {
+                    restartAs(session, edited);
+                }
+                return std::optional<TextProblem>();
+            }
             const FieldModel& model = fieldsOf(*session.timeline().model());
             const std::shared_ptr<const FieldModel> edited = model.edited(text);
             if (!onlyCheck && edited->recipe() != model.recipe()) {

@@ -8,6 +8,7 @@
 #include "stencils/model_library.h"
 #include "stencils/stencil_model.h"
 
+#include "runner/array_scenario.h"
 #include <QDirIterator>
 #include <QStandardPaths>
 
@@ -49,10 +50,11 @@ LibraryEntry entryOfModel(const QString& source, const Model& model, const QImag
                        .title = QFileInfo(source).completeBaseName(),
                        .thumbnail = thumbnail,
                        .isModel = true};
-    if (const MembraneModel* system = model.membranes()) {
+    if (!model.hasGrid()) {
+        const ArrayModel* program = model.arrays();
         entry.title = sentence(entry.title.replace('-', ' ').toStdString());
-        entry.credit = "Membrane system";
-        entry.description = qt(system->about());
+        entry.credit = program != nullptr ? "Array program" : "Membrane system";
+        entry.description = qt(program != nullptr ? program->about() : model.membranes()->about());
     } else {
         const FieldSchema& schema = model.fields()->schema();
         entry.title = schema.title.empty() ? entry.title : qt(schema.title);
@@ -86,8 +88,8 @@ LibraryEntry entryOfFile(const QFileInfo& file) {
 } // namespace
 
 QStringList patternFileFilters() {
-    return {"*.rle",    "*.tessera", "*.cells",   "*.lif", "*.life", "*.mc", "*.mcl",
-            "*.rle.gz", "*.mc.gz",   "*.stencil", "*.vti", "*.pli",  "*.cnf"};
+    return {"*.rle",    "*.tessera", "*.cells",   "*.lif", "*.life", "*.mc",  "*.mcl",
+            "*.rle.gz", "*.mc.gz",   "*.stencil", "*.vti", "*.pli",  "*.cnf", "*.mo"};
 }
 
 QString gollyPatternFolder() {
@@ -107,6 +109,11 @@ std::vector<LibraryEntry> scanLibrary(const QString& folder, const std::atomic<b
         for (const std::string& name : shippedSystems()) {
             entries.push_back(entryOfModel(qt(name), *shippedSystem(name),
                                            QImage(qt(":/resources/thumbnails/" + name + ".png"))));
+        }
+        for (const EmbeddedFile& file : shippedPrograms()) {
+            const QString name = QFileInfo(qt(file.name)).completeBaseName();
+            entries.push_back(entryOfModel(name, ArrayModel(shippedProgram(name.toStdString())),
+                                           QImage(":/resources/thumbnails/" + name + ".png")));
         }
         for (const EmbeddedFile& file : shippedPatterns()) {
             entries.push_back(entryOf(QFileInfo(qt(file.name)).completeBaseName(),

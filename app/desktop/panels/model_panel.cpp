@@ -10,6 +10,7 @@
 #include <QPushButton>
 #include <QVBoxLayout>
 
+#include "desktop/panels/program_controls.h"
 #include <cmath>
 
 namespace tessera {
@@ -24,11 +25,17 @@ void deleteWidgetsOf(QLayout& layout) {
 /// For a moment, they may be those of the last model.
 std::map<std::string, double> reportsOf(const Document& document) {
     std::map<std::string, double> reports;
+    if (document.fields() == nullptr && document.arrays() == nullptr) {
+        return reports;
+    }
     for (const auto& [name, value] : document.status().reports) {
-        if (const double* number = std::get_if<double>(&value);
-            number != nullptr && document.fields() != nullptr) {
-            reports[name] = *number;
-        }
+        std::visit(
+            [&, &key = name](const auto& held) {
+                if constexpr (std::is_arithmetic_v<std::decay_t<decltype(held)>>) {
+                    reports[key] = static_cast<double>(held);
+                }
+            },
+            value);
     }
     return reports;
 }
@@ -69,6 +76,8 @@ QLayout* ModelPanel::makeButtons() {
     connect(restart, &QPushButton::clicked, this, [this] {
         document_.editFields("Start Values", [](const FieldSchema&) { return restartEdit(); });
     });
+    connect(&document_, &Document::modelReplaced, restart,
+            [this, restart] { restart->setVisible(document_.fields() != nullptr); });
     auto* text = new QPushButton(themedIcon("pencil"), "Edit Text");
     connect(text, &QPushButton::clicked, this, &ModelPanel::textWanted);
     auto* row = new QHBoxLayout;
@@ -82,12 +91,17 @@ QLayout* ModelPanel::makeButtons() {
 void ModelPanel::rebuild() {
     constexpr qsizetype kLongestAbout = 400;
     deleteWidgetsOf(*parameters_);
+    QString about;
     if (const FieldModel* model = document_.fields()) {
-        const QString about = qt(model->schema().about);
-        about_->setText(about.size() > kLongestAbout ? about.left(kLongestAbout) + "…" : about);
-        about_->setVisible(!about.isEmpty());
+        about = qt(model->schema().about);
         parameters_->addWidget(new ParameterControls(document_));
+    } else if (const ArrayModel* program = document_.arrays()) {
+        about = qt(program->about());
+        parameters_->addWidget(new ProgramControls(document_));
+        traces_.clear();
     }
+    about_->setText(about.size() > kLongestAbout ? about.left(kLongestAbout) + "…" : about);
+    about_->setVisible(!about.isEmpty());
 }
 
 void ModelPanel::record() {

@@ -12,7 +12,8 @@ namespace tessera {
 
 class Plot;
 
-/// A model with fields: what is shown of it, its parameters, and a chart of each report.
+/// A model with fields, or an array program: what is shown of it, its parameters, and a chart of
+/// each report.
 class ModelPanel final : public QScrollArea {
     Q_OBJECT
 

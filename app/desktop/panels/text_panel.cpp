@@ -23,6 +23,11 @@ constexpr auto kStencilKeywords =
     "model about grid edges param preset const function field step report stop show paint pace let "
     "if then else for in and or not when every with along staggered red black torus plane noflux "
     "f32 f64 u8 i32 i64";
+constexpr auto kModelicaKeywords = "package function parallel parkernel parglobal parlocal "
+                                   "constant input output protected algorithm "
+                                   "for parfor in loop while if then elseif else end break return "
+                                   "and or not true false annotation "
+                                   "Integer Real Boolean";
 constexpr auto kKernelKeywords = "struct template class static constexpr const return using "
                                  "namespace void bool int unsigned float double Whole";
 
@@ -30,14 +35,13 @@ constexpr auto kKernelKeywords = "struct template class static constexpr const r
 
 TextPanel::TextPanel(Document& document)
     : document_(document), page_(new QComboBox), pages_(new QStackedWidget),
-      editor_(new CodeEditor(QString(kStencilKeywords).split(' '), "#")),
-      kernel_(new CodeEditor(QString(kKernelKeywords).split(' '), "//")),
-      message_(plainLabel("text-message")), apply_(new QPushButton(themedIcon("play"), "Apply")),
-      revert_(new QPushButton("Revert")) {
+      editor_(new CodeEditor), kernel_(new CodeEditor), message_(plainLabel("text-message")),
+      apply_(new QPushButton(themedIcon("play"), "Apply")), revert_(new QPushButton("Revert")) {
     constexpr int kCheckMilliseconds = 400;
     editor_->setObjectName("model-editor");
     kernel_->setObjectName("kernel-text");
     kernel_->setReadOnly(true);
+    kernel_->setLanguage(QString(kKernelKeywords).split(' '), "//");
     pages_->addWidget(editor_);
     pages_->addWidget(kernel_);
     message_->setWordWrap(true);
@@ -62,10 +66,10 @@ TextPanel::TextPanel(Document& document)
 QLayout* TextPanel::makeButtons() {
     page_->setObjectName("text-page");
     page_->addItems({"Model", "CPU kernel", "CUDA kernel"});
-    apply_->setToolTip("Go on from the present state with this text (Ctrl+Return)");
+    apply_->setToolTip("Run this text (Ctrl+Return)");
     revert_->setToolTip("Go back to the text that is running");
     auto* save = new QPushButton("Save…");
-    save->setToolTip("Save the text alone, as a .stencil file");
+    save->setToolTip("Save the text alone, as a .stencil or .mo file");
     connect(page_, &QComboBox::currentIndexChanged, this, &TextPanel::showPage);
     connect(apply_, &QPushButton::clicked, this, [this] { submit(false); });
     connect(revert_, &QPushButton::clicked, this, &TextPanel::revert);
@@ -86,7 +90,12 @@ QLayout* TextPanel::makeButtons() {
 
 void TextPanel::follow() {
     const bool hadDraft = editor_->toPlainText() != running_;
-    running_ = document_.fields() != nullptr ? qt(document_.fields()->recipe().text) : QString();
+    const bool isProgram = document_.arrays() != nullptr;
+    running_ = document_.fields() != nullptr
+                   ? qt(document_.fields()->recipe().text)
+                   : qt(isProgram ? document_.arrays()->definition() : "");
+    editor_->setLanguage(QString(isProgram ? kModelicaKeywords : kStencilKeywords).split(' '),
+                         isProgram ? "//" : "#");
     if (hadDraft) {
         noteDraft();
     } else {
@@ -135,17 +144,21 @@ void TextPanel::showProblem(const std::optional<Document::TextProblem>& problem)
                                         .replace(QRegularExpression(R"(^.*?:(\d+):(\d+): )"),
                                                  "line \\1, column \\2: ")
                                   : QString();
+    const char* offer = document_.arrays() != nullptr
+                            ? "Ctrl+Return starts the changed program."
+                            : "Ctrl+Return applies the change to the running fields.";
     message_->setForegroundRole(problem ? QPalette::BrightText : QPalette::PlaceholderText);
     message_->setText(problem ? sentence(cause.toStdString())
-                              : (apply_->isEnabled()
-                                     ? "Ctrl+Return applies the change to the running fields."
-                                     : "This text is running."));
+                              : (apply_->isEnabled() ? offer : "This text is running."));
     editor_->markError(problem ? problem->place : std::nullopt);
 }
 
 void TextPanel::showPage() {
-    const int page = document_.fields() != nullptr ? page_->currentIndex() : 0;
+    const int page = !running_.isEmpty() ? page_->currentIndex() : 0;
     pages_->setCurrentIndex(std::min(page, 1));
+    if (page > 0 && document_.arrays() != nullptr) {
+        return kernel_->setPlainText(qt(document_.arrays()->kernelText()));
+    }
     kernel_->setPlainText(
         page > 0 ? qt(document_.fields()->kernelText(page == 1 ? Backend::Serial : Backend::Cuda))
                  : QString());
@@ -153,9 +166,11 @@ void TextPanel::showPage() {
 
 void TextPanel::saveText() {
     const QFileInfo present(document_.path().isEmpty() ? document_.title() : document_.path());
+    const bool isProgram = document_.arrays() != nullptr;
     const QString path = askWhereToSave(
-        this, "Save the Text", present.dir().filePath(present.completeBaseName() + ".stencil"),
-        "Stencil models (*.stencil)");
+        this, "Save the Text",
+        present.dir().filePath(present.completeBaseName() + (isProgram ? ".mo" : ".stencil")),
+        isProgram ? "Modelica programs (*.mo)" : "Stencil models (*.stencil)");
     try {
         if (!path.isEmpty()) {
             writeFile(path.toStdString(), editor_->toPlainText().toStdString());

@@ -212,8 +212,9 @@ void TimingPanel::drawSplit() {
     for (auto entry = recent.end() - std::min(kSummed, std::ssize(recent)); entry != recent.end();
          ++entry) {
         const Measurement& measured = entry->measurement;
-        const std::array parts{measured.costs.evolve, measured.costs.halo, measured.transfer,
-                               entry->render, measured.costs.output};
+        const std::array parts{measured.costs.evolve, measured.costs.halo,
+                               measured.transfer + measured.costs.transfer, entry->render,
+                               measured.costs.output};
         std::transform(parts.begin(), parts.end(), seconds.begin(), seconds.begin(), std::plus());
     }
     const double total = std::accumulate(seconds.begin(), seconds.end(), 0.0);

@@ -76,6 +76,10 @@ void ViewControls::addSliceRow() {
 }
 
 void ViewControls::showLayer(int layer) {
+    if (document_.fields() == nullptr) {
+        return document_.changeView(
+            [&](FieldView& view) { view = {.layer = layer, .colours = view.colours}; });
+    }
     const FieldSchema& schema = document_.fields()->schema();
     document_.changeView([&](FieldView& view) {
         view.layer = layer;
@@ -112,17 +116,34 @@ void ViewControls::listLayers() {
         for (const Layer& layer : model->schema().layers) {
             layer_->addItem(qt(layer.name));
         }
-        form_->setRowVisible(sliceRow_, model->schema().dimensions == kAxes);
-        refresh();
+    } else if (const ArrayModel* program = document_.arrays()) {
+        for (const array::Shown& shown : program->shown()) {
+            layer_->addItem(qt(shown.name));
+        }
     }
+    refresh();
+}
+
+std::optional<Index> ViewControls::slicesOf(const FieldView& view) const {
+    if (const FieldModel* model = document_.fields()) {
+        const FieldSchema& schema = model->schema();
+        return schema.dimensions == kAxes
+                   ? std::optional(schema.layers[view.layer].shape.size.at(view.axis))
+                   : std::nullopt;
+    }
+    const std::vector<std::vector<Index>>& shapes = document_.status().shapes;
+    return view.layer < std::ssize(shapes) && shapes[view.layer].size() == kAxes
+               ? std::optional(shapes[view.layer].front())
+               : std::nullopt;
 }
 
 void ViewControls::refresh() {
     const FieldModel* model = document_.fields();
-    if (model == nullptr) {
+    if (model == nullptr && document_.arrays() == nullptr) {
         return;
     }
-    const FieldView view = suitedTo(model->schema(), document_.view());
+    const FieldView view =
+        model != nullptr ? suitedTo(model->schema(), document_.view()) : document_.view();
     layer_->setCurrentIndex(static_cast<int>(view.layer));
     colours_->setCurrentIndex(static_cast<int>(view.colours));
     automatic_->setChecked(!view.range);
@@ -130,14 +151,17 @@ void ViewControls::refresh() {
     least_->showValue(range.least);
     most_->showValue(range.most);
 
-    const Index slices = model->schema().layers[view.layer].shape.size.at(view.axis);
+    const std::optional<Index> slices = slicesOf(view);
+    form_->setRowVisible(sliceRow_, slices.has_value());
+    slice_->setEnabled(model != nullptr);
     const QSignalBlocker blocker(position_);
     slice_->setCurrentIndex(view.orbit ? kAxes : view.axis);
     position_->setEnabled(!view.orbit);
     position_->setMaximum(
-        static_cast<int>(std::min<Index>(slices - 1, std::numeric_limits<int>::max())));
+        static_cast<int>(std::min<Index>(slices.value_or(1) - 1, std::numeric_limits<int>::max())));
     position_->setValue(static_cast<int>(view.position));
-    positionText_->setText(view.orbit ? QString() : QString::number(view.position));
+    positionText_->setText(
+        view.orbit ? QString() : QString::number(view.position + (model != nullptr ? 0 : 1)));
 }
 
 } // namespace tessera

@@ -9,7 +9,7 @@ class QSlider;
 
 namespace tessera {
 
-/// Which field is shown, in which colours, and in 3-D which part of it.
+/// Which field or array is shown, in which colours, and in 3-D which part of it.
 class ViewControls final : public QWidget {
 public:
     ViewControls(Document& document, const Canvas& canvas);
@@ -21,6 +21,8 @@ private:
     void chooseSlice(int choice);
     void setRangeEnd(double ValueRange::*end, double value);
     void listLayers();
+    /// Nothing unless what it shows has three dimensions.
+    std::optional<Index> slicesOf(const FieldView& view) const;
     void refresh();
 
     Document& document_;

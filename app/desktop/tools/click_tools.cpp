@@ -9,6 +9,9 @@ void FillTool::press(const Pointer& pointer) {
 }
 
 void PickTool::press(const Pointer& pointer) {
+    if (document().arrays() != nullptr) {
+        return;
+    }
     if (document().membranes() != nullptr) {
         return document().inspectMembraneAt(pointer.cell);
     }

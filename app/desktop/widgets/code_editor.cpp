@@ -34,17 +34,22 @@ private:
 
 } // namespace
 
-CodeEditor::CodeEditor(const QStringList& keywords, const QString& commentStart)
-    : margin_(new QWidget(this)) {
+CodeEditor::CodeEditor() : margin_(new QWidget(this)) {
     QFont fixed = QFontDatabase::systemFont(QFontDatabase::FixedFont);
     fixed.setStyleHint(QFont::Monospace);
     setFont(fixed);
     setLineWrapMode(NoWrap);
     keepPlainKeys(*this);
-    new CodeHighlighter(document(), keywords, commentStart);
     margin_->installEventFilter(this);
     connect(this, &QPlainTextEdit::blockCountChanged, this, &CodeEditor::fitMargin);
     connect(this, &QPlainTextEdit::updateRequest, margin_, qOverload<>(&QWidget::update));
+}
+
+void CodeEditor::setLanguage(const QStringList& keywords, const QString& commentStart) {
+    // Its colours are no edit.
+    const QSignalBlocker blocker(this);
+    delete document()->findChild<QSyntaxHighlighter*>();
+    (new CodeHighlighter(document(), keywords, commentStart))->rehighlight();
 }
 
 void CodeEditor::markError(std::optional<std::size_t> place) {

@@ -7,8 +7,9 @@ namespace tessera {
 /// Program text with line numbers and colours, in which one place can be marked as wrong.
 class CodeEditor final : public QPlainTextEdit {
 public:
-    CodeEditor(const QStringList& keywords, const QString& commentStart);
+    CodeEditor();
 
+    void setLanguage(const QStringList& keywords, const QString& commentStart);
     /// Underlines the word that starts at this byte of the text in UTF-8. Nothing clears the mark.
     void markError(std::optional<std::size_t> place);
 

@@ -72,7 +72,11 @@ NumberField::NumberField(const QString& name, std::function<void(double)> entere
         const double typed = text().replace(',', '.').toDouble(&valid);
         const bool changed = isModified() && valid && std::isfinite(typed);
         setModified(false);
-        showValue(changed ? typed : value_);
+        if (changed || value_) {
+            showValue(changed ? typed : *value_);
+        } else {
+            clear();
+        }
         if (changed) {
             entered(typed);
         }

@@ -8,6 +8,7 @@
 
 #include <QLineEdit>
 #include <functional>
+#include <optional>
 
 namespace tessera {
 
@@ -34,7 +35,8 @@ public:
     void showValue(double value);
 
 private:
-    double value_ = 0;
+    /// It is blank until it has one.
+    std::optional<double> value_;
 };
 
 /// Offers the items, but takes any text.

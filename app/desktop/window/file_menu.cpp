@@ -9,6 +9,8 @@
 #include "runner/field_scenario.h"
 #include "stencils/stencil_model.h"
 
+#include "core/files.h"
+#include "runner/array_scenario.h"
 #include <QDateTime>
 #include <QFileDialog>
 #include <QScopedValueRollback>
@@ -50,6 +52,17 @@ bool holdsStatesOf(const PatternFormat& format, const Document& document) {
                : std::ssize(document.status().model->states()) <= format.mostStates;
 }
 
+QString howToSave(const Document& document) {
+    if (document.arrays() != nullptr) {
+        return "A running program is saved as .tessera. Export Array writes .npy, and the text "
+               "panel .mo.";
+    }
+    return document.fields() != nullptr
+               ? "Fields are saved as .tessera. Export Fields writes .npy and .vti, and the text "
+                 "panel .stencil."
+               : "A membrane system is saved as .tessera. Its panel exports the carpet and .pli.";
+}
+
 } // namespace
 
 FileMenu::FileMenu(const Workbench& bench) : QMenu("&File", bench.window), bench_(bench) {
@@ -65,14 +78,17 @@ FileMenu::FileMenu(const Workbench& bench) : QMenu("&File", bench.window), bench
     addSeparator();
     addCommand(*this, "save", "Sa&ve", "Ctrl+S", [this] { save(); });
     addCommand(*this, "save-as", "Save &As…", "Ctrl+Shift+S", [this] { saveAs(); });
-    for (QAction* action :
-         {addCommand(*this, "load-field", "&Load into Field…", "", [this] { loadField(); }),
-          addCommand(*this, "export-fields", "&Export Fields…", "",
-                     [this] { exportShownFields(); })}) {
-        action->setEnabled(false);
-        connect(&bench.document, &Document::modelReplaced, action,
-                [this, action] { action->setEnabled(bench_.document.fields() != nullptr); });
-    }
+    QAction* loading =
+        addCommand(*this, "load-field", "&Load into Field…", "", [this] { loadField(); });
+    QAction* exporting =
+        addCommand(*this, "export-fields", "&Export Fields…", "", [this] { exportShownFields(); });
+    const auto enable = [=, &document = bench.document] {
+        loading->setEnabled(document.fields() != nullptr);
+        exporting->setEnabled(loading->isEnabled() || document.arrays() != nullptr);
+        exporting->setText(document.arrays() != nullptr ? "&Export Array…" : "&Export Fields…");
+    };
+    enable();
+    connect(&bench.document, &Document::modelReplaced, this, enable);
     addSeparator();
     addCommand(*this, "quit", "&Quit", "Ctrl+Q", [this] { bench_.window->close(); });
 
@@ -138,20 +154,28 @@ void FileMenu::loadField() {
 }
 
 void FileMenu::exportShownFields() {
+    const bool ofProgram = bench_.document.arrays() != nullptr;
     const QString path = askWhereToSave(
-        bench_.window, "Export Fields", suggestedPath(".npy"),
-        "The shown field, for NumPy (*.npy);;All of its shape, for ParaView (*.vti)");
+        bench_.window, "Export", suggestedPath(".npy"),
+        ofProgram ? "The shown array, for NumPy (*.npy)"
+                  : "The shown field, for NumPy (*.npy);;All of its shape, for ParaView (*.vti)");
     if (path.isEmpty()) {
         return;
     }
     bench_.document.runner().post(
         "export", [view = bench_.document.view(), file = path.toStdString()](Session& session,
                                                                              const Progress&) {
-            const FieldSimulation& fields = fieldsOf(session.simulation());
-            if (!isFieldExport(file)) {
-                throw InputError("the name must end in .npy or .vti");
+            const ArraySimulation* arrays = session.simulation().arrays();
+            if (arrays != nullptr ? !hasExtension(file, ".npy") : !isFieldExport(file)) {
+                throw InputError(arrays != nullptr ? "the name must end in .npy"
+                                                   : "the name must end in .npy or .vti");
             }
-            exportFields(file, fields, suitedTo(fields.schema(), view).layer);
+            if (arrays != nullptr) {
+                exportArray(file, *arrays, view.layer);
+            } else {
+                const FieldSimulation& fields = fieldsOf(session.simulation());
+                exportFields(file, fields, suitedTo(fields.schema(), view).layer);
+            }
             session.notify("saved " + file);
         });
 }
@@ -191,12 +215,7 @@ void FileMenu::saveAs(const std::function<void()>& then) {
     const QString path = askWhereToSave(bench_.window, "Save As", suggestion, filters.join(";;"));
     if (!bench_.document.hasStates() && !path.isEmpty() &&
         !path.endsWith(".tessera", Qt::CaseInsensitive)) {
-        bench_.document.notify(
-            Notice::Kind::Failure,
-            bench_.document.fields() != nullptr
-                ? "Fields are saved as .tessera. Export Fields writes .npy and .vti, "
-                  "and the text panel .stencil."
-                : "A membrane system is saved as .tessera. Its panel exports the carpet and .pli.");
+        bench_.document.notify(Notice::Kind::Failure, howToSave(bench_.document));
     } else if (!path.isEmpty()) {
         bench_.document.save(path, then);
     }

@@ -195,15 +195,15 @@ void MainWindow::addFieldDocks(QMenu& viewMenu, QDockWidget& beside) {
     connect(model, &ModelPanel::textWanted, this, editText);
     connect(fileMenu_, &FileMenu::textWanted, this, editText);
     connect(this, &MainWindow::modelKindMayDiffer, modelDock, [=, this] {
-        const bool hasFields = document_.fields() != nullptr;
-        if (hasFields && actions.first()->isEnabled()) {
+        const bool hasText = document_.fields() != nullptr || document_.arrays() != nullptr;
+        if (hasText && actions.first()->isEnabled()) {
             return;
         }
         for (QAction* action : actions) {
-            action->setEnabled(hasFields);
+            action->setEnabled(hasText);
         }
-        textDock->setVisible(hasFields);
-        modelDock->setVisible(hasFields);
+        textDock->setVisible(hasText);
+        modelDock->setVisible(hasText);
         raiseIfShown(modelDock);
     });
 }

@@ -113,6 +113,8 @@ void StatusLine::refresh() {
     } else if (bench_.document.membranes() != nullptr) {
         bench_.document.lookAt(bench_.tools.hoveredCell());
         pointer = bench_.document.inspection().sight;
+    } else if (bench_.document.arrays() != nullptr) {
+        pointer = arrayText();
     } else if (const auto cell = bench_.tools.hoveredCell()) {
         pointer += fmt::format("    x {}  y {}", cell->x, cell->y);
         if (const auto state = bench_.canvas.stateAt(*cell)) {
@@ -151,14 +153,34 @@ std::string StatusLine::probeText(const std::string& zoom) {
                  : text;
 }
 
+/// Also asks for the element under the mouse.
+std::string StatusLine::arrayText() {
+    Document& document = bench_.document;
+    const FieldView& view = document.view();
+    const std::optional<Point> cell = bench_.tools.hoveredCell();
+    document.runner().probe(
+        {view.layer, cell ? Box{{cell->x, cell->y, view.position}, {1, 1, 1}} : Box{}});
+    const Status& status = document.status();
+    const std::vector<array::Shown>& shown = document.arrays()->shown();
+    if ((cell && !status.sight.empty()) ||
+        view.layer >= std::min(std::ssize(shown), std::ssize(status.shapes))) {
+        return status.sight;
+    }
+    const std::vector<Index>& shape = status.shapes[view.layer];
+    return shown[view.layer].name + (shape.empty() ? " exists only while its function runs"
+                                                   : fmt::format("[{}]", fmt::join(shape, ", ")));
+}
+
 void StatusLine::refreshModel() {
     constexpr int kWidestRule = 190;
     const Status& status = bench_.document.status();
     const Grid& grid = status.model->grid();
     const QString rule = qt(status.model->name());
-    if (const MembraneModel* system = status.model->membranes()) {
+    if (!status.model->hasGrid()) {
+        const ArrayModel* program = status.model->arrays();
         model_->setText(fontMetrics().elidedText(rule, Qt::ElideRight, kWidestRule));
-        model_->setToolTip(plainToolTip(qt(system->about())));
+        model_->setToolTip(plainToolTip(
+            qt(program != nullptr ? program->about() : status.model->membranes()->about())));
         return;
     }
     if (const FieldModel* fields = status.model->fields()) {
@@ -214,10 +236,9 @@ QLabel* makeSpeedReadout(const Document& document) {
     label->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     QObject::connect(
         &document, &Document::measured, label, [label](const Measurement& measurement) {
-            label->setText(
-                qt(formatSeconds(measurement.secondsPerStep()) + "/step · " +
-                   formatRate(measurement.rate()) +
-                   (measurement.model->membranes() != nullptr ? " firings/s" : " cells/s")));
+            label->setText(qt(formatSeconds(measurement.secondsPerStep()) + "/step · " +
+                              formatRate(measurement.rate()) +
+                              fmt::format(" {}/s", workUnitOf(*measurement.model, "cells"))));
         });
     QObject::connect(&document, &Document::opened, label, &QLabel::clear);
     return label;

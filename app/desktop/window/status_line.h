@@ -24,6 +24,7 @@ private:
     void refreshSoon();
     void refresh();
     std::string probeText(const std::string& zoom);
+    std::string arrayText();
     void refreshModel();
     void refreshTask();
     void refreshDrawingPath();

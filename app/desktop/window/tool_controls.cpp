@@ -100,10 +100,11 @@ private:
         }
         filled_->setChecked(settings.filled);
         pasteMode_->setCurrentIndex(static_cast<int>(settings.pasteMode));
-        const QString hint =
-            bench_.document.membranes() != nullptr && tool.name == "pick"
-                ? "Click a membrane to inspect it; the wheel zooms, and the middle button pans"
-                : tool.hint;
+        const QString use = bench_.document.arrays() != nullptr ? "Point at an element to read it"
+                                                                : "Click a membrane to inspect it";
+        const QString hint = !bench_.document.status().model->hasGrid() && tool.name == "pick"
+                                 ? use + "; the wheel zooms, and the middle button pans"
+                                 : tool.hint;
         hint_->setText(pasting
                            ? "Click to place; X and Y flip, < and > rotate, Shift+click places "
                              "more, Esc cancels"

@@ -1,7 +1,6 @@
 #include "compute/cuda/device_compiler.h"
 
 #include "compute/kernel_cache.h"
-#include "compute/shared_library.h"
 #include "core/errors.h"
 
 #include <cuda_runtime_api.h>
@@ -43,13 +42,7 @@ private:
     }
 
     static SharedLibrary load(const std::string& name) {
-        const auto inToolkit = std::filesystem::path(TESSERA_CUDA_LIBRARY_FOLDER) / name;
-        try {
-            return SharedLibrary(std::filesystem::exists(inToolkit) ? inToolkit.string() : name);
-        } catch (const UnavailableError& error) {
-            throw UnavailableError(fmt::format(
-                "this model's kernel needs NVRTC: install the CUDA toolkit ({})", error.what()));
-        }
+        return loadFromToolkit(name, "this model's kernel needs NVRTC");
     }
 
     SharedLibrary library_;
@@ -115,6 +108,16 @@ private:
 };
 
 } // namespace
+
+SharedLibrary loadFromToolkit(const std::string& name, std::string_view need) {
+    const auto inToolkit = std::filesystem::path(TESSERA_CUDA_LIBRARY_FOLDER) / name;
+    try {
+        return SharedLibrary(std::filesystem::exists(inToolkit) ? inToolkit.string() : name);
+    } catch (const UnavailableError& error) {
+        throw UnavailableError(
+            fmt::format("{}: install the CUDA toolkit ({})", need, error.what()));
+    }
+}
 
 std::string compileForDevice(const KernelSource& source, int architecture) {
     return cachedKernel(source, fmt::format("sm_{} cuda {}", architecture, CUDART_VERSION), [&] {

@@ -1,0 +1,95 @@
+#pragma once
+
+#include "arrays/modelica/lowering.h"
+#include "core/field_view.h"
+#include "core/model.h"
+
+namespace tessera {
+namespace array {
+
+/// An array in host memory, outside any program.
+struct Table {
+    Type type = Type::Real;
+    std::vector<Index> shape;
+    std::vector<Cell> cells;
+};
+
+/// All that it takes to make a model again.
+struct Recipe {
+    /// For messages.
+    std::string name;
+    std::string text;
+    /// The function to run. Empty for the last that no other calls.
+    std::string call;
+    /// Of its scalar inputs, and of constants.
+    Settings settings;
+    /// Of its other inputs.
+    std::map<std::string, std::shared_ptr<const Table>> starts;
+};
+
+/// An array that can be shown and saved, while its function runs.
+struct Shown {
+    /// After its function's and a dot, unless that is the one that is called.
+    std::string name;
+    Index function;
+    Index variable;
+    Index rank;
+    bool isOutput;
+};
+
+} // namespace array
+
+/// One function of a ParModelica program, with its inputs. Its simulations are ArraySimulations.
+class ArrayModel final : public Model {
+public:
+    /// Throws InputError. An input that has no value is missed only by the first step.
+    explicit ArrayModel(array::Recipe recipe);
+
+    /// Its `call` is the function's whole name.
+    const array::Recipe& recipe() const { return recipe_; }
+    const std::shared_ptr<const array::Program>& program() const { return program_; }
+    const array::Signature& signature() const { return signature_; }
+    std::string about() const;
+    /// What a scalar input was given, or takes from the size of an array that was.
+    std::optional<array::Cell> valueOf(const array::Signature::Input& input) const;
+    /// Whether BLAS has a part in it, so that backends may round differently.
+    bool hasProducts() const;
+    /// With another text, and those of the inputs that still suit it.
+    std::shared_ptr<const ArrayModel> edited(std::string text, std::string call) const;
+    /// Its kernels as C++, with every check in place.
+    std::string kernelText() const;
+
+    /// A FieldView's layer is one of these. The outputs come first.
+    const std::vector<array::Shown>& shown() const { return shown_; }
+    /// Throws InputError.
+    Index layerNamed(const std::string& name) const;
+    Region frameOf(const FieldView& view) const;
+
+    std::string name() const override { return signature_.name; }
+    std::string definition() const override { return recipe_.text; }
+    const std::vector<StateStyle>& states() const override { return noStates_; }
+    int highestSoupState() const override { return 0; }
+    Index radius() const override { return 0; }
+    /// The frame of its first array.
+    const Grid& grid() const override { return grid_; }
+    std::unique_ptr<Simulation> instantiate(const Execution& execution) const override;
+    /// Both throw InputError.
+    std::shared_ptr<const Model> on(const Grid& grid) const override;
+    std::unique_ptr<GridSimulation> instantiateFixed(const Grid& grid,
+                                                     const Execution& execution) const override;
+    const ArrayModel* arrays() const override { return this; }
+
+private:
+    void applySettings();
+    void checkStarts() const;
+    void listShown();
+
+    array::Recipe recipe_;
+    std::shared_ptr<const array::Program> program_;
+    array::Signature signature_;
+    std::vector<array::Shown> shown_;
+    Grid grid_;
+    std::vector<StateStyle> noStates_;
+};
+
+} // namespace tessera

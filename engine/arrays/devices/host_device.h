@@ -1,0 +1,29 @@
+#pragma once
+
+#include "arrays/devices/compiled_kernels.h"
+#include "arrays/devices/device.h"
+#include "compute/host_compiler.h"
+
+namespace tessera::array {
+
+/// `serial` and `openmp`: kernels from the C++ compiler, and products from OpenBLAS.
+class HostDevice : public Device {
+public:
+    explicit HostDevice(const Assignment& assignment);
+
+    void launch(const Frame& kernel, const Geometry& geometry) override;
+    void multiply(const Product& product) override;
+
+private:
+    using Entry = Failure(const Call& call, Whole first, Whole end);
+    struct Loaded {
+        std::unique_ptr<HostModule> module;
+        Entry* entry;
+    };
+
+    Loaded load(const std::string& code) const;
+
+    CompiledKernels<Loaded> kernels_;
+};
+
+} // namespace tessera::array

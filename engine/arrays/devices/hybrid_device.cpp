@@ -1,0 +1,89 @@
+// `hybrid`: arrays stay in pinned host memory, where launches run as on `openmp`. The rows of a
+// product are shared between the GPU and the CPU, after phiGEMM (Spiga and Girotto, 2012).
+
+#include "arrays/devices/cuda_tiles.h"
+#include "arrays/devices/host_device.h"
+#include "arrays/devices/product_split.h"
+#include "compute/host_memory.h"
+
+#include <future>
+
+namespace tessera::array {
+namespace {
+
+/// A thinner product is not worth the GPU's transfers.
+constexpr Index kThinnestShared = 127;
+
+class HybridDevice final : public HostDevice {
+public:
+    explicit HybridDevice(const Assignment& assignment) : HostDevice(assignment) {
+        if (assignment.hasProducts) {
+            const ScopedTimer timer(timings().compile);
+            tiles_.emplace(execution().deviceMemory);
+            split_ = measuredSplit();
+        }
+    }
+
+    void multiply(const Product& product) override {
+        if (std::min({product.rows, product.inner, product.columns}) < kThinnestShared) {
+            return HostDevice::multiply(product);
+        }
+        const std::optional<double> pinned = execution().split;
+        const Index cpuRows = pinned
+                                  ? std::llround((1 - *pinned) * static_cast<double>(product.rows))
+                                  : split_->cpuRows(product.rows);
+        const Index gpuRows = product.rows - cpuRows;
+        auto cpuSeconds = std::async(std::launch::async,
+                                     [&] { return onCpu(product.rowsFrom(gpuRows, cpuRows)); });
+        const double gpuSeconds = onGpu(product.rowsFrom(0, gpuRows));
+        if (const double seconds = cpuSeconds.get(); cpuRows > 0 && gpuRows > 0) {
+            split_->note(gpuRows, gpuSeconds, cpuRows, seconds);
+        }
+    }
+
+private:
+    double onCpu(const Product& product) {
+        const Stopwatch spent;
+        HostDevice::multiply(product);
+        return spent.seconds();
+    }
+
+    double onGpu(const Product& product) {
+        const Stopwatch spent;
+        tiles_->multiply(product, [this] { throwIfCancelled(); });
+        return spent.seconds();
+    }
+
+    /// A thin product shows the CPU as it will be used. The GPU's is large enough to hide much of
+    /// its transfers.
+    ProductSplit measuredSplit() {
+        constexpr Index kSide = 4096;
+        constexpr Index kCpuRows = 64;
+        const Array factor = zeros({kSide, kSide, 1}, Space::Host);
+        const Array result = zeros({kSide, kSide, 1}, Space::Host);
+        const double* cells = &factor.address().cells->real;
+        const Product trial{cells, cells, &result.address().cells->real, kSide, kSide, kSide};
+        const double gpuSeconds = std::min(onGpu(trial), onGpu(trial));
+        return {kSide / gpuSeconds, kCpuRows / onCpu(trial.rowsFrom(0, kCpuRows))};
+    }
+
+    std::shared_ptr<void> reserve(Index bytes, bool remote) override {
+        if (!tiles_ || bytes < kThinnestShared * kThinnestShared * Index{sizeof(Cell)}) {
+            return HostDevice::reserve(bytes, remote);
+        }
+        requireMemory("this array", static_cast<double>(bytes), availableHostMemory());
+        const auto buffer = std::make_shared<PinnedBuffer>(bytes);
+        return {buffer, buffer->as<void>()};
+    }
+
+    std::optional<TiledProduct> tiles_;
+    std::optional<ProductSplit> split_;
+};
+
+} // namespace
+
+std::unique_ptr<Device> makeHybridDevice(const Assignment& assignment) {
+    return std::make_unique<HybridDevice>(assignment);
+}
+
+} // namespace tessera::array
