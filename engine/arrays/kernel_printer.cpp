@@ -1,74 +1,15 @@
 #include "arrays/kernel_printer.h"
 
-#include "arrays/kernels/operations.h"
+#include "arrays/spelling.h"
 #include "embedded/array_kernel_texts.h"
 #include "embedded/stencil_kernel_texts.h"
 
 #include <fmt/format.h>
 
-#include <cmath>
-
 namespace tessera::array {
 namespace {
 
 using Texts = std::vector<std::string>;
-
-const char* cTypeOf(Type type) {
-    return type == Type::Real ? "double" : "Whole";
-}
-
-std::string constantText(const Expr& constant) {
-    const double value = Cell{constant.number}.real;
-    if (constant.type == Type::Real && std::isfinite(value)) {
-        return fmt::format(fmt::runtime(std::signbit(value) ? "({:#})" : "{:#}"), value);
-    }
-    if (constant.type != Type::Real && constant.number >= 0) {
-        return fmt::format("{}L", constant.number);
-    }
-    return fmt::format("sameBits<{}>({:#x}UL)", cTypeOf(constant.type),
-                       static_cast<Bits>(constant.number));
-}
-
-/// With {0}, {1} and {2} for the operands. For a work item's numbers, {0} is the dimension.
-const char* patternOf(Op op, Type operandType) {
-    static const std::map<Op, std::array<const char*, 2>> kPatterns{
-        {Op::GlobalId, {"(item.global[{0}] + 1)"}},
-        {Op::LocalId, {"(item.local[{0}] + 1)"}},
-        {Op::GroupId, {"(item.group[{0}] + 1)"}},
-        {Op::GlobalSize, {"item.call.geometry.size[{0}]"}},
-        {Op::LocalSize, {"item.call.geometry.groupSize[{0}]"}},
-        {Op::GroupCount, {"item.call.geometry.groups({0})"}},
-        {Op::Dimensions, {"item.call.geometry.dimensions"}},
-        {Op::InRange, {"inRange(item, {2}, {0}, {1})"}},
-        {Op::NonZero, {"nonZero(item, {2}, {0})"}},
-        {Op::SameSize, {"sameSize(item, {2}, {0}, {1})"}},
-        {Op::Select, {"({0} ? {1} : {2})"}},
-        {Op::And, {"({0} && {1})"}},
-        {Op::Or, {"({0} || {1})"}},
-        {Op::Not, {"(!{0})"}},
-        {Op::Negate, {"negate({0})", "(-{0})"}},
-        {Op::Magnitude, {"magnitude({0})"}},
-        {Op::Sqrt, {"sqrt({0})"}},
-        {Op::Floor, {"floor({0})"}},
-        {Op::ToWhole, {"Whole(toWhole({0}))"}},
-        {Op::ToReal, {"double({0})"}},
-        {Op::PowerOfTwo, {"powerOfTwo({0})"}},
-        {Op::ExponentOf, {"Whole(exponentOf({0}))"}},
-        {Op::Add, {"add({0}, {1})", "({0} + {1})"}},
-        {Op::Subtract, {"subtract({0}, {1})", "({0} - {1})"}},
-        {Op::Multiply, {"multiply({0}, {1})", "({0} * {1})"}},
-        {Op::Divide, {"divide({0}, {1})", "({0} / {1})"}},
-        {Op::Modulo, {"modulo({0}, {1})"}},
-        {Op::Power, {"power({0}, {1})"}},
-        {Op::Least, {"least({0}, {1})"}},
-        {Op::Most, {"most({0}, {1})"}},
-        {Op::Length, {"lengthOf({0}, {1}, {2})"}},
-        {Op::Less, {"({0} < {1})"}},
-        {Op::AtMost, {"({0} <= {1})"}},
-        {Op::Equal, {"({0} == {1})"}}};
-    const auto [general, ofReals] = kPatterns.at(op);
-    return operandType == Type::Real && ofReals != nullptr ? ofReals : general;
-}
 
 class FunctionPrinter {
 public:
@@ -144,6 +85,9 @@ private:
     }
 
     std::string use(Index variable) const {
+        if (const auto formula = formulas_.find(variable); formula != formulas_.end()) {
+            return formula->second;
+        }
         return nameOf(variable) +
                (function_.hasGroups() && !declared_[variable] ? "[item.slot]" : "");
     }
@@ -216,6 +160,37 @@ private:
         }
     }
 
+    /// A kernel mostly starts by naming where its item is. Such a variable is worked out again at
+    /// each use, and not kept, so that a CPU's compiler sees neighbouring items use neighbouring
+    /// cells.
+    void findFormulas() {
+        constexpr std::size_t kLongestFormula = 200;
+        std::map<Index, Index> assignments;
+        for (const Instruction& instruction : function_.code) {
+            std::ranges::for_each(instruction.targets,
+                                  [&](Index target) { ++assignments[target]; });
+        }
+        for (const Instruction& next : function_.code) {
+            if (next.kind == Instruction::Kind::Allocate) {
+                continue;
+            }
+            bool isPlain =
+                next.kind == Instruction::Kind::Assign && assignments[next.targets[0]] == 1;
+            for (const Expr& value : next.values) {
+                forEachNode(value, [&](const Expr& node) {
+                    isPlain = isPlain && !node.isCheck() && node.op != Op::Element &&
+                              (node.op != Op::Variable || declared_[node.number]);
+                });
+            }
+            if (!isPlain || text(next.values[0]).size() > kLongestFormula) {
+                return;
+            }
+            formulas_[next.targets[0]] =
+                fmt::format("{}({})", typeOf(next.targets[0]), text(next.values[0]));
+            declared_[next.targets[0]] = true;
+        }
+    }
+
     /// Between the instructions that a group carries out as one, each item goes its own way.
     void groupBody() {
         line(fmt::format("using Team = Group<{}>;", fmt::join(variant_.groupSize, ", ")));
@@ -231,6 +206,7 @@ private:
                 line(fmt::format("group.clear({}, {});", nameOf(input), count));
             }
         }
+        findFormulas();
         declareOwnVariables();
         bool apart = false;
         for (std::size_t at = 0; at < function_.code.size(); ++at) {
@@ -302,7 +278,9 @@ private:
                                [&](Index target) { return use(target); });
         switch (instruction.kind) {
         case Assign:
-            return line(fmt::format("{} = {};", targets[0], values[0]));
+            return formulas_.contains(instruction.targets[0])
+                       ? void()
+                       : line(fmt::format("{} = {};", targets[0], values[0]));
         case Store:
             return line(fmt::format("{}[{}] = {};", targets[0], values[0], values[1]));
         case Check:
@@ -348,6 +326,8 @@ private:
     const Variant& variant_;
     /// The variables that a parameter list or a loop declares.
     std::vector<bool> declared_;
+    /// See `findFormulas`.
+    std::map<Index, std::string> formulas_;
     std::string text_;
     int depth_ = 0;
     Index checks_ = 0;

@@ -68,7 +68,7 @@ struct Item {
     Whole local[kMostDimensions];
     Whole group[kMostDimensions];
     /// Where its group keeps its variables.
-    int slot;
+    Whole slot;
     /// Only for a GPU: they space out its looks at `cancelled`.
     unsigned turns;
     Whole lastLook;

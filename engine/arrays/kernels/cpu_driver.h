@@ -55,14 +55,14 @@ template <int width, int height, int depth> struct Group {
     Item leader;
 
     template <class Body> TESSERA_INLINE void each(const Body& body) const {
-        for (int z = 0; z < depth; ++z) {
-            for (int y = 0; y < height; ++y) {
+        for (Whole z = 0; z < depth; ++z) {
+            for (Whole y = 0; y < height; ++y) {
                 for (Whole x = 0; x < width; ++x) {
                     Item item{leader.call,
                               {leader.global[0] + x, leader.global[1] + y, leader.global[2] + z},
                               {x, y, z},
                               {leader.group[0], leader.group[1], leader.group[2]},
-                              (z * height + y) * width + static_cast<int>(x),
+                              (z * height + y) * width + x,
                               0,
                               0};
                     body(item);
