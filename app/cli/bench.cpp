@@ -205,7 +205,7 @@ std::vector<Trial> sweepMpar(const BenchOptions& options, const Progress& progre
     return trials;
 }
 
-void bench(BenchOptions options) {
+void checkOptions(const BenchOptions& options) {
     if (options.mpar) {
         options.soup.allowOnly({}, "--preset mpar");
         if (options.soup.source || !options.scalings.empty()) {
@@ -225,6 +225,10 @@ void bench(BenchOptions options) {
         throw InputError(inQuotes(*options.soup.source) +
                          " is no model: tessera-cli list models names those");
     }
+}
+
+void bench(BenchOptions options) {
+    checkOptions(options);
     const bool scalingAskedFor = !options.scalings.empty();
     options.settings.executions =
         executionsFor(options.backends.empty() ? availableBackends() : options.backends,

@@ -37,6 +37,17 @@ std::pair<int, Index> parseSlice(const std::string& text) {
     return {static_cast<int>(axis), parseCount(text.substr(2), 0)};
 }
 
+FieldView viewOfArray(const ArrayModel& program, const OutputOptions& options) {
+    FieldView view;
+    view.layer = options.field ? program.layerNamed(*options.field) : 0;
+    view.colours = options.colours.value_or(view.colours);
+    if (options.slice && options.slice->first != 2) {
+        throw InputError("--slice: an array is cut only along z, its first dimension");
+    }
+    view.position = options.slice ? options.slice->second : 0;
+    return view;
+}
+
 } // namespace
 
 void OutputOptions::declare(Command& command) {
@@ -150,13 +161,7 @@ RunOutput::RunOutput(RunHost& host, const OutputOptions& options, const Scenario
 void RunOutput::chooseView(const OutputOptions& options) {
     const FieldModel* model = model_->fields();
     if (const ArrayModel* program = model_->arrays(); program != nullptr && !options.volume) {
-        FieldView& view = recording_.shot.field.emplace();
-        view.layer = options.field ? program->layerNamed(*options.field) : 0;
-        view.colours = options.colours.value_or(view.colours);
-        if (options.slice && options.slice->first != 2) {
-            throw InputError("--slice: an array is cut only along z, its first dimension");
-        }
-        view.position = options.slice ? options.slice->second : 0;
+        recording_.shot.field = viewOfArray(*program, options);
         return;
     }
     if ((options.slice || options.volume) &&

@@ -11,7 +11,7 @@ namespace {
 
 using array::Cell;
 
-constexpr double kBatchSeconds = 0.004;
+constexpr double kLaunchBatchSeconds = 0.004;
 constexpr Index kLargestBatch = 128;
 
 /// The CPU's part of `hybrid` is set up as `openmp` is.
@@ -138,8 +138,9 @@ Index ArraySimulation::advanceSome(Index steps, const Interrupt& interrupt) {
     midStep_ = false;
     const double seconds = spent.seconds() - (timings().compile - before.compile);
     ownTimings().evolve += seconds - (timings().transfer - before.transfer);
-    batch_ = std::clamp<Index>(std::llround(kBatchSeconds / seconds * static_cast<double>(made)), 1,
-                               std::min(2 * batch_, kLargestBatch));
+    batch_ =
+        std::clamp<Index>(std::llround(kLaunchBatchSeconds / seconds * static_cast<double>(made)),
+                          1, std::min(2 * batch_, kLargestBatch));
     return made;
 }
 
@@ -148,7 +149,7 @@ Index ArraySimulation::makeSteps(Index most) try {
     Index made = 0;
     do {
         addWork({machine_.step()});
-    } while (++made < most && !machine_.finished() && spent.seconds() < kBatchSeconds);
+    } while (++made < most && !machine_.finished() && spent.seconds() < kLaunchBatchSeconds);
     device_->finish();
     return made;
 } catch (const DeviceError&) {

@@ -38,7 +38,7 @@ std::unique_ptr<LocalSimulation> LocalSimulation::make(std::shared_ptr<const Pro
     if (plans.empty()) {
         plans = plansFor(*program, execution.backend);
     }
-    return makeCompiledSimulation(std::move(program), resolved(execution), plans);
+    return makeCompiledSimulation(program, resolved(execution), std::move(plans));
 }
 
 LocalSimulation::LocalSimulation(std::shared_ptr<const Program> program, const Execution& execution)

@@ -215,7 +215,7 @@ private slots:
         // The first measurement flatters the CPU, which in truth has a ninth of the GPU's speed.
         array::ProductSplit split(9, 1.5);
         constexpr Index kRows = 10'000;
-        for (int call = 0; call < 8; ++call) {
+        for (int call = 0; call < 10; ++call) {
             const Index cpu = split.cpuRows(kRows);
             QVERIFY(9 * cpu < kRows - cpu);
             split.note(kRows - cpu, static_cast<double>(kRows - cpu) / 9, cpu,

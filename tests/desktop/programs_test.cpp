@@ -40,6 +40,10 @@ end corners;
         return qGray(
             canvas().grabFramebuffer().pixel(positionOf(cell) * canvas().devicePixelRatioF()));
     }
+    QString total() const {
+        const auto* label = window().findChild<QLabel*>("report-total");
+        return label != nullptr ? label->text() : "";
+    }
     void runToTheEnd() {
         document().runner().play();
         settle();
@@ -97,7 +101,7 @@ private slots:
         QCOMPARE(find<QLineEdit>("input-n").text(), "2");
         retype(find<QLineEdit>("input-n"), "3\r");
         runToTheEnd();
-        QTRY_COMPARE(textOf("report-total"), "total = 18");
+        QTRY_COMPARE(total(), "total = 18");
 
         press("Ctrl+E");
         auto& editor = find<QPlainTextEdit>("model-editor");
@@ -116,7 +120,7 @@ private slots:
         settle();
         QCOMPARE(readFieldFile(pathOf("m.npy").toStdString()).shape, (std::vector<Index>{3, 3}));
         launch({.source = pathOf("run.tessera").toStdString()});
-        QTRY_COMPARE(textOf("report-total"), "total = 21");
+        QTRY_COMPARE(total(), "total = 21");
     }
 
     void aStepThatFailsOrNeverEndsLeavesTheOneBefore() {

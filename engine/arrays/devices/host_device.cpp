@@ -65,7 +65,7 @@ HostDevice::Loaded HostDevice::load(const std::string& code) const {
     }
     auto module = std::make_unique<HostModule>(
         sourceAround("kernel.cpp", "cpu_driver.h", code, std::move(options)), vectors);
-    Entry* entry = module->library().function<Entry>("tesseraKernel");
+    auto* entry = module->library().function<Entry>("tesseraKernel");
     return {std::move(module), entry};
 }
 

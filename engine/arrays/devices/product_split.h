@@ -9,8 +9,9 @@ namespace tessera::array {
 /// How many of a product's rows the CPU takes beside a GPU, tuned after each product.
 class ProductSplit {
 public:
-    /// From the rows a second that each made of a first, small product.
-    ProductSplit(double gpuRate, double cpuRate) : share_(balanced(gpuRate, cpuRate) / 2) {}
+    /// From the rows a second that each made of a first, small product. A large one favours the GPU
+    /// far more.
+    ProductSplit(double gpuRate, double cpuRate) : share_(balanced(gpuRate, cpuRate) / 8) {}
 
     Index cpuRows(Index rows) const {
         return static_cast<Index>(share_ * static_cast<double>(rows));

@@ -148,7 +148,7 @@ Expr FunctionLowering::target(const Expression& written) {
     }
     const Declaration* declared = binding != nullptr ? binding->declared : nullptr;
     if (declared == nullptr || declared->role == Role::Constant ||
-        (declared->role == Role::Input && !(isKernel() && declared->space == Space::Local))) {
+        (declared->role == Role::Input && (!isKernel() || declared->space != Space::Local))) {
         fail(written.place, "only outputs and protected variables can be assigned to");
     }
     const Index variable = binding->value.number;

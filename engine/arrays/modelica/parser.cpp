@@ -261,7 +261,7 @@ private:
         }
         if (tokens().sees("=")) {
             source().fail(tokens().peek().place,
-                          "\"=\" makes an equation, which is not supported: assign with \":=\"");
+                          R"("=" makes an equation, which is not supported: assign with ":=")");
         }
         tokens().expect(":=");
         found.expressions.push_back(expression());
