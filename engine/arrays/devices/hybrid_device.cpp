@@ -57,14 +57,18 @@ private:
     /// A thin product shows the CPU as it will be used. The GPU's is large enough to hide much of
     /// its transfers.
     ProductSplit measuredSplit() {
-        constexpr Index kSide = 4096;
+        // Through a small memory, a large product would take very many tiles.
+        const auto limit = static_cast<double>(execution().deviceMemory);
+        const Index side =
+            limit > 0 ? std::clamp<Index>(std::llround(std::sqrt(limit) / 2), 256, 4096) : 4096;
         constexpr Index kCpuRows = 64;
-        const Array factor = zeros({kSide, kSide, 1}, Space::Host);
-        const Array result = zeros({kSide, kSide, 1}, Space::Host);
+        const Array factor = zeros({side, side, 1}, Space::Host);
+        const Array result = zeros({side, side, 1}, Space::Host);
         const double* cells = &factor.address().cells->real;
-        const Product trial{cells, cells, &result.address().cells->real, kSide, kSide, kSide};
+        const Product trial{cells, cells, &result.address().cells->real, side, side, side};
         const double gpuSeconds = std::min(onGpu(trial), onGpu(trial));
-        return {kSide / gpuSeconds, kCpuRows / onCpu(trial.rowsFrom(0, kCpuRows))};
+        return {static_cast<double>(side) / gpuSeconds,
+                kCpuRows / onCpu(trial.rowsFrom(0, kCpuRows))};
     }
 
     std::shared_ptr<void> reserve(Index bytes, bool remote) override {
