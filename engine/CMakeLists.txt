@@ -37,6 +37,7 @@ tessera_embed(tessera_engine automata_kernel_texts
     automata/kernels/cpu_patches.cpp
     automata/kernels/cpu_patches.h
     automata/kernels/cpu_word.h
+    automata/kernels/cuda_gate.h
     automata/kernels/cuda_pass.cu
     automata/kernels/cuda_pass.h
     automata/kernels/cuda_patches.h)
@@ -109,6 +110,8 @@ if(TESSERA_WITH_CUDA)
     tessera_embed_device_code(tessera_engine cuda_cells_image fields/kernels/cuda_cells.cu)
     tessera_embed_device_code(tessera_engine cuda_membranes_image membranes/kernels/cuda_membranes.cu)
     tessera_embed_device_code(tessera_engine cuda_life_image automata/kernels/cuda_pass.cu
+        INCLUDES ${three_input} DEPENDS ${three_input}/rule.h)
+    tessera_embed_device_code(tessera_engine cuda_tiles_image automata/kernels/cuda_tiles.cu
         INCLUDES ${three_input} DEPENDS ${three_input}/rule.h)
 else()
     target_sources(tessera_engine PRIVATE compute/no_gpu.cpp)

@@ -36,6 +36,11 @@ bool BusyGauge::looksQuiet(std::span<const std::uint64_t> signatures, Index gene
     if (runSteps_ > 0) {
         endRun(runAwakeSteps_ <= breakEven_ * runSteps_, generation);
     }
+    // After going back, a sample may be as it was only because it is the same moment.
+    if (std::exchange(lookedAt_, generation) >= generation) {
+        std::ranges::fill(last_, 0);
+        std::ranges::fill(beforeLast_, 0);
+    }
     Index busy = 0;
     for (std::size_t index = 0; index < samples_.size(); ++index) {
         const std::uint64_t now = signatures[index];

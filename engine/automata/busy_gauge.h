@@ -35,6 +35,7 @@ private:
     double spread_;
     std::vector<std::uint64_t> last_;
     std::vector<std::uint64_t> beforeLast_;
+    Index lookedAt_ = -1;
     /// When patches were last given up.
     Index gaveUpAt_ = -1;
     /// In generations. It doubles while patches keep failing.

@@ -4,6 +4,7 @@
 #include "compute/cuda/device_compiler.h"
 #include "compute/gpu.h"
 #include "embedded/cuda_life_image.h"
+#include "embedded/cuda_tiles_image.h"
 
 namespace tessera {
 namespace {
@@ -19,7 +20,7 @@ constexpr double kPlaneRate = 8e12;
 /// memory.
 constexpr double kBandCost = 0.08;
 
-class DeviceCircuitKernel final : public DeviceKernel {
+class DeviceCircuitKernel : public DeviceKernel {
 public:
     DeviceCircuitKernel(std::string image, bool clip, Index depth, const RuleProgram& program)
         : module_(std::move(image)), shallow_(load(clip ? "shallowClipped" : "shallow")),
@@ -63,6 +64,25 @@ public:
                       cuda_pass::kBlockThreads, cut);
     }
 
+protected:
+    cuda_pass::Pass inBands(const DevicePass& pass, Index marginRows, Index bandRows) const {
+        const GridLayout& layout = pass.layout;
+        const Region& grid = layout.extent;
+        const Index rows = grid.height() + 2 * marginRows;
+        const Index firstGroup = layout.offsetOf(layout.firstWord, grid.top - marginRows) / 2;
+        const Index firstCell = layout.firstWord * kWordCells;
+        return {.source = pass.source + firstGroup,
+                .target = pass.target + firstGroup,
+                .groupsPerRow = layout.pitch / 2,
+                .groupsPerPlane = layout.planeWords() / 2,
+                .rows = rows,
+                .bandRows = std::min(bandRows, rows),
+                .bands = ceilDiv(rows, bandRows),
+                .gridLeft = grid.left - firstCell,
+                .gridRight = grid.right - firstCell,
+                .phase = static_cast<int>(floorMod(pass.generation, phases_))};
+    }
+
 private:
     struct Entry {
         cudaKernel_t kernel;
@@ -85,24 +105,6 @@ private:
         return pass.depth == depth_ ? deep_ : shallow_;
     }
 
-    cuda_pass::Pass inBands(const DevicePass& pass, Index marginRows, Index bandRows) const {
-        const GridLayout& layout = pass.layout;
-        const Region& grid = layout.extent;
-        const Index rows = grid.height() + 2 * marginRows;
-        const Index firstGroup = layout.offsetOf(layout.firstWord, grid.top - marginRows) / 2;
-        const Index firstCell = layout.firstWord * kWordCells;
-        return {.source = pass.source + firstGroup,
-                .target = pass.target + firstGroup,
-                .groupsPerRow = layout.pitch / 2,
-                .groupsPerPlane = layout.planeWords() / 2,
-                .rows = rows,
-                .bandRows = std::min(bandRows, rows),
-                .bands = ceilDiv(rows, bandRows),
-                .gridLeft = grid.left - firstCell,
-                .gridRight = grid.right - firstCell,
-                .phase = static_cast<int>(floorMod(pass.generation, phases_))};
-    }
-
     DeviceModule module_;
     Entries shallow_;
     Entries deep_;
@@ -111,13 +113,42 @@ private:
     double rate_;
 };
 
+/// Life also has kernels/cuda_tiles.cu.
+class DeviceLifeKernel final : public DeviceCircuitKernel {
+public:
+    explicit DeviceLifeKernel(bool clip)
+        : DeviceCircuitKernel(std::string(cudaLifeImage().front().bytes), clip,
+                              cuda_pass::kMaxDepth, {.gates = 8}),
+          tiles_(tileModule_.kernel(clip ? "clippedTiles" : "tiles")) {}
+
+    bool queueWholeRound(const Stream& stream, const DevicePass& pass) const override {
+        // A tile for each multiprocessor.
+        const Index groupsPerRow = pass.layout.pitch / 2;
+        const Index bands = gpu().multiprocessors / groupsPerRow;
+        if (bands == 0 || pass.depth < cuda_pass::kMaxDepth ||
+            pass.depth > cuda_pass::kMostTileDepth) {
+            return false;
+        }
+        const cuda_pass::Pass cut = inBands(pass, 0, ceilDiv(pass.layout.extent.height(), bands));
+        const Index tileRows = cut.bandRows + 2 * pass.depth;
+        if (tileRows > cuda_pass::kMostTileRows) {
+            return false;
+        }
+        stream.launch(tiles_, cut.bands * groupsPerRow, static_cast<int>(tileRows), cut,
+                      static_cast<int>(pass.depth));
+        return true;
+    }
+
+private:
+    DeviceModule tileModule_{std::string(cudaTilesImage().front().bytes)};
+    cudaKernel_t tiles_;
+};
+
 } // namespace
 
 std::unique_ptr<DeviceKernel> makeDeviceCircuitKernel(const Rule& rule, bool clip) {
     if (rule.isLife()) {
-        return std::make_unique<DeviceCircuitKernel>(std::string(cudaLifeImage().front().bytes),
-                                                     clip, cuda_pass::kMaxDepth,
-                                                     RuleProgram{.gates = 8});
+        return std::make_unique<DeviceLifeKernel>(clip);
     }
     const std::optional<RuleProgram> program = programFor(rule, GateSet::ThreeInput);
     if (!program) {

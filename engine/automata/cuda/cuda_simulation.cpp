@@ -124,6 +124,10 @@ private:
         for (Index done = 0; done < total;) {
             const Index end = std::min(done + longestRound, total);
             queueMarginRefresh((end - done) * radius_);
+            if (kernel_->queueWholeRound(stream(), passFrom(generation() + done, end - done))) {
+                makeNextCurrent();
+                done = end;
+            }
             for (; done < end; done += depth) {
                 const DevicePass pass = passFrom(generation() + done, depth);
                 if (kernel_->hasDensePass()) {

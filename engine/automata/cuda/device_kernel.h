@@ -39,6 +39,11 @@ public:
     /// Computes the grid's rows, and `marginRows` more above and below.
     virtual void queueDensePass(const Stream& /*stream*/, const DevicePass& /*pass*/,
                                 Index /*marginRows*/) const {}
+    /// Computes the grid's rows in one pass of any depth that the margin allows, and returns true.
+    /// Or does nothing, where dense passes are faster.
+    virtual bool queueWholeRound(const Stream& /*stream*/, const DevicePass& /*pass*/) const {
+        return false;
+    }
 };
 
 } // namespace tessera

@@ -5,23 +5,15 @@
 // given, and hands on the next generation of the middle one. Lanes trade their edge cells by
 // shuffle, so there is no shared memory and no barrier.
 
+#include "automata/kernels/cuda_gate.h"
 #include "automata/kernels/cuda_patches.h"
 
 #ifndef TESSERA_DEPTH
 #define TESSERA_DEPTH kMaxDepth
 #endif
-#define TESSERA_INLINE __device__ __forceinline__
 
 namespace tessera::cuda_pass {
 namespace {
-
-using Word = unsigned;
-
-template <int kTable> TESSERA_INLINE Word gate(Word a, Word b, Word c) {
-    Word output = 0;
-    asm("lop3.b32 %0, %1, %2, %3, %4;" : "=r"(output) : "r"(a), "r"(b), "r"(c), "n"(kTable));
-    return output;
-}
 
 #include "rule.h"
 

@@ -45,6 +45,10 @@ inline constexpr int kPatchGroups = 2;
 inline constexpr int kPatchLanes = kPatchGroups + 2;
 inline constexpr int kPatchRows = 32;
 
+/// With its halo. Two generations of so many fill a block's shared memory.
+inline constexpr int kMostTileRows = 768;
+inline constexpr int kMostTileDepth = kGroupCells / 2;
+
 /// The rows to compute are cut into bands of equal height, the last of which overlaps the one
 /// before. Laid end to end, the bands make one long row of groups, a lane for each.
 struct Pass {
