@@ -48,7 +48,8 @@ Index Interpreter::carryOut(const Instruction& instruction, Frame& frame, const 
         frame.scalars[instruction.targets[0]] = value(0);
         return next;
     case Store: {
-        const Address to = frame.arrays[instruction.targets[0]].address() + value(0).whole;
+        const Whole offset = value(0).whole;
+        const Address to = *frame.arrays[instruction.targets[0]].block + offset;
         if (Cell stored = value(1); to.remote) {
             device_.transfer(to, {&stored}, 1);
         } else {
@@ -156,7 +157,9 @@ Cell Interpreter::evaluate(const Expr& expr) const {
     case Op::Variable:
         return frame.scalars[expr.number];
     case Op::Element: {
-        const Address from = frame.arrays[expr.number].address() + operand(0).whole;
+        // Once the offset has passed its checks, the array has cells.
+        const Whole offset = operand(0).whole;
+        const Address from = *frame.arrays[expr.number].block + offset;
         if (Cell fetched{}; from.remote) {
             device_.transfer({&fetched}, from, 1);
             return fetched;

@@ -76,6 +76,9 @@ private:
             return HostDevice::reserve(bytes, remote);
         }
         requireMemory("this array", static_cast<double>(bytes), availableHostMemory());
+        // Pinning is slow, and is done for the transfers. The trial's is part of its own time.
+        double ignored = 0;
+        const ScopedTimer timer(split_ ? timings().transfer : ignored);
         const auto buffer = std::make_shared<PinnedBuffer>(bytes);
         return {buffer, buffer->as<void>()};
     }
