@@ -1,0 +1,151 @@
+#include "readers.h"
+
+#include "automata/automaton.h"
+#include "core/files.h"
+#include "formats/field_readers.h"
+#include "formats/field_writers.h"
+#include "formats/grid_suffix.h"
+#include "formats/pattern_library.h"
+#include "formats/pattern_writer.h"
+#include "runner/array_scenario.h"
+#include "runner/membrane_scenario.h"
+#include "stencils/model_library.h"
+#include "stencils/program.h"
+
+namespace tessera::test {
+namespace {
+
+using Samples = std::vector<std::string>;
+
+/// So that an honest refusal does not first fill the machine's memory.
+constexpr Index kFuzzBytes = Index{32} << 20;
+
+std::filesystem::path scratchFile(const std::string& name, std::string_view bytes) {
+    static const TemporaryFolder kFolder;
+    writeFile(kFolder.path() / name, bytes);
+    return kFolder.path() / name;
+}
+
+Samples textsOf(EmbeddedFiles files) {
+    Samples texts;
+    for (const EmbeddedFile& file : files) {
+        texts.emplace_back(file.bytes);
+    }
+    return texts;
+}
+
+Samples patternSamples() {
+    Samples samples{
+        "#MCell 4.20\n#GAME Generations\n#RULE 345/2/4\n#BOARD 60x60\n#WRAP 1\n#L .A2B$3C\n",
+        "#Life 1.05\n#D A glider\n#R 23/3\n#P -1 -1\n.*\n..*\n***\n",
+        "#CXRLE Pos=-3,4 Gen=7\nx = 3, y = 2, rule = WireWorld:T20,10\nA2C$.B!\n"};
+    const Scenario scenario = loadScenario({.source = "gosper-glider-gun"});
+    const std::unique_ptr<Simulation> gun = scenario.start({.backend = Backend::Reference});
+    for (const PatternFormat& format : patternFormats()) {
+        const std::filesystem::path path =
+            scratchFile("sample" + std::string(format.extension), "");
+        savePattern(path, sourceOf(*scenario.model, *gun->grid(), {}));
+        samples.push_back(readFile(path).value());
+    }
+    return samples;
+}
+
+Samples ruleSamples() {
+    return {"B36/S23:T30+2,20",
+            "B2-a3i/S12ce4:K20*,10",
+            "345/2/4",
+            "B2/S34H",
+            "B013/S014V:P9,9",
+            "R5,C0,M1,S34..58,B34..45,NM",
+            "R2,C3,S2-5,8,B7,N@891891",
+            "LifeHistory",
+            "W110",
+            "MAPARYXfhZofugWaH7oaIDogA"};
+}
+
+Samples ruleFileSamples() {
+    return {
+        "@RULE Mine\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:rotate4\n"
+        "var a={0,1,2}\nvar b={a}\n0,1,a,b,0,2\n2,a,b,0,0,1\n@COLORS\n1 255 0 0\n@NAMES\n1 head\n",
+        "@RULE Mine\n@TREE\nnum_states=2\nnum_neighbors=4\nnum_nodes=5\n1 0 1\n2 0 0\n3 1 1\n4 2 "
+        "2\n5 3 3\n"};
+}
+
+Samples readySamples() {
+    return {R"(<VTKFile type="ImageData"><RD format_version="6"><description>Spots</description>
+<rule name="Gray-Scott" type="formula" wrap="1"><param name="timestep">1</param><param name="F">0.035</param>
+<formula number_of_chemicals="2">float4 r = a*b*b; for (int i = 0; i &lt; 2; i++) { r *= 1.0f; }
+delta_a = 0.08f * laplacian_a - r + F*(1.0f-a); if (F > 0) { delta_b = max(r, b_n) - (F > 1 ? b : x_gradient_b); }</formula></rule>
+<initial_pattern_generator apply_when_loading="true"><overlay chemical="a"><overwrite/><constant value="1"/><everywhere/></overlay>
+<overlay chemical="b"><add/><white_noise low="0" high="1"/><circle radius="0.2"><point3d x="0.5" y="0.5" z="0.5"/></circle></overlay></initial_pattern_generator></RD>
+<ImageData WholeExtent="0 1 0 1 0 0"><Piece Extent="0 1 0 1 0 0"><PointData>
+<DataArray type="Float32" Name="a" format="ascii">1 1 1 1</DataArray><DataArray type="Float32" Name="b" format="ascii">0 0 0 1</DataArray>
+</PointData></Piece></ImageData></VTKFile>)"};
+}
+
+Samples snapshotSamples() {
+    Samples samples;
+    for (const char* name : {"factor", "fields", "membranes", "program"}) {
+        samples.push_back(
+            readFile(TESSERA_FIXTURE_FOLDER "/version-1-" + std::string(name) + ".tessera")
+                .value());
+    }
+    return samples;
+}
+
+Reader ofMembranes(const std::string& name, membrane::Design design) {
+    return {name,
+            [=](std::string_view text) {
+                MembraneModel({name, design, std::string(text)}).about();
+            },
+            [=] {
+                Samples texts;
+                for (const std::string& shipped : shippedSystems()) {
+                    if (const auto system = shippedSystem(shipped);
+                        system->recipe().design == design) {
+                        texts.push_back(system->recipe().text);
+                    }
+                }
+                return texts;
+            }};
+}
+
+} // namespace
+
+const std::vector<Reader>& readers() {
+    static const std::vector<Reader> kReaders{
+        {"patterns",
+         [](std::string_view bytes) { readPattern(bytes, "fuzz", {.availableBytes = kFuzzBytes}); },
+         patternSamples},
+        {"rules", [](std::string_view text) { parseRuleOnGrid(text); }, ruleSamples},
+        {"rule-files",
+         [](std::string_view text) { parseRule("Mine", {.attached = std::string(text)}); },
+         ruleFileSamples},
+        {"stencils",
+         [](std::string_view text) {
+             stencil::lower({"fuzz", text});
+         },
+         [] { return textsOf(stencil::shippedModels()); }},
+        {"ready",
+         [](std::string_view text) { loadScenario({.source = scratchFile("fuzz.vti", text)}); },
+         readySamples},
+        {"npy", [](std::string_view bytes) { readFieldFile(scratchFile("fuzz.npy", bytes)); },
+         [] {
+             return Samples{npyHeader("<f4", std::array<Index, 2>{2, 3}) + std::string(24, '\1')};
+         }},
+        {"snapshots",
+         [](std::string_view bytes) {
+             loadModelScenario({.source = scratchFile("fuzz.tessera", bytes)});
+         },
+         snapshotSamples},
+        ofMembranes("p-lingua", membrane::Design::PLingua),
+        ofMembranes("dimacs", membrane::Design::Cells),
+        {"modelica",
+         [](std::string_view text) {
+             ArrayModel({"fuzz", std::string(text)}).kernelText();
+         },
+         [] { return textsOf(shippedPrograms()); }}};
+    return kReaders;
+}
+
+} // namespace tessera::test
