@@ -137,7 +137,7 @@ private slots:
         row("run seismic --size 8 --slice x=8", "off the grid");
         row("run wave --start h", "as in u=start.npy");
         row("run wave --size 3x3x3", "3 sizes were given");
-        row("bench glider", "is no stencil model");
+        row("bench glider", "is no model");
         row("run gray-scott --rule B3/S23", "does not apply");
         row("run glider --set a=1", "only to stencil models");
         row("run missing.stencil", "No such file");
@@ -145,7 +145,7 @@ private slots:
         row("run --split 1.5", "a share from 0 to 1");
         row("run --devices serial,mpi", "unknown device");
         row("run --device-memory lots", "such as 512M");
-        row("bench --preset modern", "only classic");
+        row("bench --preset modern", "classic, mpar");
         row("bench --size 9999999", "but only");
     }
     void badInput() {
@@ -298,7 +298,7 @@ private slots:
         QCOMPARE(resumed["generation"], 20);
         QCOMPARE(resumed["checksum"].toString("none"),
                  cli(model + "--steps 20").json().value("checksum").toString());
-        TESSERA_CONTAINS(cli("convert a.tessera a.rle").errors, "a stencil model's fields");
+        TESSERA_CONTAINS(cli("convert a.tessera a.rle").errors, "a model's state");
     }
 
     void infoAndListDescribeWhatThereIs() {

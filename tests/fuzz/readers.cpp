@@ -15,7 +15,7 @@
 namespace tessera::test {
 namespace {
 
-using Samples = std::vector<std::string>;
+using Inputs = std::vector<std::string>;
 
 /// So that an honest refusal does not first fill the machine's memory.
 constexpr Index kFuzzBytes = Index{32} << 20;
@@ -26,16 +26,16 @@ std::filesystem::path scratchFile(const std::string& name, std::string_view byte
     return kFolder.path() / name;
 }
 
-Samples textsOf(EmbeddedFiles files) {
-    Samples texts;
+Inputs textsOf(EmbeddedFiles files) {
+    Inputs texts;
     for (const EmbeddedFile& file : files) {
         texts.emplace_back(file.bytes);
     }
     return texts;
 }
 
-Samples patternSamples() {
-    Samples samples{
+Inputs patternSamples() {
+    Inputs samples{
         "#MCell 4.20\n#GAME Generations\n#RULE 345/2/4\n#BOARD 60x60\n#WRAP 1\n#L .A2B$3C\n",
         "#Life 1.05\n#D A glider\n#R 23/3\n#P -1 -1\n.*\n..*\n***\n",
         "#CXRLE Pos=-3,4 Gen=7\nx = 3, y = 2, rule = WireWorld:T20,10\nA2C$.B!\n"};
@@ -50,7 +50,7 @@ Samples patternSamples() {
     return samples;
 }
 
-Samples ruleSamples() {
+Inputs ruleSamples() {
     return {"B36/S23:T30+2,20",
             "B2-a3i/S12ce4:K20*,10",
             "345/2/4",
@@ -63,7 +63,7 @@ Samples ruleSamples() {
             "MAPARYXfhZofugWaH7oaIDogA"};
 }
 
-Samples ruleFileSamples() {
+Inputs ruleFileSamples() {
     return {
         "@RULE Mine\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:rotate4\n"
         "var a={0,1,2}\nvar b={a}\n0,1,a,b,0,2\n2,a,b,0,0,1\n@COLORS\n1 255 0 0\n@NAMES\n1 head\n",
@@ -71,7 +71,7 @@ Samples ruleFileSamples() {
         "2\n5 3 3\n"};
 }
 
-Samples readySamples() {
+Inputs readySamples() {
     return {R"(<VTKFile type="ImageData"><RD format_version="6"><description>Spots</description>
 <rule name="Gray-Scott" type="formula" wrap="1"><param name="timestep">1</param><param name="F">0.035</param>
 <formula number_of_chemicals="2">float4 r = a*b*b; for (int i = 0; i &lt; 2; i++) { r *= 1.0f; }
@@ -83,8 +83,8 @@ delta_a = 0.08f * laplacian_a - r + F*(1.0f-a); if (F > 0) { delta_b = max(r, b_
 </PointData></Piece></ImageData></VTKFile>)"};
 }
 
-Samples snapshotSamples() {
-    Samples samples;
+Inputs snapshotSamples() {
+    Inputs samples;
     for (const char* name : {"factor", "fields", "membranes", "program"}) {
         samples.push_back(
             readFile(TESSERA_FIXTURE_FOLDER "/version-1-" + std::string(name) + ".tessera")
@@ -99,7 +99,7 @@ Reader ofMembranes(const std::string& name, membrane::Design design) {
                 MembraneModel({name, design, std::string(text)}).about();
             },
             [=] {
-                Samples texts;
+                Inputs texts;
                 for (const std::string& shipped : shippedSystems()) {
                     if (const auto system = shippedSystem(shipped);
                         system->recipe().design == design) {
@@ -131,7 +131,7 @@ const std::vector<Reader>& readers() {
          readySamples},
         {"npy", [](std::string_view bytes) { readFieldFile(scratchFile("fuzz.npy", bytes)); },
          [] {
-             return Samples{npyHeader("<f4", std::array<Index, 2>{2, 3}) + std::string(24, '\1')};
+             return Inputs{npyHeader("<f4", std::array<Index, 2>{2, 3}) + std::string(24, '\1')};
          }},
         {"snapshots",
          [](std::string_view bytes) {
