@@ -39,7 +39,9 @@ Geometry threadsOf(std::span<const Index> global, std::span<const Index> local) 
     std::ranges::copy(global, sizes.begin());
     Geometry geometry = iterationsOf(sizes, std::ssize(global));
     geometry.groupSize[0] = largestGroupIn(global[0]);
-    std::ranges::copy(local, geometry.groupSize);
+    if (std::ranges::count(local, 0) < std::ssize(local)) {
+        std::ranges::copy(local, geometry.groupSize);
+    }
     for (int axis = 0; axis < kMostDimensions; ++axis) {
         const Index group = geometry.groupSize[axis];
         if (sizes[axis] < 1 || group < 1 || sizes[axis] % group != 0) {

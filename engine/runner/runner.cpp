@@ -172,7 +172,10 @@ void Runner::runQueued() {
         }
         closeMeasurement();
         guarded(queued.purpose, [&] { queued.job(session_, progressOf(queued.purpose)); });
-        task_.reset();
+        // A frame that was made during a slow job shows what was there before it.
+        if (std::exchange(task_, std::nullopt)) {
+            session_.alter();
+        }
         lastJobAt_ = Clock::now();
         // Steps asked for come before the jobs asked for after them, unless they take long.
         if (goal_) {

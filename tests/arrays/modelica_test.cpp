@@ -69,6 +69,10 @@ private slots:
                 inFunction("output Integer p, q, r, s;",
                            "(p, q) := g(1); (, r) := g(b = 5, a = 4); s := g(7, 8); g(0);"),
             "p=1 q=2 r=5 s=7");
+        row("zeros leave the groups open",
+            inFunction("output Integer n;",
+                       "oclSetNumThreads({6, 2}, {0, 0}); n := oclGetLocalSize(1);"),
+            "n=6");
         row("recursion",
             "function g input Integer n = 6; output Integer x = if n < 2 then 1 else n * g(n - 1); "
             "end g;",
