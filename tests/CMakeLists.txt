@@ -63,5 +63,17 @@ endif()
 
 get_directory_property(all_tests TESTS)
 set_tests_properties(${all_tests} PROPERTIES TIMEOUT 900)
+
+# Qt adopts the user's locale, so everything is tested in one that has a decimal comma.
+set(locales ${CMAKE_CURRENT_BINARY_DIR}/locales)
+file(MAKE_DIRECTORY ${locales})
+if(NOT EXISTS ${locales}/de_DE.UTF-8/LC_NUMERIC)
+    execute_process(COMMAND localedef -i de_DE -f UTF-8 ${locales}/de_DE.UTF-8 ERROR_QUIET)
+endif()
+if(EXISTS ${locales}/de_DE.UTF-8/LC_NUMERIC)
+    set_tests_properties(${all_tests} PROPERTIES
+        ENVIRONMENT "LOCPATH=${locales};LC_ALL=;LANG=C.UTF-8;LC_NUMERIC=de_DE.UTF-8")
+endif()
+
 # The longest starts first.
 set_tests_properties(conformance PROPERTIES COST 1000)

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include <charconv>
 #include <cmath>
 #include <set>
 
@@ -16,9 +17,17 @@ constexpr std::array kOperationNames{"add",   "subtract",   "multiply",  "divide
                                      "equal", "select",     "toF32",     "toF64",  "toWhole",
                                      "hash",  "powerOfTwo", "exponentOf"};
 
+/// fmt's own hexadecimal form follows the locale, which may have a decimal comma.
+std::string printExactly(double value) {
+    std::array<char, 32> digits{};
+    char* end =
+        std::to_chars(digits.begin(), digits.end(), std::abs(value), std::chars_format::hex).ptr;
+    return (std::signbit(value) ? "-0x" : "0x") + std::string(digits.begin(), end);
+}
+
 std::string printConstant(const Node& node) {
     if (node.type >= Type::F32 && std::isfinite(node.constant().real)) {
-        return fmt::format("{:a}", node.constant().real);
+        return printExactly(node.constant().real);
     }
     return fmt::format("op::sameBits<{}>({:#x}ULL)", node.type >= Type::F32 ? "double" : "Whole",
                        static_cast<std::uint64_t>(node.number));

@@ -2,6 +2,8 @@
 #include "core/text.h"
 #include "support/checks.h"
 
+#include <clocale>
+
 namespace tessera::test {
 
 class TextTest : public QObject {
@@ -32,6 +34,16 @@ private slots:
         QCOMPARE(formatRate(39.14e12), "39.1 T");
         QCOMPARE(formatSeconds(0.0009996), "1.00 ms");
         QCOMPARE(formatBytes(1.5 * (1 << 30)), "1.50 GiB");
+    }
+
+    void numbersIgnoreADecimalComma() {
+        if (std::string_view(std::localeconv()->decimal_point) != ",") {
+            QSKIP("the locale has no decimal comma; ctest sets one that has");
+        }
+        QCOMPARE(parseNumber<double>("0.25"), std::optional(0.25));
+        QVERIFY(!parseNumber<double>("0,25"));
+        QCOMPARE(formatSeconds(0.25), "250 ms");
+        QCOMPARE(formatBytes(1536), "1.50 KiB");
     }
 
     void aReplacedFileKeepsItsPermissions() {

@@ -161,8 +161,12 @@ private slots:
     void passesFitBetweenChecksOfAStop() {
         const auto program = modelOf(*stencil::findModel("heat-red-black"), {4096})->program();
         for (const Backend backend : {Backend::OpenMp, Backend::Cuda}) {
-            const int steps = plansFor(*program, backend).front().steps;
-            QVERIFY(steps > 1 && program->stopEvery % steps == 0);
+            // Their order depends on this machine's cache.
+            const auto plans = plansFor(*program, backend);
+            QVERIFY(std::ranges::max(plans, {}, &PassPlan::steps).steps > 1);
+            for (const PassPlan& plan : plans) {
+                QVERIFY(plan.steps == 0 || program->stopEvery % plan.steps == 0);
+            }
         }
     }
 };
