@@ -6,7 +6,6 @@
 #include "formats/field_writers.h"
 #include "formats/pattern_writer.h"
 #include "runner/array_scenario.h"
-#include "runner/flat_picture.h"
 #include "runner/membrane_export.h"
 #include "runner/snapshot.h"
 
@@ -128,7 +127,7 @@ RunOutput::RunOutput(RunHost& host, const OutputOptions& options, const Scenario
       recording_(options.recording), checkpoint_(options.checkpoint), carpet_(options.carpet),
       pacedCheckpoint_(options.checkpoint && options.every) {
     chooseView(options);
-    bounds_ = boundsOf(*model_, recording_.shot.field.value_or(FieldView{}));
+    bounds_ = model_->frameOf(recording_.shot.field.value_or(FieldView{}));
     recording_.shot.region = recording_.shot.region.empty() ? bounds_ : recording_.shot.region;
     recording_.shot.size = pictureSize(recording_.shot);
     recording_.shot.states = model_->states();
@@ -172,7 +171,7 @@ void RunOutput::chooseView(const OutputOptions& options) {
         FieldView& view = recording_.shot.field.emplace(
             options.field
                 ? system->viewOf(parseChoice("picture", *options.field, system->pictures()))
-                : firstViewOf(*system));
+                : system->firstView());
         view.colours = options.colours.value_or(view.colours);
         return;
     }

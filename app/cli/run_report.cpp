@@ -5,7 +5,6 @@
 #include "core/text.h"
 #include "fields/field_simulation.h"
 #include "runner/backends.h"
-#include "runner/flat_picture.h"
 
 #include "arrays/array_simulation.h"
 #include <fmt/format.h>
@@ -70,9 +69,14 @@ nlohmann::ordered_json outputArrays(const ArraySimulation& simulation) {
 
 RunSubject subjectOf(const Model& model, const Simulation& simulation) {
     if (!model.hasGrid()) {
-        return {"model", model.name(),         sidesOf(model),
-                "none",  simulation.values(),  simulation.checksum(),
-                {},      workUnitOf(model, "")};
+        return {"model",
+                model.name(),
+                model.sides(),
+                "none",
+                simulation.values(),
+                simulation.checksum(),
+                {},
+                model.workUnit().value_or("")};
     }
     if (const FieldSimulation* fields = simulation.fields()) {
         const FieldSchema& schema = fields->schema();

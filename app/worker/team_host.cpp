@@ -8,7 +8,6 @@
 #include "core/text.h"
 #include "partition/partitioned_fields.h"
 #include "runner/field_scenario.h"
-#include "runner/flat_picture.h"
 
 #include <fmt/format.h>
 #include <numeric>
@@ -72,7 +71,7 @@ std::unique_ptr<Simulation> TeamHost::instantiate(const Model& model,
                                  formatCount(execution.threads, "thread"),
                                  formatCount(usableCoreCount(), "core"), execution.threads));
     }
-    const std::size_t axes = sidesOf(model).size();
+    const std::size_t axes = model.sides().size();
     if (blocks_.size() > axes) {
         throw InputError("--decompose: this model has only " +
                          formatCount(static_cast<Index>(axes), "dimension"));

@@ -2,7 +2,6 @@
 
 #include "arrays/array_simulation.h"
 #include "arrays/kernel_printer.h"
-#include "core/grid_simulation.h"
 
 #include <fmt/format.h>
 
@@ -83,7 +82,7 @@ ArrayModel::ArrayModel(array::Recipe recipe)
     applySettings();
     checkStarts();
     listShown();
-    grid_ = {frameOf({}), Edges::Plane};
+    setFrame(frameOf({}));
 }
 
 void ArrayModel::applySettings() {
@@ -219,13 +218,10 @@ std::unique_ptr<Simulation> ArrayModel::instantiate(const Execution& execution) 
     return std::make_unique<ArraySimulation>(*this, execution);
 }
 
-std::shared_ptr<const Model> ArrayModel::on(const Grid& /*grid*/) const {
-    throw InputError(name() + " is an array program, and has no grid");
-}
-
-std::unique_ptr<GridSimulation> ArrayModel::instantiateFixed(const Grid& grid,
-                                                             const Execution& execution) const {
-    return on(grid)->instantiateFixed(grid, execution);
+std::vector<Index> ArrayModel::sides() const {
+    const auto size = recipe_.settings.find("n");
+    return size != recipe_.settings.end() ? std::vector{static_cast<Index>(size->second)}
+                                          : std::vector<Index>();
 }
 
 } // namespace tessera

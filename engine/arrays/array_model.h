@@ -1,8 +1,7 @@
 #pragma once
 
 #include "arrays/modelica/lowering.h"
-#include "core/field_view.h"
-#include "core/model.h"
+#include "core/text_model.h"
 
 namespace tessera {
 namespace array {
@@ -40,7 +39,7 @@ struct Shown {
 } // namespace array
 
 /// One function of a ParModelica program, with its inputs. Its simulations are ArraySimulations.
-class ArrayModel final : public Model {
+class ArrayModel final : public TextModel {
 public:
     /// Throws InputError. An input that has no value is missed only by the first step.
     explicit ArrayModel(array::Recipe recipe);
@@ -49,7 +48,6 @@ public:
     const array::Recipe& recipe() const { return recipe_; }
     const std::shared_ptr<const array::Program>& program() const { return program_; }
     const array::Signature& signature() const { return signature_; }
-    std::string about() const;
     /// What a scalar input was given, or takes from the size of an array that was.
     std::optional<array::Cell> valueOf(const array::Signature::Input& input) const;
     /// Whether BLAS has a part in it, so that backends may round differently.
@@ -63,20 +61,15 @@ public:
     const std::vector<array::Shown>& shown() const { return shown_; }
     /// Throws InputError.
     Index layerNamed(const std::string& name) const;
-    Region frameOf(const FieldView& view) const;
 
     std::string name() const override { return signature_.name; }
     std::string definition() const override { return recipe_.text; }
-    const std::vector<StateStyle>& states() const override { return noStates_; }
-    int highestSoupState() const override { return 0; }
-    Index radius() const override { return 0; }
-    /// The frame of its first array.
-    const Grid& grid() const override { return grid_; }
+    std::string about() const override;
+    /// Its input n, if that was set.
+    std::vector<Index> sides() const override;
+    std::optional<std::string_view> workUnit() const override { return "items"; }
+    Region frameOf(const FieldView& view) const override;
     std::unique_ptr<Simulation> instantiate(const Execution& execution) const override;
-    /// Both throw InputError.
-    std::shared_ptr<const Model> on(const Grid& grid) const override;
-    std::unique_ptr<GridSimulation> instantiateFixed(const Grid& grid,
-                                                     const Execution& execution) const override;
     const ArrayModel* arrays() const override { return this; }
 
 private:
@@ -88,8 +81,6 @@ private:
     std::shared_ptr<const array::Program> program_;
     array::Signature signature_;
     std::vector<array::Shown> shown_;
-    Grid grid_;
-    std::vector<StateStyle> noStates_;
 };
 
 } // namespace tessera

@@ -2,6 +2,7 @@
 
 #include "core/colour.h"
 #include "core/execution.h"
+#include "core/field_view.h"
 #include "core/grid.h"
 
 #include <memory>
@@ -45,7 +46,19 @@ public:
     /// How many cells an effect can cross in one step.
     virtual Index radius() const = 0;
 
+    /// A sentence or two for people, if it has any.
+    virtual std::string about() const { return {}; }
+
     virtual const Grid& grid() const = 0;
+    /// Its size, for reports: one for each axis of a grid.
+    virtual std::vector<Index> sides() const;
+    /// What Work::updates counts, in the plural, unless that is cells.
+    virtual std::optional<std::string_view> workUnit() const { return {}; }
+    /// Automata heed no view.
+    virtual FieldView firstView() const { return {}; }
+    /// Where the cells of a view's picture may lie.
+    virtual Region frameOf(const FieldView& /*view*/) const { return grid().bounds(); }
+
     /// The same dynamics on another grid. Throws InputError if they cannot run there.
     virtual std::shared_ptr<const Model> on(const Grid& grid) const = 0;
 

@@ -1,7 +1,7 @@
 #include "fields/field_model.h"
 
 #include "core/errors.h"
-#include "core/grid_simulation.h"
+#include "fields/projection.h"
 
 #include <cmath>
 
@@ -9,8 +9,8 @@ namespace tessera {
 
 FieldModel::FieldModel(std::shared_ptr<const FieldSchema> schema, FieldRecipe recipe,
                        FieldSettings settings)
-    : schema_(std::move(schema)), recipe_(std::move(recipe)), settings_(std::move(settings)),
-      grid_{{0, 0, schema_->grid.size[0], schema_->grid.size[1]}, Edges::Plane} {
+    : schema_(std::move(schema)), recipe_(std::move(recipe)), settings_(std::move(settings)) {
+    setFrame({0, 0, schema_->grid.size[0], schema_->grid.size[1]});
     for (std::size_t index = 0; index < schema_->parameters.size(); ++index) {
         double& value = settings_.parameters.at(index);
         if (!std::isfinite(value)) {
@@ -20,13 +20,8 @@ FieldModel::FieldModel(std::shared_ptr<const FieldSchema> schema, FieldRecipe re
     }
 }
 
-std::shared_ptr<const Model> FieldModel::on(const Grid& /*grid*/) const {
-    throw InputError("only its text can give " + name() + " another grid");
-}
-
-std::unique_ptr<GridSimulation> FieldModel::instantiateFixed(const Grid& /*grid*/,
-                                                             const Execution& /*execution*/) const {
-    throw InputError(name() + " has fields of numbers, and no states");
+Region FieldModel::frameOf(const FieldView& view) const {
+    return boundsOf(*schema_, view);
 }
 
 } // namespace tessera

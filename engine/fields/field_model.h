@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model.h"
+#include "core/text_model.h"
 #include "fields/field_schema.h"
 
 namespace tessera {
@@ -20,7 +20,7 @@ struct FieldRecipe {
 
 /// A model whose cells hold numbers, and that a text describes. Its simulations are
 /// FieldSimulations.
-class FieldModel : public Model {
+class FieldModel : public TextModel {
 public:
     /// Models that differ only in their settings share one.
     const FieldSchema& schema() const { return *schema_; }
@@ -39,14 +39,10 @@ public:
         return schema_->title.empty() ? recipe_.name : schema_->title;
     }
     std::string definition() const final { return recipe_.text; }
-    const std::vector<StateStyle>& states() const final { return noStates_; }
-    int highestSoupState() const final { return 0; }
-    /// The first two axes. The schema has the edges.
-    const Grid& grid() const final { return grid_; }
-    /// Both throw InputError: a text says what its grid is.
-    std::shared_ptr<const Model> on(const Grid& grid) const final;
-    std::unique_ptr<GridSimulation> instantiateFixed(const Grid& grid,
-                                                     const Execution& execution) const final;
+    std::string about() const final { return schema_->about; }
+    std::vector<Index> sides() const final { return schema_->sides(); }
+    FieldView firstView() const final { return schema_->view; }
+    Region frameOf(const FieldView& view) const final;
     const FieldModel* fields() const final { return this; }
 
 protected:
@@ -57,8 +53,6 @@ private:
     std::shared_ptr<const FieldSchema> schema_;
     FieldRecipe recipe_;
     FieldSettings settings_;
-    Grid grid_;
-    std::vector<StateStyle> noStates_;
 };
 
 } // namespace tessera

@@ -1,7 +1,6 @@
 #include "membranes/membrane_model.h"
 
 #include "compute/processor.h"
-#include "core/grid_simulation.h"
 #include "membranes/families/family.h"
 #include "membranes/generic/generic_simulation.h"
 
@@ -59,7 +58,7 @@ MembraneModel::MembraneModel(membrane::Recipe recipe, const membrane::IncludeLoa
     };
     system_ = std::make_shared<const membrane::System>(
         membrane::expand(membrane::parsePLingua({recipe_.name, definition()}, include)));
-    grid_ = {frameOf(pictures().front()), Edges::Plane};
+    setFrame(frameOf(firstView()));
 }
 
 std::string MembraneModel::about() const {
@@ -106,13 +105,8 @@ std::unique_ptr<Simulation> MembraneModel::instantiate(const Execution& executio
     return membrane::makeGenericSimulation(*this, resolved(execution));
 }
 
-std::shared_ptr<const Model> MembraneModel::on(const Grid& /*grid*/) const {
-    throw InputError(name() + " is a membrane system, and has no grid");
-}
-
-std::unique_ptr<GridSimulation> MembraneModel::instantiateFixed(const Grid& grid,
-                                                                const Execution& execution) const {
-    return on(grid)->instantiateFixed(grid, execution);
+std::vector<Index> MembraneModel::sides() const {
+    return {std::ssize(system_->objects), std::ssize(system_->rules)};
 }
 
 } // namespace tessera

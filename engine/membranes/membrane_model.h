@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/field_view.h"
-#include "core/model.h"
+#include "core/text_model.h"
 #include "membranes/plingua/reader.h"
 
 namespace tessera {
@@ -54,7 +53,7 @@ constexpr Region frameOf(Picture picture) {
 } // namespace membrane
 
 /// A membrane system. Its simulations are MembraneSimulations.
-class MembraneModel final : public Model {
+class MembraneModel final : public TextModel {
 public:
     /// `load` is asked for includes that the recipe lacks. Throws InputError.
     explicit MembraneModel(membrane::Recipe recipe, const membrane::IncludeLoader& load = {});
@@ -63,8 +62,6 @@ public:
     const membrane::System& system() const { return *system_; }
     /// Null unless it has a specific simulator.
     const membrane::Family* family() const { return family_.get(); }
-    /// A sentence or two.
-    std::string about() const;
     /// The first is the one to start with.
     std::vector<membrane::Picture> pictures() const;
     FieldView viewOf(membrane::Picture picture) const;
@@ -72,16 +69,15 @@ public:
     std::string name() const override;
     /// In P-Lingua.
     std::string definition() const override;
-    const std::vector<StateStyle>& states() const override { return noStates_; }
-    int highestSoupState() const override { return 0; }
-    Index radius() const override { return 0; }
-    /// The frame of its first picture.
-    const Grid& grid() const override { return grid_; }
+    std::string about() const override;
+    /// Its objects and its rules.
+    std::vector<Index> sides() const override;
+    std::optional<std::string_view> workUnit() const override { return "firings"; }
+    FieldView firstView() const override { return viewOf(pictures().front()); }
+    Region frameOf(const FieldView& view) const override {
+        return membrane::frameOf(membrane::pictureOf(view));
+    }
     std::unique_ptr<Simulation> instantiate(const Execution& execution) const override;
-    /// Both throw InputError.
-    std::shared_ptr<const Model> on(const Grid& grid) const override;
-    std::unique_ptr<GridSimulation> instantiateFixed(const Grid& grid,
-                                                     const Execution& execution) const override;
     const MembraneModel* membranes() const override { return this; }
 
 private:
@@ -91,8 +87,6 @@ private:
     membrane::Recipe recipe_;
     std::shared_ptr<const membrane::Family> family_;
     std::shared_ptr<const membrane::System> system_;
-    Grid grid_;
-    std::vector<StateStyle> noStates_;
 };
 
 } // namespace tessera

@@ -27,8 +27,6 @@ std::vector<double> firstShares(const Execution& execution) {
     std::ranges::transform(devices, shares.begin(), [&](Backend device) {
         return kWeights.at(static_cast<std::size_t>(device));
     });
-    const double total = std::reduce(shares.begin(), shares.end());
-    std::ranges::for_each(shares, [total](double& share) { share /= total; });
     return shares;
 }
 

@@ -30,7 +30,7 @@ std::vector<double> normalised(std::vector<double> weights) {
 } // namespace
 
 SplitTuner::SplitTuner(std::vector<double> shares)
-    : shares_(std::move(shares)), devices_(shares_.size()), sums_(shares_.size()) {}
+    : shares_(normalised(std::move(shares))), devices_(shares_.size()), sums_(shares_.size()) {}
 
 bool SplitTuner::note(double seconds, std::span<const BlockCosts> devices) {
     elapsed_ += seconds;

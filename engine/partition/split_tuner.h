@@ -11,7 +11,7 @@ namespace tessera {
 /// rarer.
 class SplitTuner {
 public:
-    /// The shares add up to 1.
+    /// Only their proportions matter.
     explicit SplitTuner(std::vector<double> shares);
 
     const std::vector<double>& shares() const { return shares_; }

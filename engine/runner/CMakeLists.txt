@@ -1,4 +1,5 @@
 target_sources(tessera_engine PRIVATE
+    array_results.cpp
     array_scenario.cpp
     autosave.cpp
     backends.cpp
@@ -6,11 +7,11 @@ target_sources(tessera_engine PRIVATE
     benchmark_report.cpp
     field_scenario.cpp
     frame_feed.cpp
-    flat_picture.cpp
     history.cpp
     light_cone.cpp
     membrane_export.cpp
     membrane_scenario.cpp
+    model_kinds.cpp
     pacer.cpp
     runner.cpp
     scaling.cpp

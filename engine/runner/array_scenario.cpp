@@ -120,13 +120,10 @@ std::optional<Scenario> loadArrayScenario(const ModelOptions& options, const Pro
     if (const std::optional<ChunkSnapshot> saved =
             readChunkSnapshot(path, kArrayFamily, progress)) {
         options.allowOnly({}, "a snapshot of an array program");
-        return Scenario{.model = std::make_shared<ArrayModel>(recipeOfSnapshot(*saved, path)),
-                        .generation = saved->generation,
-                        .fill = [steps = saved->generation](Simulation& simulation) {
-                            simulation.arrays()->restart();
-                            simulation.setGeneration(0);
-                            simulation.advance(steps);
-                        }};
+        Scenario scenario = scenarioOfSize(recipeOfSnapshot(*saved, path), {});
+        scenario.generation = saved->generation;
+        scenario.replays = true;
+        return scenario;
     }
     if (const std::optional<SourceText> source = findSource(path, ".mo", shippedPrograms())) {
         options.allowOnly({"--call", "--set", "--size", "--start"}, "an array program");

@@ -6,9 +6,9 @@
 #include "core/stopwatch.h"
 #include "core/text.h"
 #include "partition/workers.h"
+#include "runner/array_results.h"
 #include "runner/backends.h"
 #include "runner/field_scenario.h"
-#include "runner/flat_picture.h"
 #include "runner/light_cone.h"
 #include <cmath>
 
@@ -48,7 +48,7 @@ public:
     Comparison(const Scenario& scenario, const BenchmarkSettings& settings,
                const Progress& progress)
         : scenario_(scenario), settings_(settings), progress_(progress),
-          size_(sidesOf(*scenario.model)),
+          size_(scenario.model->sides()),
           steps_(settings.steps.value_or(stepsFor(*scenario.model))) {}
 
     std::vector<Trial> run() {
@@ -100,7 +100,7 @@ private:
         }
     }
 
-    void timeFast(Trial& trial) const {
+    void timeFast(Trial& trial) {
         report(0);
         const Interrupt listen = [&] {
             report(0);
@@ -108,7 +108,7 @@ private:
         };
         const std::unique_ptr<Simulation> simulation =
             instantiateOn(*scenario_.model, trial.execution, listen);
-        scenario_.applyTo(*simulation);
+        scenario_.applyTo(*simulation, listen);
         // The first passes touch memory and load kernels. An array program's may be all of it.
         if (simulation->arrays() == nullptr) {
             simulation->advance(std::min(steps_, 2 * simulation->preferredSteps()), listen);
@@ -131,7 +131,7 @@ private:
             }
             const double transferred = simulation->timings().transfer;
             const Stopwatch fill;
-            scenario_.applyTo(*simulation);
+            scenario_.applyTo(*simulation, listen);
             filling.push_back(fill.seconds());
             const Timings before = simulation->timings();
             const Work workBefore = simulation->work();
@@ -157,6 +157,7 @@ private:
         trial.fillSeconds = median(filling);
         trial.spread = trial.seconds > 0 ? (*most - *least) / trial.seconds : 0;
         trial.checksum = simulation->checksum();
+        latestResults_ = roundedResultsOf(*simulation);
     }
 
     /// The whole grid, or the middle of one that is too large.
@@ -224,7 +225,7 @@ private:
     void timeReferenceModel(Trial& trial) {
         report(0);
         const Scenario small = scenarioForReference();
-        trial.timedSize = sidesOf(*small.model);
+        trial.timedSize = small.model->sides();
         const std::unique_ptr<Simulation> simulation = small.start(trial.execution);
         stepReference(*simulation, trial);
         if (witness_ != nullptr) {
@@ -232,26 +233,36 @@ private:
             const std::unique_ptr<Simulation> other =
                 small.start({backend > Backend::Cuda ? Backend::OpenMp : backend});
             other->advance(trial.steps);
-            trial.check =
-                other->checksum() == simulation->checksum() ? Check::Checksum : mismatch();
+            trial.check = other->checksum() == simulation->checksum()
+                              ? Check::Checksum
+                              : mismatch(roundedResultsOf(*other), roundedResultsOf(*simulation));
         }
     }
 
-    Check mismatch() const {
+    /// Nothing where every backend must give the same bits.
+    std::optional<ArrayResults> roundedResultsOf(const Simulation& simulation) const {
         const ArrayModel* program = scenario_.model->arrays();
-        return program != nullptr && program->hasProducts() ? Check::None : Check::Failed;
+        return program != nullptr && program->hasProducts()
+                   ? std::optional(ArrayResults(*simulation.arrays()))
+                   : std::nullopt;
+    }
+
+    static Check mismatch(const std::optional<ArrayResults>& one,
+                          const std::optional<ArrayResults>& other) {
+        return one && other && one->isCloseTo(*other) ? Check::Tolerance : Check::Failed;
     }
 
     /// Every trial is held against the first that ran.
     void verify(Trial& trial) {
         if (witness_ == nullptr) {
             witness_ = trial.checksum ? &trial : nullptr;
+            witnessResults_ = latestResults_;
             return;
         }
         const Check method = trial.checksum ? Check::Checksum : Check::LightCones;
         const bool agrees = trial.checksum ? trial.checksum == witness_->checksum
                                            : agreesOnLightCones(scenario_, witness_->execution);
-        trial.check = agrees ? method : mismatch();
+        trial.check = agrees ? method : mismatch(witnessResults_, latestResults_);
         if (witness_->check == Check::None) {
             witness_->check = trial.check;
         }
@@ -264,6 +275,8 @@ private:
     Index steps_;
     int finished_ = 0;
     Trial* witness_ = nullptr;
+    std::optional<ArrayResults> witnessResults_;
+    std::optional<ArrayResults> latestResults_;
 };
 
 } // namespace

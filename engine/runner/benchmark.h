@@ -14,11 +14,13 @@ struct BenchmarkSettings {
 };
 
 enum class Check {
-    /// There was nothing to compare with, or BLAS may have rounded differently.
+    /// There was nothing to compare with.
     None,
     Checksum,
     /// See light_cone.h. For a `reference` that could not make every step.
     LightCones,
+    /// See array_results.h. The checksums differ, as they may where BLAS has a part.
+    Tolerance,
     Failed,
 };
 

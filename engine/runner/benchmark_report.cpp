@@ -57,7 +57,7 @@ std::string problemRow(const Trial& trial) {
 } // namespace
 
 std::string_view nameOf(Check check) {
-    constexpr std::array<std::string_view, 4> kNames{"none", "checksum", "light cones", "FAILED"};
+    constexpr std::array kNames{"none", "checksum", "light cones", "tolerance", "FAILED"};
     return kNames.at(static_cast<std::size_t>(check));
 }
 

@@ -1,5 +1,5 @@
 #include "runner/frame_feed.h"
-#include "runner/flat_picture.h"
+#include "runner/model_kinds.h"
 
 #include <utility>
 
@@ -48,7 +48,7 @@ void FrameFeed::refresh(const Session& session) {
     sampling_.samples.range.reset();
     throttle_.run(
         [&] { simulation.sample(sampled_.viewport, sampled_.residence, sampling_.samples); });
-    sampling_.bounds = boundsOf(*session.timeline().model(), sampled_.viewport.field);
+    sampling_.bounds = session.timeline().model()->frameOf(sampled_.viewport.field);
     sampling_.parts = partsOf(simulation, sampled_.viewport.field);
     sampling_.backend = simulation.execution().backend;
     sampling_.generation = simulation.generation();

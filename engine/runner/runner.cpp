@@ -3,7 +3,7 @@
 #include "core/errors.h"
 #include "core/stopwatch.h"
 #include "core/text.h"
-#include "runner/flat_picture.h"
+#include "runner/model_kinds.h"
 
 #include <fmt/format.h>
 

@@ -1,5 +1,4 @@
 #include "runner/scaling.h"
-#include "runner/flat_picture.h"
 
 namespace tessera {
 
@@ -25,7 +24,7 @@ ScalingStudy studyScaling(Scaling kind, const ScenarioOfSize& scenario,
     for (const Execution& execution : settings.executions) {
         BenchmarkSettings pair = settings;
         pair.executions = {execution, {.backend = Backend::OpenMp}};
-        std::vector<Index> sides = sidesOf(*scenario(size).model);
+        std::vector<Index> sides = scenario(size).model->sides();
         sides.back() *= kind == Scaling::Weak ? execution.cluster.ranks : 1;
         const std::vector<Trial> trials = sweepSizes(scenario, {sides}, pair, [&](double share) {
             return progress && progress((static_cast<double>(study.trials.size()) + share) /

@@ -177,8 +177,14 @@ Scenario scanScenario(const ModelOptions& options, Index availableBytes) {
     return scenario;
 }
 
-void Scenario::applyTo(Simulation& empty) const {
+void Scenario::applyTo(Simulation& empty, const Interrupt& interrupt) const {
     fill(empty);
+    if (replays) {
+        empty.setGeneration(0);
+        if (empty.advance(generation, interrupt).stop == Stop::Interrupted) {
+            throw Error("it was cancelled");
+        }
+    }
     empty.setGeneration(generation);
 }
 

@@ -4,7 +4,6 @@
 #include "core/errors.h"
 #include "core/stopwatch.h"
 #include "core/text.h"
-#include "runner/flat_picture.h"
 #include "runner/snapshot.h"
 
 #include <fmt/format.h>
@@ -118,7 +117,7 @@ void Session::captureFrame() {
     try {
         recorder_->capture(
             simulation(),
-            boundsOf(*timeline_->model(), recorder_->recording().shot.field.value_or(FieldView{})));
+            timeline_->model()->frameOf(recorder_->recording().shot.field.value_or(FieldView{})));
     } catch (const DeviceError&) {
         throw;
     } catch (const Error&) {

@@ -6,7 +6,7 @@
 #include "core/text.h"
 #include "fields/field_model.h"
 #include "runner/backends.h"
-#include "runner/flat_picture.h"
+#include "runner/model_kinds.h"
 #include "runner/snapshot.h"
 
 #include <fmt/format.h>
@@ -49,7 +49,7 @@ Timeline::Timeline(Scenario start, const Execution& execution, Index budgetBytes
                    const Progress& progress)
     : history_(std::move(start), budgetBytes), execution_(execution) {
     adopt(instantiateOrFallBack(*model(), execution, notices_, waitingOn(progress)));
-    history_.snapshotAt(0).applyTo(*simulation_);
+    history_.snapshotAt(0).applyTo(*simulation_, waitingOn(progress));
 }
 
 std::vector<std::string> Timeline::takeNotices() {

@@ -232,6 +232,16 @@ private slots:
         }
     }
 
+    void aReplayThatNeverEndsIsCancelled() {
+        Scenario saved = scenarioOfSize(
+            {"t.mo", "function f output Real x; algorithm while true loop end while; end f;"}, {});
+        saved.generation = 1;
+        saved.replays = true;
+        const std::unique_ptr<Simulation> run = saved.model->instantiate(execution_);
+        TESSERA_CONTAINS(errorOf<Error>([&] { saved.applyTo(*run, [] { return true; }); }),
+                         "cancelled");
+    }
+
     void aStateGoesOnElsewhere() {
         // It is handed over within calls, whose arrays are shared with their callers.
         const array::Recipe recipe = shipped("matrix-product", "tiled", {{"n", 32}});

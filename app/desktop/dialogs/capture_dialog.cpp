@@ -181,7 +181,7 @@ void CaptureDialog::apply() {
         document_.runner().post("save the image", [planned, file = path.toStdString()](
                                                       Session& session, const Progress&) {
             saveImage(session.simulation(),
-                      boundsOf(*session.timeline().model(), planned.field.value_or(FieldView{})),
+                      session.timeline().model()->frameOf(planned.field.value_or(FieldView{})),
                       planned, file);
             session.notify("saved " + file);
         });

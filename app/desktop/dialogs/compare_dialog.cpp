@@ -107,7 +107,7 @@ QLayout* CompareDialog::makeSweepFields() {
         threads << QString::number(count);
     }
     sizes_ = new QLineEdit(
-        sidesOf(*document_.status().model).size() == kAxes
+        document_.status().model->sides().size() == kAxes
             ? "32, 64, 128, 256"
             : (document_.fields() != nullptr ? "256, 1024, 4096" : "256, 1024, 4096, 16384"));
     sizes_->setObjectName("sizes");
@@ -221,9 +221,9 @@ void CompareDialog::showTrials(const std::vector<Trial>& trials) {
     if (kind_ == Kind::Backends) {
         const Model& model = *document_.status().model;
         bars_->setBars(trialBars(trials),
-                       sentence(workUnitOf(model, "cell updates")) +
+                       sentence(model.workUnit().value_or("cell updates")) +
                            qt(" a second, on a log scale: " + model.name() +
-                              (model.hasGrid() ? " on " + formatSides(sidesOf(model)) : "")));
+                              (model.hasGrid() ? " on " + formatSides(model.sides()) : "")));
     } else {
         bySize_->setData(rateBySize(trials));
         byThreads_->setData(rateByThreads(trials));

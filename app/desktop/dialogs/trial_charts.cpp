@@ -102,6 +102,9 @@ QString verdictOn(const std::vector<Trial>& trials) {
         return "The backends DISAGREE. This is a fault in Tessera or in the hardware; the CSV has "
                "the checksums.";
     }
+    if (any(Check::Tolerance)) {
+        return "The results agree to six digits: BLAS rounds a product its own way.";
+    }
     if (!any(Check::Checksum) && !any(Check::LightCones)) {
         return "Fewer than two backends ran, so nothing was checked.";
     }

@@ -71,7 +71,7 @@ void Document::open(const Opening& opening) {
         }
         const std::shared_ptr<const Model>& model = session.timeline().model();
         if (!model->hasStates()) {
-            return std::tuple(session.openings(), model, boundsOf(*model, firstViewOf(*model)));
+            return std::tuple(session.openings(), model, model->frameOf(model->firstView()));
         }
         const Region live = session.simulation().grid()->census().bounds;
         return std::tuple(session.openings(), model, live.empty() ? model->grid().extent : live);

@@ -2,7 +2,7 @@
 
 #include "core/stopwatch.h"
 #include "fields/field_model.h"
-#include "runner/flat_picture.h"
+#include "runner/model_kinds.h"
 #include "runner/runner.h"
 
 #include "arrays/array_model.h"
@@ -53,7 +53,7 @@ public:
     /// Null unless it is an array program.
     const ArrayModel* arrays() const { return status_.model->arrays(); }
     bool hasStates() const { return status_.model->hasStates(); }
-    Region bounds() const { return boundsOf(*status_.model, view_); }
+    Region bounds() const { return status_.model->frameOf(view_); }
     /// See `wholeOf`. While stepping, it lags a little.
     Region whole() const {
         return !hasStates() ? bounds() : wholeOf(status_.model->grid(), status_.census.bounds);

@@ -7,7 +7,7 @@ namespace tessera {
 
 void Document::showAsModelSays(const Model& model) {
     const FieldModel* fields = model.fields();
-    view_ = firstViewOf(model);
+    view_ = model.firstView();
     setBrush(fields != nullptr ? fields->schema().brush : Brush{});
     emit viewChanged();
 }

@@ -51,17 +51,14 @@ LibraryEntry entryOfModel(const QString& source, const Model& model, const QImag
                        .thumbnail = thumbnail,
                        .isModel = true};
     if (!model.hasGrid()) {
-        const ArrayModel* program = model.arrays();
         entry.title = sentence(entry.title.replace('-', ' ').toStdString());
-        entry.credit = program != nullptr ? "Array program" : "Membrane system";
-        entry.description = qt(program != nullptr ? program->about() : model.membranes()->about());
+        entry.credit = model.arrays() != nullptr ? "Array program" : "Membrane system";
     } else {
         const FieldSchema& schema = model.fields()->schema();
         entry.title = schema.title.empty() ? entry.title : qt(schema.title);
         entry.credit = qt("Stencil model, " + formatSides(schema.sides()));
-        entry.description = qt(schema.about);
     }
-    entry.description.truncate(kLongestDescription);
+    entry.description = qt(model.about()).left(kLongestDescription);
     return entry;
 }
 

@@ -2,7 +2,7 @@
 
 #include "runner/backends.h"
 #include "runner/benchmark.h"
-#include "runner/flat_picture.h"
+#include "runner/model_kinds.h"
 
 #include <utility>
 

@@ -168,7 +168,7 @@ std::string StatusLine::arrayText() {
     }
     const std::vector<Index>& shape = status.shapes[view.layer];
     return shown[view.layer].name + (shape.empty() ? " exists only while its function runs"
-                                                   : fmt::format("[{}]", fmt::join(shape, ", ")));
+                                                   : ": " + formatSides(shape) + " elements");
 }
 
 void StatusLine::refreshModel() {
@@ -176,22 +176,16 @@ void StatusLine::refreshModel() {
     const Status& status = bench_.document.status();
     const Grid& grid = status.model->grid();
     const QString rule = qt(status.model->name());
-    if (!status.model->hasGrid()) {
-        const ArrayModel* program = status.model->arrays();
-        model_->setText(fontMetrics().elidedText(rule, Qt::ElideRight, kWidestRule));
-        model_->setToolTip(plainToolTip(
-            qt(program != nullptr ? program->about() : status.model->membranes()->about())));
+    const QString title = fontMetrics().elidedText(rule, Qt::ElideRight, kWidestRule);
+    if (!status.model->hasStates()) {
+        const FieldModel* fields = status.model->fields();
+        model_->setText(fields == nullptr ? title
+                                          : title + qt("  " + formatSides(fields->sides()) + ' ' +
+                                                       fields->schema().edgeNames));
+        model_->setToolTip(plainToolTip(qt(status.model->about())));
         return;
     }
-    if (const FieldModel* fields = status.model->fields()) {
-        const FieldSchema& schema = fields->schema();
-        model_->setText(fontMetrics().elidedText(rule, Qt::ElideRight, kWidestRule) +
-                        qt("  " + formatSides(schema.sides()) + ' ' + schema.edgeNames));
-        model_->setToolTip(plainToolTip(qt(schema.about)));
-        return;
-    }
-    model_->setText(fontMetrics().elidedText(rule, Qt::ElideRight, kWidestRule) + "  " +
-                    qt(gridTitle(grid)));
+    model_->setText(title + "  " + qt(gridTitle(grid)));
     model_->setToolTip(plainToolTip(
         rule + qt(", with " + formatCount(std::ssize(status.model->states()), "state") +
                   ". The pattern is " + formatSize(status.census.bounds.size()) + '.')));
@@ -236,9 +230,10 @@ QLabel* makeSpeedReadout(const Document& document) {
     label->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     QObject::connect(
         &document, &Document::measured, label, [label](const Measurement& measurement) {
-            label->setText(qt(formatSeconds(measurement.secondsPerStep()) + "/step · " +
-                              formatRate(measurement.rate()) +
-                              fmt::format(" {}/s", workUnitOf(*measurement.model, "cells"))));
+            label->setText(
+                qt(formatSeconds(measurement.secondsPerStep()) + "/step · " +
+                   formatRate(measurement.rate()) +
+                   fmt::format(" {}/s", measurement.model->workUnit().value_or("cells"))));
         });
     QObject::connect(&document, &Document::opened, label, &QLabel::clear);
     return label;

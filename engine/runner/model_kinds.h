@@ -1,6 +1,6 @@
 #pragma once
 
-// What a view shows of any kind of simulation. Automata do not heed the view.
+// Questions that can be put to any kind of simulation.
 
 #include "core/errors.h"
 #include "core/grid_simulation.h"
@@ -8,17 +8,8 @@
 
 namespace tessera {
 
-FieldView firstViewOf(const Model& model);
-
-/// Where the picture's cells may lie.
-Region boundsOf(const Model& model, const FieldView& view);
-
 /// The bands of rows that are stepped apart, if the picture shows them all.
 std::vector<GridPart> partsOf(const Simulation& simulation, const FieldView& view);
-
-/// One for each axis of the model's grid. Of a membrane system, its objects and its rules.
-/// Of an array program, its input n, if that was set.
-std::vector<Index> sidesOf(const Model& model);
 
 /// For a request that may have been made before another kind of model was opened. Both throw
 /// InputError if it was.
@@ -49,9 +40,6 @@ auto& arraysOf(auto& simulation) {
     }
     return *simulation.arrays();
 }
-
-/// What Work::updates counts, in the plural.
-std::string_view workUnitOf(const Model& model, std::string_view ofCells);
 
 /// Whether they differ at most in their settings.
 bool runAlike(const Model& one, const Model& other);
