@@ -2,6 +2,8 @@
 #include "support/checks.h"
 #include "support/shell.h"
 
+#include <QRegularExpression>
+
 namespace tessera::test {
 
 /// Machines that are less tidy than a developer's, for each kind of model that compiles a kernel.
@@ -60,6 +62,26 @@ private slots:
         }
         QVERIFY(damaged > 0);
         QCOMPARE(checksumOf(), checksum_);
+    }
+
+    void withoutACompilerTheReferenceRuns() {
+        useCache("empty");
+        environment_.insert("PATH", folder_->path());
+        environment_.insert("CUDA_VISIBLE_DEVICES", "");
+        const Outcome chosen = cli(run_ + " --json");
+        QCOMPARE(chosen.json().value("checksum"), checksum_);
+        TESSERA_CONTAINS(chosen.errors, "g++");
+        const Outcome named = cli(run_ + " --backend serial");
+        QCOMPARE(named.status, 1);
+        TESSERA_CONTAINS(named.errors, "g++");
+    }
+
+    void withoutMpiItsBackendIsRefused() {
+        environment_.insert("PATH", folder_->path());
+        const Outcome outcome = cli(run_ + " --backend mpi");
+        QCOMPARE(outcome.status, 1);
+        QVERIFY2(outcome.errors.contains(QRegularExpression("mpirun|tessera-worker|not on mpi")),
+                 qPrintable(outcome.errors));
     }
 
     void aFullDiskKeepsTheOldFile() {

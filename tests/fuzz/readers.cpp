@@ -7,10 +7,13 @@
 #include "formats/grid_suffix.h"
 #include "formats/pattern_library.h"
 #include "formats/pattern_writer.h"
+#include "formats/snapshot_format.h"
 #include "runner/array_scenario.h"
 #include "runner/membrane_scenario.h"
 #include "stencils/model_library.h"
 #include "stencils/program.h"
+
+#include <cstring>
 
 namespace tessera::test {
 namespace {
@@ -26,6 +29,24 @@ std::filesystem::path scratchFile(const std::string& name, std::string_view byte
     return kFolder.path() / name;
 }
 
+/// Mends the hashes of a snapshot's records, which would otherwise stop nearly all damage.
+std::string resealed(std::string_view bytes) {
+    std::string file(bytes);
+    if (!bytes.starts_with(snapshot::kMagic)) {
+        return file;
+    }
+    snapshot::Frame frame{};
+    for (std::size_t at = snapshot::kMagic.size() + sizeof snapshot::kVersion;
+         at + sizeof frame <= file.size();) {
+        std::memcpy(&frame, &file[at], sizeof frame);
+        const std::string record =
+            snapshot::framed(frame.kind, file.substr(at + sizeof frame, frame.bytes));
+        file.replace(at, record.size(), record);
+        at += record.size();
+    }
+    return file;
+}
+
 Inputs textsOf(EmbeddedFiles files) {
     Inputs texts;
     for (const EmbeddedFile& file : files) {
@@ -38,7 +59,7 @@ Inputs patternSamples() {
     Inputs samples{
         "#MCell 4.20\n#GAME Generations\n#RULE 345/2/4\n#BOARD 60x60\n#WRAP 1\n#L .A2B$3C\n",
         "#Life 1.05\n#D A glider\n#R 23/3\n#P -1 -1\n.*\n..*\n***\n",
-        "#CXRLE Pos=-3,4 Gen=7\nx = 3, y = 2, rule = WireWorld:T20,10\nA2C$.B!\n"};
+        "#CXRLE Pos=-3,4 Gen=7\nx = 3, y = 2, rule = WireWorld:T20,10\nA2C$.B!\n", "xq4_153"};
     const Scenario scenario = loadScenario({.source = "gosper-glider-gun"});
     const std::unique_ptr<Simulation> gun = scenario.start({.backend = Backend::Reference});
     for (const PatternFormat& format : patternFormats()) {
@@ -115,7 +136,9 @@ Reader ofMembranes(const std::string& name, membrane::Design design) {
 const std::vector<Reader>& readers() {
     static const std::vector<Reader> kReaders{
         {"patterns",
-         [](std::string_view bytes) { readPattern(bytes, "fuzz", {.availableBytes = kFuzzBytes}); },
+         [](std::string_view bytes) {
+             readPattern(resealed(bytes), "fuzz", {.availableBytes = kFuzzBytes});
+         },
          patternSamples},
         {"rules", [](std::string_view text) { parseRuleOnGrid(text); }, ruleSamples},
         {"rule-files",
@@ -135,7 +158,7 @@ const std::vector<Reader>& readers() {
          }},
         {"snapshots",
          [](std::string_view bytes) {
-             loadModelScenario({.source = scratchFile("fuzz.tessera", bytes)});
+             loadModelScenario({.source = scratchFile("fuzz.tessera", resealed(bytes))});
          },
          snapshotSamples},
         ofMembranes("p-lingua", membrane::Design::PLingua),
