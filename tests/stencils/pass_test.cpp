@@ -163,8 +163,8 @@ private slots:
         for (const Backend backend : {Backend::OpenMp, Backend::Cuda}) {
             // Their order depends on this machine's cache.
             const auto plans = plansFor(*program, backend);
-            QVERIFY(std::ranges::max(plans, {}, &PassPlan::steps).steps > 1);
-            for (const PassPlan& plan : plans) {
+            QVERIFY(std::ranges::max(plans, {}, &stencil::PassPlan::steps).steps > 1);
+            for (const auto& plan : plans) {
                 QVERIFY(plan.steps == 0 || program->stopEvery % plan.steps == 0);
             }
         }
