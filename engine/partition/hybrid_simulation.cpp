@@ -9,8 +9,6 @@
 #include "partition/split_tuner.h"
 #include "partition/thread_team.h"
 
-#include <numeric>
-
 namespace tessera {
 namespace {
 

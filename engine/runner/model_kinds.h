@@ -11,34 +11,29 @@ namespace tessera {
 /// The bands of rows that are stepped apart, if the picture shows them all.
 std::vector<GridPart> partsOf(const Simulation& simulation, const FieldView& view);
 
-/// For a request that may have been made before another kind of model was opened. Both throw
+/// For a request that may have been made before another kind of model was opened. Throws
 /// InputError if it was.
-auto& gridOf(auto& simulation) {
-    if (simulation.grid() == nullptr) {
-        throw InputError("this model has no pattern");
+auto& requireKind(auto* kind, const char* refusal) {
+    if (kind == nullptr) {
+        throw InputError(refusal);
     }
-    return *simulation.grid();
+    return *kind;
+}
+
+auto& gridOf(auto& simulation) {
+    return requireKind(simulation.grid(), "this model has no pattern");
 }
 
 auto& fieldsOf(auto& simulation) {
-    if (simulation.fields() == nullptr) {
-        throw InputError("this model has no fields");
-    }
-    return *simulation.fields();
+    return requireKind(simulation.fields(), "this model has no fields");
 }
 
 auto& membranesOf(auto& simulation) {
-    if (simulation.membranes() == nullptr) {
-        throw InputError("this model has no membranes");
-    }
-    return *simulation.membranes();
+    return requireKind(simulation.membranes(), "this model has no membranes");
 }
 
 auto& arraysOf(auto& simulation) {
-    if (simulation.arrays() == nullptr) {
-        throw InputError("this model is no array program");
-    }
-    return *simulation.arrays();
+    return requireKind(simulation.arrays(), "this model is no array program");
 }
 
 /// Whether they differ at most in their settings.
