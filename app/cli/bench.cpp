@@ -319,11 +319,9 @@ void addBenchCommand(Command program) {
     command.option(
         "--repeats", "N", "The most timed runs of each backend (default 5)",
         [&](const std::string& text) { options.settings.repeats = parseCount(text, 1); });
-    command.option("--patience", "SECONDS",
-                   "Start no repeat, and stop reference, after this long (default 2)",
-                   [&](const std::string& text) {
-                       options.settings.patience = static_cast<double>(parseCount(text, 1));
-                   });
+    command.option(
+        "--patience", "SECONDS", "Start no repeat, and stop reference, after this long (default 2)",
+        [&](const std::string& text) { options.settings.patience = parseSeconds(text); });
     command.noSkipFlag(options.tuning);
     command.flag("--csv", options.csv, "Print CSV");
     command.flag("--json", options.json, "Print one JSON object");

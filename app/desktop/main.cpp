@@ -14,7 +14,7 @@ namespace {
 
 struct DesktopOptions {
     Launch launch;
-    std::optional<Index> benchmarkSeconds;
+    std::optional<double> benchmarkSeconds;
 };
 
 int runWindow(const DesktopOptions& options, char** argv, const Stopwatch& sinceLaunch) {
@@ -33,8 +33,8 @@ int runWindow(const DesktopOptions& options, char** argv, const Stopwatch& since
         QTimer::singleShot(0, &window, &MainWindow::offerRecovery);
         return Application::exec();
     }
-    const QJsonObject figures = benchmarkWindow(window.workbench(), sinceLaunch,
-                                                static_cast<double>(*options.benchmarkSeconds));
+    const QJsonObject figures =
+        benchmarkWindow(window.workbench(), sinceLaunch, *options.benchmarkSeconds);
     std::cout << QJsonDocument(figures).toJson().toStdString() << std::flush;
     return std::cout ? 0 : kExitFailure;
 }
@@ -54,7 +54,7 @@ int main(int argc, char** argv) {
         command.flag("--play", options.launch.play, "Start playing at once");
         command.option(
             "--benchmark", "SECONDS", "Measure the window for this long, print JSON and quit",
-            [&](const std::string& text) { options.benchmarkSeconds = parseCount(text, 1, 3600); });
+            [&](const std::string& text) { options.benchmarkSeconds = parseSeconds(text, 3600); });
     };
     return runProgram("tessera", "A desktop laboratory for grid simulations.", argc, argv, declare,
                       [&] { return runWindow(options, argv, sinceLaunch); });

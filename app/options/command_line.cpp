@@ -225,6 +225,17 @@ Index parseCount(const std::string& text, Index least, Index most) {
     return *value;
 }
 
+double parseSeconds(const std::string& text, double most) {
+    const double seconds = parseNumber<double>(trimmed(text)).value_or(0);
+    if (seconds > 0 && seconds <= most) {
+        return seconds;
+    }
+    const bool limited = most < std::numeric_limits<double>::max();
+    throw InputError(fmt::format("expected a number of seconds above 0{}, such as 0.5, not {}",
+                                 limited ? fmt::format(" and up to {}", most) : "",
+                                 inQuotes(text)));
+}
+
 int runProgram(const std::string& program, const std::string& about, int argc, char** argv,
                const std::function<void(Command)>& declare, const std::function<int()>& run) {
     const auto fail = [&](std::string_view message, int status) {

@@ -65,6 +65,8 @@ private:
 /// In decimal, and within the bounds, or it throws InputError.
 Index parseCount(const std::string& text, Index least,
                  Index most = std::numeric_limits<Index>::max());
+/// More than none, perhaps with a fraction, or it throws InputError.
+double parseSeconds(const std::string& text, double most = std::numeric_limits<double>::max());
 
 /// Parses the arguments, runs the subcommand that they name, if any, and then `run`. Prints any
 /// error, and returns the exit status.

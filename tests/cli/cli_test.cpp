@@ -111,6 +111,7 @@ private slots:
         row("run --size 10x0", "the height");
         row("run --size 9999999x9999999 --backend serial", "needs 22.7 TiB of memory, but only");
         row("run --steps -1", "--steps: expected a whole number");
+        row("bench --patience 0", "--patience: expected a number of seconds above 0");
         row("run --random nan", "from 0 to 1");
         row("run --threads 0", "--threads");
         row("run --backend gpu", "choose from reference, serial, openmp, cuda");
@@ -238,10 +239,11 @@ private slots:
         QCOMPARE(cli(bench + "--csv").out.count('\n'), 9);
         TESSERA_CONTAINS(cli(bench).out, "vs reference");
 
-        const QJsonArray classic = cli("bench --preset classic --backend openmp --repeats 1 --json")
-                                       .json()
-                                       .value("results")
-                                       .toArray();
+        const QJsonArray classic =
+            cli("bench --preset classic --backend openmp --patience 1e-3 --json")
+                .json()
+                .value("results")
+                .toArray();
         QCOMPARE(classic.size(), 5);
         QCOMPARE(classic[4]["size"], (QJsonArray{6000, 6000}));
         QCOMPARE(classic[4]["steps"], 1000);

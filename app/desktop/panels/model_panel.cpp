@@ -2,6 +2,7 @@
 
 #include "core/text.h"
 #include "desktop/panels/parameter_controls.h"
+#include "desktop/panels/program_controls.h"
 #include "desktop/panels/view_controls.h"
 #include "desktop/widgets/icons.h"
 #include "desktop/widgets/plot.h"
@@ -10,7 +11,6 @@
 #include <QPushButton>
 #include <QVBoxLayout>
 
-#include "desktop/panels/program_controls.h"
 #include <cmath>
 
 namespace tessera {
@@ -125,6 +125,8 @@ void ModelPanel::redraw() {
         charts_.clear();
         for (const auto& [name, value] : reports) {
             const Chart& chart = charts_[name] = {plainLabel(qt("report-" + name)), new Plot({})};
+            chart.label->setSizePolicy(chart.label->sizePolicy().horizontalPolicy(),
+                                       QSizePolicy::Fixed);
             chart.plot->setObjectName(qt("chart-of-" + name));
             chart.plot->setMinimumHeight(80);
             chart.plot->setMaximumHeight(200);

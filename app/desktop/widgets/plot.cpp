@@ -129,11 +129,17 @@ void Plot::paintEvent(QPaintEvent* /*event*/) {
 
     const int line = painter.fontMetrics().height();
     const int below = (data_.x.format ? line : 0) + (data_.x.title.isEmpty() ? 0 : line);
-    const int gutter = painter.fontMetrics().horizontalAdvance("00.0 ms") + kPlotPadding;
-    const QRectF area = rect().adjusted(gutter, paintLegend(painter) + kPlotPadding,
-                                        -3 * kPlotPadding, -below - kPlotPadding);
+    QRectF area = rect().adjusted(0, paintLegend(painter) + kPlotPadding, -3 * kPlotPadding,
+                                  -below - kPlotPadding);
     const int rows = static_cast<int>(area.height()) / (3 * line / 2);
     y.round(rows);
+    // The usual labels all get one width, so that the chart stands still.
+    int gutter = painter.fontMetrics().horizontalAdvance("00.0 ms") + kPlotPadding;
+    for (const double value : y.ticks(rows)) {
+        const int wide = painter.fontMetrics().horizontalAdvance(tickLabel(data_.y, value));
+        gutter = std::max(gutter, wide + kPlotPadding);
+    }
+    area.setLeft(gutter);
     const auto across = [&](double value) { return area.left() + x.share(value) * area.width(); };
     const auto up = [&](double value) { return area.bottom() - y.share(value) * area.height(); };
 
