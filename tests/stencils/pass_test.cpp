@@ -68,6 +68,18 @@ private slots:
         compare(source, {}, {Backend::Cuda}, someGpuPlans(stencil::lower(source)), 13);
     }
 
+    void aGpuCoversEveryTileBetweenWalls() {
+        if (!gpu().available()) {
+            QSKIP(gpu().problem.c_str());
+        }
+        for (const std::string edges : {"plane", "noflux"}) {
+            const SourceText source("walled", "grid 700, 90 edges " + edges +
+                                                  " field u: f32 = random() "
+                                                  "step { u = u + 0.2 * laplacian(u) }");
+            compare(source, {}, {Backend::Cuda}, {{4, {128, 1}, 4, 1, 2}}, 13);
+        }
+    }
+
     void shippedModels() {
         for (const char* name :
              {"gray-scott", "cahn-hilliard", "wave", "forest-fire", "diffusion-3d", "seismic"}) {

@@ -268,13 +268,24 @@ template <class Model> TESSERA_INLINE void runPass(const Call& call, int bandSli
     }
     constexpr int kAcross = (Model::kWidth + Model::kOwnColumns - 1) / Model::kOwnColumns;
     constexpr int kDown = (Model::kHeight + Model::kOwnRows - 1) / Model::kOwnRows;
-    const int left = blockIdx.x % kAcross * Model::kOwnColumns;
-    const int top = blockIdx.x / kAcross % kDown * Model::kOwnRows;
+    unsigned column = blockIdx.x % kAcross;
+    unsigned line = blockIdx.x / kAcross;
+    // Tiles at an edge are slower, so they go first: both sides of every line of tiles, and then
+    // the bands at the ends. Otherwise the last few would run on an idle device.
+    if constexpr (Model::kEdgeX != Edge::Torus && Model::kEdgeY == Edge::Torus && kAcross > 2) {
+        const unsigned sides = gridDim.x / kAcross * 2;
+        const bool atSide = blockIdx.x < sides;
+        const unsigned inner = blockIdx.x - sides;
+        column = atSide ? blockIdx.x % 2 * (kAcross - 1) : 1 + inner % (kAcross - 2);
+        line = atSide ? blockIdx.x / 2 : inner / (kAcross - 2);
+    }
+    const int bands = gridDim.x / (kAcross * kDown);
+
+    const int left = column * Model::kOwnColumns;
+    const int top = line % kDown * Model::kOwnRows;
     const int right = min(left + Model::kOwnColumns, Model::kWidth);
     const int bottom = min(top + Model::kOwnRows, Model::kHeight);
-    // The two bands at the ends may be slower, and so go first.
-    const int bands = gridDim.x / (kAcross * kDown);
-    const int front = (blockIdx.x / (kAcross * kDown) + bands - 1) % bands * bandSlices;
+    const int front = (line / kDown + bands - 1) % bands * bandSlices;
     const int back = min(front + bandSlices, Model::kDepth);
 
     const int x =
