@@ -14,9 +14,24 @@
 namespace tessera {
 namespace {
 
-std::atomic<bool>& stopFlag() {
-    static constinit std::atomic<bool> flag = false;
-    return flag;
+using Clock = std::chrono::steady_clock;
+constexpr Clock::time_point kNever = Clock::time_point::max();
+
+std::atomic<Clock::time_point>& firstSignal() {
+    static constinit std::atomic<Clock::time_point> time = kNever;
+    return time;
+}
+
+void noteSignal(int number) {
+    // `timeout` signals the program and then its group, which is still one request.
+    constexpr auto kEcho = std::chrono::seconds(1);
+    const Clock::time_point now = Clock::now();
+    Clock::time_point first = kNever;
+    if (!firstSignal().compare_exchange_strong(first, now) && now - first > kEcho) {
+        if (std::signal(number, SIG_DFL) == SIG_ERR || std::raise(number) != 0) {
+            std::abort();
+        }
+    }
 }
 
 } // namespace
@@ -60,15 +75,15 @@ void ProgressBar::clear() {
 
 void catchStopSignals() {
     struct sigaction action {};
-    action.sa_handler = [](int) { stopFlag() = true; };
-    action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
+    action.sa_handler = noteSignal;
+    action.sa_flags = SA_RESTART;
     if (sigaction(SIGINT, &action, nullptr) != 0 || sigaction(SIGTERM, &action, nullptr) != 0) {
         throw Error("cannot catch signals: " + systemMessage(errno));
     }
 }
 
 bool stopRequested() {
-    return stopFlag();
+    return firstSignal().load() != kNever;
 }
 
 } // namespace tessera

@@ -32,7 +32,8 @@ private:
     Stopwatch sinceDrawn_;
 };
 
-/// From now on Ctrl+C and SIGTERM only set `stopRequested`. A second one ends the program.
+/// From now on Ctrl+C and SIGTERM only set `stopRequested`. Another, over a second later,
+/// ends the program.
 void catchStopSignals();
 bool stopRequested();
 

@@ -193,6 +193,32 @@ private slots:
         QCOMPARE(outcome.status, 1);
     }
 
+    void aBurstOfSignalsIsOneRequest() {
+        QProcess process;
+        start(process, "run --size 2048 --steps 999999999999 --every 50 --checkpoint b.tessera");
+        QTRY_VERIFY(std::filesystem::exists(file("b.tessera")));
+        for (int sent = 0; sent < 20; ++sent) {
+            QCOMPARE(kill(static_cast<pid_t>(process.processId()), SIGTERM), 0);
+            QThread::usleep(100);
+        }
+        TESSERA_CONTAINS(outcomeOf(process).errors, "which is saved");
+    }
+
+    void aLaterSignalEndsARunThatCannotFinish() {
+        // It reads every frame, and then waits for as long as the program lives.
+        writeFile(file("ffmpeg"), "#!/bin/sh\n: >begun; cat >/dev/null\n"
+                                  "exec tail --pid=$PPID -f /dev/null\n");
+        std::filesystem::permissions(file("ffmpeg"), std::filesystem::perms::owner_all);
+        environment_.insert("PATH", folder_->path() + ':' + environment_.value("PATH"));
+        QProcess process;
+        start(process, "run --size 40 --steps 999999999999 --every 1000 --record a.mp4");
+        QTRY_VERIFY(std::filesystem::exists(file("begun")));
+        for (int sent = 0; sent < 300 && !process.waitForFinished(100); ++sent) {
+            process.terminate();
+        }
+        QCOMPARE(process.exitStatus(), QProcess::CrashExit);
+    }
+
     void aCheckpointOutlivesAnySignal() {
         for (const int number : {SIGINT, SIGTERM, SIGKILL}) {
             std::filesystem::remove(file("a.tessera"));
