@@ -2,11 +2,6 @@
 
 namespace tessera {
 
-std::string_view nameOf(Backend backend) {
-    constexpr std::array kNames{"reference", "serial", "openmp", "cuda", "hybrid", "mpi"};
-    return kNames.at(static_cast<std::size_t>(backend));
-}
-
 std::string_view nameOf(Schedule schedule) {
     return schedule == Schedule::Static ? "static" : "dynamic";
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/backend.h"
 #include "core/region.h"
 
 #include <array>
@@ -10,17 +11,10 @@
 
 namespace tessera {
 
-/// Those after `OpenMp` keep the state where it can be lost.
-enum class Backend { Reference, Serial, OpenMp, Cuda, Hybrid, Mpi };
 /// Both give each thread an equal share. With `Dynamic`, one that finishes early helps the others.
 enum class Schedule { Static, Dynamic };
 enum class InstructionSet { Sse2, Avx2, Avx512 };
 
-inline constexpr std::array kBackends{Backend::Reference, Backend::Serial, Backend::OpenMp,
-                                      Backend::Cuda,      Backend::Hybrid, Backend::Mpi};
-/// Those that can hold a block of a grid.
-inline constexpr std::array kDeviceBackends{Backend::Reference, Backend::Serial, Backend::OpenMp,
-                                            Backend::Cuda};
 inline constexpr std::array kSchedules{Schedule::Static, Schedule::Dynamic};
 inline constexpr std::array kInstructionSets{InstructionSet::Sse2, InstructionSet::Avx2,
                                              InstructionSet::Avx512};
@@ -62,7 +56,6 @@ struct Execution {
     bool operator==(const Execution&) const = default;
 };
 
-std::string_view nameOf(Backend backend);
 std::string_view nameOf(Schedule schedule);
 std::string_view nameOf(InstructionSet instructionSet);
 

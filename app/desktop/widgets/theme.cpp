@@ -75,15 +75,11 @@ void applyTheme(bool dark) {
 }
 
 QColor backendColour(Backend backend) {
-    // From Okabe and Ito's set.
-    constexpr std::array<QRgb, kBackends.size()> kColours{0xCC79A7, 0xE69F00, 0x56B4E9,
-                                                          0x009E73, 0xD55E00, 0x0072B2};
-    return kColours.at(static_cast<std::size_t>(backend));
+    return QColor::fromRgb(rowOf(backend).colour);
 }
 
 QString backendTitle(Backend backend) {
-    constexpr std::array kTitles{"Reference", "Serial", "OpenMP", "CUDA", "Hybrid", "MPI"};
-    return kTitles.at(static_cast<std::size_t>(backend));
+    return QString::fromUtf8(rowOf(backend).title);
 }
 
 QString executionTitle(const Execution& execution) {
