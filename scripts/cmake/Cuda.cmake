@@ -1,11 +1,16 @@
 # Device code is compiled to fat binaries and embedded; all host code goes through the C++ compiler.
 # So the build needs no CUDA language support from CMake, and no program needs the driver to start.
 set(TESSERA_WITH_CUDA OFF)
+# If a project asks for 3.25, Debian 12's CMake marks nvToolsExt as deprecated, and fails on toolkits
+# that no longer have it.
+set(required_cmake ${CMAKE_MINIMUM_REQUIRED_VERSION})
+set(CMAKE_MINIMUM_REQUIRED_VERSION 3.24)
 if(TESSERA_CUDA STREQUAL "AUTO")
     find_package(CUDAToolkit 12.8 QUIET)
 elseif(TESSERA_CUDA)
     find_package(CUDAToolkit 12.8 REQUIRED)
 endif()
+set(CMAKE_MINIMUM_REQUIRED_VERSION ${required_cmake})
 if(TESSERA_CUDA AND CUDAToolkit_FOUND)
     set(TESSERA_WITH_CUDA ON)
 endif()
