@@ -10,7 +10,8 @@ find_library(ZSTD_LIBRARY zstd REQUIRED)
 # What the build itself needs to generate Life's kernels.
 file(GLOB logic_sources CONFIGURE_DEPENDS automata/logic/*.cpp)
 list(FILTER logic_sources EXCLUDE REGEX "write_life_header")
-foreach(source core/files core/text automata/rules/block_rules automata/rules/rule)
+foreach(source core/files core/text automata/rules/block_rules automata/rules/rule
+        automata/rules/tree_rule)
     list(APPEND logic_sources ${CMAKE_CURRENT_SOURCE_DIR}/${source}.cpp)
 endforeach()
 add_library(tessera_logic OBJECT ${logic_sources})
@@ -45,6 +46,7 @@ tessera_embed(tessera_engine automata_kernel_texts
 add_subdirectory(api)
 add_subdirectory(arrays)
 add_subdirectory(automata/range)
+add_subdirectory(backends)
 add_subdirectory(editing)
 add_subdirectory(fields)
 add_subdirectory(membranes)

@@ -1,10 +1,10 @@
+#include "backends/backends.h"
 #include "cli/subcommands.h"
 #include "cli/terminal.h"
 #include "compute/gpu.h"
 #include "core/choice.h"
 #include "formats/grid_suffix.h"
 #include "partition/workers.h"
-#include "runner/backends.h"
 #include "runner/benchmark_report.h"
 
 #include "runner/array_scenario.h"

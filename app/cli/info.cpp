@@ -1,3 +1,4 @@
+#include "backends/backends.h"
 #include "cli/subcommands.h"
 #include "cli/terminal.h"
 #include "compute/host_compiler.h"
@@ -5,7 +6,6 @@
 #include "compute/kernel_cache.h"
 #include "compute/processor.h"
 #include "core/text.h"
-#include "runner/backends.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

@@ -1,10 +1,10 @@
+#include "backends/backends.h"
 #include "cli/run_output.h"
 #include "cli/run_report.h"
 #include "cli/subcommands.h"
 #include "cli/terminal.h"
 #include "core/errors.h"
 #include "core/text.h"
-#include "runner/backends.h"
 
 namespace tessera {
 namespace {

@@ -1,10 +1,10 @@
 #include "cli/run_report.h"
 
+#include "backends/backends.h"
 #include "cli/terminal.h"
 #include "core/grid_simulation.h"
 #include "core/text.h"
 #include "fields/field_simulation.h"
-#include "runner/backends.h"
 
 #include "arrays/array_simulation.h"
 #include <fmt/format.h>

@@ -1,7 +1,7 @@
 #include "options/command_line.h"
 
+#include "backends/backends.h"
 #include "core/choice.h"
-#include "runner/backends.h"
 
 #include <CLI/CLI.hpp>
 
@@ -166,8 +166,7 @@ void Command::tuningOptions(Execution& execution) {
 }
 
 void Command::executionOptions(ExecutionOptions& options) {
-    option("--backend", "NAME",
-           "auto (the default), reference, serial, openmp, cuda, hybrid or mpi",
+    option("--backend", "NAME", "auto (the default), " + namesOf(kBackends),
            [&](const std::string& text) {
                if (lowerCase(text) != "auto") {
                    options.backend = parseChoice("backend", text, kBackends);

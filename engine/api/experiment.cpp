@@ -1,8 +1,8 @@
 #include "api/tessera/experiment.h"
 
+#include "backends/backends.h"
 #include "core/choice.h"
 #include "formats/pattern_writer.h"
-#include "runner/backends.h"
 #include "runner/scenario.h"
 
 namespace tessera {

@@ -6,6 +6,7 @@
 #include "automata/kernel_choice.h"
 #include "compute/gpu.h"
 #include "compute/processor.h"
+#include "core/choice.h"
 #include "core/errors.h"
 
 namespace tessera {
@@ -62,8 +63,8 @@ std::unique_ptr<GridSimulation> Automaton::instantiateFixed(const Grid& grid,
 #endif
         throw UnavailableError("CUDA is unavailable: " + gpu().problem);
     default:
-        throw InputError(std::string(nameOf(execution.backend)) +
-                         " is not one device: choose reference, serial, openmp or cuda");
+        throw InputError(fmt::format("{} is not one device: choose from {}",
+                                     nameOf(execution.backend), namesOf(kDeviceBackends)));
     }
 }
 

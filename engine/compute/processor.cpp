@@ -59,7 +59,7 @@ InstructionSet widestInstructionSet() {
 }
 
 Execution resolved(Execution execution) {
-    if (execution.backend > Backend::Cuda) {
+    if (!rowOf(execution.backend).isDevice) {
         return execution;
     }
     if (execution.backend != Backend::OpenMp) {

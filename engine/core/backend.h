@@ -1,5 +1,7 @@
 #pragma once
 
+// The table of backends. Each row needs a Driver in engine/backends, and nothing else.
+
 #include <algorithm>
 #include <array>
 #include <cstdint>
@@ -7,9 +9,10 @@
 
 namespace tessera {
 
-/// Those after `OpenMp` keep the state where it can be lost, and those after `Cuda` combine
-/// devices.
 enum class Backend { Reference, Serial, OpenMp, Cuda, Hybrid, Mpi };
+
+/// Where a backend keeps the state. Anywhere but on the host, that can be lost.
+enum class Home { Host, Gpu, Workers };
 
 struct BackendRow {
     Backend backend;
@@ -19,16 +22,22 @@ struct BackendRow {
     std::string_view title;
     /// As 0xRRGGBB, from Okabe and Ito's set.
     std::uint32_t colour;
+    Home home;
+    /// Whether models run on it by themselves, so that it can hold a block of a shared grid.
+    bool isDevice;
+    /// A guess at its speed. The range is too narrow on purpose: it sets hybrid's first shares, and
+    /// a thin slab would understate a CPU.
+    double pace;
 };
 
 /// Options, menus, charts and tests all take their backends from here.
 inline constexpr std::array kBackendTable{
-    BackendRow{Backend::Reference, "reference", "Reference", 0xCC79A7},
-    BackendRow{Backend::Serial, "serial", "Serial", 0xE69F00},
-    BackendRow{Backend::OpenMp, "openmp", "OpenMP", 0x56B4E9},
-    BackendRow{Backend::Cuda, "cuda", "CUDA", 0x009E73},
-    BackendRow{Backend::Hybrid, "hybrid", "Hybrid", 0xD55E00},
-    BackendRow{Backend::Mpi, "mpi", "MPI", 0x0072B2},
+    BackendRow{Backend::Reference, "reference", "Reference", 0xCC79A7, Home::Host, true, 0.1},
+    BackendRow{Backend::Serial, "serial", "Serial", 0xE69F00, Home::Host, true, 1},
+    BackendRow{Backend::OpenMp, "openmp", "OpenMP", 0x56B4E9, Home::Host, true, 2},
+    BackendRow{Backend::Cuda, "cuda", "CUDA", 0x009E73, Home::Gpu, true, 8},
+    BackendRow{Backend::Hybrid, "hybrid", "Hybrid", 0xD55E00, Home::Gpu, false, 10},
+    BackendRow{Backend::Mpi, "mpi", "MPI", 0x0072B2, Home::Workers, false, 16},
 };
 
 constexpr const BackendRow& rowOf(Backend backend) {
@@ -39,19 +48,27 @@ constexpr std::string_view nameOf(Backend backend) {
     return rowOf(backend).name;
 }
 
-template <Backend kLast> constexpr auto backendsUpTo() {
-    std::array<Backend, static_cast<std::size_t>(kLast) + 1> backends{};
-    std::transform(kBackendTable.begin(), kBackendTable.begin() + backends.size(), backends.begin(),
-                   [](const BackendRow& row) { return row.backend; });
-    return backends;
+constexpr Backend fasterOf(Backend first, Backend second) {
+    return rowOf(second).pace > rowOf(first).pace ? second : first;
 }
 
-inline constexpr std::array kBackends = backendsUpTo<kBackendTable.back().backend>();
-/// Those that can hold a block of a grid.
-inline constexpr std::array kDeviceBackends = backendsUpTo<Backend::Cuda>();
+template <auto kWanted> constexpr auto backendsWhere() {
+    std::array<Backend, std::count_if(kBackendTable.begin(), kBackendTable.end(), kWanted)> found{};
+    auto next = found.begin();
+    for (const BackendRow& row : kBackendTable) {
+        if (kWanted(row)) {
+            *next++ = row.backend;
+        }
+    }
+    return found;
+}
 
-static_assert(kBackends.size() == kBackendTable.size() &&
-                  std::is_sorted(kBackends.begin(), kBackends.end()),
+inline constexpr std::array kBackends = backendsWhere<[](const BackendRow&) { return true; }>();
+inline constexpr std::array kDeviceBackends =
+    backendsWhere<[](const BackendRow& row) { return row.isDevice; }>();
+
+static_assert(std::all_of(kBackendTable.begin(), kBackendTable.end(),
+                          [](const BackendRow& row) { return &rowOf(row.backend) == &row; }),
               "the table follows the enum's order");
 
 } // namespace tessera

@@ -90,7 +90,7 @@ std::string MembraneModel::definition() const {
 }
 
 std::unique_ptr<Simulation> MembraneModel::instantiate(const Execution& execution) const {
-    if (execution.backend > Backend::Cuda) {
+    if (!rowOf(execution.backend).isDevice) {
         throw UnavailableError(fmt::format("a membrane system runs on one device, and not on {}",
                                            nameOf(execution.backend)));
     }

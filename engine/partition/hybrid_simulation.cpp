@@ -20,11 +20,8 @@ std::vector<double> firstShares(const Execution& execution) {
         shares.back() = 1 - *execution.split;
         return shares;
     }
-    // A guess that favours the GPU less than it deserves, since a thin slab would understate a CPU.
-    constexpr std::array kWeights{0.1, 1.0, 2.0, 8.0};
-    std::ranges::transform(devices, shares.begin(), [&](Backend device) {
-        return kWeights.at(static_cast<std::size_t>(device));
-    });
+    std::ranges::transform(devices, shares.begin(),
+                           [](Backend device) { return rowOf(device).pace; });
     return shares;
 }
 

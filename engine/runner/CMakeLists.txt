@@ -2,7 +2,6 @@ target_sources(tessera_engine PRIVATE
     array_results.cpp
     array_scenario.cpp
     autosave.cpp
-    backends.cpp
     benchmark.cpp
     benchmark_report.cpp
     field_scenario.cpp

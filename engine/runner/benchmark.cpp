@@ -1,13 +1,13 @@
 #include "runner/benchmark.h"
 
 #include "arrays/array_model.h"
+#include "backends/backends.h"
 #include "compute/processor.h"
 #include "core/errors.h"
 #include "core/stopwatch.h"
 #include "core/text.h"
 #include "partition/workers.h"
 #include "runner/array_results.h"
-#include "runner/backends.h"
 #include "runner/field_scenario.h"
 #include "runner/light_cone.h"
 #include <cmath>
@@ -231,7 +231,7 @@ private:
         if (witness_ != nullptr) {
             const Backend backend = witness_->execution.backend;
             const std::unique_ptr<Simulation> other =
-                small.start({backend > Backend::Cuda ? Backend::OpenMp : backend});
+                small.start({rowOf(backend).isDevice ? backend : Backend::OpenMp});
             other->advance(trial.steps);
             trial.check = other->checksum() == simulation->checksum()
                               ? Check::Checksum
@@ -340,9 +340,10 @@ std::vector<Execution> executionsFor(const std::vector<Backend>& backends, const
 
 std::vector<Backend> availableBackends() {
     std::vector<Backend> backends;
-    std::copy_if(
-        kBackends.begin(), kBackends.end(), std::back_inserter(backends),
-        [](Backend backend) { return backend != Backend::Mpi && describe(backend).available; });
+    std::copy_if(kBackends.begin(), kBackends.end(), std::back_inserter(backends),
+                 [](Backend backend) {
+                     return rowOf(backend).home != Home::Workers && describe(backend).available;
+                 });
     return backends;
 }
 

@@ -1,7 +1,7 @@
 #include "runner/benchmark_report.h"
 
+#include "backends/backends.h"
 #include "core/text.h"
-#include "runner/backends.h"
 
 #include <fmt/format.h>
 

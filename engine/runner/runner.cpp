@@ -192,7 +192,7 @@ bool Runner::guarded(const std::string& purpose, const std::function<void()>& ac
         return true;
     } catch (const DeviceError& error) {
         failure = error.what();
-        deviceLost = session_.simulation().execution().backend > Backend::OpenMp;
+        deviceLost = rowOf(session_.simulation().execution().backend).home != Home::Host;
     } catch (const std::bad_alloc&) {
         failure = "out of memory";
     } catch (const std::exception& error) {

@@ -1,11 +1,11 @@
 #include "runner/scenario.h"
 
 #include "automata/automaton.h"
+#include "backends/backends.h"
 #include "core/choice.h"
 #include "formats/grid_suffix.h"
 #include "formats/pattern_library.h"
 #include "runner/array_scenario.h"
-#include "runner/backends.h"
 #include "runner/field_scenario.h"
 #include "runner/membrane_scenario.h"
 

@@ -1,11 +1,11 @@
 #include "runner/timeline.h"
 
+#include "backends/backends.h"
 #include "compute/host_memory.h"
 #include "core/errors.h"
 #include "core/stopwatch.h"
 #include "core/text.h"
 #include "fields/field_model.h"
-#include "runner/backends.h"
 #include "runner/model_kinds.h"
 #include "runner/snapshot.h"
 
@@ -268,7 +268,7 @@ std::unique_ptr<Simulation> Timeline::replayed(Index position, const Progress& p
     // Snapshots are spaced for the backend that made the runs, which a slower one could take hours
     // over.
     Execution replaying = execution_;
-    replaying.backend = std::max(execution_.backend, fastestUsed_);
+    replaying.backend = fasterOf(execution_.backend, fastestUsed_);
     std::unique_ptr<Simulation> state =
         started(fromPresent ? present() : history_.snapshotAt(snapshot), replaying);
 
@@ -329,8 +329,8 @@ void Timeline::adopt(std::unique_ptr<Simulation> simulation) {
     simulation_ = std::move(simulation);
     execution_.backend = simulation_->execution().backend;
     // Workers that have been dismissed are not started again for a replay.
-    fastestUsed_ = std::max(fastestUsed_, execution_.backend == Backend::Mpi ? Backend::OpenMp
-                                                                             : execution_.backend);
+    const bool onWorkers = rowOf(execution_.backend).home == Home::Workers;
+    fastestUsed_ = fasterOf(fastestUsed_, onWorkers ? Backend::OpenMp : execution_.backend);
 }
 
 void Timeline::noteIfHistoryEnds() {

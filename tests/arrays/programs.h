@@ -16,7 +16,7 @@ inline const Execution kInterpreted{.backend = Backend::Reference};
 inline void addArrayBackends() {
     QTest::addColumn<Execution>("execution");
     for (const Backend backend : kBackends) {
-        if (backend != Backend::Mpi) {
+        if (rowOf(backend).home != Home::Workers) {
             QTest::newRow(nameOf(backend).data()) << Execution{.backend = backend, .threads = 3};
         }
     }

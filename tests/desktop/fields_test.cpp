@@ -113,11 +113,7 @@ private slots:
         QTRY_VERIFY(!find<QComboBox>("presets").visibleRegion().isEmpty());
     }
 
-    void pixelsShowTheValues_data() {
-        QTest::addColumn<Execution>("execution");
-        QTest::newRow("openmp") << Execution{Backend::OpenMp};
-        QTest::newRow("cuda") << Execution{Backend::Cuda};
-    }
+    void pixelsShowTheValues_data() { addCpuAndGpu(); }
     void pixelsShowTheValues() {
         QFETCH(const Execution, execution);
         if (const std::string reason = whyMissing(execution); !reason.empty()) {

@@ -36,11 +36,7 @@ class MembranesTest : public Desk {
     QString inspected() const { return find<QPlainTextEdit>("inspected-objects").toPlainText(); }
 
 private slots:
-    void theHeatMapAndTheCarpetShowTheRun_data() {
-        QTest::addColumn<Execution>("execution");
-        QTest::newRow("openmp") << Execution{Backend::OpenMp};
-        QTest::newRow("cuda") << Execution{Backend::Cuda};
-    }
+    void theHeatMapAndTheCarpetShowTheRun_data() { addCpuAndGpu(); }
     void theHeatMapAndTheCarpetShowTheRun() {
         QFETCH(const Execution, execution);
         if (const std::string reason = whyMissing(execution); !reason.empty()) {

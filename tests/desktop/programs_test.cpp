@@ -50,11 +50,7 @@ end corners;
     }
 
 private slots:
-    void eachStepIsALaunchAndShows_data() {
-        QTest::addColumn<Execution>("execution");
-        QTest::newRow("openmp") << Execution{Backend::OpenMp};
-        QTest::newRow("cuda") << Execution{Backend::Cuda};
-    }
+    void eachStepIsALaunchAndShows_data() { addCpuAndGpu(); }
     void eachStepIsALaunchAndShows() {
         QFETCH(const Execution, execution);
         if (const std::string reason = whyMissing(execution); !reason.empty()) {

@@ -52,11 +52,7 @@ class ViewTest : public Desk {
     }
 
 private slots:
-    void pixelsShowTheCellsAtEveryZoom_data() {
-        QTest::addColumn<Execution>("execution");
-        QTest::newRow("openmp") << Execution{Backend::OpenMp};
-        QTest::newRow("cuda") << Execution{Backend::Cuda};
-    }
+    void pixelsShowTheCellsAtEveryZoom_data() { addCpuAndGpu(); }
     void pixelsShowTheCellsAtEveryZoom() {
         QFETCH(const Execution, execution);
         if (const std::string reason = whyMissing(execution); !reason.empty()) {

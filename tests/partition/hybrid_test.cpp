@@ -1,7 +1,7 @@
+#include "backends/backends.h"
 #include "partition/partitioned_simulation.h"
 #include "partition/thread_team.h"
 #include "random_cases.h"
-#include "runner/backends.h"
 #include "support/backends.h"
 
 namespace tessera::test {

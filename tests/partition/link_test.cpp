@@ -1,6 +1,6 @@
+#include "backends/backends.h"
 #include "partition/link.h"
 #include "random_cases.h"
-#include "runner/backends.h"
 #include "support/launcher.h"
 
 #include <future>

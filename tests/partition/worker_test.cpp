@@ -1,6 +1,6 @@
+#include "backends/backends.h"
 #include "core/files.h"
 #include "formats/pattern_reader.h"
-#include "runner/backends.h"
 #include "support/checks.h"
 #include "support/launcher.h"
 

@@ -1,7 +1,7 @@
+#include "backends/backends.h"
 #include "partition/partitioned_fields.h"
 #include "partition/thread_team.h"
 #include "random_model.h"
-#include "runner/backends.h"
 #include "stencil_models.h"
 
 namespace tessera::test {

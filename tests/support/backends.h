@@ -23,13 +23,20 @@ inline void addFastExecutions() {
     QTest::addRow("cuda") << Execution{.backend = Backend::Cuda};
 }
 
+/// Adds the column `execution`, with a row for each way that a picture reaches the screen.
+inline void addCpuAndGpu() {
+    QTest::addColumn<Execution>("execution");
+    QTest::newRow("openmp") << Execution{Backend::OpenMp};
+    QTest::newRow("cuda") << Execution{Backend::Cuda};
+}
+
 /// Empty if the execution can run here.
 inline std::string whyMissing(const Execution& execution) {
     if (execution.instructionSet && !isSupported(*execution.instructionSet)) {
         return "this processor lacks the instruction set";
     }
-    const bool needsGpu = execution.backend == Backend::Cuda ||
-                          (execution.backend == Backend::Hybrid && execution.devices.empty());
+    const bool needsGpu = rowOf(execution.backend).home == Home::Gpu &&
+                          (execution.backend != Backend::Hybrid || execution.devices.empty());
     return needsGpu ? gpu().problem : "";
 }
 

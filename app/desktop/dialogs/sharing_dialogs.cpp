@@ -60,7 +60,8 @@ WorkersDialog::WorkersDialog(QWidget* parent, Document& document)
     for (const Backend backend : kDeviceBackends) {
         backend_->addItem(backendTitle(backend));
     }
-    backend_->setCurrentIndex(static_cast<int>(cluster.backend));
+    backend_->setCurrentIndex(static_cast<int>(std::ranges::find(kDeviceBackends, cluster.backend) -
+                                               kDeviceBackends.begin()));
     launcher_->setPlaceholderText(qt(kDefaultLauncher));
     launcher_->setText(qt(cluster.launcher));
     addRow("&Ranks", "ranks", ranks_);

@@ -1,6 +1,6 @@
 #include "desktop/panels/timing_log.h"
 
-#include "runner/backends.h"
+#include "backends/backends.h"
 #include "runner/benchmark.h"
 #include "runner/model_kinds.h"
 

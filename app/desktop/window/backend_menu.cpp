@@ -14,7 +14,7 @@ BackendMenu::BackendMenu(const Workbench& bench)
     setToolTipsVisible(true);
     for (const Backend backend : kBackends) {
         // Ctrl+5 fills at random, as in Golly.
-        const qsizetype digit = switches_.size() + (backend > Backend::Cuda ? 2 : 1);
+        const qsizetype digit = switches_.size() + (switches_.size() < 4 ? 1 : 2);
         QAction* action = addToggle(*this, qt(nameOf(backend)), backendTitle(backend),
                                     QString("Ctrl+%1").arg(digit), false,
                                     [this, backend](bool) { choose(backend); });
@@ -22,13 +22,15 @@ BackendMenu::BackendMenu(const Workbench& bench)
         switches_ << action;
     }
     addSeparator();
-    split_ = addCommand(*this, "hybrid-split", "&Hybrid Split…", "Ctrl+Alt+6",
-                        [bench] { openDialog(new SplitDialog(bench.window, bench.document)); });
-    workers_ = addCommand(*this, "mpi-workers", "&MPI Workers…", "Ctrl+Alt+7",
-                          [bench] { openDialog(new WorkersDialog(bench.window, bench.document)); });
+    settings_[Backend::Hybrid] =
+        addCommand(*this, "hybrid-split", "&Hybrid Split…", "Ctrl+Alt+6",
+                   [bench] { openDialog(new SplitDialog(bench.window, bench.document)); });
+    settings_[Backend::Mpi] =
+        addCommand(*this, "mpi-workers", "&MPI Workers…", "Ctrl+Alt+7",
+                   [bench] { openDialog(new WorkersDialog(bench.window, bench.document)); });
     for (const Backend backend : kBackends) {
-        const bool needsGpu = backend == Backend::Cuda || backend == Backend::Hybrid;
-        present(needsGpu ? BackendInfo{backend, false, "looking for a GPU"} : describe(backend));
+        present(backend, rowOf(backend).home == Home::Gpu ? BackendInfo{false, "looking for a GPU"}
+                                                          : describe(backend));
     }
     addSeparator();
     const auto compare = [bench](CompareDialog::Kind kind) {
@@ -43,14 +45,18 @@ BackendMenu::BackendMenu(const Workbench& bench)
 
 void BackendMenu::findCuda(bool adopt, const Execution& execution) {
     finding_ = std::async(std::launch::async, [this, adopt, execution] {
-        const auto found = [this, adopt, info = describe(Backend::Cuda),
-                            hybrid = describe(Backend::Hybrid, execution)] {
-            present(info);
-            present(hybrid);
-            if (!info.available) {
-                emit cudaUnavailable(qt(info.detail));
+        std::map<Backend, BackendInfo> infos;
+        for (const Backend backend : kBackends) {
+            infos[backend] = describe(backend, execution);
+        }
+        const auto found = [this, adopt, infos] {
+            for (const auto& [backend, info] : infos) {
+                present(backend, info);
+            }
+            if (const BackendInfo& cuda = infos.at(Backend::Cuda); !cuda.available) {
+                emit cudaUnavailable(qt(cuda.detail));
             } else if (adopt && !userHasChosen_ &&
-                       document_.status().execution.backend < Backend::Cuda) {
+                       rowOf(document_.status().execution.backend).home == Home::Host) {
                 choose(Backend::Cuda);
             }
         };
@@ -64,14 +70,14 @@ void BackendMenu::choose(Backend backend) {
     refresh();
 }
 
-void BackendMenu::present(const BackendInfo& info) {
-    QAction* action = switches_.at(static_cast<qsizetype>(info.backend));
+void BackendMenu::present(Backend backend, const BackendInfo& info) {
+    QAction* action = switches_.at(static_cast<qsizetype>(backend));
     action->setEnabled(info.available);
-    if (info.backend > Backend::Cuda) {
-        (info.backend == Backend::Hybrid ? split_ : workers_)->setEnabled(info.available);
+    if (const auto dialog = settings_.find(backend); dialog != settings_.end()) {
+        dialog->second->setEnabled(info.available);
     }
     action->setToolTip(QString("%1 (%2)\n%3%4")
-                           .arg(backendTitle(info.backend),
+                           .arg(backendTitle(backend),
                                 action->shortcut().toString(QKeySequence::NativeText),
                                 info.available ? "" : "Unavailable: ", qt(info.detail)));
 }

@@ -1,11 +1,12 @@
 #pragma once
 
+#include "backends/backends.h"
 #include "desktop/window/workbench.h"
-#include "runner/backends.h"
 
 #include <QMenu>
 
 #include <future>
+#include <map>
 
 namespace tessera {
 
@@ -27,13 +28,13 @@ signals:
 
 private:
     void choose(Backend backend);
-    void present(const BackendInfo& info);
+    void present(Backend backend, const BackendInfo& info);
     void refresh();
 
     Document& document_;
     QList<QAction*> switches_;
-    QAction* split_ = nullptr;
-    QAction* workers_ = nullptr;
+    /// For the backends that have a dialog.
+    std::map<Backend, QAction*> settings_;
     bool userHasChosen_ = false;
     std::future<void> finding_;
 };

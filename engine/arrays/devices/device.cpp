@@ -155,13 +155,14 @@ void Device::report(const Failure& failure) const {
 
 std::unique_ptr<Device> makeDevice(const Assignment& assignment) {
     const Backend backend = assignment.execution.backend;
-    if (backend == Backend::Mpi) {
-        throw UnavailableError("an array program runs on one machine, and not on mpi");
+    if (rowOf(backend).home == Home::Workers) {
+        throw UnavailableError(
+            fmt::format("an array program runs on one machine, and not on {}", nameOf(backend)));
     }
     if (backend == Backend::Reference) {
         return makeReferenceDevice(assignment);
     }
-    if (backend <= Backend::OpenMp) {
+    if (rowOf(backend).home == Home::Host) {
         return std::make_unique<HostDevice>(assignment);
     }
 #if TESSERA_WITH_CUDA

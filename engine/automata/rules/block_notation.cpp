@@ -1,7 +1,10 @@
-#include "automata/rules/block_notation.h"
+// The notations for rules on the 3x3 block: B/S with Hensel's letters, MAP, Wn, Generations and
+// History.
 
 #include "automata/rules/map_notation.h"
 #include "automata/rules/neighbour_shapes.h"
+#include "automata/rules/rule.h"
+#include "automata/rules/rule_names.h"
 #include "automata/rules/tree_builder.h"
 #include "core/errors.h"
 #include "core/text.h"
@@ -183,7 +186,7 @@ TreeRule historyTree(const HistoryRule& history, unsigned neighbours) {
 
 } // namespace
 
-std::optional<Rule> parseBlockRule(std::string_view text) {
+std::optional<Rule> TwoStateRule::parse(std::string_view text) {
     const std::optional<StatedRule> stated = parseStatedRule(text, HexagonalRows::BottomUp);
     if (!stated) {
         return std::nullopt;
@@ -201,8 +204,14 @@ std::optional<Rule> parseBlockRule(std::string_view text) {
     return rule;
 }
 
-std::optional<Rule> parseHistoryRule(std::string_view base) {
-    const std::optional<StatedRule> stated = parseStatedRule(base, HexagonalRows::TopDown);
+std::optional<Rule> HistoryRule::parse(std::string_view text) {
+    constexpr std::string_view kSuffix = "history";
+    if (text.size() <= kSuffix.size() || !lowerCase(text).ends_with(kSuffix)) {
+        return std::nullopt;
+    }
+    const std::string_view base = text.substr(0, text.size() - kSuffix.size());
+    const std::optional<StatedRule> stated =
+        parseStatedRule(ruleNamed(base).value_or(base), HexagonalRows::TopDown);
     if (!stated) {
         return std::nullopt;
     }

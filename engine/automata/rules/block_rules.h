@@ -1,18 +1,11 @@
 #pragma once
 
-// The rules that tell only live neighbours from dead ones, in the 3x3 block round a cell. Here and
-// in the other families, `next` is the definition: `around(dx, dy)` gives a cell's state, and
-// `around.generation` the generation that is being left.
+// The rules that tell only live neighbours from dead ones, in the 3x3 block round a cell.
 
-#include "core/cell_words.h"
-
-#include <bitset>
-#include <vector>
+#include "automata/rules/family.h"
 
 namespace tessera {
 
-/// Whether the centre lives on, for each block. Bit 3 * (dy + 1) + dx + 1 of an index is one cell.
-using BlockTable = std::bitset<512>;
 inline constexpr unsigned kBlockCentre = 1U << 4U;
 
 /// The index of the block, given which states count as live.
@@ -27,12 +20,16 @@ template <class Around, class IsLive> unsigned blockOf(const Around& around, con
 
 /// The table of a rule that counts all eight neighbours. Bit n of a mask is for a count of n.
 BlockTable countingTable(unsigned birth, unsigned survival);
+/// Of a two-state rule with this table.
+Reading readingOf(const BlockTable& table);
 
 struct TwoStateRule {
     /// One table or, as B0 is emulated, those for even and odd generations. Entry 0 is never set.
     std::vector<BlockTable> phases;
 
     static TwoStateRule life() { return {{countingTable(0b1000, 0b1100)}}; }
+    /// B/S with Hensel's letters, MAP and Wn. With a number of states, they give a GenerationsRule.
+    static std::optional<Rule> parse(std::string_view text);
 
     bool operator==(const TwoStateRule&) const = default;
     template <class Around> State next(const Around& around) const {
@@ -47,6 +44,7 @@ struct GenerationsRule {
     /// At least 3.
     int states = 3;
 
+    Reading reading() const;
     template <class Around> State next(const Around& around) const {
         const State own = around(0, 0);
         if (own <= 1 && table[blockOf(around, [](State state) { return state == 1; })]) {
@@ -64,6 +62,10 @@ struct HistoryRule {
 
     BlockTable table;
 
+    /// A two-state rule, or its name, and then "History".
+    static std::optional<Rule> parse(std::string_view text);
+
+    Reading reading() const;
     template <class Around> State next(const Around& around) const {
         const State own = around(0, 0);
         const bool lives = table[blockOf(around, [](State state) { return state % 2 == 1; })];

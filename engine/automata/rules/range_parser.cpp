@@ -1,6 +1,5 @@
-#include "automata/rules/range_parser.h"
-
 #include "automata/rules/range_neighbourhood.h"
+#include "automata/rules/rule.h"
 #include "core/errors.h"
 #include "core/text.h"
 
@@ -215,7 +214,7 @@ RangeRule rangeRuleOf(const RangeSpelling& spelling) {
 
 } // namespace
 
-std::optional<Rule> parseRangeRule(std::string_view text) {
+std::optional<Rule> RangeRule::parse(std::string_view text) {
     RangeReader reader(text);
     const bool lettered = reader.take("R");
     const std::size_t radiusDigits = reader.digits().size();

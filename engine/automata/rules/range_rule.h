@@ -1,14 +1,12 @@
 #pragma once
 
+#include "automata/rules/family.h"
 #include "automata/rules/range_counts.h"
-#include "core/cell_words.h"
-
-#include <vector>
 
 namespace tessera {
 
 /// Larger than Life and HROT: a weighted count of the cells in state 1, over a wide neighbourhood.
-/// Further states decay as in Generations.
+/// Further states decay as in Generations. It has no Reading: its kernels are in automata/range.
 struct RangeRule {
     static constexpr int kRadiusLimit = 500;
 
@@ -27,6 +25,9 @@ struct RangeRule {
     std::vector<int> weights;
     /// One or, as B0 is emulated, those for even and odd generations.
     std::vector<Phase> phases;
+
+    /// Either notation, which starts with a radius and a comma.
+    static std::optional<Rule> parse(std::string_view text);
 
     bool operator==(const RangeRule&) const = default;
 

@@ -9,7 +9,8 @@
 
 namespace tessera {
 
-using Dynamics = std::variant<TwoStateRule, GenerationsRule, HistoryRule, RangeRule, TreeRule>;
+/// The table of families: see family.h. Their notations are tried in this order.
+using Dynamics = std::variant<HistoryRule, RangeRule, TwoStateRule, GenerationsRule, TreeRule>;
 
 /// Conway's Life by default.
 struct Rule {

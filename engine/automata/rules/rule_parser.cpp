@@ -1,7 +1,5 @@
 #include "automata/rules/rule_parser.h"
 
-#include "automata/rules/block_notation.h"
-#include "automata/rules/range_parser.h"
 #include "automata/rules/rule_folders.h"
 #include "automata/rules/rule_names.h"
 #include "core/errors.h"
@@ -12,15 +10,18 @@
 namespace tessera {
 namespace {
 
-/// Throws InputError with the cause.
-std::optional<Rule> parseRuleNotation(std::string_view text) {
-    constexpr std::string_view kHistory = "history";
-    if (text.size() > kHistory.size() && lowerCase(text).ends_with(kHistory)) {
-        const std::string_view base = text.substr(0, text.size() - kHistory.size());
-        return parseHistoryRule(ruleNamed(base).value_or(base));
+/// Asks the families in turn, from this one on. Throws InputError with the cause.
+template <std::size_t kFirst = 0> std::optional<Rule> parseRuleNotation(std::string_view text) {
+    using Family = std::variant_alternative_t<kFirst, Dynamics>;
+    if constexpr (requires { Family::parse(text); }) {
+        if (std::optional<Rule> rule = Family::parse(text)) {
+            return rule;
+        }
     }
-    std::optional<Rule> rule = parseRangeRule(text);
-    return rule ? rule : parseBlockRule(text);
+    if constexpr (kFirst + 1 < std::variant_size_v<Dynamics>) {
+        return parseRuleNotation<kFirst + 1>(text);
+    }
+    return std::nullopt;
 }
 
 bool isRuleFilePath(std::string_view text) {

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "core/cell_words.h"
-
-#include <vector>
+#include "automata/rules/family.h"
 
 namespace tessera {
 
@@ -16,6 +14,7 @@ struct TreeRule {
     std::vector<std::uint32_t> entries;
     std::uint32_t root = 0;
 
+    Reading reading() const;
     template <class Around> State next(const Around& around) const {
         std::uint32_t entry = root;
         for (const Point cell : order) {

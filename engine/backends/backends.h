@@ -1,18 +1,10 @@
 #pragma once
 
-#include "core/model.h"
-#include "core/simulation.h"
+#include "backends/driver.h"
 
 namespace tessera {
 
-struct BackendInfo {
-    Backend backend;
-    bool available;
-    /// What it would run on, or why it cannot.
-    std::string detail;
-};
-
-/// Asking about `cuda` or `hybrid` for the first time starts the driver, which can take a second.
+/// The first question about a backend on a GPU starts its driver, which can take a second.
 BackendInfo describe(Backend backend, const Execution& settings = {});
 
 /// "serial", or "openmp, 8 threads, static".
