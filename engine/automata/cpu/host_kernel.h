@@ -41,6 +41,7 @@ public:
 
     virtual Shape shape() const = 0;
 
+    /// A patch may lack any of its first and last rows.
     /// Writes the patches' cells, and nothing but zeros beside the grid. Sets each of `changes` to
     /// a region that holds every cell of the grid whose new state differs from the one that it
     /// overwrote: empty if none does, and the tighter the better. `scratch` is aligned to 64 bytes.

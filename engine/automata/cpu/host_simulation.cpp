@@ -30,8 +30,12 @@ HostSimulation::HostSimulation(const Rule& rule, const Grid& grid, const Executi
         requireMemory("a " + formatSize(grid.extent.size()) + " grid", 2 * layout_.bytes(),
                       availableHostMemory());
     }
-    current_ = HostBuffer(static_cast<Index>(layout_.bytes()));
-    next_ = HostBuffer(static_cast<Index>(layout_.bytes()));
+    // One buffer, so that a small grid's generations share a huge page.
+    constexpr Index kPage = 4096;
+    const Index bytes = ceilDiv(static_cast<Index>(layout_.bytes()), kPage) * kPage;
+    generations_ = HostBuffer(2 * bytes);
+    current_ = generations_.as<CellWord>();
+    next_ = current_ + bytes / Index{sizeof(CellWord)};
 }
 
 template <class Visit>
@@ -47,7 +51,7 @@ void HostSimulation::forEachRow(const Region& region, const Visit& visit) const 
 }
 
 MemoryUse HostSimulation::memory() const {
-    return {.host = current_.size() + next_.size()};
+    return {.host = generations_.size()};
 }
 
 void HostSimulation::sample(const Viewport& viewport, Residence /*residence*/,

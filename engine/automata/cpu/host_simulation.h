@@ -22,8 +22,8 @@ protected:
     HostSimulation(const Rule& rule, const Grid& grid, const Execution& execution);
 
     const GridLayout& layout() const { return layout_; }
-    HostPlanes current() const { return {current_.as<CellWord>(), layout_}; }
-    HostPlanes next() const { return {next_.as<CellWord>(), layout_}; }
+    HostPlanes current() const { return {current_, layout_}; }
+    HostPlanes next() const { return {next_, layout_}; }
     void makeNextCurrent() { std::swap(current_, next_); }
 
     /// Fills the current generation's margin as the joined edges have it, this many cells deep.
@@ -42,8 +42,9 @@ private:
     template <class Visit> void forEachRow(const Region& region, const Visit& visit) const;
 
     GridLayout layout_;
-    HostBuffer current_;
-    HostBuffer next_;
+    HostBuffer generations_;
+    CellWord* current_ = nullptr;
+    CellWord* next_ = nullptr;
 };
 
 } // namespace tessera

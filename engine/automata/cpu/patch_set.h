@@ -13,6 +13,7 @@ public:
     explicit PatchSet(Index capacity)
         : capacity_(capacity), words_(static_cast<std::size_t>(ceilDiv(capacity, kWordCells))) {}
 
+    bool contains(Index patch) const { return (words_[wordOf(patch)] >> bitOf(patch) & 1U) != 0; }
     void insert(Index patch) { words_[wordOf(patch)] |= CellWord{1} << bitOf(patch); }
     void erase(Index patch) { words_[wordOf(patch)] &= ~(CellWord{1} << bitOf(patch)); }
     void insert(const PatchSet& others) {

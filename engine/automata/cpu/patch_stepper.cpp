@@ -24,7 +24,7 @@ PatchStepper::PatchStepper(std::shared_ptr<const HostKernel> kernel, const Rule&
     : kernel_(std::move(kernel)), shape_(kernel_->shape()), grid_(grid), execution_(execution),
       radius_(rule.radius()), emptyStaysEmpty_(rule.keepsEmptySpaceEmpty()),
       lattice_(hostLattice(grid.extent, shape_)), mayBeOccupied_(lattice_.count()),
-      awake_(lattice_.count()), stepping_(lattice_.count()) {
+      awake_(lattice_), stepping_(lattice_) {
     constexpr Index kCacheLine = 64;
     shape_.scratchBytes = (shape_.scratchBytes / kCacheLine + 1) * kCacheLine;
     scratch_ = HostBuffer(execution.threads * shape_.scratchBytes);
@@ -58,12 +58,6 @@ void PatchStepper::disturb(const Region& region) {
     });
 }
 
-void PatchStepper::wakeNear(const Region& cells, Index reach) {
-    const Index columns = lattice_.columns();
-    lattice_.forEachNear(cells, reach, grid_,
-                         [&](Index column, Index row) { awake_.insert(row * columns + column); });
-}
-
 void PatchStepper::wakeOccupied(const HostPass& pass) {
     const auto cellsOf = [&](Index index) {
         return lattice_.patch(index).intersected(grid_.extent);
@@ -75,11 +69,16 @@ void PatchStepper::wakeOccupied(const HostPass& pass) {
         }
     });
     if (shareOf(mayBeOccupied_.size(), lattice_.count()) > kNearlyAll) {
-        awake_.fill();
+        awake_.wakeAll();
         return;
     }
     awake_.clear();
-    mayBeOccupied_.forEach([&](Index index) { wakeNear(cellsOf(index), pass.depth * radius_); });
+    mayBeOccupied_.forEach([&](Index index) {
+        const Region cells = cellsOf(index);
+        const Region live =
+            liveBoundsIn(pass.source, cells).united(liveBoundsIn(pass.target, cells));
+        awake_.wakeNear(live, pass.depth * radius_, grid_);
+    });
 }
 
 void PatchStepper::wakeJoins(Index reach) {
@@ -88,7 +87,7 @@ void PatchStepper::wakeJoins(Index reach) {
          {Region{left, top, right, top + 1}, Region{left, bottom - 1, right, bottom},
           Region{left, top, left + 1, bottom}, Region{right - 1, top, right, bottom}}) {
         if (isAlwaysAwake(side, reach, grid_)) {
-            wakeNear(side, reach);
+            awake_.wakeNear(side, reach, grid_);
         }
     }
 }
@@ -105,7 +104,7 @@ void PatchStepper::stepListed(const HostPass& pass) {
     });
     for (const Region& change : changes_) {
         if (tracing_ && !change.empty()) {
-            wakeNear(change, pass.depth * radius_);
+            awake_.wakeNear(change, pass.depth * radius_, grid_);
         }
     }
     patches_.clear();
@@ -114,15 +113,15 @@ void PatchStepper::stepListed(const HostPass& pass) {
 std::optional<double> PatchStepper::step(const HostPass& pass, const Interrupt& interrupt) {
     const bool changesTell = history_.changesTell(pass.generation, pass.depth);
     if (!execution_.skip || (!changesTell && !emptyStaysEmpty_)) {
-        awake_.fill();
+        awake_.wakeAll();
     } else if (!changesTell) {
         wakeOccupied(pass);
     }
     wakeJoins(pass.depth * radius_);
-    mayBeOccupied_.insert(awake_);
+    mayBeOccupied_.insert(awake_.set());
     std::swap(stepping_, awake_);
     awake_.clear();
-    const bool busy = shareOf(stepping_.size(), lattice_.count()) > kNearlyAll;
+    const bool busy = stepping_.share() > kNearlyAll;
     if (untraced_ > 0 && execution_.skip) {
         --untraced_;
     } else if (busy && (changesTell || !execution_.skip)) {
@@ -131,22 +130,21 @@ std::optional<double> PatchStepper::step(const HostPass& pass, const Interrupt& 
     // Nothing asks about the changes of a run's first pass.
     tracing_ = untraced_ == 0 && history_.continues(pass.generation, pass.depth);
     if (!tracing_) {
-        awake_.fill();
+        awake_.wakeAll();
     }
 
     const auto batches = static_cast<Index>(kUpdatesBetweenInterrupts / shape_.patch.area()) /
                          (pass.depth * shape_.batch);
     const Index portion = std::max<Index>(batches, 2) * shape_.batch * execution_.threads;
-    const Index columns = lattice_.columns();
     Index stepped = 0;
     bool interrupted = false;
-    stepping_.forEach([&](Index index) {
+    stepping_.set().forEach([&](Index index) {
         if (!interrupted && std::ssize(patches_) == portion) {
             stepListed(pass);
             interrupted = interrupt();
         }
         if (!interrupted) {
-            patches_.push_back(lattice_.patch(index % columns, index / columns));
+            patches_.push_back(stepping_.cellsOf(index));
             ++stepped;
         }
     });

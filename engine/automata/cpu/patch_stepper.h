@@ -1,7 +1,7 @@
 #pragma once
 
+#include "automata/cpu/awake_patches.h"
 #include "automata/cpu/host_kernel.h"
-#include "automata/cpu/patch_set.h"
 #include "automata/pass_history.h"
 #include "automata/patch_lattice.h"
 #include "automata/rules/rule.h"
@@ -20,7 +20,7 @@ public:
     Index bytes() const { return scratch_.size(); }
     const PassHistory& history() const { return history_; }
     /// Of the patches, for a pass that the history's changes tell about.
-    double awakeShare() const { return shareOf(awake_.size(), lattice_.count()); }
+    double awakeShare() const { return awake_.share(); }
 
     /// The bounds of each patch's live cells. Nothing if most patches would have to be searched.
     std::optional<std::vector<Region>> occupied(const HostPlanes& words) const;
@@ -31,7 +31,6 @@ public:
     std::optional<double> step(const HostPass& pass, const Interrupt& interrupt);
 
 private:
-    void wakeNear(const Region& cells, Index reach);
     void wakeOccupied(const HostPass& pass);
     void wakeJoins(Index reach);
     /// Steps `patches_`, and wakes those near the changes for the next pass.
@@ -53,8 +52,8 @@ private:
     /// Every other patch is empty in both buffers.
     PatchSet mayBeOccupied_;
     /// For the coming pass.
-    PatchSet awake_;
-    PatchSet stepping_;
+    AwakePatches awake_;
+    AwakePatches stepping_;
     std::vector<Region> patches_;
     std::vector<Region> changes_;
 };
