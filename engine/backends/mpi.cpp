@@ -1,5 +1,6 @@
 #include "backends/driver.h"
 #include "core/growing_simulation.h"
+#include "core/process.h"
 #include "core/text.h"
 #include "partition/partitioned_fields.h"
 #include "partition/partitioned_simulation.h"
@@ -11,8 +12,12 @@ namespace tessera {
 namespace {
 
 BackendInfo describeMpi(const Execution& /*settings*/) {
-    return findWorkerProgram() ? BackendInfo{true, "worker ranks, here or on a cluster"}
-                               : BackendInfo{false, "tessera-worker is not installed"};
+    if (!findWorkerProgram()) {
+        return {false, "tessera-worker is not installed"};
+    }
+    return {true, findProgram("mpirun")
+                      ? "worker ranks, here or on a cluster"
+                      : "worker ranks, if you name a launcher: mpirun is missing"};
 }
 
 std::unique_ptr<Simulation> instantiateOnRanks(const Model& model, const Execution& execution,

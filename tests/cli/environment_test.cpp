@@ -82,6 +82,7 @@ private slots:
         QCOMPARE(outcome.status, 1);
         QVERIFY2(outcome.errors.contains(QRegularExpression("mpirun|tessera-worker|not on mpi")),
                  qPrintable(outcome.errors));
+        QVERIFY(cli("info").out.contains(QRegularExpression("mpirun is missing|not installed")));
     }
 
     void aFullDiskKeepsTheOldFile() {
