@@ -93,7 +93,7 @@ void requireHandySize(const Region& region) {
 
 Edit paintEdit(Shape shape, State state) {
     const Region bounds = boundsOf(shape);
-    const auto bytes = static_cast<Index>(shape.size() * sizeof(Region));
+    const auto bytes = static_cast<Index>(shape.capacity() * sizeof(Region));
     return {bounds,
             [shape = std::move(shape), bounds, state](GridSimulation& grid) {
                 if (state != 0) {

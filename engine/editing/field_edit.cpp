@@ -10,7 +10,7 @@ FieldEdit paintEdit(const FieldSchema& schema, const FieldView& view, const Shap
         boxes.push_back(cellsUnder(schema, view, part));
     }
     const FieldPiece whole{suitedTo(schema, view).layer, cellsUnder(schema, view, boundsOf(shape))};
-    const auto bytes = static_cast<Index>(boxes.size() * sizeof(Box));
+    const auto bytes = static_cast<Index>(boxes.capacity() * sizeof(Box));
     return {whole,
             [whole, value, boxes = std::move(boxes)](FieldSimulation& fields) {
                 const Storage storage = fields.schema().layers[whole.layer].storage;

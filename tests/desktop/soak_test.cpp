@@ -5,9 +5,14 @@
 #include "desktop/widgets/controls.h"
 #include "runner/benchmark.h"
 
+#include <QPixmapCache>
+
+#include <malloc.h>
+
 namespace tessera::test {
 
-/// A restless user. $TESSERA_SOAK_SECONDS makes them go on for that long, and checks the memory.
+/// A restless user. $TESSERA_SOAK_SECONDS makes them go on for that long. A few minutes are enough
+/// to check the memory.
 class SoakTest : public Desk {
     Q_OBJECT
 
@@ -75,6 +80,48 @@ class SoakTest : public Desk {
         return found.value_or(std::pair(0, 1));
     }
 
+    /// Both leave out the undo history, which grows by design until it meets its budget.
+    struct Memory {
+        Index resident;
+        /// Allocated, and not freed.
+        Index heap;
+    };
+
+    /// At one size of the window, whose buffers would hide everything else.
+    Memory memory() {
+        window().resize(1280, 720);
+        std::optional<Index> found;
+        const auto historyBytes = [](Session& session, const Progress&) {
+            return session.timeline().history().bytes();
+        };
+        document().ask("measure", historyBytes, [&](Index bytes) { found = bytes; });
+        waitFor([&] { return found.has_value(); });
+        // Qt keeps up to 10 MiB there, for a while.
+        QPixmapCache::clear();
+        // The window tidies the heap soon after a resize.
+        QTest::qWait(700);
+        const Index history = found.value_or(0);
+        const struct mallinfo2 heap = mallinfo2();
+        return {residentHostMemory() - history,
+                static_cast<Index>(heap.uordblks + heap.hblkhd) - history};
+    }
+
+    /// From the second quarter of the rounds, as the first fills caches, to the last. The renderer
+    /// holds on to a frame in most rounds but not all, so each quarter counts by its upper
+    /// quartile.
+    static Index growthOf(std::vector<Memory> rounds, Index Memory::*figure) {
+        const std::size_t quarter = rounds.size() / 4;
+        const auto levelFrom = [&](std::size_t first) {
+            const std::span part = std::span(rounds).subspan(first, quarter);
+            std::ranges::sort(part, {}, figure);
+            return part[3 * quarter / 4].*figure;
+        };
+        const Index early = levelFrom(quarter);
+        const Index late = levelFrom(rounds.size() - quarter);
+        qInfo() << (figure == &Memory::heap ? "heap" : "resident") << early << "then" << late;
+        return late - early;
+    }
+
 private slots:
     void randomUseEndsAsItsReplayDoes() {
         constexpr int kRound = 60;
@@ -87,7 +134,7 @@ private slots:
             failures +=
                 notice.kind == Notice::Kind::Failure ? QStringList{qt(notice.text)} : QStringList();
         });
-        std::vector<Index> resident;
+        std::vector<Memory> rounds;
         const Stopwatch spent;
         do {
             for (int action = 0; action < kRound; ++action) {
@@ -97,13 +144,13 @@ private slots:
             const auto [running, replayed] = checksums();
             QCOMPARE(running, replayed);
             QCOMPARE(failures, QStringList());
-            resident.push_back(residentHostMemory());
+            rounds.push_back(memory());
         } while (spent.seconds() < seconds);
-        // The first rounds fill caches.
-        const Index early = resident[resident.size() / 4];
-        qInfo() << resident.size() * kRound << "actions; resident" << early << "then"
-                << resident.back();
-        QVERIFY(resident.back() < early + (Index{32} << 20));
+        qInfo() << rounds.size() * kRound << "actions";
+        if (rounds.size() >= 32) {
+            QCOMPARE_LT(growthOf(rounds, &Memory::heap), Index{2} << 20);
+            QCOMPARE_LT(growthOf(rounds, &Memory::resident), Index{8} << 20);
+        }
     }
 };
 

@@ -30,12 +30,15 @@
 #include <QSettings>
 #include <QToolButton>
 
+#include <malloc.h>
+
 namespace tessera {
 namespace {
 
 constexpr QSize kFirstSize(1280, 720);
 /// A smaller grid starts on the CPU, so that the first picture need not wait for the CUDA driver.
 constexpr double kWorthWaitingForCuda = 1e8;
+constexpr int kTrimMilliseconds = 500;
 
 void reveal(QDockWidget* dock) {
     dock->show();
@@ -86,6 +89,9 @@ MainWindow::MainWindow(const Launch& launch, const Scenario& scenario)
     connect(backendMenu_, &BackendMenu::cudaUnavailable, statusLine, &StatusLine::showCudaProblem);
     connect(&document_, &Document::renamed, this, &MainWindow::refreshTitle);
     connect(&document_, &Document::updated, this, &MainWindow::refreshTitle);
+
+    trimTimer_.setSingleShot(true);
+    trimTimer_.callOnTimeout([] { malloc_trim(0); });
 
     const QSettings settings;
     if (!restoreGeometry(settings.value("window/geometry").toByteArray())) {
@@ -261,6 +267,12 @@ void MainWindow::refreshTitle() {
                              : QString(document_.title()).replace("[*]", "[*][*]");
     setWindowTitle(name + " [*]— Tessera");
     setWindowModified(document_.status().modified);
+}
+
+/// Each new size leaves window-sized holes in the heap, which the allocator would keep for ever.
+void MainWindow::resizeEvent(QResizeEvent* event) {
+    QMainWindow::resizeEvent(event);
+    trimTimer_.start(kTrimMilliseconds);
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

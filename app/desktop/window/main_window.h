@@ -5,6 +5,7 @@
 #include "options/command_line.h"
 
 #include <QMainWindow>
+#include <QTimer>
 
 namespace tessera {
 
@@ -47,6 +48,7 @@ private:
     void start(const Launch& launch, const Scenario& scenario);
     void refreshTitle();
 
+    void resizeEvent(QResizeEvent* event) override;
     void closeEvent(QCloseEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
@@ -60,6 +62,7 @@ private:
     EditMenu* editMenu_;
     RunMenu* runMenu_;
     BackendMenu* backendMenu_;
+    QTimer trimTimer_;
     bool mayClose_ = false;
 };
 
