@@ -117,6 +117,11 @@ private:
         const double patience = (simulation->fields() != nullptr ? 6 : 2) * settings_.patience;
         for (const Stopwatch tuning;
              simulation->isTuning() && !simulation->hasStopped() && tuning.seconds() < patience;) {
+            // A soup may die down, and the split must suit the steps that are timed.
+            if (GridSimulation* grid = simulation->grid()) {
+                grid->fill(grid->extent(), {.density = 0});
+                scenario_.applyTo(*simulation, listen);
+            }
             simulation->advance(steps_, listen);
         }
 
