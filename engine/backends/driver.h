@@ -21,7 +21,13 @@ struct Driver {
     void (*keepSettings)(const Execution& from, Execution& kept) = nullptr;
 };
 
-/// A file in this folder specialises it for each row of the table in core/backend.h.
-template <Backend> Driver driverOf();
+/// A row of the table in core/backend.h does not compile until it has one.
+template <Backend> Driver driverOf() = delete;
+template <> Driver driverOf<Backend::Reference>();
+template <> Driver driverOf<Backend::Serial>();
+template <> Driver driverOf<Backend::OpenMp>();
+template <> Driver driverOf<Backend::Cuda>();
+template <> Driver driverOf<Backend::Hybrid>();
+template <> Driver driverOf<Backend::Mpi>();
 
 } // namespace tessera
