@@ -29,7 +29,7 @@ private:
 
     PatchLattice lattice_;
     PatchSet set_;
-    /// For each patch in the set, unless `all_`. A busy grid never touches these pages.
+    /// For each patch in the set, unless `all_`. Stepping by tiles never touches these pages.
     HostBuffer rows_;
     bool all_ = false;
 };
