@@ -4,6 +4,7 @@ find_package(PNG 1.6.29 REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
+find_library(GMP_LIBRARY gmp REQUIRED)
 find_library(XXHASH_LIBRARY xxhash REQUIRED)
 find_library(ZSTD_LIBRARY zstd REQUIRED)
 
@@ -30,7 +31,7 @@ target_compile_definitions(tessera_engine PUBLIC
 target_link_libraries(tessera_engine
     PUBLIC fmt::fmt Threads::Threads
     PRIVATE OpenMP::OpenMP_CXX PNG::PNG pugixml::pugixml ZLIB::ZLIB ${XXHASH_LIBRARY} ${ZSTD_LIBRARY}
-        ${CMAKE_DL_LIBS})
+        ${GMP_LIBRARY} ${CMAKE_DL_LIBS})
 
 tessera_embed(tessera_engine automata_kernel_texts
     automata/kernels/cpu_pass.cpp
@@ -54,6 +55,8 @@ add_subdirectory(picture)
 add_subdirectory(runner)
 add_subdirectory(stencils)
 
+file(GLOB maths_kernels CONFIGURE_DEPENDS language/kernels/*.h)
+tessera_embed(tessera_engine maths_kernel_texts ${maths_kernels})
 file(GLOB stencil_kernels CONFIGURE_DEPENDS stencils/kernels/*.h)
 tessera_embed(tessera_engine stencil_kernel_texts ${stencil_kernels})
 file(GLOB models CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/models/*.stencil)

@@ -38,8 +38,7 @@ std::string partsText(const Simulation& simulation, const RunSubject& subject) {
 nlohmann::ordered_json nested(std::span<const array::Cell> cells, std::span<const Index> shape,
                               array::Type type) {
     if (shape.empty()) {
-        return std::visit([](const auto& held) { return nlohmann::ordered_json(held); },
-                          valueOfCell(cells.front(), type));
+        return jsonOf(valueOfCell(cells.front(), type));
     }
     auto rows = nlohmann::ordered_json::array();
     for (Index row = 0; row < shape.front(); ++row) {
@@ -102,8 +101,7 @@ void printRunJson(const RunSubject& subject, const Simulation& simulation, const
     const Timings& timings = simulation.timings();
     auto values = nlohmann::ordered_json::object();
     for (const auto& [name, value] : subject.values) {
-        values[name] =
-            std::visit([](const auto& held) { return nlohmann::ordered_json(held); }, value);
+        values[name] = jsonOf(value);
     }
     nlohmann::ordered_json report(
         {{"backend", nameOf(simulation.execution().backend)},

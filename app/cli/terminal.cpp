@@ -40,8 +40,28 @@ void printResult(std::string_view text) {
     }
 }
 
+nlohmann::ordered_json jsonOf(const Value& value) {
+    return std::visit(
+        []<class Held>(const Held& held) -> nlohmann::ordered_json {
+            if constexpr (std::is_same_v<Held, LargeWhole>) {
+                return {{"", held.digits}};
+            } else {
+                return held;
+            }
+        },
+        value);
+}
+
 void printJson(const nlohmann::ordered_json& object) {
-    printResult(object.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + '\n');
+    // The library has no numbers past 64 bits. They come as {"":"DIGITS"}, which no text can
+    // imitate, since its quotes would be escaped.
+    constexpr std::string_view kOpening = R"({"":")";
+    std::string text = object.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+    for (auto at = text.find(kOpening); at != std::string::npos; at = text.find(kOpening, at)) {
+        text.erase(at, kOpening.size());
+        text.erase(text.find('"', at), 2);
+    }
+    printResult(text + '\n');
 }
 
 void printWarning(std::string_view message) {

@@ -26,8 +26,31 @@ Cell calculateReal(Op op, double a, Cell second) {
         return cellOf(floor(a));
     case Op::ToWhole:
         return {toWhole(a)};
-    case Op::ExponentOf:
-        return {exponentOf(a)};
+    case Op::Exp:
+        return cellOf(maths::exp<Pair>(a).product());
+    case Op::Log:
+        return cellOf(maths::log<Pair>(a));
+    case Op::Log10:
+        return cellOf(maths::log10<Pair>(a));
+    case Op::Sin:
+    case Op::Cos:
+        return cellOf(maths::turnedSine(a, op == Op::Sin ? 0.0 : 1.0));
+    case Op::Tan:
+        return cellOf(maths::tan(a));
+    case Op::Sinh:
+        return cellOf(maths::sinh<Pair>(a));
+    case Op::Cosh:
+        return cellOf(maths::cosh<Pair>(a));
+    case Op::Tanh:
+        return cellOf(maths::tanh<Pair>(a));
+    case Op::Modulo:
+        return cellOf(realModulo(a, b));
+    case Op::WholeQuotient:
+        return cellOf(wholeQuotient(a, b));
+    case Op::Remainder:
+        return cellOf(maths::truncatedRemainder(a, b));
+    case Op::RealPower:
+        return cellOf(power(a, b));
     case Op::Add:
         return cellOf(a + b);
     case Op::Subtract:
@@ -61,8 +84,6 @@ Cell calculateWhole(Op op, Whole a, Whole b, Whole c) {
         return {magnitude(a)};
     case Op::ToReal:
         return cellOf(static_cast<double>(a));
-    case Op::PowerOfTwo:
-        return cellOf(powerOfTwo(a));
     case Op::Add:
         return {add(a, b)};
     case Op::Subtract:
@@ -89,10 +110,10 @@ Cell calculateWhole(Op op, Whole a, Whole b, Whole c) {
 }
 
 Type typeOfResult(Op op, const std::vector<Expr>& operands) {
-    if (op == Op::ToWhole || op == Op::ExponentOf) {
+    if (op == Op::ToWhole) {
         return Type::Integer;
     }
-    if (op == Op::ToReal || op == Op::PowerOfTwo) {
+    if (op == Op::ToReal) {
         return Type::Real;
     }
     return op >= Op::Less ? Type::Boolean : operands[op == Op::Select ? 1 : 0].type;
@@ -161,6 +182,9 @@ Expr operator*(Expr a, Expr b) {
 Fault faultOf(Op check, Whole value, Whole limit) {
     if (check == Op::InRange) {
         return value >= 1 && value <= limit ? Fault::None : Fault::Subscript;
+    }
+    if (check == Op::Defined) {
+        return value != 0 ? Fault::None : Fault::Undefined;
     }
     if (check == Op::NonZero) {
         return value != 0 ? Fault::None : Fault::Zero;

@@ -36,6 +36,8 @@ enum class Op {
     // These give their first operand, or fail at `place`.
     InRange,
     NonZero,
+    /// Of a Boolean that must hold. The second operand is an Undefined.
+    Defined,
     SameSize,
     // These evaluate only the operands that they need.
     Select,
@@ -49,14 +51,26 @@ enum class Op {
     Floor,
     ToWhole,
     ToReal,
-    PowerOfTwo,
-    ExponentOf,
+    Exp,
+    Log,
+    Log10,
+    Sin,
+    Cos,
+    Tan,
+    Sinh,
+    Cosh,
+    Tanh,
     Add,
     Subtract,
     Multiply,
     Divide,
     Modulo,
+    /// Of Reals, towards zero.
+    WholeQuotient,
+    Remainder,
+    /// To an Integer power, and to a Real one.
     Power,
+    RealPower,
     Least,
     Most,
     Length,
@@ -64,6 +78,9 @@ enum class Op {
     AtMost,
     Equal
 };
+
+/// Why an operation has no result.
+enum class Undefined { Quotient, Root, Logarithm, Power, Conversion, Overflow };
 
 struct Expr {
     Op op = Op::Constant;

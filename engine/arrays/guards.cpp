@@ -214,11 +214,14 @@ private:
     }
 
     Interval checked(const Expr& check, const Interval& value, const Interval& limit) {
-        const bool passes = check.op == Op::InRange
-                                ? value.low >= 1 && value.high <= limit.low
-                                : (check.op == Op::NonZero ? !value.contains(0)
-                                                           : value.isExact() && limit.isExact() &&
-                                                                 value.low == limit.low);
+        bool passes = false;
+        if (check.op == Op::InRange) {
+            passes = value.low >= 1 && value.high <= limit.low;
+        } else if (check.op == Op::NonZero) {
+            passes = !value.contains(0);
+        } else if (check.op == Op::SameSize) {
+            passes = value.isExact() && limit.isExact() && value.low == limit.low;
+        }
         if (!passes) {
             guards_.checks.insert(check.place);
         }

@@ -2,7 +2,7 @@
 
 #include "arrays/spelling.h"
 #include "embedded/array_kernel_texts.h"
-#include "embedded/stencil_kernel_texts.h"
+#include "language/kernel_headers.h"
 
 #include <fmt/format.h>
 
@@ -374,16 +374,9 @@ std::string printKernel(const Program& program, Index kernel, const Variant& var
 
 KernelSource sourceAround(const std::string& name, std::string_view header, std::string_view code,
                           std::vector<std::string> options) {
-    KernelSource source{
-        .main = {name, fmt::format("#include \"arrays/kernels/{}\"\n\n{}", header, code)},
-        .options = std::move(options)};
-    for (const auto& [folder, files] : {std::pair{"arrays/kernels/", arrayKernelTexts()},
-                                        {"stencils/kernels/", stencilKernelTexts()}}) {
-        for (const EmbeddedFile& file : files) {
-            source.headers.push_back({folder + std::string(file.name), std::string(file.bytes)});
-        }
-    }
-    return source;
+    return {{name, fmt::format("#include \"arrays/kernels/{}\"\n\n{}", header, code)},
+            kernelHeaders("arrays/kernels/", arrayKernelTexts()),
+            std::move(options)};
 }
 
 } // namespace tessera::array

@@ -65,6 +65,16 @@ void Program::fail(const Failure& failure) const {
                                        failure.value, failure.limit));
     case Fault::Zero:
         source.fail(place, "this is zero, which a divisor or a step must not be");
+    case Fault::Undefined:
+        source.fail(
+            place,
+            std::array{"this divides by zero", "this takes the square root of a negative number",
+                       "this takes the logarithm of a number that is not above zero",
+                       "this power is undefined: it raises zero to a negative power, or a negative "
+                       "number to a fraction",
+                       "this converts NaN, or a number past 64 bits, to an Integer",
+                       "these constants pass the 64 bits of an Integer: write one as a Real"}
+                .at(failure.limit));
     case Fault::Size:
         source.fail(place, fmt::format("the sizes differ: this has {} where {} is needed",
                                        failure.value, failure.limit));

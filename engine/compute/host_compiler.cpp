@@ -42,6 +42,9 @@ std::filesystem::path buildIn(const std::filesystem::path& folder, KernelSource 
     // The kernel's own options come last, and so win.
     source.options.insert(source.options.begin(),
                           {"-std=c++17", "-O2", "-shared", "-fPIC", "-ffp-contract=off",
+                           "-DTESSERA_HOST_KERNEL",
+                           // Only the maths asks for a fused operation, where that changes no bit.
+                           instructionSet == InstructionSet::Sse2 ? "-mno-fma" : "-mfma",
                            kTargetFlags.at(static_cast<std::size_t>(instructionSet))});
     std::filesystem::path library = folder / "kernel.so";
     writeFile(library, cachedKernel(source, "x86-64", [&] { return compileIn(folder, source); }));

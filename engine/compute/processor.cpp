@@ -47,7 +47,8 @@ bool isSupported(InstructionSet instructionSet) {
     case InstructionSet::Avx512:
         return static_cast<bool>(__builtin_cpu_supports("avx512bw"));
     case InstructionSet::Avx2:
-        return static_cast<bool>(__builtin_cpu_supports("avx2"));
+        return static_cast<bool>(__builtin_cpu_supports("avx2")) &&
+               static_cast<bool>(__builtin_cpu_supports("fma"));
     case InstructionSet::Sse2:
         break;
     }

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <stdexcept>
+#include <string>
 
 namespace tessera {
 
@@ -16,16 +19,27 @@ public:
     using Error::Error;
 };
 
+/// The state does not fit the memory that there is, on the host or a device. Too much was asked
+/// for, so programs exit as for any InputError.
+class MemoryError : public InputError {
+public:
+    using InputError::InputError;
+};
+
 /// A backend cannot run the model on this machine: no device, or no compiler.
 class UnavailableError : public Error {
 public:
     using Error::Error;
 };
 
-/// A step gave NaN or infinity. The state is of no more use.
+/// A step, or a report, met a value that is undefined: NaN in a field, say, or a division by zero.
 class BlowUpError : public Error {
 public:
-    using Error::Error;
+    BlowUpError(const std::string& message, std::optional<std::int64_t> spoiltStep)
+        : Error(message), step(spoiltStep) {}
+
+    /// The step that failed, which has left the state of no use. A report spoils nothing.
+    std::optional<std::int64_t> step;
 };
 
 /// A device failed, and the state it held is gone.

@@ -49,9 +49,12 @@ struct Execution {
     Index deviceMemory = 0;
     /// For `hybrid`. By default, every GPU and then `openmp`.
     std::vector<Backend> devices;
-    /// For `hybrid`: the share of all devices but the last. Nothing lets it tune itself.
+    /// For `hybrid`: the share of all devices but the last. When unset, the split tunes itself.
     std::optional<double> split;
     Cluster cluster;
+    /// Whether the backend was left to Tessera. It then uses fewer of its threads where more would
+    /// be slower, as on a small grid or a busy machine.
+    bool automatic = false;
 
     bool operator==(const Execution&) const = default;
 };

@@ -13,6 +13,7 @@ namespace {
 struct ValueFormatter {
     std::string operator()(Index count) const { return formatCount(count); }
     std::string operator()(double number) const { return fmt::format("{:.10g}", number); }
+    std::string operator()(const LargeWhole& number) const { return number.digits; }
     std::string operator()(bool truth) const { return truth ? "yes" : "no"; }
     std::string operator()(const std::vector<Index>& list) const {
         return list.empty() ? "none" : fmt::to_string(fmt::join(list, " "));
@@ -30,6 +31,17 @@ struct ValueFormatter {
 
 std::string formatValue(const Value& value) {
     return std::visit(ValueFormatter(), value);
+}
+
+std::optional<double> numberIn(const Value& value) {
+    if (const auto* large = std::get_if<LargeWhole>(&value)) {
+        return std::strtod(large->digits.c_str(), nullptr);
+    }
+    if (const auto* whole = std::get_if<Index>(&value)) {
+        return static_cast<double>(*whole);
+    }
+    const auto* real = std::get_if<double>(&value);
+    return real != nullptr ? std::optional(*real) : std::nullopt;
 }
 
 Advance Simulation::advance(Index steps, const Interrupt& interrupt) {

@@ -47,13 +47,23 @@ struct MemoryUse {
     }
 };
 
+/// A whole number that does not fit an Index.
+struct LargeWhole {
+    /// In decimal, after any minus sign.
+    std::string digits;
+
+    bool operator==(const LargeWhole&) const = default;
+};
+
 using NamedCounts = std::map<std::string, Index>;
-using Value = std::variant<Index, double, bool, std::vector<Index>, NamedCounts>;
+using Value = std::variant<Index, double, bool, std::vector<Index>, NamedCounts, LargeWhole>;
 /// What a model reports of its state, by name.
 using Values = std::map<std::string, Value>;
 
 /// For people to read.
 std::string formatValue(const Value& value);
+/// The nearest double, of a value that is one number.
+std::optional<double> numberIn(const Value& value);
 
 enum class Stop {
     Finished,
@@ -89,8 +99,8 @@ public:
     Simulation& operator=(const Simulation&) = delete;
     virtual ~Simulation() = default;
 
-    /// Throws InputError if the generation would pass 2^63 - 1, or the state outgrow memory. The
-    /// state is then that of the last step made.
+    /// Throws InputError if the generation would pass 2^63 - 1, and MemoryError if the state would
+    /// outgrow memory. The state is then that of the last step made.
     Advance advance(Index steps, const Interrupt& interrupt = {});
     /// Advancing by multiples of this many steps is fastest.
     virtual Index preferredSteps() const { return 1; }

@@ -65,7 +65,7 @@ FieldSnapshot snapshotOfHeader(snapshot::FamilyFile& file, const std::string& na
     });
     records.require(found.generation >= 0);
 
-    const auto model = stencil::StencilModel::of(std::move(recipe));
+    const auto model = stencil::StencilModel::ofSaved(std::move(recipe));
     FieldSettings settings{model->settings().parameters, seed};
     for (const auto& [parameter, value] : parameters) {
         settings.parameters[model->schema().parameterNamed(parameter)] = value;

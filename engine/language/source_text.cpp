@@ -50,7 +50,7 @@ SourceText::SourceText(std::string name, std::string_view text) : name_(std::mov
     }
 }
 
-void SourceText::fail(Place place, std::string_view cause) const {
+std::string SourceText::pointingAt(Place place, std::string_view cause) const {
     constexpr std::size_t kContext = 100;
     const std::string_view before = std::string_view(text_).substr(0, place);
     const std::string_view lead = before.substr(before.rfind('\n') + 1);
@@ -62,10 +62,13 @@ void SourceText::fail(Place place, std::string_view cause) const {
                        text_.substr(place, std::min(text_.find('\n', place) - place, kContext));
     std::ranges::replace_if(
         line, [](char byte) { return byte >= 0 && byte < ' '; }, ' ');
-    throw SourceError(fmt::format("{}:{}:{}: {}\n    {}\n    {:>{}}", name_,
-                                  std::ranges::count(before, '\n') + 1, characters(lead) + 1, cause,
-                                  line, '^', characters(shown) + 1),
-                      place);
+    return fmt::format("{}:{}:{}: {}\n    {}\n    {:>{}}", name_,
+                       std::ranges::count(before, '\n') + 1, characters(lead) + 1, cause, line, '^',
+                       characters(shown) + 1);
+}
+
+void SourceText::fail(Place place, std::string_view cause) const {
+    throw SourceError(pointingAt(place, cause), place);
 }
 
 SourceText readSource(const std::string& path) {

@@ -32,7 +32,9 @@ public:
 
     const std::string& name() const { return name_; }
     const std::string& text() const { return text_; }
-    /// Throws SourceError: "name:line:column: cause", the line, and a mark under the place.
+    /// "name:line:column: cause", the line, and a mark under the place.
+    std::string pointingAt(Place place, std::string_view cause) const;
+    /// Throws SourceError, with that message.
     [[noreturn]] void fail(Place place, std::string_view cause) const;
 
 private:

@@ -1,63 +1,51 @@
 #pragma once
 
-#include "stencils/program.h"
+#include "stencils/terms.h"
 
 namespace tessera::stencil {
 
-/// The value of an expression.
-struct Term {
-    NodeId id = 0;
-    /// A real is firm if a field or a conversion has fixed its precision. Others are doubles, until
-    /// they meet a firm one and take its type.
-    bool firm = false;
-};
-
-/// The language's types, operators and functions. It throws InputError for operands that do not
-/// suit.
-class Arithmetic {
+/// The language's operators and functions.
+class Arithmetic : public TermBuilder {
 public:
     using Terms = std::vector<Term>;
+    using TermBuilder::TermBuilder;
 
-    explicit Arithmetic(Program& program) : program_(program), graph_(program.graph) {}
-
-    /// Nothing if no operator or function has this name.
-    std::optional<Term> call(std::string_view name, const Terms& arguments);
+    /// Returns nothing if no operator or function has this name. Its faults are told at `place`.
+    std::optional<Term> call(std::string_view name, const Terms& arguments, Place place);
     static std::vector<std::string> functionNames();
 
-    Term binary(Op op, Term a, Term b);
-    Term choose(Term condition, Term yes, Term no);
-    Term both(Term a, Term b);
-    Term opposite(Term a);
-    Term converted(Term a, Type type);
-    Term whole(Index value) { return {graph_.whole(value)}; }
-    Term real(double value) { return {graph_.real(value)}; }
-    Type typeOfTerm(Term a) const { return graph_[a.id].type; }
-    void requireTruth(Term a) const;
+    /// A whole product over the grid, from its lowest 64 bits and its value as a real.
+    Term wholeProduct(NodeId wrapped, NodeId real, Place place);
 
 private:
     struct Function;
-    static const std::vector<Function>& functions();
 
-    void requireNumber(Term a) const;
-    /// Converts both to the type that they share.
-    void match(Term& a, Term& b);
-    Term asReal(Term a);
-    Term unary(Op op, Term a);
-    Term inDoubles(NodeId (*function)(Graph&, NodeId), Term a);
-    Term least(Term a, Term b);
-    Term most(Term a, Term b);
-    Term floorOf(Term a);
-    Term quotient(Term a, Term b);
+    static const std::vector<Function>& functions();
+    Term apply(std::string_view name, const Terms& arguments);
+    /// For whole constants, which never wrap round.
+    std::optional<Term> folded(Op op, const Terms& arguments);
+    std::optional<Term> scaledConstant(const Term& factor, const Term& large);
+    Term despiteOverflow(const Function& function, const Terms& arguments);
+    /// The most that a whole node's size can be, looking so many operations deep.
+    double boundOn(NodeId id, int depth) const;
+
+    Term least(const Term& a, const Term& b);
+    Term most(const Term& a, const Term& b);
+    Term floorOf(const Term& a);
+    Term truncated(const Term& a);
+    Term quotient(const Term& a, const Term& b);
     Term flooredQuotient(Term a, Term b);
     Term remainder(Term a, Term b);
-    Term power(Term base, Term exponent);
-    Term beside(Term a, int axis, Index distance);
-    Term laplacian(Term a);
-    Term slope(Term a, int axis);
+    Term power(const Term& base, const Term& exponent);
+    Term wholePower(const Term& base, Index exponent);
+    Term realPower(const Term& base, const Term& exponent);
+    Term beside(const Term& a, int axis, Index distance);
+    Term laplacian(const Term& a);
+    Term slope(const Term& a, int axis);
     Term random();
 
-    Program& program_;
-    Graph& graph_;
+    /// Of the call that is being made.
+    Place place_ = 0;
     Index randomSites_ = 0;
 };
 

@@ -58,12 +58,14 @@ std::optional<std::filesystem::path> tuningMemoryOf(const Program& program,
             execution.backend == Backend::Cuda ? gpu().name : processorName(), nameOf(vectors)));
 }
 
-std::optional<Failure> failureOf(std::uint64_t code) {
+/// Of a call that was made for this step.
+std::optional<Failure> failureOf(std::uint64_t code, Index firstStep) {
     if (code == kNoFailure) {
         return std::nullopt;
     }
-    return Failure{static_cast<Index>(code / kComponentLimit),
-                   static_cast<Index>(code % kComponentLimit)};
+    return Failure{firstStep + static_cast<Index>(code / kCodesInStep),
+                   static_cast<Index>(code % kCodesInStep / kCodesInStage),
+                   static_cast<unsigned>(code % kCodesInStage)};
 }
 
 class CompiledSimulation final : public LocalSimulation {
@@ -96,7 +98,7 @@ private:
 
     std::optional<Failure> runStartStage(Index stage) override {
         stages_.runStage(stage, callFor(0), placement());
-        return failureOf(stages_.device().takeFailure());
+        return failureOf(stages_.device().takeFailure(), 0);
     }
 
     std::optional<Failure> runSteps(Index first, Index count) override {
@@ -114,7 +116,7 @@ private:
         } else if (inPasses > 0) {
             tuner_.note(inPasses, passSeconds);
         }
-        return failureOf(failure);
+        return failureOf(failure, first + inPasses);
     }
 
     /// Returns the steps made. A pass does not say exactly what failed, so that one is taken back,
@@ -126,7 +128,7 @@ private:
             stages_.runPass(tuner_.pass(), call);
         }
         const std::optional<Failure> failure =
-            passes > 0 ? failureOf(stages_.device().takeFailure()) : std::nullopt;
+            passes > 0 ? failureOf(stages_.device().takeFailure(), first) : std::nullopt;
         const Index made = failure ? (failure->step - first) / preferredSteps() : passes;
         if ((passes - made) % 2 == 1) {
             stages_.swapCopies();

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compute/host_compiler.h"
-#include "stencils/kernels/call.h"
+#include "stencils/kernels/tally.h"
 #include "stencils/pass_plan.h"
 
 #include <functional>

@@ -1,6 +1,8 @@
 #include "stencils/expressions.h"
 
 #include "core/text.h"
+#include "stencils/kernels/tally.h"
+#include "stencils/shifting.h"
 
 #include <fmt/format.h>
 
@@ -45,19 +47,34 @@ void Expressions::forEach(const Token& counter, const Expression& first, const E
     }
 }
 
+const Field& Expressions::fieldNamed(const Token& name) const {
+    return *at(name.place, [&] { return &program_.fieldNamed(name.text); });
+}
+
+Index Expressions::componentOf(const Field& field, const std::optional<Expression>& element) {
+    const Index first = field.firstElement.value_or(0);
+    return field.firstComponent +
+           (element ? wholeConstant(*element, first, first + field.elements - 1) - first : 0);
+}
+
+Term Expressions::present(const Field& field, Index component) {
+    return {program_.graph.leaf(Op::Read, typeOf(field.storage), component),
+            typeOf(field.storage) != Type::Integer};
+}
+
 Term Expressions::value(const Expression& expression) {
     if (++depth_ > kDeepestEvaluation) {
         source_.fail(expression.token.place,
                      "functions and expressions are nested too deeply here");
     }
-    const Term term = at(expression.token.place, [&] { return evaluate(expression); });
+    Term term = at(expression.token.place, [&] { return evaluate(expression); });
     --depth_;
     return term;
 }
 
 Term Expressions::reportValue(const Expression& expression) {
     mayReduce_ = true;
-    const Term term = value(expression);
+    Term term = value(expression);
     mayReduce_ = false;
     for (const NodeId id : program_.graph.neededBy({&term.id, 1})) {
         if (const Op op = program_.graph[id].op; op == Op::Read || op == Op::Coordinate) {
@@ -69,7 +86,7 @@ Term Expressions::reportValue(const Expression& expression) {
 }
 
 Term Expressions::constant(const Expression& expression) {
-    const Term term = value(expression);
+    Term term = value(expression);
     if (program_.graph[term.id].op != Op::Constant) {
         source_.fail(expression.token.place,
                      "this must be a constant: it cannot depend on parameters, fields or the cell");
@@ -77,9 +94,18 @@ Term Expressions::constant(const Expression& expression) {
     return term;
 }
 
+Node Expressions::soundConstant(const Term& term) const {
+    if (term.fault && program_.graph[*term.fault].op == Op::Constant) {
+        const Fault& fault = program_.faults[program_.graph[*term.fault].number - 1];
+        source_.fail(fault.place, fault.cause);
+    }
+    return program_.graph[term.id];
+}
+
 Index Expressions::wholeConstant(const Expression& expression, Index least, Index most) {
-    const NodeId id = constant(expression).id;
-    const Node& node = program_.graph[id];
+    const Term term = constant(expression);
+    const Node node =
+        soundConstant(term.overflow ? arithmetic_.converted(term, Type::Integer) : term);
     if (node.type != Type::Integer || node.number < least || node.number > most) {
         source_.fail(
             expression.token.place,
@@ -91,8 +117,8 @@ Index Expressions::wholeConstant(const Expression& expression, Index least, Inde
 }
 
 double Expressions::realConstant(const Expression& expression) {
-    const NodeId id = arithmetic_.converted(constant(expression), Type::F64).id;
-    const double number = program_.graph[id].constant().real;
+    const double number =
+        soundConstant(arithmetic_.converted(constant(expression), Type::F64)).constant().real;
     if (!std::isfinite(number)) {
         source_.fail(expression.token.place, "this is not a finite number");
     }
@@ -102,7 +128,7 @@ double Expressions::realConstant(const Expression& expression) {
 void Expressions::requireWithin(const Shape& shape, std::span<const NodeId> roots,
                                 Place place) const {
     const std::vector<NodeId> needed = program_.graph.neededBy(roots);
-    if (needed.size() > kOperationLimit) {
+    if (program_.graph.costOf(needed) > kOperationLimit) {
         source_.fail(place, fmt::format("this passes the limit of {} operations for a cell",
                                         formatCount(kOperationLimit)));
     }
@@ -206,8 +232,7 @@ Term Expressions::shifted(const Expression& expression) {
     for (int axis = 0; axis < program_.dimensions; ++axis) {
         offset.at(axis) = wholeConstant(expression.operands[axis + 1], -kOffsetLimit, kOffsetLimit);
     }
-    const Term term = value(expression.operands.front());
-    return {program_.graph.shifted(term.id, offset), term.firm};
+    return arithmetic_.shifted(value(expression.operands.front()), offset);
 }
 
 Term Expressions::called(const Expression& call) {
@@ -227,8 +252,8 @@ Term Expressions::called(const Expression& call) {
                     first];
     }
     if (meaning == nullptr && gathers(name) && operands.size() == 1) {
-        return operands[0].kind == Expression::Kind::Loop ? gathered(name, operands[0])
-                                                          : reduced(name, operands[0]);
+        return operands[0].kind == Expression::Kind::Loop ? gathered(call.token, operands[0])
+                                                          : reduced(call.token, operands[0]);
     }
     Arithmetic::Terms arguments(operands.size());
     std::ranges::transform(operands, arguments.begin(),
@@ -236,7 +261,7 @@ Term Expressions::called(const Expression& call) {
     if (meaning != nullptr && meaning->function != nullptr) {
         return inlined(*meaning->function, arguments);
     }
-    if (const std::optional<Term> result = arithmetic_.call(name, arguments)) {
+    if (const std::optional<Term> result = arithmetic_.call(name, arguments, call.token.place)) {
         return *result;
     }
     if (meaning != nullptr || gathers(name)) {
@@ -256,7 +281,7 @@ Term Expressions::inlined(const Declaration& function, const Arithmetic::Terms& 
     for (std::size_t index = 0; index < arguments.size(); ++index) {
         bind(function.words[index], arguments[index]);
     }
-    const Term result = value(function.values.front());
+    Term result = value(function.values.front());
     locals_ = std::move(outer);
     return result;
 }
@@ -266,7 +291,9 @@ Term Expressions::conditional(const Expression& call) {
     arithmetic_.requireTruth(condition);
     // A constant condition may guard an index, or end a recursion.
     if (const Node known = program_.graph[condition.id]; known.op == Op::Constant) {
-        return value(call.operands[known.number != 0 ? 1 : 2]);
+        Term taken = value(call.operands[known.number != 0 ? 1 : 2]);
+        taken.fault = arithmetic_.firstOf(condition.fault, taken.fault);
+        return taken;
     }
     const Term yes = value(call.operands[1]);
     return arithmetic_.choose(condition, yes, value(call.operands[2]));
@@ -279,7 +306,7 @@ void Expressions::collect(const Expression& expression, Arithmetic::Terms& terms
     } else if (expression.kind == Expression::Kind::Filter) {
         const Term condition = constant(operands[0]);
         arithmetic_.requireTruth(condition);
-        if (program_.graph[condition.id].number != 0) {
+        if (soundConstant(condition).number != 0) {
             collect(operands[1], terms);
         }
     } else {
@@ -287,85 +314,49 @@ void Expressions::collect(const Expression& expression, Arithmetic::Terms& terms
     }
 }
 
-Term Expressions::gathered(const std::string& name, const Expression& loops) {
+Term Expressions::gathered(const Token& name, const Expression& loops) {
     Arithmetic::Terms terms;
     collect(loops, terms);
     if (terms.empty()) {
-        throw InputError(name + " has no terms");
+        throw InputError(name.text + " has no terms");
     }
-    const std::string step = name == "sum" ? "+" : (name == "product" ? "*" : name);
+    const std::string step = name.text == "sum" ? "+" : (name.text == "product" ? "*" : name.text);
     Term result = terms.front();
-    for (const Term term : std::span(terms).subspan(1)) {
-        result = arithmetic_.call(step, {result, term}).value_or(result);
+    for (const Term& term : std::span(terms).subspan(1)) {
+        result = arithmetic_.call(step, {result, term}, name.place).value();
     }
     return result;
 }
 
-Shape Expressions::shapeVisitedBy(NodeId id) const {
-    Shape shape;
-    const auto include = [&](const Shape& other, int axis) {
-        if (other.has.at(axis)) {
-            shape.size.at(axis) = std::min(
-                other.size.at(axis),
-                std::exchange(shape.has.at(axis), true) ? shape.size.at(axis) : kCoordinateLimit);
-        }
-    };
-    std::array<bool, kAxes> mentioned{};
-    for (const NodeId needed : program_.graph.neededBy({&id, 1})) {
-        const Node& node = program_.graph[needed];
-        for (int axis = 0; axis < kAxes; ++axis) {
-            include(node.op == Op::Read ? program_.fieldOf(node.number).shape : Shape{}, axis);
-            mentioned.at(axis) |= node.op == Op::Coordinate && node.number == axis;
-        }
-    }
-    const bool readsNothing = shape == Shape{};
-    for (int axis = 0; axis < kAxes; ++axis) {
-        include(!shape.has.at(axis) && (readsNothing || mentioned.at(axis)) ? program_.grid
-                                                                            : Shape{},
-                axis);
-    }
-    return shape;
-}
-
-Term Expressions::reduced(const std::string& name, const Expression& expression) {
+Term Expressions::reduced(const Token& name, const Expression& expression) {
+    constexpr std::size_t kMostReductions = 64;
     if (!std::exchange(mayReduce_, false)) {
-        throw InputError(name + " over the grid belongs in a report, outside any other");
+        throw InputError(name.text + " over the grid belongs in a report, outside any other");
     }
-    Arithmetic& math = arithmetic_;
-    const Term term = math.converted(value(expression), Type::F64);
+    const Term given = value(expression);
+    const Type type = arithmetic_.typeOfTerm(given) < Type::F32 ? Type::Integer : Type::F64;
+    const Term term = arithmetic_.converted(given, type);
     mayReduce_ = true;
-    const Shape shape = shapeVisitedBy(term.id);
-    requireWithin(shape, {&term.id, 1}, expression.token.place);
-    const auto over = [&](Reduction::Kind kind, Term each) {
-        constexpr std::size_t kMostReductions = 64;
-        if (program_.reductions.size() == kMostReductions) {
-            throw InputError(
-                fmt::format("a model's reports pass the limit of {} reductions", kMostReductions));
-        }
-        program_.reductions.push_back({kind, shape, math.converted(each, Type::F64).id});
-        return Term{
-            program_.graph.leaf(Op::Reduced, Type::F64, std::ssize(program_.reductions) - 1), true};
-    };
-    if (name != "product") {
-        return over(name == "sum"
-                        ? Reduction::Kind::Sum
-                        : (name == "min" ? Reduction::Kind::Least : Reduction::Kind::Most),
-                    term);
+    if (program_.reductions.size() == kMostReductions) {
+        throw InputError(
+            fmt::format("a model's reports pass the limit of {} reductions", kMostReductions));
     }
-    // A sum of logarithms does not depend on the order, as a product would.
-    const auto apply = [&](std::string_view function, const Arithmetic::Terms& arguments) {
-        return math.call(function, arguments).value_or(term);
+    using enum ReductionKind;
+    const std::map<std::string, ReductionKind> kinds{
+        {"sum", Sum}, {"min", Least}, {"max", Most}, {"product", Product}};
+    const Reduction reduction{kinds.at(name.text), shapeOf(program_, {&term.id, 1}, false), term.id,
+                              term.fault};
+    requireWithin(reduction.shape, reduction.roots(), expression.token.place);
+    const auto outcome = [&, number = std::ssize(program_.reductions)](Op op, Type as) {
+        return program_.graph.leaf(op, as, number);
     };
-    const Term zero = math.whole(0);
-    const Term size = apply("abs", {term});
-    const Term logarithms = over(
-        Reduction::Kind::Sum, math.choose(apply("==", {size, zero}), zero, apply("log", {size})));
-    const Term magnitude = apply("exp", {logarithms});
-    const Term odd =
-        apply("mod", {over(Reduction::Kind::Sum, apply("<", {term, zero})), math.whole(2)});
-    const Term product =
-        math.choose(apply(">", {odd, zero}), apply("unary -", {magnitude}), magnitude);
-    return math.choose(apply("==", {over(Reduction::Kind::Least, size), zero}), zero, product);
+    program_.reductions.push_back(reduction);
+    Term result = reduction.kind == Product && type == Type::Integer
+                      ? arithmetic_.wholeProduct(outcome(Op::Reduced, type),
+                                                 outcome(Op::Reduced, Type::F64), name.place)
+                      : Term{outcome(Op::Reduced, type), type == Type::F64};
+    result.fault = term.fault ? outcome(Op::ReducedFault, Type::Integer) : FaultNode();
+    return result;
 }
 
 } // namespace tessera::stencil

@@ -25,13 +25,19 @@ public:
 
     Arithmetic& arithmetic() { return arithmetic_; }
     /// A model's own names may hide the built-in ones.
-    void defineBuiltIn(const std::string& name, Term term) { builtIn_[name] = {{term}}; }
+    void defineBuiltIn(const std::string& name, const Term& term) { builtIn_[name] = {{term}}; }
     void define(const Token& name, Meaning meaning);
     /// Runs `body`, and then forgets what it has bound.
     void inScope(const std::function<void()>& body);
-    void bind(const Token& name, Term term) { locals_.emplace_back(name.text, term); }
+    void bind(const Token& name, const Term& term) { locals_.emplace_back(name.text, term); }
     void forEach(const Token& counter, const Expression& first, const Expression& last,
                  const std::function<void()>& body);
+
+    const Field& fieldNamed(const Token& name) const;
+    /// Of an array's element, or else the field's first.
+    Index componentOf(const Field& field, const std::optional<Expression>& element);
+    /// The value that a component has in the cell.
+    Term present(const Field& field, Index component);
 
     Term value(const Expression& expression);
     /// Of the whole grid: here fields must be reduced.
@@ -56,6 +62,8 @@ public:
 private:
     const Meaning* find(const std::string& name) const;
     [[noreturn]] void unknown(const Token& name) const;
+    /// Fails if the constant has a fault.
+    Node soundConstant(const Term& term) const;
     Term evaluate(const Expression& expression);
     Term number(const Token& token);
     Term named(const Token& name);
@@ -64,10 +72,9 @@ private:
     Term inlined(const Declaration& function, const Arithmetic::Terms& arguments);
     Term conditional(const Expression& call);
     /// sum, product, min or max, over loops or over the grid.
-    Term gathered(const std::string& name, const Expression& loops);
+    Term gathered(const Token& name, const Expression& loops);
     void collect(const Expression& expression, Arithmetic::Terms& terms);
-    Term reduced(const std::string& name, const Expression& expression);
-    Shape shapeVisitedBy(NodeId id) const;
+    Term reduced(const Token& name, const Expression& expression);
 
     const SourceText& source_;
     Program& program_;

@@ -58,7 +58,7 @@ std::vector<FieldLayout> layoutsOf(const Program& program) {
         }
     }
     for (const Reduction& reduction : program.reductions) {
-        widenMargins(program, reduction.shape, {&reduction.term, 1}, layouts);
+        widenMargins(program, reduction.shape, reduction.roots(), layouts);
     }
     for (Index component = 0; component < std::ssize(layouts); ++component) {
         arrange(layouts[component], program.fieldOf(component));

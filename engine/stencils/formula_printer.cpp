@@ -1,6 +1,7 @@
 #include "stencils/formula_printer.h"
 
 #include "embedded/stencil_kernel_texts.h"
+#include "language/kernel_headers.h"
 
 #include <fmt/format.h>
 
@@ -12,10 +13,11 @@ namespace tessera::stencil {
 namespace {
 
 /// From Op::Add on.
-constexpr std::array kOperationNames{"add",   "subtract",   "multiply",  "divide", "negate",
-                                     "abs",   "sqrt",       "floor",     "less",   "atMost",
-                                     "equal", "select",     "toF32",     "toF64",  "toWhole",
-                                     "hash",  "powerOfTwo", "exponentOf"};
+constexpr std::array kOperationNames{
+    "add",     "subtract", "multiply",   "divide", "negate",       "abs",   "sqrt",
+    "floor",   "less",     "atMost",     "equal",  "select",       "toF32", "toF64",
+    "toWhole", "hash",     "fitsWhole",  "exp",    "log",          "sin",   "cos",
+    "tanh",    "power",    "wholePower", "modulo", "flooredDivide"};
 
 /// fmt's own hexadecimal form follows the locale, which may have a decimal comma.
 std::string printExactly(double value) {
@@ -139,16 +141,11 @@ std::string printFormulas(const Program& program, std::span<const NodeId> roots,
 
 KernelSource kernelSourceOf(const std::string& name, std::string_view header, std::string_view code,
                             std::vector<std::string> options) {
-    KernelSource source{
-        .main = {name, fmt::format("#include \"stencils/kernels/{}\"\n\nnamespace tessera::stencil "
-                                   "{{\n{}\n}} // namespace tessera::stencil\n",
-                                   header, code)},
-        .options = std::move(options)};
-    for (const EmbeddedFile& file : stencilKernelTexts()) {
-        source.headers.push_back(
-            {"stencils/kernels/" + std::string(file.name), std::string(file.bytes)});
-    }
-    return source;
+    return {{name, fmt::format("#include \"stencils/kernels/{}\"\n\nnamespace tessera::stencil "
+                               "{{\n{}\n}} // namespace tessera::stencil\n",
+                               header, code)},
+            kernelHeaders("stencils/kernels/", stencilKernelTexts()),
+            std::move(options)};
 }
 
 } // namespace tessera::stencil

@@ -60,8 +60,9 @@ public:
             for (const NodeId id : program.kernelNodes(stage.roots())) {
                 const Node& node = program.graph[id];
                 operations_ +=
-                    node.operands.empty() || std::ranges::binary_search(program.uniforms, id) ? 0
-                                                                                              : 1;
+                    node.operands.empty() || std::ranges::binary_search(program.uniforms, id)
+                        ? 0
+                        : program.graph.costOf({&id, 1});
                 wordsBehind_ += inPassAxes(program, node.offset) == Triple{0, 0, -1}
                                     ? ceilDiv(bytesOf(program.layers[node.number].storage), 4)
                                     : 0;

@@ -19,14 +19,13 @@ Type resultOf(Op op, Type operand) {
     case Op::Less:
     case Op::AtMost:
     case Op::Equal:
+    case Op::FitsWhole:
         return Type::Truth;
     case Op::ToF32:
         return Type::F32;
     case Op::ToF64:
-    case Op::PowerOfTwo:
         return Type::F64;
     case Op::ToWhole:
-    case Op::ExponentOf:
         return Type::Integer;
     default:
         return operand;
@@ -38,6 +37,37 @@ template <class Number> Value valueOf(Number number) {
         return {.real = number};
     } else {
         return {.whole = number};
+    }
+}
+
+template <class Real> Value evaluateOnReals(Op op, Real a, Real b) {
+    switch (op) {
+    case Op::Sqrt:
+        return valueOf(op::sqrt(a));
+    case Op::Floor:
+        return valueOf(op::floor(a));
+    case Op::ToWhole:
+        return valueOf(op::toWhole(a));
+    case Op::FitsWhole:
+        return valueOf(op::fitsWhole(a));
+    case Op::Exp:
+        return valueOf(op::exp(a));
+    case Op::Log:
+        return valueOf(op::log(a));
+    case Op::Sin:
+        return valueOf(op::sin(a));
+    case Op::Cos:
+        return valueOf(op::cos(a));
+    case Op::Tanh:
+        return valueOf(op::tanh(a));
+    case Op::Power:
+        return valueOf(op::power(a, b));
+    case Op::WholePower:
+        return valueOf(op::wholePower(a, b));
+    case Op::Modulo:
+        return valueOf(op::modulo(a, b));
+    default:
+        return valueOf(op::flooredDivide(a, b));
     }
 }
 
@@ -69,18 +99,9 @@ template <class Number> Value evaluateOn(Op op, Number a, Number b) {
         break;
     }
     if constexpr (std::is_floating_point_v<Number>) {
-        switch (op) {
-        case Op::Sqrt:
-            return valueOf(op::sqrt(a));
-        case Op::Floor:
-            return valueOf(op::floor(a));
-        case Op::ToWhole:
-            return valueOf(op::toWhole(a));
-        default:
-            return valueOf(op::exponentOf(a));
-        }
+        return evaluateOnReals(op, a, b);
     } else {
-        return op == Op::Hash ? valueOf(op::hash(a, b)) : valueOf(op::powerOfTwo(a));
+        return valueOf(op::hash(a, b));
     }
 }
 
@@ -133,6 +154,9 @@ NodeId Graph::apply(Op op, std::vector<NodeId> operands) {
     if (op == Op::Select && isConstant(operands[0])) {
         return operands[nodes_[operands[0]].number != 0 ? 1 : 2];
     }
+    if (op == Op::Select && operands[1] == operands[2]) {
+        return operands[1];
+    }
     Node node{op, resultOf(op, nodes_[operands.back()].type), std::move(operands)};
     if (!std::ranges::all_of(node.operands, isConstant)) {
         return intern(std::move(node));
@@ -154,20 +178,26 @@ NodeId Graph::converted(NodeId id, Type type) {
                  {id});
 }
 
-NodeId Graph::shifted(NodeId id, const Triple& offset) {
-    std::map<NodeId, NodeId> moved;
+NodeId Graph::rebuilt(NodeId id, const std::function<NodeId(NodeId leaf)>& replace) {
+    std::map<NodeId, NodeId> made;
     for (const NodeId old : neededBy({&id, 1})) {
         Node node = nodes_[old];
         for (NodeId& operand : node.operands) {
-            operand = moved.at(operand);
+            operand = made.at(operand);
         }
-        for (int axis = 0; axis < kAxes && node.op == Op::Read; ++axis) {
-            node.offset.at(axis) += offset.at(axis);
-        }
-        const Index along = node.op == Op::Coordinate ? offset.at(node.number) : 0;
-        moved[old] = along != 0 ? apply(Op::Add, {old, whole(along)}) : intern(std::move(node));
+        made[old] = node.operands.empty() ? replace(old) : apply(node.op, std::move(node.operands));
     }
-    return moved.at(id);
+    return made.at(id);
+}
+
+Index Graph::costOf(std::span<const NodeId> nodes) const {
+    constexpr Index kFunctionCost = 40;
+    Index cost = 0;
+    for (const NodeId id : nodes) {
+        const Op op = nodes_[id].op;
+        cost += op >= Op::Exp && op <= Op::Power ? kFunctionCost : (op > Op::Power ? 2 : 1);
+    }
+    return cost;
 }
 
 std::vector<NodeId> Graph::neededBy(std::span<const NodeId> roots,

@@ -3,6 +3,7 @@
 #include "fields/box.h"
 
 #include <array>
+#include <functional>
 #include <map>
 #include <span>
 #include <string_view>
@@ -21,6 +22,8 @@ enum class Op {
     Seed,
     Read,
     Reduced,
+    /// The first fault among a reduction's terms.
+    ReducedFault,
     Add,
     Subtract,
     Multiply,
@@ -37,8 +40,16 @@ enum class Op {
     ToF64,
     ToWhole,
     Hash,
-    PowerOfTwo,
-    ExponentOf
+    FitsWhole,
+    Exp,
+    Log,
+    Sin,
+    Cos,
+    Tanh,
+    Power,
+    WholePower,
+    Modulo,
+    FlooredDivide
 };
 
 /// Its type says which part counts. A truth is 0 or 1, and a float is held exactly.
@@ -88,13 +99,16 @@ public:
     /// The operands' types must suit. Throws InputError once the graph has cost too much to build.
     NodeId apply(Op op, std::vector<NodeId> operands);
     NodeId converted(NodeId id, Type type);
-    /// The same expression in another cell.
-    NodeId shifted(NodeId id, const Triple& offset);
+    /// The same expression, with what `replace` gives for each of its leaves.
+    NodeId rebuilt(NodeId id, const std::function<NodeId(NodeId leaf)>& replace);
 
     /// The roots and all that they need, in order. Those that are `given`, also in order, need
     /// nothing.
     std::vector<NodeId> neededBy(std::span<const NodeId> roots,
                                  std::span<const NodeId> given = {}) const;
+    /// In plain operations, of which a function takes many.
+    Index costOf(std::span<const NodeId> nodes) const;
+
     /// Of an operation, given the values of the nodes before it. Denormals must be flushed.
     Value evaluate(const Node& node, const std::array<Value, 3>& operands) const;
     /// Counts towards the limit on building.

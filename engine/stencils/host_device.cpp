@@ -39,17 +39,17 @@ public:
 
     bool runStage(Index stage, const Call& call) override {
         const Tasks tasks(program_.stages[stage].shape);
-        std::vector<int> failed(execution_.threads, kComponentLimit);
+        std::vector<unsigned> causes(execution_.threads, kNoCause);
         parallelFor(execution_, tasks.count(), [&](Index task, int thread) {
             const DenormalsFlushed flushed;
-            if (const int component =
+            if (const unsigned cause =
                     stages_[stage](call, tasks.start(task), tasks.start(task + 1));
-                component < failed[thread]) {
-                failed[thread] = component;
+                cause < causes[thread]) {
+                causes[thread] = cause;
             }
         });
-        if (const int component = std::ranges::min(failed); component < kComponentLimit) {
-            failure_ = std::min(failure_, call.failureCode(component));
+        if (const unsigned cause = std::ranges::min(causes); cause != kNoCause) {
+            failure_ = std::min(failure_, call.failureCode(cause));
         }
         return program_.stages[stage].shape.size[0] <= kRunCells;
     }
@@ -71,7 +71,7 @@ public:
 
 private:
     using MarginKernel = void(const MarginCall&, long long, long long);
-    using StageKernel = int(const Call&, long long, long long);
+    using StageKernel = unsigned(const Call&, long long, long long);
     using TermKernel = void(const Call&, long long, long long, Tally&);
 
     /// A shape's runs, in groups.

@@ -24,14 +24,18 @@ public:
             text += fmt::format(R"(
 struct Term{0} {{
 {1}
-    static TESSERA_INLINE double value(const Call& call, Whole x, Whole y, Whole z) {{
-{2}        return v{3};
+    static constexpr auto kKind = ReductionKind({2});
+    using Number = {3};
+    struct Cell {{ Number term; Whole fault; }};
+    static TESSERA_INLINE Cell compute(const Call& call, Whole x, Whole y, Whole z) {{
+{4}        return {{v{5}}};
     }}
 }};
 TESSERA_TERM(term{0}, Term{0})
 )",
-                                index, sizes(reduction.shape), values({&reduction.term, 1}),
-                                reduction.term);
+                                index, sizes(reduction.shape), static_cast<int>(reduction.kind),
+                                typeNameOf(program_.graph[reduction.term].type),
+                                values(reduction.roots()), fmt::join(reduction.roots(), ", v"));
         }
         return text;
     }
@@ -87,14 +91,16 @@ private:
             stored.push_back(cell("targets", component));
             if (type != Type::Integer) {
                 marks += fmt::format("op::markOf(cell.c{}) | ", component);
-                failures += fmt::format("!op::isFinite(cell.c{0}) ? {0} : ", component);
+                failures +=
+                    fmt::format("!op::isFinite(cell.c{0}) ? kNotFinite + {0} : ", component);
             }
         }
         return fmt::format(R"(
 struct Stage{0} {{
 {1}
     static constexpr int kThreadRows = {2};
-    struct Cell {{{3} }};
+    static constexpr bool kMayFault = {11};
+    struct Cell {{{3} Whole fault; }};
     static TESSERA_INLINE Cell compute(const Call& call, Whole x, Whole y, Whole z) {{
 {4}        return {{v{5}}};
     }}
@@ -104,13 +110,14 @@ struct Stage{0} {{
         return {{{7}}};
     }}
     static TESSERA_INLINE auto marksOf(Cell cell) {{ return {8}0U; }}
-    static TESSERA_INLINE int failureOf(Cell cell) {{ return {9}kComponentLimit; }}
+    static TESSERA_INLINE unsigned failureOf(Cell cell) {{ return {9}kNoCause; }}
 {10}}};
 TESSERA_STAGE(stage{0}, Stage{0})
 )",
                            index, sizes(stage.shape), threadRowsOf(program_, stage), members,
                            values(stage.roots()), fmt::join(stage.roots(), ", v"), stores,
-                           fmt::join(stored, ", "), marks, failures, onHost_ ? ends(stage) : "");
+                           fmt::join(stored, ", "), marks, failures, onHost_ ? ends(stage) : "",
+                           stage.fault.has_value());
     }
 
     const Program& program_;
@@ -128,10 +135,10 @@ int threadRowsOf(const Program& program, const Stage& stage) {
     const std::vector<NodeId> nodes = program.graph.neededBy(stage.roots());
     const Index reads =
         std::ranges::count_if(nodes, [&](NodeId id) { return program.graph[id].op == Op::Read; });
-    const Index rows = reads == 0
-                           ? 1
-                           : std::min({kLoadsInFlight / reads, kMostUnrolled / std::ssize(nodes),
-                                       stage.shape.size[1]});
+    const Index rows =
+        reads == 0 ? 1
+                   : std::min({kLoadsInFlight / reads, kMostUnrolled / program.graph.costOf(nodes),
+                               stage.shape.size[1]});
     return static_cast<int>(std::clamp<Index>(rows, 1, kMostThreadRows));
 }
 

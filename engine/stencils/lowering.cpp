@@ -1,5 +1,5 @@
 #include "core/choice.h"
-#include "stencils/expressions.h"
+#include "stencils/block_lowering.h"
 #include "stencils/kernels/call.h"
 
 #include <numbers>
@@ -18,19 +18,16 @@ public:
         : source_(source), overrides_(overrides), expressions_(source, program_) {}
 
     Program run() {
-        const std::vector<Declaration> declarations = parse(source_);
+        declarations_ = parse(source_);
+        program_.source = std::make_shared<const SourceText>(source_);
         expressions_.defineBuiltIn("pi", math().real(std::numbers::pi));
         expressions_.defineBuiltIn("step", {graph().leaf(Op::StepNumber, Type::Integer)});
-        for (const Declaration& declaration : declarations) {
+        for (const Declaration& declaration : declarations_) {
             expressions_.at(declaration.keyword.place, [&] { take(declaration); });
         }
         if (steps_.empty()) {
             source_.fail(0, "a model needs a grid, a field, and a step that writes to it");
         }
-        if (overrides_.edges) {
-            program_.edges.fill(*overrides_.edges);
-        }
-        nameEdges();
         program_.brush.layer = seen_.contains("paint") ? program_.brush.layer : program_.view.layer;
         program_.view.position = program_.grid.size[2] / 2;
         program_.startStages = std::ssize(program_.stages);
@@ -77,9 +74,7 @@ private:
         if (program_.dimensions == 0) {
             throw InputError("the grid must come first, as in: grid 512, 512");
         }
-        if (keyword == "edges") {
-            takeEdges(declaration);
-        } else if (keyword == "field") {
+        if (keyword == "field") {
             takeField(declaration);
         } else if (keyword == "step") {
             takeStep(declaration);
@@ -90,13 +85,12 @@ private:
                               expressions_.realConstant(declaration.values[0])};
         } else if (keyword == "report") {
             const Term term = expressions_.reportValue(declaration.values[0]);
-            program_.reports.push_back(
-                {declaration.name.text, math().converted(term, Type::F64).id});
+            program_.reports.push_back({declaration.name.text, term.id, term.fault, term.overflow});
             expressions_.define(declaration.name, {.terms = {term}, .isReport = true});
-        } else {
+        } else if (keyword == "stop") {
             const Term condition = expressions_.reportValue(declaration.values[0]);
             math().requireTruth(condition);
-            program_.stopCondition = condition.id;
+            program_.stopCondition = {"", condition.id, condition.fault};
             program_.stopEvery =
                 declaration.values.size() > 1
                     ? expressions_.wholeConstant(declaration.values[1], 1, kSideLimit)
@@ -129,6 +123,7 @@ private:
         if (cells > kCellLimit) {
             throw InputError("the grid passes the limit of 2^48 cells");
         }
+        findEdges();
     }
 
     template <class Choices>
@@ -146,7 +141,16 @@ private:
         }
     }
 
-    void nameEdges() {
+    /// Expressions need the edges, which may be declared after them.
+    void findEdges() {
+        for (const Declaration& declaration : declarations_) {
+            if (declaration.keyword.text == "edges") {
+                expressions_.at(declaration.keyword.place, [&] { takeEdges(declaration); });
+            }
+        }
+        if (overrides_.edges) {
+            program_.edges.fill(*overrides_.edges);
+        }
         const std::span edges = std::span(program_.edges).first(program_.dimensions);
         const bool alike = std::ranges::count(edges, edges.front()) == program_.dimensions;
         for (const Edge edge : edges.first(alike ? 1 : edges.size())) {
@@ -156,9 +160,8 @@ private:
     }
 
     Index layerOf(const Declaration& declaration) {
-        const Field& field = fieldNamed(declaration.name);
-        return declaration.element ? componentOf(field, *declaration.element)
-                                   : field.firstComponent;
+        return expressions_.componentOf(expressions_.fieldNamed(declaration.name),
+                                        declaration.element);
     }
 
     void takeShow(const Declaration& show) {
@@ -174,12 +177,6 @@ private:
         for (const Token& word : show.words) {
             program_.view.colours = choice("colour map", word, kColourMaps);
         }
-    }
-
-    Index componentOf(const Field& field, const Expression& element) {
-        const Index first = field.firstElement.value_or(0);
-        return field.firstComponent +
-               expressions_.wholeConstant(element, first, first + field.elements - 1) - first;
     }
 
     void takeConstant(const Declaration& constant) {
@@ -256,7 +253,6 @@ private:
                 fmt::format("a model has at most {} fields, counting each element of an array",
                             kComponentLimit));
         }
-        Stage start{field.shape};
         Expressions::Meaning meaning{.firstElement = field.firstElement};
         for (Index element = 0; element < field.elements; ++element) {
             program_.layers.push_back(
@@ -264,17 +260,9 @@ private:
                      ? fmt::format("{}({})", field.name, *field.firstElement + element)
                      : field.name,
                  field.storage, field.shape});
-            meaning.terms.push_back(present(field, field.firstComponent + element));
-            expressions_.inScope([&] {
-                expressions_.bind(declaration.index,
-                                  math().whole(field.firstElement.value_or(0) + element));
-                start.writes[field.firstComponent + element] =
-                    declaration.values.empty()
-                        ? math().converted(math().whole(0), typeOf(field.storage)).id
-                        : stored(field, declaration.values[0]).id;
-            });
+            meaning.terms.push_back(expressions_.present(field, field.firstComponent + element));
         }
-        expressions_.requireWithin(field.shape, start.roots(), declaration.name.place);
+        Stage start = BlockLowering(source_, program_, expressions_).lowerStart(declaration, field);
         expressions_.define(declaration.name, std::move(meaning));
         program_.components.resize(field.firstComponent + field.elements,
                                    std::ssize(program_.fields));
@@ -282,55 +270,8 @@ private:
         program_.stages.push_back(std::move(start));
     }
 
-    const Field& fieldNamed(const Token& name) const {
-        return *expressions_.at(name.place, [&] { return &program_.fieldNamed(name.text); });
-    }
-
-    Term present(const Field& field, Index component) {
-        return {graph().leaf(Op::Read, typeOf(field.storage), component),
-                typeOf(field.storage) != Type::Integer};
-    }
-
-    Term stored(const Field& field, const Expression& expression) {
-        const Term term = expressions_.value(expression);
-        if (typeOf(field.storage) == Type::Integer && math().typeOfTerm(term) >= Type::F32) {
-            source_.fail(expression.token.place, field.name + " holds whole numbers: use int(...)");
-        }
-        return math().converted(term, typeOf(field.storage));
-    }
-
-    /// Where a block applies.
-    Term domainOf(const Declaration& step) {
-        if (!step.ranges.empty() && std::ssize(step.ranges) != program_.dimensions) {
-            throw InputError("a box needs one range for each axis");
-        }
-        Term inside{graph().truth(true)};
-        Term parity = math().whole(0);
-        for (int axis = 0; axis < program_.dimensions; ++axis) {
-            const Term coordinate{graph().leaf(Op::Coordinate, Type::Integer, axis)};
-            parity = math().binary(Op::Add, parity, coordinate);
-            if (!step.ranges.empty()) {
-                const auto bound = [&](const Expression& end) {
-                    return math().whole(expressions_.wholeConstant(end, -kSideLimit, kSideLimit));
-                };
-                inside = math().both(
-                    inside, math().binary(Op::AtMost, bound(step.ranges[axis].first), coordinate));
-                inside = math().both(
-                    inside, math().binary(Op::AtMost, coordinate, bound(step.ranges[axis].last)));
-            }
-        }
-        for (const Token& colour : step.words) {
-            const Term odd = math().call("mod", {parity, math().whole(2)}).value_or(parity);
-            inside = math().both(
-                inside, math().binary(Op::Equal, odd, math().whole(colour.text == "red" ? 0 : 1)));
-        }
-        return inside;
-    }
-
     void takeStep(const Declaration& step) {
-        Stage stage;
-        carryOut(step.body, domainOf(step), stage);
-        expressions_.requireWithin(stage.shape, stage.roots(), step.keyword.place);
+        Stage stage = BlockLowering(source_, program_, expressions_).lowerStep(step);
         if (steps_.size() == kBlockLimit) {
             throw InputError(fmt::format("a model has at most {} step blocks", kBlockLimit));
         }
@@ -339,55 +280,9 @@ private:
         }
     }
 
-    void carryOut(const std::vector<Statement>& statements, Term guard, Stage& stage) {
-        expressions_.inScope([&] {
-            for (const Statement& statement : statements) {
-                expressions_.at(statement.name.place, [&] { carryOut(statement, guard, stage); });
-            }
-        });
-    }
-
-    void carryOut(const Statement& statement, Term guard, Stage& stage) {
-        if (statement.range) {
-            expressions_.forEach(statement.name, statement.range->first, statement.range->last,
-                                 [&] { carryOut(statement.body, guard, stage); });
-        } else if (statement.kind == Statement::Kind::Let) {
-            expressions_.bind(statement.name, expressions_.value(statement.value));
-        } else if (statement.kind == Statement::Kind::Assign) {
-            assign(statement, guard, stage);
-        } else {
-            const Term condition = expressions_.value(statement.value);
-            for (const auto& [holds, body] :
-                 {std::pair(condition, &statement.body),
-                  std::pair(math().opposite(condition), &statement.otherwise)}) {
-                if (holds.id != graph().truth(false)) {
-                    carryOut(*body, math().both(guard, holds), stage);
-                }
-            }
-        }
-    }
-
-    void assign(const Statement& statement, Term guard, Stage& stage) {
-        const Field& field = fieldNamed(statement.name);
-        if (field.firstElement.has_value() != statement.element.has_value()) {
-            throw InputError(field.name + (statement.element ? " is not an array"
-                                                             : " is an array: say which element"));
-        }
-        if (!stage.writes.empty() && stage.shape != field.shape) {
-            throw InputError(
-                field.name +
-                " has another shape than the fields before it, and needs a step block of its own");
-        }
-        stage.shape = field.shape;
-        const Index component =
-            statement.element ? componentOf(field, *statement.element) : field.firstComponent;
-        NodeId& written =
-            stage.writes.try_emplace(component, present(field, component).id).first->second;
-        written = graph().apply(Op::Select, {guard.id, stored(field, statement.value).id, written});
-    }
-
     const SourceText& source_;
     const Overrides& overrides_;
+    std::vector<Declaration> declarations_;
     Program program_;
     Expressions expressions_;
     std::vector<Stage> steps_;
@@ -398,6 +293,22 @@ private:
 
 Program lower(const SourceText& source, const Overrides& overrides) {
     return Lowering(source, overrides).run();
+}
+
+std::string withDiscardsMadePlain(const SourceText& source, const Overrides& overrides) {
+    constexpr int kMostChanges = 100;
+    std::string text = source.text();
+    for (int changes = 0; changes < kMostChanges; ++changes) {
+        try {
+            lower({source.name(), text}, overrides);
+            break;
+        } catch (const DiscardError& error) {
+            // What a constant condition guards is taken to be meant.
+            text.insert(error.laterEnd, "} ");
+            text.insert(error.laterBegin, "if 1 == 1 { ");
+        }
+    }
+    return text;
 }
 
 } // namespace tessera::stencil

@@ -236,6 +236,7 @@ private:
             source_.fail(tokens_.peek().place, "a step writes only to its own cell");
         }
         assignment.value = valueAfterEquals();
+        assignment.end = tokens_.peek().place;
         return assignment;
     }
 

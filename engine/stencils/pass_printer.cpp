@@ -39,13 +39,16 @@ std::string printPassStage(const Program& program, std::size_t index, const Pass
     for (const auto& [component, id] : stage.writes) {
         body += fmt::format("        cell.c{} = v{};\n", component, id);
     }
+    if (stage.fault) {
+        body += fmt::format("        faultless &= v{} == 0;\n", *stage.fault);
+    }
     return fmt::format(
         R"(
 template <> struct Block<{}> {{
     static constexpr op::Bits kWest = {:#x}, kEast = {:#x}, kNorth = {:#x}, kSouth = {:#x}, kMayHeal = {:#x};
     static constexpr bool kReadsCorners = {};
     template <class Near>
-    static TESSERA_INLINE Cell next(const Call& call, Cell cell, const Near& near, {}, Whole step) {{
+    static TESSERA_INLINE Cell next(const Call& call, Cell cell, const Near& near, {}, Whole step, bool& faultless) {{
 {}        return cell;
     }}
 }};

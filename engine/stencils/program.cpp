@@ -11,7 +11,14 @@ std::vector<NodeId> Stage::roots() const {
     for (const auto& [component, id] : writes) {
         ids.push_back(id);
     }
+    if (fault) {
+        ids.push_back(*fault);
+    }
     return ids;
+}
+
+std::vector<NodeId> Reduction::roots() const {
+    return fault ? std::vector{term, *fault} : std::vector{term};
 }
 
 const Field& Program::fieldNamed(std::string_view name) const {

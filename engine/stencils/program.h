@@ -4,6 +4,7 @@
 #include "language/source_text.h"
 #include "stencils/graph.h"
 
+#include <memory>
 #include <optional>
 #include <set>
 
@@ -12,7 +13,7 @@ namespace tessera::stencil {
 inline constexpr Index kSideLimit = Index{1} << 40;
 inline constexpr Index kOffsetLimit = 128;
 /// For the arithmetic of one block.
-inline constexpr std::size_t kOperationLimit = 10'000;
+inline constexpr Index kOperationLimit = 10'000;
 
 /// What a neighbour beyond the grid is.
 enum class Edge { Torus, Plane, NoFlux };
@@ -23,6 +24,8 @@ constexpr std::string_view nameOf(Edge edge) {
 constexpr Type typeOf(Storage storage) {
     return isWhole(storage) ? Type::Integer : (storage == Storage::F32 ? Type::F32 : Type::F64);
 }
+
+enum class ReductionKind;
 
 /// The cells of a field, or those that a block visits.
 using Shape = FieldShape;
@@ -38,28 +41,50 @@ struct Field {
     std::optional<Index> firstElement;
 };
 
+/// A whole node that is 0 where all is well, and elsewhere one more than an index into the
+/// program's `faults`. It is unset where nothing can go wrong.
+using FaultNode = std::optional<NodeId>;
+
+/// Something that a model may do wrong as it runs.
+struct Fault {
+    Place place;
+    std::string_view cause;
+};
+
 /// One visit to every cell of a shape. All reads come before any write.
 struct Stage {
     Shape shape;
     /// By component.
     std::map<Index, NodeId> writes;
+    FaultNode fault;
 
     std::vector<NodeId> roots() const;
 };
 
+/// Its term is whole, or a double.
 struct Reduction {
-    enum class Kind { Sum, Least, Most };
-
-    Kind kind;
+    ReductionKind kind;
     Shape shape;
-    /// A double.
     NodeId term;
+    FaultNode fault;
+
+    std::vector<NodeId> roots() const;
 };
 
+/// What stands in for a whole value where that has passed 64 bits.
+struct Overflow {
+    /// A fault's node, for where it has.
+    NodeId fault;
+    /// A double.
+    NodeId real;
+};
+
+/// Its nodes are of reductions, parameters and the step number.
 struct Report {
     std::string name;
-    /// Of reductions, parameters and the step number.
     NodeId value;
+    FaultNode fault;
+    std::optional<Overflow> overflow;
 };
 
 /// A model, checked and written out for one size of grid. Its layers are its components.
@@ -77,8 +102,11 @@ struct Program : FieldSchema {
     std::vector<NodeId> uniforms;
     std::vector<Reduction> reductions;
     std::vector<Report> reports;
-    std::optional<NodeId> stopCondition;
+    std::optional<Report> stopCondition;
     Index stopEvery = 1;
+    std::vector<Fault> faults;
+    /// What the faults' places are in.
+    std::shared_ptr<const SourceText> source;
     /// Of a part of a grid: the whole one's size along each axis that is cut, and otherwise 0.
     Triple cutFrom{};
 
@@ -104,5 +132,9 @@ struct Overrides {
 
 /// Throws InputError, pointing into the source.
 Program lower(const SourceText& source, const Overrides& overrides = {});
+
+/// A saved model may have an assignment that a later one discards, which `lower` refuses. This
+/// gives a text that it takes, and that computes the same.
+std::string withDiscardsMadePlain(const SourceText& source, const Overrides& overrides);
 
 } // namespace tessera::stencil

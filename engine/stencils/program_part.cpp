@@ -46,6 +46,10 @@ Index reachAlong(const Program& program, int axis, std::span<const Stage> stages
             known[component] = dependenceOf(program, axis, id, earlier);
             reach = std::max({reach, known[component].before, known[component].after});
         }
+        if (const std::optional<NodeId>& fault = stages[turn % stages.size()].fault) {
+            const auto [before, after] = dependenceOf(program, axis, *fault, earlier);
+            reach = std::max({reach, before, after});
+        }
     }
     return reach;
 }
@@ -63,7 +67,7 @@ Triple reachOf(const Program& program, std::span<const Stage> stages, Index runs
 Triple reachOutsideSteps(const Program& program) {
     std::vector<Stage> stages(program.stages.begin(), program.stages.begin() + program.startStages);
     for (const Reduction& reduction : program.reductions) {
-        stages.push_back({reduction.shape, {{0, reduction.term}}});
+        stages.push_back({reduction.shape, {{0, reduction.term}}, reduction.fault});
     }
     Triple reach{};
     for (const Stage& stage : stages) {

@@ -1,5 +1,4 @@
 
-#include "stencils/kernels/common.h"
 #include "stencils/local_simulation.h"
 
 #include <cmath>
@@ -116,13 +115,18 @@ private:
         }
         forEachCell(stage.shape, stage.roots(), callFor(step),
                     [&](Index index, bool owned, const std::vector<Value>& values) {
+                        unsigned cause =
+                            stage.fault ? causeOf(values[*stage.fault].whole) : kNoCause;
                         for (const auto& [component, id] : stage.writes) {
                             storeAt(next[component], program().fieldOf(component).storage, index,
                                     values[id]);
-                            if (const Failure here{step, component};
-                                owned && !std::isfinite(values[id].real)) {
-                                failure_ = std::min(here, failure_.value_or(here));
+                            if (!std::isfinite(values[id].real)) {
+                                cause =
+                                    std::min(cause, kNotFinite + static_cast<unsigned>(component));
                             }
+                        }
+                        if (const Failure here{step, number, cause}; owned && cause != kNoCause) {
+                            failure_ = std::min(here, failure_.value_or(here));
                         }
                     });
         for (auto& [component, cells] : next) {
@@ -148,14 +152,23 @@ private:
     std::vector<Tally> tally(Index number, const Call& call) const override {
         const Reduction& reduction = program().reductions[number];
         std::vector<Tally> parts;
-        forEachCell(reduction.shape, {&reduction.term, 1}, call,
+        forEachCell(reduction.shape, reduction.roots(), call,
                     [&](Index index, bool owned, const std::vector<Value>& values) {
                         if (index % kRunCells == 0) {
-                            parts.push_back(emptyTally());
+                            parts.emplace_back();
                         }
-                        if (owned) {
-                            parts.back() =
-                                merged(parts.back(), tallyOf(values[reduction.term].real, call));
+                        if (!owned) {
+                            return;
+                        }
+                        Tally& part = parts.back();
+                        if (program().graph[reduction.term].type == Type::Integer) {
+                            tallyTerm<Whole>(part, reduction.kind, values[reduction.term].whole,
+                                             call);
+                        } else {
+                            tallyTerm(part, reduction.kind, values[reduction.term].real, call);
+                        }
+                        if (reduction.fault) {
+                            part.merge({.cause = causeOf(values[*reduction.fault].whole)});
                         }
                     });
         return parts;

@@ -105,6 +105,7 @@ Call StageRunner::readying(Call call, const Shape& shape, const std::set<Index>&
 
 void StageRunner::runStage(Index stage, const Call& call, const Placement& placement) {
     Call ready = readying(call, program_.stages[stage].shape, accesses_[stage].read, placement);
+    ready.stage = stage;
     for (const auto& [index, id] : program_.stages[stage].writes) {
         Component& component = components_[index];
         if (accesses_[stage].swapped.contains(index)) {
@@ -128,7 +129,7 @@ std::vector<Tally> StageRunner::tally(Index reduction, const Call& call,
                                       const Placement& placement) {
     const Reduction& own = program_.reductions[reduction];
     return device_->tally(reduction,
-                          readying(call, own.shape, program_.readBy({&own.term, 1}), placement));
+                          readying(call, own.shape, program_.readBy(own.roots()), placement));
 }
 
 void StageRunner::runPass(const Pass& pass, Call call) {

@@ -1,6 +1,7 @@
 #include "stencils/stencil_model.h"
 
 #include "core/choice.h"
+#include "stencils/block_lowering.h"
 #include "stencils/kernel_printer.h"
 #include "stencils/local_simulation.h"
 
@@ -16,6 +17,13 @@ std::shared_ptr<const StencilModel> StencilModel::of(FieldRecipe recipe) {
     }
     const auto program = std::make_shared<const Program>(lower(source, overrides));
     return std::make_shared<StencilModel>(program, std::move(recipe), program->defaultSettings());
+}
+
+std::shared_ptr<const StencilModel> StencilModel::ofSaved(FieldRecipe recipe) try {
+    return of(recipe);
+} catch (const DiscardError&) {
+    recipe.text = withDiscardsMadePlain({recipe.name, recipe.text}, {recipe.sides});
+    return of(std::move(recipe));
 }
 
 StencilModel::StencilModel(std::shared_ptr<const Program> program, FieldRecipe recipe,

@@ -11,6 +11,9 @@ public:
     /// With the text's own settings. Throws InputError.
     static std::shared_ptr<const StencilModel> of(FieldRecipe recipe);
 
+    /// The same, for a text from a snapshot. See `withDiscardsMadePlain`.
+    static std::shared_ptr<const StencilModel> ofSaved(FieldRecipe recipe);
+
     StencilModel(std::shared_ptr<const Program> program, FieldRecipe recipe,
                  FieldSettings settings);
 

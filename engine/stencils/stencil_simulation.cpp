@@ -2,11 +2,9 @@
 
 #include "core/stopwatch.h"
 #include "core/text.h"
-#include "stencils/kernels/common.h"
+#include "stencils/host_evaluator.h"
 
 #include <fmt/format.h>
-
-#include <cmath>
 
 namespace tessera::stencil {
 namespace {
@@ -35,27 +33,37 @@ StencilSimulation::StencilSimulation(std::shared_ptr<const Program> program,
     : FieldSimulation(program, execution), program_(std::move(program)) {}
 
 Call StencilSimulation::callFor(Index step) const {
-    Call call{.step = step, .seed = static_cast<Index>(settings().seed)};
+    Call call{.step = step, .firstStep = step, .seed = static_cast<Index>(settings().seed)};
     std::ranges::copy(settings().parameters, std::begin(call.parameters));
-    const std::vector<Value> uniforms = evaluate(program_->uniforms, call);
-    for (std::size_t index = 0; index < uniforms.size(); ++index) {
-        call.doubles[index] = uniforms[index].real;
-        call.singles[index] = static_cast<float>(uniforms[index].real);
+    HostEvaluator evaluator(*this, call);
+    for (std::size_t index = 0; index < program_->uniforms.size(); ++index) {
+        call.doubles[index] = evaluator.uniform(program_->uniforms[index]);
+        call.singles[index] = static_cast<float>(call.doubles[index]);
     }
     return call;
 }
 
-void StencilSimulation::requireFinite(const std::optional<Failure>& failure) const {
-    if (failure) {
-        throw BlowUpError(fmt::format(
-            "{} turned to NaN or infinity {}", program_->layers[failure->component].name,
-            failure->step == 0 ? "in its start value" : "in step " + formatCount(failure->step)));
+void StencilSimulation::throwIf(const std::optional<Failure>& failure) const {
+    if (!failure) {
+        return;
     }
+    const std::string when =
+        failure->step == 0 ? "in its start value" : "in step " + formatCount(failure->step);
+    if (failure->cause >= kNotFinite) {
+        throw BlowUpError(fmt::format("{} turned to NaN or infinity {}",
+                                      program_->layers[failure->cause - kNotFinite].name, when),
+                          failure->step);
+    }
+    const Fault& fault = program_->faults[failure->cause];
+    throw BlowUpError(program_->source->pointingAt(
+                          fault.place, fmt::format("{}, {}", fault.cause,
+                                                   failure->step == 0 ? "in a start value" : when)),
+                      failure->step);
 }
 
 void StencilSimulation::start(const std::function<void(Index layer)>& replace) {
     for (Index stage = 0; stage < program_->startStages; ++stage) {
-        requireFinite(runStartStage(stage));
+        throwIf(runStartStage(stage));
         for (const auto& [layer, id] : program_->stages[stage].writes) {
             if (replace) {
                 replace(layer);
@@ -65,9 +73,10 @@ void StencilSimulation::start(const std::function<void(Index layer)>& replace) {
 }
 
 bool StencilSimulation::hasStopped() const {
-    const std::optional<NodeId>& condition = program_->stopCondition;
+    const std::optional<Report>& condition = program_->stopCondition;
     return condition && generation() > 0 && generation() % program_->stopEvery == 0 &&
-           evaluate({&*condition, 1}, callFor(generation())).front().whole != 0;
+           HostEvaluator(*this, callFor(generation())).valueOf(*condition) !=
+               tessera::Value(Index{0});
 }
 
 Index StencilSimulation::advanceSome(Index steps, const Interrupt& /*interrupt*/) {
@@ -80,7 +89,7 @@ Index StencilSimulation::advanceSome(Index steps, const Interrupt& /*interrupt*/
     const Index made = std::min({steps, untilCheck, batch_ * preferredSteps()});
     const Stopwatch spent;
     const double haloBefore = timings().halo;
-    requireFinite(runSteps(generation() + 1, made));
+    throwIf(runSteps(generation() + 1, made));
     ownTimings().evolve -= timings().halo - haloBefore;
     if (spent.seconds() > 4 * kBatchSeconds) {
         batch_ = ceilDiv(batch_, 2);
@@ -91,61 +100,11 @@ Index StencilSimulation::advanceSome(Index steps, const Interrupt& /*interrupt*/
     return made;
 }
 
-double StencilSimulation::reduce(Index reduction) const {
-    Call call = callFor(generation());
-    Tally range = emptyTally();
-    for (const Tally& part : tally(reduction, call)) {
-        range = merged(range, part);
-    }
-    const Reduction::Kind kind = program_->reductions[reduction].kind;
-    if (kind != Reduction::Kind::Sum) {
-        // Either zero may have come first.
-        return (kind == Reduction::Kind::Least ? range.least : range.most) + 0.0;
-    }
-    const double largest = std::max(-range.least, range.most);
-    if (largest == 0 || !std::isfinite(largest)) {
-        return range.least + range.most + 0.0;
-    }
-    // The largest term gets 62 bits.
-    const int shift = 61 - std::ilogb(largest);
-    call.scales[0] = std::ldexp(1.0, shift / 2);
-    call.scales[1] = std::ldexp(1.0, shift - shift / 2);
-    __extension__ __int128 units = 0;
-    for (const Tally& part : tally(reduction, call)) {
-        units += static_cast<decltype(units)>(part.high) * (Index{1} << 31) + part.low;
-    }
-    return std::ldexp(static_cast<double>(units), -shift);
-}
-
-std::vector<Value> StencilSimulation::evaluate(std::span<const NodeId> roots,
-                                               const Call& call) const {
-    const Graph& graph = program_->graph;
-    std::map<NodeId, Value> known;
-    for (const NodeId id : graph.neededBy(roots)) {
-        const Node& node = graph[id];
-        if (node.operands.empty()) {
-            known[id] = node.op == Op::Reduced ? Value{.real = reduce(node.number)}
-                                               : leafValue(node, call, {});
-            continue;
-        }
-        std::array<Value, 3> operands{};
-        std::ranges::transform(node.operands, operands.begin(),
-                               [&](NodeId each) { return known.at(each); });
-        const DenormalsFlushed flushed;
-        known[id] = graph.evaluate(node, operands);
-    }
-    std::vector<Value> results(roots.size());
-    std::ranges::transform(roots, results.begin(), [&](NodeId id) { return known.at(id); });
-    return results;
-}
-
 Values StencilSimulation::values() const {
-    std::vector<NodeId> roots(program_->reports.size());
-    std::ranges::transform(program_->reports, roots.begin(), &Report::value);
-    const std::vector<Value> results = evaluate(roots, callFor(generation()));
+    HostEvaluator evaluator(*this, callFor(generation()));
     Values values;
-    for (std::size_t index = 0; index < roots.size(); ++index) {
-        values[program_->reports[index].name] = results[index].real;
+    for (const Report& report : program_->reports) {
+        values[report.name] = evaluator.valueOf(report);
     }
     return values;
 }

@@ -1,15 +1,17 @@
 #pragma once
 
 #include "fields/field_simulation.h"
-#include "stencils/kernels/call.h"
+#include "stencils/kernels/tally.h"
 #include "stencils/program.h"
 
 namespace tessera::stencil {
 
-/// The first value that was not finite.
+/// The first fault, or value that was not finite.
 struct Failure {
     Index step;
-    Index component;
+    Index stage;
+    /// See kNotFinite.
+    unsigned cause;
 
     auto operator<=>(const Failure&) const = default;
 };
@@ -27,7 +29,7 @@ public:
     virtual std::optional<Failure> runStartStage(Index stage) = 0;
     /// From the step with this number on. The generation is left as it is.
     virtual std::optional<Failure> runSteps(Index first, Index count) = 0;
-    /// In any number of parts, of at most 2^31 terms each.
+    /// In any number of parts, of at most 2^27 terms each.
     virtual std::vector<Tally> tally(Index reduction, const Call& call) const = 0;
     /// With the settings, and no fields yet.
     Call callFor(Index step) const;
@@ -37,9 +39,7 @@ protected:
 
 private:
     Index advanceSome(Index steps, const Interrupt& interrupt) final;
-    void requireFinite(const std::optional<Failure>& failure) const;
-    double reduce(Index reduction) const;
-    std::vector<Value> evaluate(std::span<const NodeId> roots, const Call& call) const;
+    void throwIf(const std::optional<Failure>& failure) const;
 
     std::shared_ptr<const Program> program_;
     /// The passes between interrupts.

@@ -46,6 +46,8 @@ struct Statement {
     std::optional<Range> range;
     std::vector<Statement> body;
     std::vector<Statement> otherwise;
+    /// Of an assignment: where whatever follows it begins.
+    Place end = 0;
 };
 
 /// Which parts are used depends on the keyword.

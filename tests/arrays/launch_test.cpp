@@ -145,16 +145,38 @@ private slots:
               parglobal Real x;
             algorithm
               parfor i in 1:300 loop
-                x := (i - 150) / 7;
+                x := (i - 150.5) / 7;
                 y[i, 1] := sin(x) * exp(x) + tanh(x) * x;
-                y[i, 2] := log(x) + sqrt(x);
+                y[i, 2] := log(abs(x)) + sqrt(abs(x));
                 y[i, 3] := abs(x) ^ 0.3 - x ^ (-3);
                 y[i, 4] := x * 1e-308 / 3;
-                y[i, 5] := mod(x, 1.5) + ceil(x) + integer(x * 1e18);
-                y[i, 6] := max(x / 0, min(-x, 0.0));
+                y[i, 5] := mod(x, 1.5) + ceil(x) + integer(x * 1e17);
+                y[i, 6] := max(x * 1e308, min(-x, 0.0));
               end parfor;
             end f;)";
         QCOMPARE(runText(text, execution_)->checksum(), runText(text)->checksum());
+    }
+
+    void whatHasNoResultStopsTheRun() {
+        for (const auto& [formula, message] :
+             std::initializer_list<std::pair<const char*, const char*>>{
+                 {"1 / (i - 3)", "2:3: this is zero"},
+                 {"1 / (i - 3.0)", "2:3: this divides by zero"},
+                 {"mod(1.5, i - 3.0)", "2:1: this divides by zero"},
+                 {"sqrt(2 - i)", "2:1: this takes the square root"},
+                 {"log10(3 - i)", "2:1: this takes the logarithm"},
+                 {"(2 - i) ^ 0.5", "2:9: this power is undefined"},
+                 {"(3 - i) ^ (-1)", "2:9: this power is undefined"},
+                 {"integer(1e7 ^ i)", "2:1: this converts NaN, or a number past 64 bits"},
+                 {"4000000000 * 4000000000", "2:12: these constants pass the 64 bits"}}) {
+            const auto sumOver = [&, term = formula](const char* range, const char* guard) {
+                return runText(std::string("function f output Real s = sum(") + guard + '\n' +
+                                   term + " for i in " + range + "); end f;",
+                               execution_);
+            };
+            TESSERA_CONTAINS(errorOf([&] { sumOver("1:3", ""); }), message);
+            QCOMPARE(outputsOf(*sumOver("3:4", "if i > 2 then 1 else")), "s=2");
+        }
     }
 
     void aLongDimensionIsCoveredWhole() {

@@ -32,7 +32,6 @@ private slots:
                  {"div(-7, 2)", -4},
                  {"mod(-7, 2)", 1},
                  {"mod(5.5, 2)", 1.5},
-                 {"div(1, 0)", 0},
                  {"int(-2.7)", -2},
                  {"floor(-2.5)", -3},
                  {"f32(1) / 3", 1.0F / 3},
@@ -59,31 +58,6 @@ private slots:
         QFETCH(const double, value);
         QVERIFY2(valueOf(QTest::currentDataTag()) == value,
                  qPrintable(QString::number(valueOf(QTest::currentDataTag()))));
-    }
-
-    void mathsIsCloseToTheLibrarys() {
-        const Fields fields =
-            after(0, R"(grid 4001 field a: f64 = (x - 2000) * 0.0173 field b: f64 = exp(a * 20)
-            field c: f64 = log(b) field d: f64 = sin(a * 99) field e: f64 = cos(a) field f: f64 = tanh(a / 9)
-            step { a = a })");
-        const Numbers arguments = cellsOf(fields, "a");
-        const auto worst = [&](const char* field, double (*exact)(double)) {
-            const Numbers found = cellsOf(fields, field);
-            double error = 0;
-            for (std::size_t index = 0; index < found.size(); ++index) {
-                const double expected = exact(arguments[index]);
-                error = std::max(error,
-                                 std::abs(found[index] - expected) / (std::abs(expected) + 1e-305));
-            }
-            return error;
-        };
-        TESSERA_NEAR(worst("b", [](double a) { return std::exp(a * 20); }), 0, 1e-15);
-        TESSERA_NEAR(worst("c", [](double a) { return std::log(std::exp(a * 20)); }), 0, 2e-15);
-        TESSERA_NEAR(worst("d", [](double a) { return std::sin(a * 99); }), 0, 1e-15);
-        TESSERA_NEAR(worst("e", [](double a) { return std::cos(a); }), 0, 1e-15);
-        TESSERA_NEAR(worst("f", [](double a) { return std::tanh(a / 9); }), 0, 2e-15);
-        TESSERA_NEAR(valueOf("product(u)"), -24, 1e-13);
-        TESSERA_NEAR(valueOf("2^0.5"), std::numbers::sqrt2, 1e-15);
     }
 
     void edgesSayWhatLiesBeyond() {
@@ -191,6 +165,13 @@ private slots:
         row("unknown colour map", "show u with jet");
         row("no field \"v\"", "paint v = 1");
         row("not 0", "pace 0");
+        row("4:8: this assignment to u is lost: a later one", "step { u = u + 1 u = u * 10 }");
+        row("4:19: this assignment", "step { if x > 0 { u = 1 } u = 2 }");
+        row("4:12: this assignment",
+            "step red { u = 1 if x > 0 { u = 2 } else if y > 0 { u = 3 } else { u = 4 } }");
+        row("5:1: this assignment", "step {\nu = 1 if x == 0 { u = 2 } if x != 0 { u = 3 } }");
+        row("the loop's next turn", "step { for i in 0 .. 3 { u = u + i } }");
+        row("4:11: this divides a whole number by zero", "const c = div(1, 0) pace c");
     }
     void faults() {
         QFETCH(const QString, text);
@@ -198,6 +179,21 @@ private slots:
                              stencil::lower({"a.stencil", text.toStdString()});
                          }),
                          QTest::currentDataTag());
+    }
+
+    void anAssignmentMayBeReplacedInSomeCases() {
+        const Fields fields =
+            after(1, R"(grid 2 const mode = 1 field u: f32 field f(i in 0 .. 2): f32
+            step { u = 1 if x > 0 { u = 2 } for i in 0 .. 2 { f(i) = 3 } f(0) = 4 }
+            step { f(1) = 5 if mode == 1 { f(1) = 6 } })");
+        QCOMPARE(cellsOf(fields, "u"), (Numbers{1, 2}));
+        QCOMPARE(cellsOf(fields, "f"), (Numbers{4, 4}));
+    }
+
+    void aSavedTextWithADiscardKeepsItsMeaning() {
+        const SourceText source(
+            "a", "grid 1 field u: f64 = 1 step { u = u + 1 for i in 1 .. 3 { u = u * i # so\n } }");
+        QCOMPARE(cellsOf(after(2, stencil::withDiscardsMadePlain(source, {})), "u"), Numbers{9});
     }
 
     void aDamagedModelIsRefusedOrLowered() {

@@ -29,7 +29,7 @@ public:
                             oneOf({"", "red"}), value(4), offset());
         text += fmt::format("step {{ b = clamp({}, -9, 9) }}\n", value(4));
         text +=
-            fmt::format("step in {} {{ if {} > 0 {{ n = n[{}] * 7 + div(x - 9, n) }} }}\n",
+            fmt::format("step in {} {{ if {} > 0 {{ n = n[{}] * 7 + div(x - 9, 2 * n + 1) }} }}\n",
                         eachAxis([&](int) { return fmt::format("{} .. 99", dice_.between(0, 2)); }),
                         value(2), offset());
         return text + fmt::format("report s = sum({})\nreport m = max({}) + min(n)\nreport q = "

@@ -46,7 +46,7 @@ inline std::vector<double> numbersIn(const Cells& cells, Storage storage) {
 }
 
 inline double reportOf(const Fields& simulation, const std::string& name) {
-    return std::get<double>(simulation->values().at(name));
+    return numberIn(simulation->values().at(name)).value();
 }
 
 /// x fastest.

@@ -29,13 +29,11 @@ std::map<std::string, double> reportsOf(const Document& document) {
         return reports;
     }
     for (const auto& [name, value] : document.status().reports) {
-        std::visit(
-            [&, &key = name](const auto& held) {
-                if constexpr (std::is_arithmetic_v<std::decay_t<decltype(held)>>) {
-                    reports[key] = static_cast<double>(held);
-                }
-            },
-            value);
+        if (const bool* truth = std::get_if<bool>(&value)) {
+            reports[name] = *truth ? 1 : 0;
+        } else if (const std::optional<double> number = numberIn(value)) {
+            reports[name] = *number;
+        }
     }
     return reports;
 }

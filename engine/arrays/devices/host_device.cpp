@@ -59,7 +59,8 @@ HostDevice::HostDevice(const Assignment& assignment)
 
 HostDevice::Loaded HostDevice::load(const std::string& code) const {
     const InstructionSet vectors = execution().instructionSet.value();
-    std::vector<std::string> options{"-O3", "-w", "-fno-math-errno", "-fno-trapping-math"};
+    std::vector<std::string> options{"-O3", "-w", "-fno-math-errno", "-fno-trapping-math",
+                                     "-fopenmp-simd"};
     if (vectors == InstructionSet::Avx512) {
         options.insert(options.end(), {"-mavx512dq", "-mavx512vl"});
     }

@@ -20,7 +20,7 @@ inline constexpr int kMostWords = 128;
 inline constexpr int kBlockThreads = 256;
 inline constexpr Whole kMostWhole = 0x7FFF'FFFF'FFFF'FFFF;
 
-enum class Fault { None, Subscript, Zero, Size, Assertion, Cancelled };
+enum class Fault { None, Subscript, Zero, Size, Undefined, Assertion, Cancelled };
 
 struct Failure {
     Fault fault;

@@ -18,6 +18,13 @@ TESSERA_INLINE Whole nonZero(const Item& item, Whole place, Whole value) {
     return value;
 }
 
+TESSERA_INLINE Whole defined(const Item& item, Whole place, Whole holds, Whole cause) {
+    if (holds == 0) {
+        fail(item, {Fault::Undefined, place, holds, cause});
+    }
+    return holds;
+}
+
 TESSERA_INLINE Whole sameSize(const Item& item, Whole place, Whole size, Whole needed) {
     if (size != needed) {
         fail(item, {Fault::Size, place, size, needed});

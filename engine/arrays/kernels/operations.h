@@ -4,17 +4,16 @@
 // operation at a time. Integers wrap round. There are no standard headers.
 
 #include "arrays/kernels/call.h"
-#include "stencils/kernels/operations.h"
+#include "language/kernels/remainders.h"
+#include "language/kernels/trigonometry.h"
 
 namespace tessera::array {
 
 using Bits = unsigned long;
-using stencil::op::exponentOf;
-using stencil::op::floor;
-using stencil::op::powerOfTwo;
-using stencil::op::sameBits;
-using stencil::op::sqrt;
-using stencil::op::toWhole;
+using maths::floor;
+using maths::Pair;
+using maths::sameBits;
+using maths::sqrt;
 
 TESSERA_INLINE Whole add(Whole a, Whole b) {
     return static_cast<Whole>(static_cast<Bits>(a) + static_cast<Bits>(b));
@@ -32,7 +31,7 @@ TESSERA_INLINE Whole magnitude(Whole a) {
     return a < 0 ? negate(a) : a;
 }
 TESSERA_INLINE double magnitude(double a) {
-    return stencil::op::abs(a);
+    return maths::abs(a);
 }
 
 /// Towards zero. Here and in `modulo`, `b` is not zero.
@@ -45,13 +44,38 @@ TESSERA_INLINE Whole modulo(Whole a, Whole b) {
     return rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest;
 }
 
+/// With the sign of `b`.
+template <class Real> TESSERA_INLINE Real realModulo(Real a, Real b) {
+    return maths::flooredRemainder(maths::truncatedRemainder(a, b), b);
+}
+
+/// Towards zero.
+template <class Real> TESSERA_INLINE Real wholeQuotient(Real a, Real b) {
+    const double size =
+        maths::flooredQuotient(magnitude(a / b), magnitude(maths::truncatedRemainder(a, b)), b);
+    return maths::withSignOf(size, a / b);
+}
+
+TESSERA_INLINE bool fitsWhole(double a) {
+    return a >= -0x1p63 && a < 0x1p63;
+}
+
+/// Towards zero. Processors differ on what does not fit, which a check has ruled out.
+TESSERA_INLINE Whole toWhole(double a) {
+    return static_cast<Whole>(fitsWhole(a) ? a : 0);
+}
+
+TESSERA_INLINE double power(double base, double exponent) {
+    return maths::pow<Pair>(base, exponent).product();
+}
+
 TESSERA_INLINE double power(double base, Whole exponent) {
-    double product = 1;
-    for (auto bits = static_cast<Bits>(magnitude(exponent)); bits != 0; bits >>= 1U) {
-        product = (bits & 1U) != 0 ? product * base : product;
-        base *= base;
+    if (exponent >= -maths::kMostFactors && exponent <= maths::kMostFactors) {
+        return maths::wholePower<Pair>(base, static_cast<int>(exponent)).product();
     }
-    return exponent < 0 ? 1 / product : product;
+    // A double might lose the exponent's last bit.
+    const double size = power(magnitude(base), static_cast<double>(exponent));
+    return exponent % 2 == 0 ? size : maths::withSignOf(size, base);
 }
 
 template <class Number> TESSERA_INLINE Number least(Number a, Number b) {

@@ -1,6 +1,5 @@
 #include "arrays/modelica/file_scope.h"
 
-#include "arrays/maths.h"
 #include "arrays/modelica/function_lowering.h"
 #include "arrays/parallel_rules.h"
 
@@ -131,14 +130,6 @@ FileScope::Constant FileScope::evaluate(const syntax::Declaration& declared) {
     }
     program_.functions.push_back(std::move(function));
     return {std::nullopt, std::ssize(program_.functions) - 1};
-}
-
-Index FileScope::mathsFunctionNamed(const std::string& name) {
-    const auto [known, isNew] = maths_.emplace(name, std::ssize(program_.functions));
-    if (isNew) {
-        program_.functions.push_back(mathsFunction(name));
-    }
-    return known->second;
 }
 
 Program lower(const SourceText& source, const Settings& constants) {

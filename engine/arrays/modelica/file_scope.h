@@ -23,8 +23,6 @@ public:
     /// These look from inside the function or constant `user`.
     std::optional<Index> findFunction(const std::string& name, std::string user) const;
     const Constant* findConstant(const std::string& name, std::string user);
-    /// By one of kMathsNames.
-    Index mathsFunctionNamed(const std::string& name);
 
 private:
     Constant evaluate(const syntax::Declaration& declared);
@@ -37,7 +35,6 @@ private:
     std::map<Index, Constant> constants_;
     /// The constants that wait for another's value.
     std::vector<Index> evaluating_;
-    std::map<std::string, Index> maths_;
 };
 
 } // namespace tessera::array

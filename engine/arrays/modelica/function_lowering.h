@@ -7,6 +7,17 @@
 
 namespace tessera::array {
 
+inline constexpr std::array<std::pair<const char*, Op>, 10> kMathsFunctions{{{"sqrt", Op::Sqrt},
+                                                                             {"exp", Op::Exp},
+                                                                             {"log", Op::Log},
+                                                                             {"log10", Op::Log10},
+                                                                             {"sin", Op::Sin},
+                                                                             {"cos", Op::Cos},
+                                                                             {"tan", Op::Tan},
+                                                                             {"sinh", Op::Sinh},
+                                                                             {"cosh", Op::Cosh},
+                                                                             {"tanh", Op::Tanh}}};
+
 /// Checks one function's names, types and rules, and writes its code. A `parkernel function`
 /// becomes a serial one that makes its outputs and launches its body. Throws SourceError.
 class FunctionLowering {
@@ -94,7 +105,16 @@ private:
     /// A matrix product may go straight into the variable that it is `wantedIn`.
     Expr operatorCall(const Expression& written, const Expression* wantedIn = nullptr);
     Expr applyOperator(std::string_view sign, Exprs operands, Place place);
+
+    // In lower_maths.cpp.
+    /// Emits the check that an operation has a result.
+    void requireDefined(Expr holds, Undefined cause, Place place);
+    /// The operation, which fails rather than wrap round if it is of constants.
+    Expr unwrapped(Op op, Exprs operands, Place place);
+    Expr divisor(Expr value, Place place);
     Expr powerOf(const Expr& base, const Expr& exponent, Place place);
+    Expr scalarFunction(const std::string& name, Exprs arguments, Place place);
+    Expr division(const std::string& name, Exprs arguments, Place place);
 
     // In lower_arrays.cpp.
     void requireSerial(Place place) const;
@@ -120,9 +140,6 @@ private:
     Exprs userCall(Index number, const Expression& written);
     Expr argumentFor(const Declaration& input, const syntax::Function& callee,
                      const Expression& argument);
-    Expr scalarFunction(const std::string& name, Exprs arguments, Place place);
-    Expr division(const std::string& name, Exprs arguments, Place place);
-    Expr maths(const std::string& name, Expr argument, Place place);
     Expr itemFunction(Op op, const Expression& call);
     void command(const std::string& name, const Expression& call);
 

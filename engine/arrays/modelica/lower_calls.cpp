@@ -1,6 +1,5 @@
 // The part of FunctionLowering that calls the file's functions, and the built-in ones.
 
-#include "arrays/maths.h"
 #include "arrays/modelica/function_lowering.h"
 
 #include <fmt/format.h>
@@ -49,10 +48,10 @@ const std::map<std::string, Builtin>& builtins() {
         for (const std::string ending : {"", "1D", "2D", "3D"}) {
             all.insert({"oclSetNumThreadsGlobalLocal" + ending, {Command, 2, 2}});
         }
-        for (const char* name : {"abs", "sign", "sqrt", "floor", "ceil", "integer"}) {
+        for (const char* name : {"abs", "sign", "floor", "ceil", "integer"}) {
             all.insert({name, {Scalar, 1, 1}});
         }
-        for (const char* name : kMathsNames) {
+        for (const auto& [name, op] : kMathsFunctions) {
             all.insert({name, {Scalar, 1, 1}});
         }
         return all;
@@ -173,70 +172,6 @@ Expr FunctionLowering::argumentFor(const Declaration& input, const syntax::Funct
     return code_.converted(array, input.type,
                            callee.kind == syntax::Function::Kind::Serial ? input.space : has,
                            argument.place);
-}
-
-Expr FunctionLowering::scalarFunction(const std::string& name, Exprs arguments, Place place) {
-    const Type type = sharedType(arguments, place);
-    for (Expr& argument : arguments) {
-        argument = as(type, std::move(argument), place);
-    }
-    if (name == "min" || name == "max") {
-        return operation(name == "min" ? Op::Least : Op::Most, std::move(arguments));
-    }
-    if (arguments.size() == 2) {
-        return division(name, std::move(arguments), place);
-    }
-    if (name == "abs" || (name == "integer" && type == Type::Integer)) {
-        return name == "abs" ? operation(Op::Magnitude, std::move(arguments)) : arguments[0];
-    }
-    const Expr x = as(Type::Real, std::move(arguments[0]), place);
-    if (name == "sign") {
-        const Expr kept = code_.kept(x);
-        return make(Op::Select, make(Op::Less, kept, real(0)), whole(-1),
-                    make(Op::Select, make(Op::Less, real(0), kept), whole(1), whole(0)));
-    }
-    if (name == "floor" || name == "integer") {
-        return name == "floor" ? make(Op::Floor, x) : make(Op::ToWhole, make(Op::Floor, x));
-    }
-    if (name == "ceil") {
-        return make(Op::Negate, make(Op::Floor, make(Op::Negate, x)));
-    }
-    return name == "sqrt" ? make(Op::Sqrt, x) : maths(name, x, place);
-}
-
-Expr FunctionLowering::division(const std::string& name, Exprs arguments, Place place) {
-    const Expr a = code_.kept(std::move(arguments[0]));
-    Expr quotient;
-    Expr b;
-    if (a.type == Type::Integer) {
-        b = code_.kept(operation(Op::NonZero, {std::move(arguments[1])}, place));
-        if (name == "mod") {
-            return make(Op::Modulo, a, b);
-        }
-        quotient = make(Op::Divide, a, b);
-    } else {
-        b = code_.kept(std::move(arguments[1]));
-        const Expr exact = code_.kept(make(Op::Divide, a, b));
-        quotient = make(Op::Floor, exact);
-        if (name != "mod") {
-            quotient = make(Op::Select, make(Op::Less, exact, real(0)),
-                            scalarFunction("ceil", {exact}, place), quotient);
-        }
-    }
-    return name == "div" ? quotient : a - quotient * b;
-}
-
-Expr FunctionLowering::maths(const std::string& name, Expr argument, Place place) {
-    if (argument.isConstant()) {
-        return real(mathsValue(name, Cell{argument.number}.real));
-    }
-    const Index result = code_.newScalar(Type::Real);
-    code_.emit({Instruction::Kind::Call,
-                place,
-                {result},
-                {std::move(argument)},
-                file_.mathsFunctionNamed(name)});
-    return code_.read(result);
 }
 
 Expr FunctionLowering::itemFunction(Op op, const Expression& call) {

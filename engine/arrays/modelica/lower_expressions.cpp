@@ -167,7 +167,7 @@ Expr FunctionLowering::applyOperator(std::string_view sign, Exprs operands, Plac
         return make(Op::Not, as(Type::Boolean, std::move(a), place));
     }
     if (operands.size() == 1) {
-        return sign == "-" ? make(Op::Negate, number(std::move(a), place))
+        return sign == "-" ? unwrapped(Op::Negate, {number(std::move(a), place)}, place)
                            : number(std::move(a), place);
     }
     if (sign == "^") {
@@ -179,6 +179,9 @@ Expr FunctionLowering::applyOperator(std::string_view sign, Exprs operands, Plac
         {"==", Op::Equal}, {"<>", Op::Equal}};
     const Op op = kOperators.at(sign);
     const Type type = op == Op::Divide ? Type::Real : sharedType(operands, place);
+    if (op == Op::Divide) {
+        b = divisor(number(std::move(b), place), place);
+    }
     for (Expr& operand : operands) {
         operand =
             as(type, op < Op::Less ? number(std::move(operand), place) : std::move(operand), place);
@@ -186,21 +189,8 @@ Expr FunctionLowering::applyOperator(std::string_view sign, Exprs operands, Plac
     if (sign.starts_with('>')) {
         std::swap(a, b);
     }
-    Expr result = operation(op, std::move(operands));
+    Expr result = unwrapped(op, std::move(operands), place);
     return sign == "<>" ? make(Op::Not, std::move(result)) : result;
-}
-
-/// A whole exponent multiplies, so that a negative base works.
-Expr FunctionLowering::powerOf(const Expr& base, const Expr& exponent, Place place) {
-    if (exponent.type == Type::Integer) {
-        return make(Op::Power, base, exponent);
-    }
-    const Expr x = code_.kept(base);
-    const Expr y = code_.kept(exponent);
-    const Expr count = make(Op::ToWhole, y);
-    return choice(
-        make(Op::Equal, make(Op::ToReal, count), y), [&] { return make(Op::Power, x, count); },
-        [&] { return maths("exp", y * maths("log", x, place), place); }, place);
 }
 
 } // namespace tessera::array

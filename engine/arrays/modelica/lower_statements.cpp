@@ -140,12 +140,20 @@ FunctionLowering::Domain FunctionLowering::domainOf(const Expression& iterator,
     syntax::forEachPart(subscripted, [&](const Expression& part) {
         const Binding* array = part.kind == Form::Element ? find(part.text) : nullptr;
         const Index rank = array != nullptr ? code_.rankOf(array->value) : 0;
-        for (Index at = 0; at < std::min(rank, std::ssize(part.operands)) && !size; ++at) {
-            if (part.operands[at].kind == Form::Name && part.operands[at].text == iterator.text) {
+        for (Index at = 0; at < std::min(rank, std::ssize(part.operands)); ++at) {
+            if (part.operands[at].kind != Form::Name || part.operands[at].text != iterator.text) {
+                continue;
+            }
+            if (size) {
+                code_.requireSame(code_.sizeOf(array->value, at), *size, part.place);
+            } else {
                 size = code_.sizeOf(array->value, at);
             }
         }
-        return !size;
+        // An inner iterator of the same name hides this one.
+        return part.kind != Form::Comprehension ||
+               std::ranges::count(std::span(part.operands).subspan(1), iterator.text,
+                                  &Expression::text) == 0;
     });
     if (!size) {
         fail(iterator.place, inQuotes(iterator.text) + " needs a range, as it is no subscript");

@@ -14,17 +14,15 @@ inline constexpr long long kRunCells = 4096;
 inline constexpr int kBlockColumns = 128;
 inline constexpr int kMostThreadRows = 8;
 
-/// See Call::failure.
+/// Why a block failed: a fault's number, or else this and a component that was not finite.
+inline constexpr unsigned kNotFinite = 1U << 20U;
+inline constexpr unsigned kNoCause = ~0U;
+/// See Call::failure. A model has a stage for each field's start, and one for each block.
 inline constexpr unsigned long long kNoFailure = ~0ULL;
+inline constexpr unsigned long long kCodesInStage = 2ULL * kNotFinite;
+inline constexpr unsigned long long kCodesInStep = kCodesInStage * 2 * kComponentLimit;
 
-/// A part of a reduction. The sum is exact, in fixed point, so that its order does not matter.
-struct Tally {
-    double least;
-    double most;
-    /// In units of 2^31, and of 1.
-    long long high;
-    long long low;
-};
+struct Tally;
 
 struct Call {
     /// Each component's cell 0, 0, 0. One that is updated in place has the same in both.
@@ -35,22 +33,24 @@ struct Call {
     float singles[kUniformLimit];  // NOLINT(modernize-avoid-c-arrays)
     double doubles[kUniformLimit]; // NOLINT(modernize-avoid-c-arrays)
     long long step;
+    /// Failures are counted from this step, and name this stage.
+    long long firstStep;
+    long long stage;
     long long seed;
     /// Of a part of a grid: where its cell 0, 0, 0 lies on the whole.
     long long origin[3]; // NOLINT(modernize-avoid-c-arrays)
     /// Failures and reductions count only in this box.
     long long ownFirst[3]; // NOLINT(modernize-avoid-c-arrays)
     long long ownEnd[3];   // NOLINT(modernize-avoid-c-arrays)
-    /// A reduction's terms are multiplied by both before they are summed.
+    /// A sum's terms are multiplied by both. They are zero while only the range is wanted.
     double scales[2]; // NOLINT(modernize-avoid-c-arrays)
-    /// The least `step * kComponentLimit + component` that was not finite. A pass of several steps
-    /// gives only its first step.
+    /// The least `failureCode` so far. A pass of several steps gives only its first step.
     unsigned long long* failure;
     /// On the GPU: one for each warp.
     Tally* tallies;
 
-    constexpr unsigned long long failureCode(int component) const {
-        return static_cast<unsigned long long>(step) * kComponentLimit + component;
+    constexpr unsigned long long failureCode(unsigned cause) const {
+        return (step - firstStep) * kCodesInStep + stage * kCodesInStage + cause;
     }
 };
 

@@ -19,24 +19,13 @@ TESSERA_INLINE bool owns(const Call& call, Whole x, Whole y, Whole z) {
            y < call.ownEnd[1] && z >= call.ownFirst[2] && z < call.ownEnd[2];
 }
 
-TESSERA_INLINE Tally emptyTally() {
-    const auto infinity = op::sameBits<double>(0x7FF0000000000000ULL);
-    return {infinity, -infinity, 0, 0};
+/// Of a fault's node, which is 0 where there is none.
+TESSERA_INLINE unsigned causeOf(Whole fault) {
+    return static_cast<unsigned>(fault) - 1;
 }
 
-TESSERA_INLINE Tally merged(const Tally& a, const Tally& b) {
-    return {b.least < a.least ? b.least : a.least, b.most > a.most ? b.most : a.most,
-            a.high + b.high, a.low + b.low};
-}
-
-TESSERA_INLINE Tally tallyOf(double term, const Call& call) {
-    const Whole units =
-        op::toWhole(op::multiply(op::multiply(term, call.scales[0]), call.scales[1]));
-    // A NaN is as wide as can be.
-    const Tally none = emptyTally();
-    const bool isNumber = op::equal(term, term);
-    return {isNumber ? term : none.most, isNumber ? term : none.least, units >> 31,
-            units & 0x7FFFFFFF};
+template <class Number> TESSERA_INLINE Number lesser(Number a, Number b) {
+    return b < a ? b : a;
 }
 
 /// The cell that a position in a margin stands for.

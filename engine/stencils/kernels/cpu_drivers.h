@@ -2,7 +2,7 @@
 
 // The loops round a model's generated code, on the CPU.
 
-#include "stencils/kernels/common.h"
+#include "stencils/kernels/tally.h"
 
 namespace tessera::stencil {
 
@@ -21,6 +21,25 @@ template <class Shape> struct Run {
     Whole z;
 };
 
+/// The cells of a run whose failures and terms count.
+struct OwnCells {
+    template <class Shape>
+    OwnCells(const Call& call, const Run<Shape>& run)
+        : begin(run.begin > call.ownFirst[0] ? run.begin : call.ownFirst[0]),
+          count(begin < run.end && owns(call, begin, run.y, run.z)
+                    ? lesser(run.end, call.ownEnd[0]) - begin
+                    : 0) {}
+
+    /// For a cell of the run. Narrow numbers fill a vector better.
+    TESSERA_INLINE bool has(Whole x) const {
+        return static_cast<unsigned>(x) - static_cast<unsigned>(begin) <
+               static_cast<unsigned>(count);
+    }
+
+    Whole begin;
+    Whole count;
+};
+
 /// The margins of a row that has just been written, while it is still in the cache.
 template <bool kWraps, class Stored>
 TESSERA_INLINE void fillEnds(Stored* row, Whole width, Whole margin) {
@@ -30,24 +49,26 @@ TESSERA_INLINE void fillEnds(Stored* row, Whole width, Whole margin) {
     }
 }
 
-/// The first component that a run left not finite in a cell of its own, or else kComponentLimit.
+/// The cause for the first component that a run left not finite, in a cell of its own.
 template <class Stage>
-__attribute__((cold)) int firstFailure(const Call& call, const Run<Stage>& run) {
-    int failed = kComponentLimit;
+__attribute__((cold)) unsigned firstFailure(const Call& call, const Run<Stage>& run) {
+    unsigned cause = kNoCause;
     for (Whole x = run.begin; x < run.end; ++x) {
-        const int here = Stage::failureOf(Stage::stored(call, x, run.y, run.z));
-        failed = here < failed && owns(call, x, run.y, run.z) ? here : failed;
+        if (owns(call, x, run.y, run.z)) {
+            cause = lesser(cause, Stage::failureOf(Stage::stored(call, x, run.y, run.z)));
+        }
     }
-    return failed;
+    return cause;
 }
 
-/// Returns the first failure of any run.
-template <class Stage> int runStage(const Call& given, Whole firstRun, Whole endRun) {
+/// Returns the least cause of any failure.
+template <class Stage> unsigned runStage(const Call& given, Whole firstRun, Whole endRun) {
     // A copy, which no store can be taken to change.
     const Call call = given;
-    int failed = kComponentLimit;
+    unsigned cause = kNoCause;
     for (Whole number = firstRun; number < endRun; ++number) {
         const Run<Stage> run(number);
+        const OwnCells own(call, run);
         decltype(Stage::marksOf({})) marks = 0;
         // No cell reads what another writes.
 #ifdef __clang__
@@ -59,52 +80,41 @@ template <class Stage> int runStage(const Call& given, Whole firstRun, Whole end
             const auto cell = Stage::compute(call, x, run.y, run.z);
             Stage::store(call, x, run.y, run.z, cell);
             marks |= Stage::marksOf(cell);
+            if constexpr (Stage::kMayFault) {
+                cause = lesser(cause, op::select(own.has(x), causeOf(cell.fault), kNoCause));
+            }
         }
         if constexpr (Stage::kWidth <= kRunCells) {
             Stage::fillEnds(call, run.y, run.z);
         }
         if (marks != 0) {
-            const int here = firstFailure(given, run);
-            failed = here < failed ? here : failed;
+            cause = lesser(cause, firstFailure(given, run));
         }
     }
-    return failed;
+    return cause;
 }
 
-/// The terms go through a buffer, so that one vector loop computes them and another merges them.
+/// The terms go through a buffer, so that one vector loop computes them and another gathers them.
 template <class Term>
 void tallyRuns(const Call& given, Whole firstRun, Whole endRun, Tally& result) {
     const Call call = given;
-    double least = emptyTally().least;
-    double most = emptyTally().most;
-    Whole high = 0;
-    Whole low = 0;
-    double terms[kRunCells]; // NOLINT(modernize-avoid-c-arrays)
+    Tally tally;
+    unsigned cause = kNoCause;
+    typename Term::Number terms[kRunCells]; // NOLINT(modernize-avoid-c-arrays)
     for (Whole number = firstRun; number < endRun; ++number) {
         const Run<Term> run(number);
-        const Whole begin = run.begin > call.ownFirst[0] ? run.begin : call.ownFirst[0];
-        const Whole count = (run.end < call.ownEnd[0] ? run.end : call.ownEnd[0]) - begin;
-        if (!owns(call, begin, run.y, run.z)) {
-            continue;
+        const OwnCells own(call, run);
+        for (Whole at = 0; at < own.count; ++at) {
+            const auto cell = Term::compute(call, own.begin + at, run.y, run.z);
+            terms[at] = cell.term;
+            cause = lesser(cause, causeOf(cell.fault));
         }
-        for (Whole cell = 0; cell < count; ++cell) {
-            terms[cell] = Term::value(call, begin + cell, run.y, run.z);
-        }
-#pragma omp simd reduction(min : least) reduction(max : most)
-        for (Whole cell = 0; cell < count; ++cell) {
-            const Tally one = tallyOf(terms[cell], call);
-            least = one.least < least ? one.least : least;
-            most = one.most > most ? one.most : most;
-        }
-        // Only a sum has scales.
-        const Whole summed = call.scales[0] != 0 ? count : 0;
-        for (Whole cell = 0; cell < summed; ++cell) {
-            const Tally one = tallyOf(terms[cell], call);
-            high += one.high;
-            low += one.low;
+        for (Whole at = 0; at < own.count; ++at) {
+            tallyTerm(tally, Term::kKind, terms[at], call);
         }
     }
-    result = {least, most, high, low};
+    tally.cause = cause;
+    result = tally;
 }
 
 extern "C" void fillMargins(const MarginCall& call, Whole firstOuter, Whole endOuter) {
@@ -118,7 +128,7 @@ extern "C" void fillMargins(const MarginCall& call, Whole firstOuter, Whole endO
 } // namespace tessera::stencil
 
 #define TESSERA_STAGE(name, Stage)                                                                 \
-    extern "C" int name(const Call& call, Whole first, Whole end) {                                \
+    extern "C" unsigned name(const Call& call, Whole first, Whole end) {                           \
         return runStage<Stage>(call, first, end);                                                  \
     }
 #define TESSERA_TERM(name, Term)                                                                   \

@@ -1,5 +1,5 @@
 #pragma once
-#include "stencils/kernels/common.h"
+#include "stencils/kernels/tally.h"
 
 // The loops round a model's generated code, on the GPU.
 
@@ -26,13 +26,16 @@ template <class Stage> TESSERA_INLINE void runStage(const Call& call) {
     for (int row = 0; row < Stage::kThreadRows; ++row) {
         if (Stage::kHeight % Stage::kThreadRows == 0 || top + row < Stage::kHeight) {
             Stage::store(call, x, top + row, z, cells[row]);
-            finite &= Stage::failureOf(cells[row]) == kComponentLimit;
+            finite &= Stage::failureOf(cells[row]) == kNoCause;
+            if (cells[row].fault != 0 && owns(call, x, top + row, z)) {
+                atomicMin(call.failure, call.failureCode(causeOf(cells[row].fault)));
+            }
         }
     }
     for (Whole y = top; !finite && y < top + Stage::kThreadRows; ++y) {
-        const int failed =
-            owns(call, x, y, z) ? Stage::failureOf(Stage::stored(call, x, y, z)) : kComponentLimit;
-        if (failed < kComponentLimit) {
+        const unsigned failed =
+            owns(call, x, y, z) ? Stage::failureOf(Stage::stored(call, x, y, z)) : kNoCause;
+        if (failed != kNoCause) {
             atomicMin(call.failure, call.failureCode(failed));
         }
     }
@@ -46,20 +49,23 @@ template <class Visit> TESSERA_INLINE void forEachItem(Whole count, const Visit&
 }
 
 template <class Term> TESSERA_INLINE void tallyCells(const Call& call) {
-    Tally tally = emptyTally();
+    Tally tally;
     forEachItem(Term::kWidth * Term::kHeight * Term::kDepth, [&](Whole cell) {
         const Whole row = cell / Term::kWidth;
         const Whole x = cell % Term::kWidth;
         const Whole y = row % Term::kHeight;
         const Whole z = row / Term::kHeight;
         if (owns(call, x, y, z)) {
-            tally = merged(tally, tallyOf(Term::value(call, x, y, z), call));
+            const auto value = Term::compute(call, x, y, z);
+            tallyTerm(tally, Term::kKind, value.term, call);
+            tally.cause = lesser<Whole>(tally.cause, causeOf(value.fault));
         }
     });
     for (int distance = warpSize / 2; distance > 0; distance /= 2) {
         const auto other = [&](auto value) { return __shfl_xor_sync(0xFFFFFFFF, value, distance); };
-        tally = merged(
-            tally, {other(tally.least), other(tally.most), other(tally.high), other(tally.low)});
+        tally.merge({other(tally.least), other(tally.most), other(tally.high), other(tally.middle),
+                     other(tally.low), other(tally.doublings), other(tally.negatives),
+                     other(tally.wrappedProduct), other(tally.cause)});
     }
     if (threadIdx.x % warpSize == 0) {
         call.tallies[(blockIdx.x * blockDim.x + threadIdx.x) / warpSize] = tally;

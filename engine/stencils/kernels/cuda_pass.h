@@ -216,22 +216,25 @@ private:
             }
         });
 
+        bool faultless = true;
         Patch result = stepped<Stage>(behind_[kLevel], middle, patch, z - 1,
-                                      call_.step + kLevel / Model::kStages);
+                                      call_.step + kLevel / Model::kStages, faultless);
+        // Other slices are another tile's, and may be spoilt here. A branch would keep the levels
+        // from overlapping.
+        const bool elsewhere = (z <= front_) | (z > back_);
+        finite_ &= faultless | elsewhere;
         behind_[kLevel] = middle;
         middle = patch;
         patch = result;
         if constexpr (kLevel + 1 < kLevels) {
-            // Other slices are another tile's, and may be spoilt here. A branch would keep the
-            // levels from overlapping.
-            finite_ &= isFinite<Stage::kMayHeal>(patch) | (z <= front_) | (z > back_);
+            finite_ &= isFinite<Stage::kMayHeal>(patch) | elsewhere;
             passOn<kLevel + 1>(patch, z - 1, sharedOffset);
         }
     }
 
     template <class Stage>
-    TESSERA_INLINE Patch stepped(Patch& behind, Patch& middle, Patch& ahead, int z,
-                                 Whole step) const {
+    TESSERA_INLINE Patch stepped(Patch& behind, Patch& middle, Patch& ahead, int z, Whole step,
+                                 bool& faultless) const {
         Patch result = {};
 #pragma unroll
         for (int cell = 0; cell < kRows * kColumns; ++cell) {
@@ -245,7 +248,7 @@ private:
             };
             result.cells[row][column] =
                 Stage::next(call_, middle.cells[row][column], near, x_ + column - 1, y_ + row - 1,
-                            sliceOf(z), step);
+                            sliceOf(z), step, faultless);
         }
         return result;
     }

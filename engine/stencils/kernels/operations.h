@@ -5,72 +5,31 @@
 // Reals round to nearest, one operation at a time, and a denormal result becomes zero. The CPU is
 // set to flush those, and so is the GPU for floats. Integers wrap round.
 
-#ifdef __CUDACC_RTC__
-#define TESSERA_INLINE __device__ __forceinline__
-#else
-#define TESSERA_INLINE inline __attribute__((always_inline))
-#endif
+#include "language/kernels/remainders.h"
+#include "language/kernels/trigonometry.h"
 
 namespace tessera::stencil::op {
 
 using Whole = long long;
-using Bits = unsigned long long;
+using maths::abs;
+using maths::Bits;
+using maths::floor;
+using maths::sameBits;
+using maths::select;
+using maths::sqrt;
 
-template <class To, class From> TESSERA_INLINE To sameBits(From from) {
-    To to;
-#ifdef __CUDACC_RTC__
-    memcpy(&to, &from, sizeof to);
-#else
-    __builtin_memcpy(&to, &from, sizeof to);
-#endif
-    return to;
+TESSERA_INLINE double zeroIfDenormal(double a) {
+    return select(abs(a) < 0x1p-1022, maths::withSignOf(0, a), a);
 }
 
+TESSERA_INLINE double flushed(double a) {
 #ifdef __CUDACC_RTC__
-TESSERA_INLINE float abs(float a) {
-    return ::fabsf(a);
-}
-TESSERA_INLINE double abs(double a) {
-    return ::fabs(a);
-}
-TESSERA_INLINE float sqrt(float a) {
-    return ::sqrtf(a);
-}
-TESSERA_INLINE double sqrt(double a) {
-    return ::sqrt(a);
-}
-TESSERA_INLINE float floor(float a) {
-    return ::floorf(a);
-}
-TESSERA_INLINE double floor(double a) {
-    return ::floor(a);
-}
-TESSERA_INLINE double flushed(double a) {
-    return abs(a) < 0x1p-1022 ? ::copysign(0.0, a) : a;
-}
+    return zeroIfDenormal(a);
 #else
-TESSERA_INLINE float abs(float a) {
-    return __builtin_fabsf(a);
-}
-TESSERA_INLINE double abs(double a) {
-    return __builtin_fabs(a);
-}
-TESSERA_INLINE float sqrt(float a) {
-    return __builtin_sqrtf(a);
-}
-TESSERA_INLINE double sqrt(double a) {
-    return __builtin_sqrt(a);
-}
-TESSERA_INLINE float floor(float a) {
-    return __builtin_floorf(a);
-}
-TESSERA_INLINE double floor(double a) {
-    return __builtin_floor(a);
-}
-TESSERA_INLINE double flushed(double a) {
     return a;
-}
 #endif
+}
+
 TESSERA_INLINE float flushed(float a) {
     return a;
 }
@@ -131,7 +90,7 @@ TESSERA_INLINE Whole negate(Whole a) {
 TESSERA_INLINE Whole abs(Whole a) {
     return a < 0 ? negate(a) : a;
 }
-/// Rounds down. Nothing traps: dividing by zero gives zero.
+/// Rounds down. Dividing by zero must not trap, since a branch that is not taken is computed too.
 TESSERA_INLINE Whole divide(Whole a, Whole b) {
     if (b == 0 || b == -1) {
         return multiply(a, b);
@@ -154,38 +113,20 @@ template <class Value> TESSERA_INLINE bool atMost(Value a, Value b) {
 template <class Value> TESSERA_INLINE bool equal(Value a, Value b) {
     return a == b;
 }
-#ifdef __CUDACC_RTC__
-template <class Value> TESSERA_INLINE Value select(bool which, Value a, Value b) {
-    return which ? a : b;
-}
-#else
-// With masks. A compiler would move loads into a branch, and then fail to vectorise the loop.
-template <class Truth, class Value> TESSERA_INLINE Value select(Truth which, Value a, Value b) {
-    const auto blend = [&](auto zero) {
-        using Mask = decltype(zero);
-        const auto mask = static_cast<Mask>(zero - static_cast<Mask>(which));
-        return sameBits<Value>(
-            static_cast<Mask>((sameBits<Mask>(a) & mask) | (sameBits<Mask>(b) & ~mask)));
-    };
-    if constexpr (sizeof(Value) == sizeof(Bits)) {
-        return blend(Bits{0});
-    } else if constexpr (sizeof(Value) == sizeof(unsigned)) {
-        return blend(0U);
-    } else {
-        return blend(static_cast<unsigned char>(0));
-    }
-}
-#endif
-
 template <class Value> TESSERA_INLINE float toF32(Value a) {
     return static_cast<float>(a);
 }
 template <class Value> TESSERA_INLINE double toF64(Value a) {
     return static_cast<double>(a);
 }
-/// Towards zero. What is out of range, where processors differ, gives zero.
+template <class Real> TESSERA_INLINE bool fitsWhole(Real a) {
+    return select(a < static_cast<Real>(0x1p63), abs(a), static_cast<Real>(0x1p64)) <=
+           static_cast<Real>(0x1p63);
+}
+
+/// Towards zero. What is out of range is a fault, and gives zero here, since processors differ.
 template <class Real> TESSERA_INLINE Whole toWhole(Real a) {
-    return static_cast<Whole>(abs(a) < static_cast<Real>(0x1p63) ? a : 0);
+    return static_cast<Whole>(select(fitsWhole(a), a, Real{0}));
 }
 
 /// SplitMix64's step, of the sum.
@@ -196,12 +137,47 @@ TESSERA_INLINE Whole hash(Whole a, Whole b) {
     return static_cast<Whole>(value ^ (value >> 31U));
 }
 
-/// Meaningful from -1022 to 1023.
-TESSERA_INLINE double powerOfTwo(Whole exponent) {
-    return sameBits<double>((static_cast<Bits>(add(exponent, Whole{1023})) & 0x7FFU) << 52U);
+template <class Real> TESSERA_INLINE Real roundedTo(double a) {
+    if constexpr (sizeof(Real) == sizeof(float)) {
+        return toF32(a);
+    } else {
+        return a;
+    }
 }
-TESSERA_INLINE Whole exponentOf(double a) {
-    return static_cast<Whole>((sameBits<Bits>(a) >> 52U) & 0x7FFU) - 1023;
+template <class Real> TESSERA_INLINE Real roundedTo(maths::Scaled a) {
+    return roundedTo<Real>(multiply(a.head, a.factor));
+}
+
+template <class Real> TESSERA_INLINE Real exp(Real a) {
+    return roundedTo<Real>(maths::exp<maths::WideFor<Real>>(a));
+}
+template <class Real> TESSERA_INLINE Real log(Real a) {
+    return roundedTo<Real>(maths::log<maths::WideFor<Real>>(a));
+}
+template <class Real> TESSERA_INLINE Real sin(Real a) {
+    return roundedTo<Real>(maths::turnedSine<Real>(a, 0));
+}
+template <class Real> TESSERA_INLINE Real cos(Real a) {
+    return roundedTo<Real>(maths::turnedSine<Real>(a, 1));
+}
+template <class Real> TESSERA_INLINE Real tanh(Real a) {
+    return roundedTo<Real>(maths::tanh<maths::WideFor<Real>>(a));
+}
+template <class Real> TESSERA_INLINE Real power(Real a, Real b) {
+    return roundedTo<Real>(maths::pow<maths::WideFor<Real>>(a, b));
+}
+template <class Real> TESSERA_INLINE Real wholePower(Real a, Real b) {
+    return roundedTo<Real>(maths::wholePower<maths::WideFor<Real>>(a, static_cast<int>(b)));
+}
+
+template <class Real> TESSERA_INLINE double wideModulo(Real a, Real b) {
+    return flushed(maths::flooredRemainder(zeroIfDenormal(maths::truncatedRemainder(a, b)), b));
+}
+template <class Real> TESSERA_INLINE Real modulo(Real a, Real b) {
+    return roundedTo<Real>(wideModulo(a, b));
+}
+template <class Real> TESSERA_INLINE Real flooredDivide(Real a, Real b) {
+    return roundedTo<Real>(maths::flooredQuotient(divide<double>(a, b), wideModulo(a, b), b));
 }
 
 /// Zero unless it is NaN or infinite. A vector unit gathers these more quickly than it compares.
