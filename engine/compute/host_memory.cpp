@@ -1,14 +1,14 @@
 #include "compute/host_memory.h"
 
+#include "compute/control_groups.h"
 #include "core/errors.h"
-#include "core/files.h"
 #include "core/text.h"
 
 #include <fmt/format.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 
-#include <fstream>
+#include <atomic>
 #include <limits>
 
 namespace tessera {
@@ -16,51 +16,43 @@ namespace {
 
 constexpr Index kUnlimited = std::numeric_limits<Index>::max();
 
-/// The number after `key` in one of the kernel's "key value" files.
-std::optional<Index> kernelFigure(const std::filesystem::path& path, std::string_view key) {
-    std::ifstream file(path);
-    for (std::string word; file >> word;) {
-        if (word == key && file >> word) {
-            return parseNumber<Index>(word);
-        }
-    }
-    return std::nullopt;
-}
-
-/// The least room under the limit of any control group that this process is in.
-Index controlGroupRoom() {
-    const std::string membership = readFile("/proc/self/cgroup").value_or("");
-    const std::size_t unified = membership.rfind("0::/");
-    if (unified == std::string::npos) {
-        return kUnlimited;
-    }
-    Index room = kUnlimited;
-    std::filesystem::path group = "/sys/fs/cgroup";
-    for (const auto& name : "." / std::filesystem::path(trimmed(membership.substr(unified + 4)))) {
-        group /= name;
-        const std::string limitText = readFile(group / "memory.max").value_or("");
-        if (const auto limit = parseNumber<Index>(trimmed(limitText))) {
-            room = std::min(room, *limit - kernelFigure(group / "memory.stat", "anon").value_or(0));
-        }
-    }
-    return room;
-}
-
-Index addressSpaceRoom() {
+/// Under one of this process's own limits. `used` names the figure that counts towards it.
+Index roomUnder(int resource, std::string_view used) {
     rlimit limit{};
-    if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) {
+    if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) {
         return kUnlimited;
     }
     return static_cast<Index>(limit.rlim_cur) -
-           kernelFigure("/proc/self/status", "VmSize:").value_or(0) * 1024;
+           kernelFigure("/proc/self/status", used).value_or(0) * 1024;
+}
+
+/// Of what other processes draw on too.
+Index sharedRoom() {
+    const auto kibibytes = kernelFigure("/proc/meminfo", "MemAvailable:");
+    return std::min(kibibytes ? *kibibytes * 1024 : kUnlimited,
+                    controlGroupRoom().value_or(kUnlimited));
+}
+
+/// The most that this process may have resident, if it shares the machine with other ranks.
+std::atomic<Index>& fairShare() {
+    static constinit std::atomic<Index> bytes = kUnlimited;
+    return bytes;
 }
 
 } // namespace
 
 Index availableHostMemory() {
-    const auto kibibytes = kernelFigure("/proc/meminfo", "MemAvailable:");
-    return std::max<Index>(0, std::min({kibibytes ? *kibibytes * 1024 : kUnlimited,
-                                        controlGroupRoom(), addressSpaceRoom()}));
+    const Index share = fairShare();
+    return std::max<Index>(
+        0,
+        std::min({sharedRoom(), roomUnder(RLIMIT_AS, "VmSize:"), roomUnder(RLIMIT_DATA, "VmData:"),
+                  share == kUnlimited ? share : share - residentHostMemory()}));
+}
+
+void shareMemoryAmong(int processes) {
+    if (processes > 1) {
+        fairShare() = residentHostMemory() + sharedRoom() / processes;
+    }
 }
 
 Index residentHostMemory() {
@@ -70,9 +62,9 @@ Index residentHostMemory() {
 void requireMemory(std::string_view what, double needed, Index available, std::string_view kind) {
     if (needed > static_cast<double>(available)) {
         const std::string room = formatBytes(static_cast<double>(available));
-        throw InputError(fmt::format("{} needs {}{} of {}, but only {} is available", what,
-                                     formatBytes(needed) == room ? "over " : "",
-                                     formatBytes(needed), kind, room));
+        throw MemoryError(fmt::format("{} needs {}{} of {}, but only {} is available", what,
+                                      formatBytes(needed) == room ? "over " : "",
+                                      formatBytes(needed), kind, room));
     }
 }
 
@@ -83,8 +75,9 @@ HostBuffer::HostBuffer(Index bytes) {
         bytes < kHugePage / 16 ? bytes : ceilDiv(bytes, kHugePage) * kHugePage);
     void* memory = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED) {
-        throw Error(fmt::format("cannot allocate {}: {}", formatBytes(static_cast<double>(bytes)),
-                                systemMessage(errno)));
+        throw MemoryError(fmt::format("cannot allocate {}: {}",
+                                      formatBytes(static_cast<double>(bytes)),
+                                      systemMessage(errno)));
     }
     memory_ = {memory, Unmap{size}};
     // Tiles walk down columns, a small page per row. This is advice: a refusal only costs speed.

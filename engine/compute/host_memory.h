@@ -10,8 +10,11 @@ namespace tessera {
 /// What this process could still use without swapping, or passing its container's or its own limit.
 Index availableHostMemory();
 Index residentHostMemory();
+/// Lowers `availableHostMemory` to a fair share. Ranks on one machine allocate at the same moment,
+/// and would otherwise each count on all of it.
+void shareMemoryAmong(int processes);
 
-/// Throws InputError: "`what` needs 3 GiB of `kind`, but only 1 GiB is available".
+/// Throws MemoryError: "`what` needs 3 GiB of `kind`, but only 1 GiB is available".
 void requireMemory(std::string_view what, double needed, Index available,
                    std::string_view kind = "memory");
 

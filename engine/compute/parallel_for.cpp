@@ -1,8 +1,13 @@
 #include "compute/parallel_for.h"
 
+#include "compute/thread_governor.h"
+#include "core/stopwatch.h"
+
 #include <omp.h>
 
 #include <atomic>
+#include <cmath>
+#include <map>
 #include <vector>
 
 namespace tessera {
@@ -43,17 +48,43 @@ void runDynamic(int threads, Index count, const Body& body) {
     }
 }
 
+void runAlone(Index first, Index count, const Body& body) {
+    for (Index item = first; item < count; ++item) {
+        body(item, 0);
+    }
+}
+
+void runOnTeam(const Execution& execution, Index count, const Body& body) {
+    (execution.schedule == Schedule::Static ? runStatic : runDynamic)(execution.threads, count,
+                                                                      body);
+}
+
+void runGoverned(const Execution& execution, Index count, const Body& body) {
+    // A loop is known by its body's type and its rough length.
+    thread_local std::map<std::pair<const std::type_info*, int>, ThreadGovernor> governors;
+    const std::pair loop{&body.target_type(), std::ilogb(count)};
+    const auto items = static_cast<double>(count);
+    const Stopwatch spent;
+    if (const auto known = governors.find(loop); known != governors.end()) {
+        ThreadGovernor& governor = known->second;
+        governor.wantsTeam() ? runOnTeam(execution, count, body) : runAlone(0, count, body);
+        return governor.note(spent.seconds(), items);
+    }
+    body(0, 0);
+    if (governors.try_emplace(loop, spent.seconds(), items).first->second.wantsTeam()) {
+        runOnTeam(execution, count - 1, [&](Index item, int thread) { body(item + 1, thread); });
+    } else {
+        runAlone(1, count, body);
+    }
+}
+
 } // namespace
 
 void parallelFor(const Execution& execution, Index count, const Body& body) {
     if (execution.threads <= 1 || count <= 1) {
-        for (Index item = 0; item < count; ++item) {
-            body(item, 0);
-        }
-    } else if (execution.schedule == Schedule::Static) {
-        runStatic(execution.threads, count, body);
+        runAlone(0, count, body);
     } else {
-        runDynamic(execution.threads, count, body);
+        (execution.automatic ? runGoverned : runOnTeam)(execution, count, body);
     }
 }
 

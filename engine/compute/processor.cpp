@@ -1,5 +1,6 @@
 #include "compute/processor.h"
 
+#include "compute/control_groups.h"
 #include "core/errors.h"
 #include "core/files.h"
 #include "core/text.h"
@@ -23,8 +24,20 @@ std::string processorName() {
     return "unknown processor";
 }
 
+namespace {
+
+/// Threads beyond a quota would use it up, and then all be stopped until the next period.
+int coresInQuota() {
+    static const int kCores = static_cast<int>(
+        std::clamp<double>(controlGroupQuota().value_or(kThreadLimit), 1, kThreadLimit));
+    return kCores;
+}
+
+} // namespace
+
 int coreCount() {
-    return std::min(omp_get_max_threads(), kThreadLimit);
+    return std::min(omp_get_max_threads(),
+                    environmentValue("OMP_NUM_THREADS") ? kThreadLimit : coresInQuota());
 }
 
 int usableCoreCount() {
@@ -34,7 +47,7 @@ int usableCoreCount() {
 void shareCoresAmong(int processes) {
     const bool bound = usableCoreCount() < static_cast<int>(std::thread::hardware_concurrency());
     if (!bound && !environmentValue("OMP_NUM_THREADS")) {
-        omp_set_num_threads(std::max(1, usableCoreCount() / processes));
+        omp_set_num_threads(std::max(1, std::min(usableCoreCount(), coresInQuota()) / processes));
     }
 }
 

@@ -7,7 +7,7 @@
 namespace tessera {
 
 std::string processorName();
-/// The cores this process may use, or what OMP_NUM_THREADS asks for.
+/// The cores that this process is bound to and has the quota for, or what OMP_NUM_THREADS asks for.
 int coreCount();
 /// Those that this process is bound to.
 int usableCoreCount();

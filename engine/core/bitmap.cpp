@@ -150,6 +150,21 @@ Bitmap Bitmap::limitedTo(State highest) const {
     return result;
 }
 
+Bitmap Bitmap::mapped(std::span<const State> table) const {
+    Bitmap result(region_, planesFor(std::max(1, int{std::ranges::max(table)}) + 1));
+    const int states = std::min(static_cast<int>(table.size()), 1 << planes_);
+    result.update(region_, [&](CellWord, Index index, Index y, int plane) {
+        CellWord bits = 0;
+        for (int state = cellsOtherThan(index, y) == 0 ? states : 1; state < states; ++state) {
+            bits |= (table[state] >> plane & 1) != 0
+                        ? ~cellsOtherThan(index, y, static_cast<State>(state))
+                        : 0;
+        }
+        return bits;
+    });
+    return result;
+}
+
 std::vector<Region> piecesOf(const Region& region) {
     constexpr Index kPieceCells = kPieceWords * kWordCells;
     std::vector<Region> pieces;

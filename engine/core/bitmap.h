@@ -76,6 +76,8 @@ public:
     Bitmap moved(Point offset) const;
     /// With every higher state lowered to this one.
     Bitmap limitedTo(State highest) const;
+    /// With each state replaced by its entry. The table must cover them all, and keep 0.
+    Bitmap mapped(std::span<const State> table) const;
 
 private:
     /// `invert` is all ones to look for cells in the state.

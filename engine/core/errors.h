@@ -48,4 +48,9 @@ public:
     using Error::Error;
 };
 
+/// In words for the user.
+inline std::string causeOf(const std::exception& error) {
+    return dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? "out of memory" : error.what();
+}
+
 } // namespace tessera

@@ -5,6 +5,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 
 #include <cerrno>
@@ -75,6 +76,19 @@ void AtomicFile::fail(int error) const {
     throw Error(fmt::format("cannot write {}: {}", target_.string(), systemMessage(error)));
 }
 
+FileLock::FileLock(const fs::path& target)
+    : path_(target.parent_path() / ('.' + target.filename().string() + ".lock")),
+      file_(::open(path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, DEFFILEMODE)) {
+    if (file_.valid() && ::flock(file_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        throw Error(fmt::format("cannot write {}: another run is using it", target.string()));
+    }
+}
+
+FileLock::~FileLock() {
+    std::error_code leftBehind;
+    fs::remove(path_, leftBehind);
+}
+
 TemporaryFolder::TemporaryFolder() {
     std::string name = environmentValue("TMPDIR").value_or("/tmp") + "/tessera-XXXXXX";
     if (::mkdtemp(name.data()) == nullptr) {
@@ -86,6 +100,13 @@ TemporaryFolder::TemporaryFolder() {
 TemporaryFolder::~TemporaryFolder() {
     std::error_code leftBehind;
     fs::remove_all(path_, leftBehind);
+}
+
+bool isSameFile(const fs::path& one, const fs::path& other) {
+    std::error_code unknown;
+    const fs::path plain = fs::weakly_canonical(fs::absolute(one, unknown), unknown);
+    return fs::equivalent(one, other, unknown) ||
+           (!plain.empty() && plain == fs::weakly_canonical(fs::absolute(other, unknown), unknown));
 }
 
 bool hasExtension(const std::filesystem::path& path, std::string_view extension) {

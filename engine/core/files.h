@@ -33,6 +33,20 @@ private:
     FileDescriptor file_;
 };
 
+/// Keeps a second process from taking up a file that this one replaces again and again.
+class FileLock {
+public:
+    /// Throws Error if another holds it. A file system that has no locks lets everyone through.
+    explicit FileLock(const std::filesystem::path& target);
+    FileLock(const FileLock&) = delete;
+    FileLock& operator=(const FileLock&) = delete;
+    ~FileLock();
+
+private:
+    std::filesystem::path path_;
+    FileDescriptor file_;
+};
+
 /// A private folder that is removed with everything in it.
 class TemporaryFolder {
 public:
@@ -47,6 +61,8 @@ private:
     std::filesystem::path path_;
 };
 
+/// Whether two paths lead to one file, which need not exist yet.
+bool isSameFile(const std::filesystem::path& one, const std::filesystem::path& other);
 /// In any letter case. The extension has its dot, and small letters.
 bool hasExtension(const std::filesystem::path& path, std::string_view extension);
 

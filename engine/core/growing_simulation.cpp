@@ -152,8 +152,8 @@ private:
             obstacle = error.what();
         }
         if (safeSteps() == 0) {
-            throw InputError(fmt::format("the pattern cannot grow past generation {}: {}",
-                                         formatCount(generation()), obstacle));
+            throw MemoryError(fmt::format("the pattern cannot grow past generation {}: {}",
+                                          formatCount(generation()), obstacle));
         }
     }
 

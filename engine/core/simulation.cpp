@@ -5,7 +5,9 @@
 
 #include <fmt/format.h>
 
+#include <cstdlib>
 #include <limits>
+#include <utility>
 
 namespace tessera {
 namespace {
@@ -59,6 +61,20 @@ Advance Simulation::advance(Index steps, const Interrupt& interrupt) {
         generation_ += made;
     }
     return {done, Stop::Finished};
+}
+
+void Simulation::continueCosts(const Simulation& before) {
+    const double compile = timings_.compile;
+    timings_ = before.timings_;
+    timings_.compile += compile;
+    work_ = before.work_;
+}
+
+Interrupt betweenPasses(const Simulation& simulation, Interrupt wanted) {
+    // The first call after the generation has changed is such a moment.
+    return [&simulation, wanted = std::move(wanted), seen = simulation.generation()]() mutable {
+        return std::exchange(seen, simulation.generation()) != simulation.generation() && wanted();
+    };
 }
 
 void copyState(const Simulation& from, Simulation& to) {

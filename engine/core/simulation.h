@@ -29,6 +29,7 @@ struct Work {
     double updates = 0;
     double skipped = 0;
 
+    double computed() const { return updates - skipped; }
     double skippedShare() const { return updates > 0 ? skipped / updates : 0; }
     Work operator+(const Work& other) const {
         return {updates + other.updates, skipped + other.skipped};
@@ -119,6 +120,8 @@ public:
     void setGeneration(Index generation) { generation_ = generation; }
     const Timings& timings() const { return timings_; }
     const Work& work() const { return work_; }
+    /// For one that takes over a run: its timings and work then cover the whole of that.
+    void continueCosts(const Simulation& before);
     /// With every default resolved.
     const Execution& execution() const { return execution_; }
 
@@ -162,6 +165,9 @@ private:
     Timings timings_;
     Work work_;
 };
+
+/// An interrupt that asks `wanted` only between two passes, where stopping wastes no work.
+Interrupt betweenPasses(const Simulation& simulation, Interrupt wanted);
 
 /// Copies the state between two simulations of one model, a chunk at a time.
 void copyState(const Simulation& from, Simulation& to);

@@ -8,6 +8,11 @@
 namespace tessera {
 
 void checkCuda(cudaError_t result, std::string_view action) {
+    if (result == cudaErrorMemoryAllocation) {
+        // The device is still sound, and the error must not be blamed on a later call.
+        static_cast<void>(cudaGetLastError());
+        throw MemoryError(fmt::format("CUDA failed to {}: {}", action, cudaGetErrorString(result)));
+    }
     if (result != cudaSuccess) {
         throw DeviceError(fmt::format("CUDA failed to {}: {}", action, cudaGetErrorString(result)));
     }

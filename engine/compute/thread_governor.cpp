@@ -1,0 +1,52 @@
+#include "compute/thread_governor.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace tessera {
+namespace {
+
+/// In seconds. A shorter loop starts alone.
+constexpr double kWorthATeam = 100e-6;
+/// A smaller loss may be chance.
+constexpr double kTolerance = 150e-6;
+constexpr double kLongestWaking = 1e-3;
+/// How far back the runs count. It spans several of the scheduler's turns.
+constexpr double kMemory = 0.06;
+/// The slower way is tried again after this many times what a trial loses.
+constexpr double kPatience = 40;
+/// Nor does a way that seems to have become slower end before this many times that.
+constexpr double kLeastStay = 10;
+
+} // namespace
+
+ThreadGovernor::ThreadGovernor(double itemSeconds, double items)
+    : team_(itemSeconds * items > kWorthATeam), costs_{itemSeconds, itemSeconds * 2} {}
+
+void ThreadGovernor::note(double seconds, double items) {
+    const double other = costs_.at(team_ ? 0 : 1);
+    if (std::exchange(age_, age_ + seconds) == 0 && team_) {
+        waking_ = std::clamp(seconds - other * items / 2, 0.0, kLongestWaking);
+        seconds -= waking_;
+    }
+    const double kept = std::min(1.0, kMemory / std::max(seconds_, kMemory));
+    seconds_ = seconds_ * kept + seconds;
+    items_ = items_ * kept + items;
+    const double cost = costs_.at(team_ ? 1 : 0) = seconds_ / items_;
+
+    const double loss = seconds_ - other * items_;
+    const double trialLoss = std::max({lastLoss_, (other - cost) * items, kTolerance});
+    if (loss > kTolerance && age_ > kLeastStay * lastLoss_) {
+        change(loss + waking_);
+    } else if (loss <= 0 && age_ > kPatience * trialLoss) {
+        change(0);
+    }
+}
+
+void ThreadGovernor::change(double loss) {
+    team_ = !team_;
+    lastLoss_ = loss;
+    seconds_ = items_ = age_ = waking_ = 0;
+}
+
+} // namespace tessera
