@@ -1,5 +1,6 @@
 #include "automata/logic/circuit_search.h"
 #include "automata/logic/rule_program.h"
+#include "automata/rules/state_conversion.h"
 #include "core/files.h"
 #include "support/models.h"
 
@@ -14,6 +15,30 @@ class RuleTest : public QObject {
         "@NAMES\n2 Old\n@COLORS\n1 10 20 30\n";
 
 private slots:
+    void statesAreConvertedByWhatTheyMean() {
+        const auto converted = [](const char* from, const char* to) {
+            const auto rule = parseRule(from);
+            Bitmap cells({0, 0, rule->stateCount(), 1});
+            for (int state = 0; state < rule->stateCount(); ++state) {
+                cells.set({state, 0}, static_cast<State>(state));
+            }
+            cells = StateConversion(rule.get(), *parseRule(to))(cells);
+            std::string states;
+            for (int state = 0; state < rule->stateCount(); ++state) {
+                states += std::to_string(cells.get({state, 0}));
+            }
+            return states;
+        };
+        QCOMPARE(converted("LifeHistory", "Life"), "0101010");
+        QCOMPARE(converted("LifeHistory", "345/2/9"), "0101010");
+        QCOMPARE(converted("LifeHistory", "B2/S34HHistory"), "0123456");
+        QCOMPARE(converted("345/2/5", "LifeHistory"), "01000");
+        QCOMPARE(converted("345/2/5", "/2/3"), "01200");
+        QCOMPARE(converted("R2,C3,S3,B3", "Life"), "010");
+        QCOMPARE(converted("WireWorld", "Life"), "0111");
+        QCOMPARE(converted("WireWorld", "LifeHistory"), "0111");
+    }
+
     void spellings_data() {
         QTest::addColumn<QStringList>("texts");
         const auto row = [](const QStringList& texts) {

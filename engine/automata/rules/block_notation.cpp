@@ -234,6 +234,7 @@ std::optional<Rule> HistoryRule::parse(std::string_view text) {
                {"Marked, dead", Colour{255, 0, 0}},
                {"Alive from the start", Colour{255, 255, 0}},
                {"Wall", Colour{96, 96, 96}}}};
+    rule.meaning = StateMeaning::History;
     if (stated->neighbours != kMooreCells) {
         rule.dynamics = historyTree(history, stated->neighbours);
     }

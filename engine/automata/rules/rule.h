@@ -12,6 +12,16 @@ namespace tessera {
 /// The table of families: see family.h. Their notations are tried in this order.
 using Dynamics = std::variant<HistoryRule, RangeRule, TwoStateRule, GenerationsRule, TreeRule>;
 
+/// Which of a rule's states count as live cells.
+enum class StateMeaning {
+    /// State 1. Any higher ones are dying.
+    Fading,
+    /// The odd ones.
+    History,
+    /// Only its rule file knows.
+    Own
+};
+
 /// Conway's Life by default.
 struct Rule {
     /// In its canonical spelling, which Golly reads.
@@ -21,6 +31,7 @@ struct Rule {
     std::vector<StateStyle> states{{"Dead"}, {"Alive"}};
     /// The text of its rule file, if the name alone may not find that elsewhere.
     std::string definition;
+    StateMeaning meaning = StateMeaning::Fading;
 
     int stateCount() const { return static_cast<int>(states.size()); }
     Index radius() const;

@@ -157,7 +157,8 @@ Rule RuleFile::read(const std::string& name) const {
     std::vector<StateStyle> states(tree.states);
     nameRuleStates(*this, states);
     colour(states);
-    return {name, std::move(tree), std::move(states), ruleDefinitionOf(*this, name)};
+    return {name, std::move(tree), std::move(states), ruleDefinitionOf(*this, name),
+            StateMeaning::Own};
 }
 
 bool RuleFile::colour(std::vector<StateStyle>& states) const {
