@@ -32,6 +32,8 @@ public:
     /// It keeps the size, edges and parameters of the moment, except where the edit changes them.
     /// Throws InputError, and SourceError where it can say where.
     virtual std::shared_ptr<const FieldModel> edited(const std::string& text) const = 0;
+    /// Its text, with the values that its parameters have now.
+    virtual std::string textWithSettings() const = 0;
     /// The code that is generated for a backend.
     virtual std::string kernelText(Backend backend) const = 0;
 

@@ -126,8 +126,26 @@ private:
         return faces > 1;
     }
 
-    /// The mean of the values along a ray, each weighted by how much of it is seen. Zero is clear,
-    /// or else the end of the range that is nearest to it.
+    /// The value that is seen through. That is the background if the corners agree on one, as round
+    /// a drop in a phase field. Otherwise it is zero, or the end of the range that is nearest to
+    /// it.
+    TESSERA_ANYWHERE float clearShare(const CellArray& cells) const {
+        constexpr float kAlike = 0.02F;
+        float least = 1;
+        float most = 0;
+        for (int number = 0; number < 8; ++number) {
+            Triple cell{};
+            for (int axis = 0; axis < kAxes; ++axis) {
+                cell[axis] = (number >> axis & 1) * (cells.size[axis] - 1);
+            }
+            const float share = shareOfRange(cells.value(cell));
+            least = std::min(least, share);
+            most = std::max(most, share);
+        }
+        return most - least < kAlike ? (least + most) / 2 : shareOfRange(0);
+    }
+
+    /// The mean of the values along a ray, each weighted by how much of it is seen.
     TESSERA_ANYWHERE std::uint8_t alongRay(const CellArray& cells, float column, float row) const {
         Vector start{};
         float entry = -std::numeric_limits<float>::max();
@@ -146,7 +164,7 @@ private:
             return kOutlineSample;
         }
 
-        const float clear = shareOfRange(0);
+        const float clear = clearShare(cells);
         const float furthest = std::max(clear, 1 - clear);
         const auto longest =
             static_cast<float>(std::max(cells.size[0], std::max(cells.size[1], cells.size[2])));
