@@ -1,5 +1,8 @@
 #include "programs.h"
 
+#include "core/files.h"
+#include "runner/array_snapshot.h"
+
 #include <cmath>
 #include <numbers>
 
@@ -162,12 +165,12 @@ private slots:
              std::initializer_list<std::pair<const char*, const char*>>{
                  {"1 / (i - 3)", "2:3: this is zero"},
                  {"1 / (i - 3.0)", "2:3: this divides by zero"},
-                 {"mod(1.5, i - 3.0)", "2:1: this divides by zero"},
-                 {"sqrt(2 - i)", "2:1: this takes the square root"},
-                 {"log10(3 - i)", "2:1: this takes the logarithm"},
+                 {"mod(1.5, i - 3.0)", "2:10: this divides by zero"},
+                 {"sqrt(2 - i)", "2:6: this takes the square root"},
+                 {"log10(3 - i)", "2:7: this takes the logarithm"},
                  {"(2 - i) ^ 0.5", "2:9: this power is undefined"},
                  {"(3 - i) ^ (-1)", "2:9: this power is undefined"},
-                 {"integer(1e7 ^ i)", "2:1: this converts NaN, or a number past 64 bits"},
+                 {"integer(1e7 ^ i)", "2:9: this converts NaN, or a number past 64 bits"},
                  {"4000000000 * 4000000000", "2:12: these constants pass the 64 bits"}}) {
             const auto sumOver = [&, term = formula](const char* range, const char* guard) {
                 return runText(std::string("function f output Real s = sum(") + guard + '\n' +
@@ -255,10 +258,12 @@ private slots:
     }
 
     void aReplayThatNeverEndsIsCancelled() {
-        Scenario saved = scenarioOfSize(
+        const Scenario start = scenarioOfSize(
             {"t.mo", "function f output Real x; algorithm while true loop end while; end f;"}, {});
-        saved.generation = 1;
-        saved.replays = true;
+        const TemporaryFolder folder;
+        saveArraySnapshot(folder.path() / "a.tessera", *start.model->arrays(),
+                          *start.start(execution_), 1);
+        const Scenario saved = readArraySnapshot(folder.path() / "a.tessera", {}).value();
         const std::unique_ptr<Simulation> run = saved.model->instantiate(execution_);
         TESSERA_CONTAINS(errorOf<Error>([&] { saved.applyTo(*run, [] { return true; }); }),
                          "cancelled");

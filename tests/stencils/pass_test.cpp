@@ -118,6 +118,21 @@ private slots:
         }
     }
 
+    void aFaultWithinAPassIsNamedExactly() {
+        const SourceText source("a", "grid 128, 64 field a: i32 field b: i32 step { a = a[1, 0] + 1"
+                                     " if x == 69 and y == 7 { b = div(9, a - 43) } }");
+        const auto failureOn = [&](const Execution& execution, const stencil::PassPlan& plan) {
+            return errorOf<BlowUpError>(
+                [&] { started(source, execution, {}, {}, {plan})->advance(200); });
+        };
+        const QString onTiles = failureOn(kThreads, {6, {40, 30, 1}});
+        TESSERA_CONTAINS(onTiles, "a:1:91");
+        TESSERA_CONTAINS(onTiles, "step 44");
+        if (gpu().available()) {
+            QCOMPARE(failureOn({Backend::Cuda}, {6, {128, 1}, 4, 1, 2}), onTiles);
+        }
+    }
+
     void theReachOfStaggeredDifferencesIsTheirSum() {
         const stencil::Program seismic = stencil::lower(*stencil::findModel("seismic"));
         QCOMPARE(reachOf(seismic, seismic.stepStages(), 3), (Triple{3, 3, 3}));
