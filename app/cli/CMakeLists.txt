@@ -1,7 +1,8 @@
 find_package(nlohmann_json REQUIRED)
 
 # The subcommand that tessera-worker shares.
-add_library(tessera_run STATIC run.cpp run_output.cpp run_report.cpp terminal.cpp)
+add_library(tessera_run STATIC output_options.cpp run.cpp run_output.cpp run_report.cpp
+    safety_net.cpp terminal.cpp)
 target_link_libraries(tessera_run PUBLIC tessera_options nlohmann_json::nlohmann_json)
 
 add_executable(tessera-cli bench.cpp convert.cpp info.cpp list.cpp main.cpp)

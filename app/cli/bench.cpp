@@ -21,6 +21,7 @@ struct BenchOptions {
     std::vector<Scaling> scalings;
     Execution tuning;
     BenchmarkSettings settings;
+    Backend baseline = Backend::Serial;
     /// The experiment of Millán et al. (2013).
     bool classic = false;
     /// The MPAR benchmarks of Gebremedhin et al. (2012).
@@ -49,7 +50,8 @@ template <class Value> nlohmann::ordered_json orNull(const std::optional<Value>&
     return value ? nlohmann::ordered_json(*value) : nullptr;
 }
 
-nlohmann::ordered_json trialJson(const Trial& trial, const std::vector<Trial>& trials) {
+nlohmann::ordered_json trialJson(const Trial& trial, Backend baseline,
+                                 const std::vector<Trial>& trials) {
     nlohmann::ordered_json object{{"backend", nameOf(trial.execution.backend)},
                                   {"threads", trial.execution.threads},
                                   {"schedule", nameOf(trial.execution.schedule)},
@@ -74,10 +76,12 @@ nlohmann::ordered_json trialJson(const Trial& trial, const std::vector<Trial>& t
            {"halo", trial.haloSeconds},
            {"transfer", trial.transferSeconds}}},
          {"spread", trial.spread},
-         {"cell_updates_per_second", trial.rate()},
+         {"computed_cell_updates_per_second", trial.computedRate()},
+         {"cell_updates_per_second", trial.totalRate()},
          {"skipped_share", trial.work.skippedShare()},
-         {"speedup_over_reference", orNull(speedUp(trial, Backend::Reference, trials))},
-         {"speedup_over_serial", orNull(speedUp(trial, Backend::Serial, trials))},
+         {"speedup", orNull(factorOf(speedUp(trial, baseline, trials)))},
+         {"speedup_over_reference", orNull(factorOf(speedUp(trial, Backend::Reference, trials)))},
+         {"speedup_over_serial", orNull(factorOf(speedUp(trial, Backend::Serial, trials)))},
          {"checksum",
           trial.checksum ? nlohmann::ordered_json(formatChecksum(*trial.checksum)) : nullptr},
          {"check", nameOf(trial.check)}});
@@ -87,22 +91,24 @@ nlohmann::ordered_json trialJson(const Trial& trial, const std::vector<Trial>& t
 void printTrials(const BenchOptions& options, const std::vector<Trial>& trials,
                  const std::vector<ScalingStudy>& studies, bool agree) {
     if (options.csv) {
-        printResult(benchmarkCsv(trials, studies));
+        printResult(benchmarkCsv(trials, options.baseline, studies));
         return;
     }
     if (!options.json) {
-        printResult(benchmarkTable(trials));
+        printResult(benchmarkTable(trials, options.baseline));
         std::ranges::for_each(studies, printResult, scalingTable);
         return;
     }
-    nlohmann::ordered_json report{{"agree", agree}, {"results", nlohmann::ordered_json::array()}};
+    nlohmann::ordered_json report{{"agree", agree},
+                                  {"baseline", nameOf(options.baseline)},
+                                  {"results", nlohmann::ordered_json::array()}};
     for (const Trial& trial : trials) {
-        report["results"].push_back(trialJson(trial, trials));
+        report["results"].push_back(trialJson(trial, options.baseline, trials));
     }
     for (const ScalingStudy& study : studies) {
         auto& results = report["scaling"][std::string(nameOf(study.kind))];
         for (const Trial& trial : study.trials) {
-            results.push_back(trialJson(trial, trials));
+            results.push_back(trialJson(trial, options.baseline, trials));
             results.back()["efficiency"] = orNull(study.efficiency(trial));
         }
     }
@@ -296,6 +302,10 @@ void addBenchCommand(Command program) {
                  [&](const std::string& text) {
                      options.backends.push_back(parseChoice("backend", text, kBackends));
                  });
+    command.option("--baseline", "NAME", "The backend that speed-ups are over (default serial)",
+                   [&](const std::string& text) {
+                       options.baseline = parseChoice("backend", text, kBackends);
+                   });
     command.list("--threads", "N,...", "Thread counts for openmp", [&](const std::string& text) {
         options.counts.threads.push_back(static_cast<int>(parseCount(text, 1, kThreadLimit)));
     });

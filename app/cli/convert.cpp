@@ -1,3 +1,4 @@
+#include "automata/rules/state_conversion.h"
 #include "cli/subcommands.h"
 #include "cli/terminal.h"
 #include "core/errors.h"
@@ -41,11 +42,13 @@ void convert(const ConvertOptions& options) {
     std::ranges::for_each(pattern.warnings, printWarning);
     if (options.rule) {
         const auto [rule, grid] = parseRuleOnGrid(*options.rule, {.allowPath = true});
-        pattern.rule = rule;
+        const StateConversion converted(std::exchange(pattern.rule, rule).get(), *rule);
         pattern.grid = grid ? grid : pattern.grid;
-        if (pattern.cells.highestState() >= rule->stateCount()) {
+        if (converted.clamps(pattern.cells.highestState())) {
             throw InputError("--rule: " + rule->name + " lacks some of the pattern's states");
         }
+        pattern.cells = converted(std::move(pattern.cells));
+        pattern.cells = pattern.cells.cropped(pattern.cells.liveBounds());
         if (grid && !grid->bounds().contains(pattern.cells.region())) {
             throw InputError("--rule: some of the pattern lies outside that grid");
         }

@@ -1,3 +1,4 @@
+#include "backends/auto_choice.h"
 #include "backends/backends.h"
 #include "cli/run_output.h"
 #include "cli/run_report.h"
@@ -5,6 +6,8 @@
 #include "cli/terminal.h"
 #include "core/errors.h"
 #include "core/text.h"
+
+#include <fmt/format.h>
 
 namespace tessera {
 namespace {
@@ -16,96 +19,185 @@ struct RunOptions {
     ExecutionOptions execution;
     OutputOptions output;
     std::optional<Index> steps;
+    std::optional<Index> until;
     bool json = false;
 };
 
-/// Along an endless side, as far as Life's fastest spaceships would get, within reason.
-Region defaultShot(const Grid& grid, Index steps) {
-    return grid.extent.grown(std::min<Index>(steps / 2 + 8, 4096)).intersected(grid.bounds());
+/// Nothing for a model that runs to its own end.
+std::optional<Index> stepsAskedFor(const RunOptions& options, const Scenario& scenario) {
+    if (options.steps && options.until) {
+        throw InputError("choose either --steps or --until");
+    }
+    if (options.until && options.until < scenario.generation) {
+        throw InputError("--until: the file is already at generation " +
+                         formatCount(scenario.generation));
+    }
+    if (options.steps > std::numeric_limits<Index>::max() - scenario.generation) {
+        throw InputError("--steps: the generation would pass its limit of 2^63 - 1");
+    }
+    if (options.until) {
+        return *options.until - scenario.generation;
+    }
+    return options.steps || !scenario.model->hasGrid() ? options.steps : kUsualSteps;
 }
 
-/// Makes the steps, or as many as come before a signal or the model's own stop.
-void evolve(Simulation& simulation, Index steps, RunOutput& output, RunCosts& costs) {
-    const Index first = simulation.generation();
-    ProgressBar bar;
-    const Interrupt interrupt = [&] {
-        bar.show(shareOf(simulation.generation() - first, steps));
-        return stopRequested();
-    };
-    const auto write = [&] {
-        const ScopedTimer timer(costs.output);
-        output.reached(simulation, costs.steps);
-    };
-    write();
-    while (costs.steps < steps && !interrupt()) {
-        const Index batch = std::min(steps - costs.steps, output.stepsToNext(costs.steps));
-        const Advance made = simulation.advance(batch, interrupt);
-        costs.steps += made.steps;
-        if (made.stop == Stop::Finished) {
-            write();
-        } else if (made.stop == Stop::ByModel) {
-            return;
+struct Interruption : Error {
+    explicit Interruption(Index reached)
+        : Error("interrupted at generation " + formatCount(reached)), generation(reached) {}
+
+    Index generation;
+};
+
+/// A simulation on its way through its steps.
+class Run {
+public:
+    Run(RunHost& host, const RunOptions& options, const Scenario& scenario)
+        : asked_(stepsAskedFor(options, scenario)),
+          steps_(asked_.value_or(std::numeric_limits<Index>::max() - scenario.generation)),
+          simulation_(host.instantiate(*scenario.model, options.execution, asked_)),
+          net_(host, {options.output.checkpoint, !options.output.every, nameOf(options.model)},
+               scenario),
+          output_(net_, options.output, scenario, asked_), promoter_(scenario.model) {}
+
+    Simulation& simulation() { return *simulation_; }
+    SafetyNet& net() { return net_; }
+
+    /// Makes the steps, or as many as come before the model's own stop, and writes the outputs.
+    void complete(RunCosts& costs) {
+        const auto write = [&](const std::function<void()>& action) {
+            const ScopedTimer timer(costs.output);
+            action();
+        };
+        write([&] { output_.reached(*simulation_, 0); });
+        for (Stop stop = Stop::Finished; costs.steps < steps_ && stop != Stop::ByModel;) {
+            if (stopRequested()) {
+                throw Interruption(simulation_->generation());
+            }
+            promoter_.consider(simulation_, steps_ - costs.steps);
+            const Advance made = advance(costs.steps);
+            costs.steps += made.steps;
+            stop = made.stop;
+            write([&] {
+                if (made.steps > 0 && stop == Stop::Finished) {
+                    output_.reached(*simulation_, costs.steps);
+                }
+                if (!stopRequested()) {
+                    net_.tend(*simulation_);
+                }
+            });
+        }
+        bar_.clear();
+        write([&] { output_.finish(*simulation_, costs.steps); });
+    }
+
+private:
+    static std::string nameOf(const ModelOptions& options) {
+        return options.source ? std::filesystem::path(*options.source).stem().string() : "soup";
+    }
+
+    /// Up to the next output, or until something else is due.
+    Advance advance(Index done) try {
+        Simulation& simulation = *simulation_;
+        const Interrupt isDue =
+            betweenPasses(simulation, [&] { return net_.isDue() || promoter_.isDue(simulation); });
+        const Advance made =
+            simulation.advance(std::min(steps_ - done, output_.stepsToNext(done)),
+                               [&, start = simulation.generation() - done] {
+                                   bar_.show(shareOf(simulation.generation() - start, steps_));
+                                   return stopRequested() || isDue();
+                               });
+        noteIfSpoilt(false);
+        return made;
+    } catch (const BlowUpError& error) {
+        if (error.step) {
+            net_.noteSpoilt(*error.step - 1);
+        }
+        throw;
+    } catch (const InputError&) {
+        noteIfSpoilt(false);
+        throw;
+    } catch (...) {
+        noteIfSpoilt(true);
+        throw;
+    }
+
+    void noteIfSpoilt(bool failed) {
+        if (failed || simulation_->isMidStep()) {
+            net_.noteSpoilt(simulation_->generation());
         }
     }
+
+    std::optional<Index> asked_;
+    Index steps_;
+    std::unique_ptr<Simulation> simulation_;
+    SafetyNet net_;
+    RunOutput output_;
+    Promoter promoter_;
+    ProgressBar bar_;
+};
+
+std::string withSequel(const std::exception& error, const SafetyNet::Salvage& salvage) {
+    std::string message = causeOf(error);
+    const auto* interruption = dynamic_cast<const Interruption*>(&error);
+    if (interruption != nullptr && !salvage.path.empty() &&
+        interruption->generation == salvage.generation) {
+        return message + ", which is saved in " + salvage.path.string();
+    }
+    // A message that points into a text ends in the lines that it shows.
+    const char* gap = message.find('\n') == std::string::npos ? ". " : "\n";
+    if (!salvage.problem.empty()) {
+        message += fmt::format("{}The last state is lost: {}", gap, salvage.problem);
+    }
+    if (!salvage.path.empty()) {
+        message += fmt::format("{}{} state is saved in {}, at generation {}", gap,
+                               salvage.problem.empty() ? "The last" : "An earlier",
+                               salvage.path.string(), formatCount(salvage.generation));
+    }
+    return message;
 }
 
-void run(RunHost& host, RunOptions options) {
+void run(RunHost& host, const RunOptions& options) {
     const Stopwatch total;
     RunCosts costs;
+    options.output.requireApartFrom(options.model);
     Scenario scenario = host.load(options.model);
     costs.fill = total.seconds();
     std::for_each(scenario.warnings.begin(), scenario.warnings.end(), printWarning);
-    const Index mostSteps = std::numeric_limits<Index>::max() - scenario.generation;
-    const Index steps = options.steps.value_or(scenario.model->hasGrid() ? kUsualSteps : mostSteps);
-    if (steps > mostSteps) {
-        throw InputError("--steps: the generation would pass its limit of 2^63 - 1");
-    }
-
-    const Model& model = *scenario.model;
-    const std::unique_ptr<Simulation> simulation = host.instantiate(model, options.execution);
-    if (Region& shown = options.output.recording.shot.region; shown.empty() && model.hasStates()) {
-        shown = defaultShot(model.grid(), steps);
-    }
-    RunOutput output(host, options.output, scenario);
+    Run run(host, options, scenario);
     {
         const ScopedTimer timer(costs.fill);
-        scenario.applyTo(*simulation);
+        scenario.applyTo(run.simulation());
         // A pattern can be as large as the grid.
         scenario = {.model = scenario.model};
     }
 
     catchStopSignals();
     try {
-        evolve(*simulation, steps, output, costs);
+        run.complete(costs);
+        costs.total = total.seconds();
+        costs.team = host.report();
+        (options.json ? printRunJson : printRunText)(subjectOf(*scenario.model, run.simulation()),
+                                                     run.simulation(), costs);
     } catch (const InputError& error) {
-        // A state that has outgrown memory is still whole.
-        const auto kept = output.keep(*simulation);
-        throw InputError(error.what() +
-                         (kept ? ". The last state is saved in " + kept->string() : ""));
+        throw InputError(withSequel(error, run.net().salvage(run.simulation())));
+    } catch (const DeviceError& error) {
+        throw Error(withSequel(error, run.net().salvageWithoutDevice()));
+    } catch (const std::exception& error) {
+        throw Error(withSequel(error, run.net().salvage(run.simulation())));
     }
-    if (costs.steps < steps && !simulation->hasStopped()) {
-        const auto kept = output.keep(*simulation);
-        throw Error("interrupted at generation " + formatCount(simulation->generation()) +
-                    (kept ? ", which is saved in " + kept->string() : ""));
-    }
-    {
-        const ScopedTimer timer(costs.output);
-        output.finish(*simulation, costs.steps);
-    }
-    costs.total = total.seconds();
-    costs.team = host.report();
-    (options.json ? printRunJson : printRunText)(subjectOf(model, *simulation), *simulation, costs);
 }
 
 } // namespace
 
 std::unique_ptr<Simulation> RunHost::instantiate(const Model& model,
-                                                 const ExecutionOptions& options) {
+                                                 const ExecutionOptions& options,
+                                                 std::optional<Index> steps) {
     if (options.backend) {
         return instantiateOn(model, options.execution());
     }
     std::vector<std::string> notices;
-    auto simulation = instantiateOrFallBack(model, options.execution(), notices);
+    auto simulation =
+        instantiateOrFallBack(model, automaticStart(model, options.settings, steps), notices);
     std::for_each(notices.begin(), notices.end(), printWarning);
     return simulation;
 }
@@ -120,7 +212,9 @@ void addRunCommand(RunHost& host, Command program) {
     command.option(
         "--steps", "N",
         "Generations to advance (default 100, or until a membrane system or a program ends)",
-        [&](const std::string& text) { options.steps = parseCount(text, 0); });
+        [&](const std::string& text) { options.steps = parseSteps(text); });
+    command.option("--until", "GENERATION", "The generation to stop at, instead of --steps",
+                   [&](const std::string& text) { options.until = parseSteps(text); });
     command.executionOptions(options.execution);
     command.noSkipFlag(options.execution.settings);
     host.declare(command, options.execution.settings);

@@ -34,8 +34,8 @@ public:
         command.sharingOptions(execution);
     }
     virtual Scenario load(const ModelOptions& options) { return loadScenario(options); }
-    virtual std::unique_ptr<Simulation> instantiate(const Model& model,
-                                                    const ExecutionOptions& options);
+    virtual std::unique_ptr<Simulation>
+    instantiate(const Model& model, const ExecutionOptions& options, std::optional<Index> steps);
     virtual void save(const std::filesystem::path& path, const PatternSource& source) {
         savePattern(path, source);
     }

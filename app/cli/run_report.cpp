@@ -1,22 +1,22 @@
 #include "cli/run_report.h"
 
+#include "arrays/array_simulation.h"
 #include "backends/backends.h"
 #include "cli/terminal.h"
 #include "core/grid_simulation.h"
 #include "core/text.h"
 #include "fields/field_simulation.h"
+#include "runner/benchmark_report.h"
 
-#include "arrays/array_simulation.h"
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace tessera {
 namespace {
 
-/// Skipped cells count.
-double updateRate(const Simulation& simulation) {
+double rateOf(double updates, const Simulation& simulation) {
     const double seconds = simulation.timings().stepping();
-    return seconds > 0 ? simulation.work().updates / seconds : 0;
+    return seconds > 0 ? updates / seconds : 0;
 }
 
 std::string partsText(const Simulation& simulation, const RunSubject& subject) {
@@ -119,7 +119,8 @@ void printRunJson(const RunSubject& subject, const Simulation& simulation, const
            {"halo", timings.halo},
            {"output", costs.output},
            {"total", costs.total}}},
-         {"cell_updates_per_second", updateRate(simulation)},
+         {"computed_cell_updates_per_second", rateOf(simulation.work().computed(), simulation)},
+         {"cell_updates_per_second", rateOf(simulation.work().updates, simulation)},
          {"skipped_share", simulation.work().skippedShare()},
          {"memory_bytes", simulation.memory().host + simulation.memory().device}});
     if (simulation.arrays() != nullptr) {
@@ -191,10 +192,7 @@ void printRunText(const RunSubject& subject, const Simulation& simulation, const
              simulation.arrays() != nullptr ? timings.transfer : timings.halo);
     timeLine("output", costs.output);
     line("total", formatSeconds(costs.total));
-    const double skipped = simulation.work().skippedShare();
-    line("speed",
-         formatRate(updateRate(simulation)) + fmt::format(" {}/s", subject.unit) +
-             (skipped > 0 ? ", counting the " + formatShare(skipped) + " that were skipped" : ""));
+    line("speed", formatRates(simulation.work(), timings.stepping(), subject.unit));
     const std::string onHost = formatBytes(static_cast<double>(memory.host));
     line("memory", memory.device == 0
                        ? onHost

@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -25,7 +26,8 @@ void noteSignal(int number) {
     constexpr auto kEcho = std::chrono::seconds(1);
     const Clock::time_point now = Clock::now();
     Clock::time_point first = kNever;
-    if (!firstSignal().compare_exchange_strong(first, now) && now - first > kEcho) {
+    const bool mayInsist = number == SIGINT || number == SIGTERM;
+    if (!firstSignal().compare_exchange_strong(first, now) && now - first > kEcho && mayInsist) {
         if (std::signal(number, SIG_DFL) == SIG_ERR || std::raise(number) != 0) {
             std::abort();
         }
@@ -92,11 +94,33 @@ void ProgressBar::clear() {
 }
 
 void catchStopSignals() {
+    const auto check = [](int result) {
+        if (result != 0) {
+            throw Error("cannot catch signals: " + systemMessage(errno));
+        }
+    };
     struct sigaction action {};
     action.sa_handler = noteSignal;
     action.sa_flags = SA_RESTART;
-    if (sigaction(SIGINT, &action, nullptr) != 0 || sigaction(SIGTERM, &action, nullptr) != 0) {
-        throw Error("cannot catch signals: " + systemMessage(errno));
+    for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGXCPU, SIGUSR1, SIGUSR2}) {
+        struct sigaction before {};
+        check(sigaction(number, nullptr, &before));
+        // nohup has asked for the run to go on.
+        if (number != SIGHUP || before.sa_handler != SIG_IGN) {
+            check(sigaction(number, &action, nullptr));
+        }
+    }
+    // A write that passes the limit on a file's size, or whose reader has gone, then just fails.
+    action.sa_handler = SIG_IGN;
+    check(sigaction(SIGXFSZ, &action, nullptr));
+    check(sigaction(SIGPIPE, &action, nullptr));
+
+    // The hard limit on processor time kills without notice, so the soft one is put before it.
+    rlimit limit{};
+    check(getrlimit(RLIMIT_CPU, &limit));
+    if (limit.rlim_max != RLIM_INFINITY && limit.rlim_cur == limit.rlim_max && limit.rlim_max > 1) {
+        limit.rlim_cur -= std::max<rlim_t>(1, limit.rlim_max / 50);
+        check(setrlimit(RLIMIT_CPU, &limit));
     }
 }
 

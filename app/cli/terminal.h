@@ -35,8 +35,8 @@ private:
     Stopwatch sinceDrawn_;
 };
 
-/// From now on Ctrl+C and SIGTERM only set `stopRequested`. Another, over a second later,
-/// ends the program.
+/// From now on Ctrl+C, a hang-up, a limit on processor time and the like only set `stopRequested`.
+/// Another Ctrl+C or SIGTERM, over a second later, ends the program.
 void catchStopSignals();
 bool stopRequested();
 

@@ -224,6 +224,25 @@ Index parseCount(const std::string& text, Index least, Index most) {
     return *value;
 }
 
+Index parseSteps(const std::string& text) {
+    const std::size_t sign = text.find_first_of("eE^");
+    const auto lead = parseNumber<Index>(trimmed(text.substr(0, sign)));
+    const int exponent = sign != std::string::npos
+                             ? parseNumber<int>(trimmed(text.substr(sign + 1))).value_or(-1)
+                             : -1;
+    if (lead < 0 || exponent < 0 || exponent > std::numeric_limits<Index>::digits) {
+        return parseCount(text, 0);
+    }
+    const bool isPower = text[sign] == '^';
+    Index steps = isPower ? 1 : *lead;
+    for (int turn = 0; turn < exponent; ++turn) {
+        if (__builtin_mul_overflow(steps, isPower ? *lead : 10, &steps)) {
+            return parseCount(text, 0);
+        }
+    }
+    return steps;
+}
+
 double parseSeconds(const std::string& text, double most) {
     const double seconds = parseNumber<double>(trimmed(text)).value_or(0);
     if (seconds > 0 && seconds <= most) {
@@ -257,10 +276,8 @@ int runProgram(const std::string& program, const std::string& about, int argc, c
         return run ? run() : 0;
     } catch (const InputError& error) {
         return fail(error.what(), kExitBadInput);
-    } catch (const std::bad_alloc&) {
-        return fail("out of memory", kExitFailure);
     } catch (const std::exception& error) {
-        return fail(error.what(), kExitFailure);
+        return fail(causeOf(error), kExitFailure);
     }
 }
 

@@ -65,6 +65,8 @@ private:
 /// In decimal, and within the bounds, or it throws InputError.
 Index parseCount(const std::string& text, Index least,
                  Index most = std::numeric_limits<Index>::max());
+/// The same from 0, but it may also be written as 1e9 or 2^40.
+Index parseSteps(const std::string& text);
 /// More than none, perhaps with a fraction, or it throws InputError.
 double parseSeconds(const std::string& text, double most = std::numeric_limits<double>::max());
 

@@ -3,7 +3,10 @@
 #include "cli/subcommands.h"
 #include "cli/terminal.h"
 #include "compute/gpu.h"
+#include "compute/host_memory.h"
 #include "compute/processor.h"
+#include "core/files.h"
+#include "core/text.h"
 #include "partition/workers.h"
 #include "worker/mpi_team.h"
 #include "worker/team_host.h"
@@ -21,8 +24,29 @@ std::shared_ptr<const Model> modelNamed(const std::string& name, const std::stri
     return std::make_shared<Automaton>(parseRule(name, {.attached = definition}), grid);
 }
 
+/// How many copies of this program the launcher says that it has started.
+Index launchedTasks() {
+    // Each is more telling than those after it, which a whole allocation may have passed down.
+    for (const char* name :
+         {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS", "SLURM_NTASKS"}) {
+        if (const auto count = parseNumber<Index>(environmentValue(name).value_or(""))) {
+            return *count;
+        }
+    }
+    return 1;
+}
+
 int runRank(int argc, char** argv) {
+    const Index tasks = launchedTasks();
     MpiTeam team;
+    if (team.size() == 1 && tasks > 1 && argc > 1 && argv[1][0] != '-') {
+        std::cerr
+            << "tessera-worker: this is one of " << tasks
+            << " tasks that MPI has not joined, so each would run the whole job and write the same "
+               "files. Start it with srun --mpi=pmix, or with the mpirun of its own MPI\n";
+        return kExitBadInput;
+    }
+    shareMemoryAmong(team.localSize());
     takeTurnsOnGpus(team.localRank());
     shareCoresAmong(team.localSize());
     Member member(team, modelNamed, &team);

@@ -56,7 +56,8 @@ Scenario TeamHost::load(const ModelOptions& options) {
 }
 
 std::unique_ptr<Simulation> TeamHost::instantiate(const Model& model,
-                                                  const ExecutionOptions& options) {
+                                                  const ExecutionOptions& options,
+                                                  std::optional<Index> /*steps*/) {
     if (!model.hasGrid()) {
         return model.instantiate({.backend = Backend::Mpi});
     }

@@ -13,8 +13,8 @@ public:
 
     void declare(Command& command, Execution& execution) override;
     Scenario load(const ModelOptions& options) override;
-    std::unique_ptr<Simulation> instantiate(const Model& model,
-                                            const ExecutionOptions& options) override;
+    std::unique_ptr<Simulation> instantiate(const Model& model, const ExecutionOptions& options,
+                                            std::optional<Index> steps) override;
     void save(const std::filesystem::path& path, const PatternSource& source) override;
     std::optional<TeamReport> report() override;
 

@@ -1,5 +1,6 @@
 #include "api/tessera/experiment.h"
 
+#include "backends/auto_choice.h"
 #include "backends/backends.h"
 #include "core/choice.h"
 #include "formats/pattern_writer.h"
@@ -13,7 +14,7 @@ std::unique_ptr<Simulation> instantiateNamed(const std::string& backend, const M
         return instantiateOn(model, {.backend = parseChoice("backend", backend, kBackends)});
     }
     std::vector<std::string> notices;
-    return instantiateOrFallBack(model, fastest({}), notices);
+    return instantiateOrFallBack(model, automaticStart(model, {}, std::nullopt), notices);
 }
 
 Region cellOn(const GridSimulation& grid, Point cell) {
@@ -26,6 +27,7 @@ struct Experiment::State {
     std::shared_ptr<const Model> model;
     std::vector<std::string> comments;
     std::unique_ptr<Simulation> simulation;
+    Promoter promoter{model};
 
     GridSimulation& grid() const { return *simulation->grid(); }
 };
@@ -49,13 +51,22 @@ void Experiment::advance(std::int64_t steps) {
     if (steps < 0) {
         throw InputError("cannot advance by a negative number of steps");
     }
-    state_->simulation->advance(steps);
+    std::unique_ptr<Simulation>& simulation = state_->simulation;
+    while (steps > 0) {
+        state_->promoter.consider(simulation, steps);
+        steps -=
+            simulation
+                ->advance(steps, betweenPasses(*simulation,
+                                               [&] { return state_->promoter.isDue(*simulation); }))
+                .steps;
+    }
 }
 
 void Experiment::switchBackend(const std::string& backend) {
     std::unique_ptr<Simulation> next = instantiateNamed(backend, *state_->model);
     copyState(*state_->simulation, *next);
     state_->simulation = std::move(next);
+    state_->promoter = Promoter(state_->model);
 }
 
 std::string Experiment::backend() const {

@@ -11,6 +11,32 @@ namespace {
 
 constexpr std::size_t kGeometryWords = sizeof(array::Geometry) / sizeof(Chunk::value_type);
 
+void requireSuits(bool suits) {
+    if (!suits) {
+        throw InputError("the saved state is damaged, or belongs to another program");
+    }
+}
+
+bool isSound(const array::Geometry& threads) {
+    constexpr double kMostItems = 0x1p38;
+    double items = 1;
+    for (int axis = 0; axis < array::kMostDimensions; ++axis) {
+        if (threads.size[axis] < 0 || threads.groupSize[axis] < 1 ||
+            threads.groupSize[axis] > 1024 || threads.size[axis] % threads.groupSize[axis] != 0) {
+            return false;
+        }
+        items *= static_cast<double>(threads.size[axis]);
+    }
+    return items <= kMostItems && threads.groupItems() <= 1024;
+}
+
+/// Subscripts are checked against these sizes, and not the array's own.
+bool hasDeclaredSizes(const array::Array& array, const array::Variable& variable) {
+    return std::ranges::equal(
+        variable.sizes, std::span(array.sizes).first(variable.rank()),
+        [](std::optional<Index> declared, Index size) { return declared.value_or(size) == size; });
+}
+
 } // namespace
 
 std::vector<ArraySimulation::Piece> ArraySimulation::piecesOf(const array::Array& array) {
@@ -56,30 +82,48 @@ Chunk ArraySimulation::outline() const {
 
 void ArraySimulation::restoreOutline(const Chunk& outline) {
     std::size_t next = 0;
-    const auto take = [&] { return static_cast<Index>(outline.at(next++)); };
-    std::array<Index, kGeometryWords> threads{};
-    std::ranges::generate(threads, take);
-    machine_.threads() = std::bit_cast<array::Geometry>(threads);
-    machine_.frames().clear();
+    const auto take = [&] {
+        requireSuits(next < outline.size());
+        return static_cast<Index>(outline[next++]);
+    };
+    const auto takeUpTo = [&](Index most) {
+        const Index number = take();
+        requireSuits(number >= 0 && number <= most);
+        return number;
+    };
+    std::array<Index, kGeometryWords> words{};
+    std::ranges::generate(words, take);
+    const auto threads = std::bit_cast<array::Geometry>(words);
+    requireSuits(isSound(threads));
+    machine_.threads() = threads;
+    std::vector<array::Frame>& frames = machine_.frames();
+    frames.clear();
     pieces_.clear();
     midStep_ = false;
     device_->cancel(false);
-
-    std::vector<std::shared_ptr<const array::Address>> blocks(1);
-    while (next < outline.size()) {
-        array::Frame& frame = machine_.frames().emplace_back(*program_, take());
-        frame.position = take();
+    std::vector<array::Array> blocks(1);
+    for (Index called = signature_.function; frames.empty() || next < outline.size();) {
+        requireSuits(called >= 0 && take() == called);
+        const array::Function& function = program_->functions[called];
+        array::Frame& frame = frames.emplace_back(*program_, called);
+        frame.position = takeUpTo(std::ssize(function.code));
+        const bool calls = frame.position < std::ssize(function.code) &&
+                           function.code[frame.position].kind == array::Instruction::Kind::Call;
+        called = calls ? function.code[frame.position].number : -1;
         std::ranges::generate(frame.scalars, [&] { return array::Cell{take()}; });
         for (std::size_t number = 0; number < frame.arrays.size(); ++number) {
+            const array::Variable& variable = function.variables[number];
             array::Array& array = frame.arrays[number];
-            std::ranges::generate(array.sizes, take);
-            const Index block = take();
+            std::ranges::generate(array.sizes, [&] { return takeUpTo(array::kMostWhole); });
+            const Index block = takeUpTo(std::ssize(blocks));
             if (block == std::ssize(blocks)) {
-                const array::Space space =
-                    program_->functions[frame.function].variables[number].space;
-                blocks.push_back(device_->allocate(array.sizes, space).block);
+                blocks.push_back(device_->allocate(array.sizes, variable.space));
             }
-            array.block = blocks.at(block);
+            array.block = blocks[block].block;
+            requireSuits(
+                block == 0
+                    ? variable.space == array::Space::Local || std::ranges::min(array.sizes) == 0
+                    : blocks[block].sizes == array.sizes && hasDeclaredSizes(array, variable));
         }
     }
 }
@@ -98,7 +142,8 @@ void ArraySimulation::restoreChunk(Index index, const Chunk& chunk) {
     if (index == 0) {
         return restoreOutline(chunk);
     }
-    const Piece& piece = pieces().at(index - 1);
+    requireSuits(index <= std::ssize(pieces()) && pieces()[index - 1].count == std::ssize(chunk));
+    const Piece& piece = pieces()[index - 1];
     std::vector<array::Cell> cells(piece.count);
     for (Index at = 0; at < piece.count; ++at) {
         cells[at].whole = static_cast<Index>(chunk.at(at));

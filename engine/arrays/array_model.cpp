@@ -85,6 +85,14 @@ ArrayModel::ArrayModel(array::Recipe recipe)
     setFrame(frameOf({}));
 }
 
+std::shared_ptr<const ArrayModel> ArrayModel::unchecked() const {
+    const auto model = std::make_shared<ArrayModel>(recipe_);
+    const auto program = std::make_shared<array::Program>(*program_);
+    program->dropAvoidableChecks();
+    model->program_ = program;
+    return model;
+}
+
 void ArrayModel::applySettings() {
     array::Settings constants;
     for (const auto& [name, number] : recipe_.settings) {

@@ -54,6 +54,8 @@ public:
     bool hasProducts() const;
     /// With another text, and those of the inputs that still suit it.
     std::shared_ptr<const ArrayModel> edited(std::string text, std::string call) const;
+    /// The same, but it goes on past a division by zero and its kin. See Program::avoidableChecks.
+    std::shared_ptr<const ArrayModel> unchecked() const;
     /// Its kernels as C++, with every check in place.
     std::string kernelText() const;
 

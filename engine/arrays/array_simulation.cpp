@@ -113,9 +113,13 @@ void ArraySimulation::restart() {
 }
 
 Index ArraySimulation::advanceSome(Index steps, const Interrupt& interrupt) {
+    if (midStep_ && fault_) {
+        std::rethrow_exception(fault_);
+    }
     if (midStep_) {
         throw Error("the program was stopped within a step, and must start again");
     }
+    fault_ = nullptr;
     requireInputs();
     if (machine_.finished()) {
         return 0;
@@ -135,6 +139,14 @@ Index ArraySimulation::advanceSome(Index steps, const Interrupt& interrupt) {
     if (stopped) {
         return 0;
     }
+    if (fault_) {
+        // The steps before the fault count. A GPU's launches queue, so which those are is unknown.
+        if (made == 0 || execution().backend == Backend::Cuda ||
+            execution().backend == Backend::Hybrid) {
+            std::rethrow_exception(fault_);
+        }
+        return made;
+    }
     midStep_ = false;
     const double seconds = spent.seconds() - (timings().compile - before.compile);
     ownTimings().evolve += seconds - (timings().transfer - before.transfer);
@@ -144,20 +156,24 @@ Index ArraySimulation::advanceSome(Index steps, const Interrupt& interrupt) {
     return made;
 }
 
-Index ArraySimulation::makeSteps(Index most) try {
+Index ArraySimulation::makeSteps(Index most) {
     const Stopwatch spent;
     Index made = 0;
-    do {
-        addWork({machine_.step()});
-    } while (++made < most && !machine_.finished() && spent.seconds() < kLaunchBatchSeconds);
-    device_->finish();
-    return made;
-} catch (const DeviceError&) {
-    throw;
-} catch (...) {
+    try {
+        do {
+            addWork({machine_.step()});
+        } while (++made < most && !machine_.finished() && spent.seconds() < kLaunchBatchSeconds);
+    } catch (const DeviceError&) {
+        throw;
+    } catch (const InputError&) {
+        fault_ = std::current_exception();
+    } catch (...) {
+        device_->finish();
+        throw;
+    }
     // If a launch that was still queued has failed, that came first.
     device_->finish();
-    throw;
+    return made;
 }
 
 const array::Array* ArraySimulation::find(Index layer) const {

@@ -36,7 +36,8 @@ public:
     std::uint64_t checksum() const override;
     void sample(const Viewport& viewport, Residence residence, Samples& samples) const override;
 
-    /// They follow the lowered code, and so are not for files.
+    /// They follow the lowered code: see Program::layoutDigest. Restoring throws InputError for
+    /// chunks that do not suit it.
     Index chunkCount() const override { return 1 + std::ssize(pieces()); }
     Chunk saveChunk(Index index) const override;
     void restoreChunk(Index index, const Chunk& chunk) override;
@@ -81,6 +82,8 @@ private:
     /// Launches between two waits for the device.
     Index batch_ = 1;
     std::atomic<bool> midStep_ = false;
+    /// Why the step that was begun last failed, if it did.
+    std::exception_ptr fault_;
     array::Watchdog watchdog_;
 };
 

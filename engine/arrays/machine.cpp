@@ -60,6 +60,8 @@ Index Machine::carryOut(const Instruction& instruction) {
         return handled;
     } catch (const SourceError&) {
         throw;
+    } catch (const MemoryError& error) {
+        throw MemoryError(program_.source.pointingAt(instruction.place, error.what()));
     } catch (const InputError& error) {
         program_.source.fail(instruction.place, error.what());
     }

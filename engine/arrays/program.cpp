@@ -1,5 +1,7 @@
 #include "arrays/program.h"
 
+#include "core/soup.h"
+
 #include <fmt/format.h>
 
 namespace tessera::array {
@@ -55,6 +57,42 @@ std::vector<Index> Program::reachedFrom(Index function) const {
     };
     visit(visit, function);
     return order;
+}
+
+std::uint64_t Program::layoutDigest() const {
+    std::uint64_t digest = 0;
+    const auto add = [&](auto... numbers) {
+        ((digest = scramble(digest ^ static_cast<std::uint64_t>(numbers)) + 1), ...);
+    };
+    for (const Function& function : functions) {
+        add(function.variables.size(), function.code.size());
+        for (const Variable& variable : function.variables) {
+            add(variable.type, variable.space, variable.isArray, variable.rank());
+        }
+        for (const Instruction& instruction : function.code) {
+            add(instruction.kind, instruction.number, instruction.targets.size());
+            std::ranges::for_each(instruction.targets, add);
+            for (const Expr& value : instruction.values) {
+                forEachNode(value, [&](const Expr& node) { add(node.op, node.number); });
+            }
+        }
+    }
+    return digest;
+}
+
+void Program::dropAvoidableChecks() {
+    const auto drop = [&](Expr& node) {
+        if (avoidableChecks.contains({node.op, node.place})) {
+            node = Expr(std::move(node.operands.front()));
+        }
+    };
+    for (Function& function : functions) {
+        for (Instruction& instruction : function.code) {
+            for (Expr& value : instruction.values) {
+                forEachNode(value, drop);
+            }
+        }
+    }
 }
 
 void Program::fail(const Failure& failure) const {

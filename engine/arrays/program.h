@@ -5,6 +5,7 @@
 #include "arrays/expression.h"
 
 #include <map>
+#include <set>
 
 namespace tessera::array {
 
@@ -127,10 +128,15 @@ struct Program {
     /// The names of the scalar ones.
     std::vector<std::string> constants;
     std::map<Place, std::string> assertions;
+    /// The checks of Real arithmetic and of implied ranges, which a run can do without.
+    std::set<std::pair<Op, Place>> avoidableChecks;
 
     /// The function and all that it calls or launches, each after those that it calls, unless they
     /// recurse.
     std::vector<Index> reachedFrom(Index function) const;
+    /// Two programs with the same one can go on from each other's states.
+    std::uint64_t layoutDigest() const;
+    void dropAvoidableChecks();
     /// Throws SourceError.
     [[noreturn]] void fail(const Failure& failure) const;
 };

@@ -68,4 +68,9 @@ std::unique_ptr<GridSimulation> Automaton::instantiateFixed(const Grid& grid,
     }
 }
 
+const Rule* ruleOf(const Model& model) {
+    const auto* automaton = dynamic_cast<const Automaton*>(&model);
+    return automaton != nullptr ? automaton->rule().get() : nullptr;
+}
+
 } // namespace tessera

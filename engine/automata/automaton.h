@@ -31,4 +31,7 @@ private:
     std::shared_ptr<KernelChoice> kernels_;
 };
 
+/// Null unless the model is an automaton.
+const Rule* ruleOf(const Model& model);
+
 } // namespace tessera

@@ -44,6 +44,7 @@ Execution essentialsOf(const Execution& execution) {
 
 Execution fastest(Execution execution) {
     execution.backend = gpu().available() ? Backend::Cuda : Backend::OpenMp;
+    execution.automatic = true;
     return execution;
 }
 

@@ -36,13 +36,15 @@ BackendInfo describeOpenMp(const Execution& /*settings*/) {
 }
 
 std::string threadsText(const Execution& execution) {
-    return fmt::format("{}, {}", formatCount(resolved(execution).threads, "thread"),
+    return fmt::format("{}{}, {}", execution.automatic ? "up to " : "",
+                       formatCount(resolved(execution).threads, "thread"),
                        nameOf(execution.schedule));
 }
 
 void keepThreads(const Execution& from, Execution& kept) {
     kept.threads = from.threads;
     kept.schedule = from.schedule;
+    kept.automatic = from.automatic;
 }
 
 BackendInfo describeCuda(const Execution& /*settings*/) {

@@ -9,6 +9,25 @@
 
 namespace tessera {
 
+namespace {
+
+constexpr std::size_t kLogEntryWords = 3;
+
+std::string recordOf(snapshot::Kind kind, const Chunk& chunk) {
+    return snapshot::framed(kind, snapshot::compressed({reinterpret_cast<const char*>(chunk.data()),
+                                                        std::span(chunk).size_bytes()}));
+}
+
+/// Each number less that of the entry before. A steady run then takes next to no room.
+std::string logRecordOf(Chunk chunk) {
+    for (std::size_t at = chunk.size(); at-- > kLogEntryWords;) {
+        chunk[at] -= chunk[at - kLogEntryWords];
+    }
+    return recordOf(snapshot::Kind::Differences, chunk);
+}
+
+} // namespace
+
 void requireUndamaged(bool sound) {
     if (!sound) {
         throw InputError("the snapshot is damaged");
@@ -17,27 +36,31 @@ void requireUndamaged(bool sound) {
 
 Index ChunkSnapshot::bytes() const {
     Index total = 0;
-    for (const std::string& chunk : chunks) {
-        total += std::ssize(chunk);
+    for (const Packed& chunk : chunks) {
+        total += std::ssize(chunk.bytes);
     }
     return total;
 }
 
 Chunk ChunkSnapshot::chunk(Index index) const {
     requireUndamaged(index < std::ssize(chunks));
-    const std::string& packed = chunks[index];
+    const std::string& packed = chunks[index].bytes;
     const auto size = ZSTD_getFrameContentSize(packed.data(), packed.size());
     requireUndamaged(size <= snapshot::kRecordLimit && size % sizeof(Chunk::value_type) == 0);
     Chunk words(size / sizeof(Chunk::value_type));
     requireUndamaged(ZSTD_decompress(words.data(), size, packed.data(), packed.size()) == size);
+    for (std::size_t at = kLogEntryWords; chunks[index].holdsDifferences && at < words.size();
+         ++at) {
+        words[at] += words[at - kLogEntryWords];
+    }
     return words;
 }
 
-void ChunkSnapshot::restore(Simulation& simulation) const {
-    for (Index index = 0; index < std::ssize(chunks); ++index) {
-        simulation.restoreChunk(index, chunk(index));
+void ChunkSnapshot::restore(Simulation& simulation, Index first) const {
+    requireUndamaged(first < std::ssize(chunks));
+    for (Index index = first; index < std::ssize(chunks); ++index) {
+        simulation.restoreChunk(index - first, chunk(index));
     }
-    requireUndamaged(simulation.chunkCount() == std::ssize(chunks));
 }
 
 std::optional<ChunkSnapshot> readChunkSnapshot(const std::filesystem::path& path,
@@ -60,7 +83,10 @@ std::optional<ChunkSnapshot> readChunkSnapshot(const std::filesystem::path& path
     });
     file->records().require(found.generation >= 0 && chunks >= 0);
     while (std::ssize(found.chunks) < chunks) {
-        found.chunks.push_back(file->next(snapshot::Kind::Chunk, progress));
+        const snapshot::Kind kind = file->next(progress);
+        file->records().require(kind == snapshot::Kind::Chunk ||
+                                kind == snapshot::Kind::Differences);
+        found.chunks.push_back({file->records().contents(), kind == snapshot::Kind::Differences});
     }
     file->records().requireEnd();
     return found;
@@ -77,17 +103,22 @@ bool saveChunkSnapshot(const std::filesystem::path& path, std::string_view famil
         header += snapshot::linesOf(key, value);
     }
     AtomicFile file(path);
-    file.write(snapshot::fileStart(header));
-    for (Index index = 0; index < chunks; ++index) {
-        if (progress && progress(shareOf(index, chunks))) {
+    file.write(snapshot::fileStart(header, snapshot::kVersion));
+    std::vector<std::string> ownLog;
+    std::vector<std::string>& log = source.keptLog != nullptr ? *source.keptLog : ownLog;
+    const Index logStart = chunks - source.logChunks;
+    for (Index index = 0; index < logStart; ++index) {
+        if (progress && progress(shareOf(index, logStart))) {
             return false;
         }
-        const Chunk chunk = source.chunk(index);
-        file.write(
-            snapshot::framed(snapshot::Kind::Chunk,
-                             snapshot::compressed({reinterpret_cast<const char*>(chunk.data()),
-                                                   std::span(chunk).size_bytes()})));
+        file.write(recordOf(snapshot::Kind::Chunk, source.chunk(index)));
     }
+    log.resize(
+        std::clamp<Index>(std::min(std::ssize(log), source.logChunks) - 1, 0, source.logChunks));
+    while (std::ssize(log) < source.logChunks) {
+        log.push_back(logRecordOf(source.chunk(logStart + std::ssize(log))));
+    }
+    file.write(fmt::to_string(fmt::join(log, "")));
     file.commit();
     return true;
 }

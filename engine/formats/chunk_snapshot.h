@@ -15,14 +15,17 @@ struct ChunkSnapshot {
     /// The header's lines that are the family's own, in order.
     std::vector<std::pair<std::string, std::string>> keys;
     Index generation = 0;
-    /// Still compressed.
-    std::vector<std::string> chunks;
+    struct Packed {
+        std::string bytes;
+        bool holdsDifferences;
+    };
+    std::vector<Packed> chunks;
 
     Index bytes() const;
     /// Throws InputError if it is missing or damaged.
     Chunk chunk(Index index) const;
-    /// Throws InputError unless they are a whole state of the simulation's model.
-    void restore(Simulation& simulation) const;
+    /// From the chunk with this number on. The caller checks that they were a whole state.
+    void restore(Simulation& simulation, Index first = 0) const;
 };
 
 /// Nothing if the path is no snapshot, or one of another family. Throws InputError if it is
@@ -36,6 +39,10 @@ struct ChunkSource {
     Index generation = 0;
     Index count = 0;
     std::function<Chunk(Index)> chunk;
+    /// So many of the last chunks are a log, of entries of three numbers, that only ever grows.
+    /// Only its last chunk changes, so a caller that saves often can keep the others' records.
+    Index logChunks = 0;
+    std::vector<std::string>* keptLog = nullptr;
 };
 
 /// Atomically. A value of several lines repeats its key. Returns false, leaving any old file as it

@@ -112,7 +112,8 @@ std::optional<FieldSnapshot> readFieldSnapshot(const std::filesystem::path& path
                     static_cast<double>(file->size()) * (1 << 20));
     for (Index layer = 0; layer < std::ssize(layers); ++layer) {
         for (const Box& box : piecesOf(layers[layer].shape.box())) {
-            const std::string& piece = file->next(snapshot::Kind::FieldPiece, progress);
+            records.require(file->next(progress) == snapshot::Kind::FieldPiece);
+            const std::string& piece = records.contents();
             records.require(piece.size() > sizeof(PiecePlace) &&
                             placeOfPiece(piece) == PiecePlace{layer, box.first, box.count});
             found.pieces.push_back(piece);

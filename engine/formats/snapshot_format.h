@@ -13,9 +13,18 @@ namespace tessera::snapshot {
 static_assert(std::endian::native == std::endian::little);
 
 inline constexpr std::string_view kMagic = "\x89TESSERA";
-inline constexpr std::uint64_t kVersion = 1;
+/// A file is written as the first version that has all its kinds of record.
+inline constexpr std::uint64_t kFirstVersion = 1;
+inline constexpr std::uint64_t kVersion = 2;
 
-enum class Kind : std::uint64_t { Header = 1, Piece = 2, Directory = 3, FieldPiece = 4, Chunk = 5 };
+enum class Kind : std::uint64_t {
+    Header = 1,
+    Piece = 2,
+    Directory = 3,
+    FieldPiece = 4,
+    Chunk = 5,
+    Differences = 6
+};
 
 /// Before each record's contents.
 struct Frame {
@@ -75,7 +84,7 @@ private:
 /// A header's line for each of the text's.
 std::string linesOf(std::string_view key, std::string_view text);
 /// All that comes before the second record.
-std::string fileStart(const std::string& header);
+std::string fileStart(const std::string& header, std::uint64_t version = kFirstVersion);
 
 /// The records of a file, after its header.
 class FamilyFile {
@@ -86,8 +95,8 @@ public:
 
     RecordReader& records() { return records_.value(); }
     Index size() const { return size_; }
-    /// The next record, which must be of this kind. Throws Error if `progress` cancels.
-    const std::string& next(Kind kind, const Progress& progress);
+    /// Reads the next record. Throws Error if `progress` cancels.
+    Kind next(const Progress& progress);
 
     template <class Number> Number number(std::string_view digits) {
         const std::optional<Number> parsed = parseNumber<Number>(digits);

@@ -49,9 +49,10 @@ template <class Value> Value RecordReader::takeValue() {
 
 RecordReader::RecordReader(std::function<bool(std::span<char>)> take) : take_(std::move(take)) {
     require(takeBytes(kMagic.size()) == kMagic);
-    if (const auto version = takeValue<std::uint64_t>(); version != kVersion) {
-        throw InputError(fmt::format("this snapshot is of version {}, and only version {} is "
-                                     "known: it is damaged, or needs a later Tessera",
+    if (const auto version = takeValue<std::uint64_t>();
+        version < kFirstVersion || version > kVersion) {
+        throw InputError(fmt::format("this snapshot is of version {}, and the last known is "
+                                     "{}: it is damaged, or needs a later Tessera",
                                      version, kVersion));
     }
     require(next() == Kind::Header);
@@ -96,8 +97,8 @@ std::string linesOf(std::string_view key, std::string_view text) {
     return lines;
 }
 
-std::string fileStart(const std::string& header) {
-    return std::string(kMagic) + rawBytesOf(kVersion) + framed(Kind::Header, header);
+std::string fileStart(const std::string& header, std::uint64_t version) {
+    return std::string(kMagic) + rawBytesOf(version) + framed(Kind::Header, header);
 }
 
 std::unique_ptr<FamilyFile> FamilyFile::open(const std::filesystem::path& path,
@@ -125,12 +126,12 @@ std::unique_ptr<FamilyFile> FamilyFile::open(const std::filesystem::path& path,
     return opened;
 }
 
-const std::string& FamilyFile::next(Kind kind, const Progress& progress) {
-    records().require(records().next() == kind);
+Kind FamilyFile::next(const Progress& progress) {
+    const Kind kind = records().next();
     if (progress && progress(shareOf(records().offset(), size_))) {
         throw Error("it was cancelled");
     }
-    return records().contents();
+    return kind;
 }
 
 } // namespace tessera::snapshot

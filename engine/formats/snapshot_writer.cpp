@@ -29,7 +29,7 @@ std::string headerRecord(const PatternSource& source) {
     while (const auto line = definition.nextLine()) {
         text += fmt::format("definition {}\n", *line);
     }
-    return std::string(kMagic) + rawBytesOf(kVersion) + framed(Kind::Header, text);
+    return fileStart(text);
 }
 
 std::string pieceRecord(const Bitmap& cells, int states) {

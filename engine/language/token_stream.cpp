@@ -21,6 +21,7 @@ bool isNumeralAt(std::string_view text, std::size_t at) {
 } // namespace
 
 Token TokenStream::take() {
+    takenUpTo_ = at_;
     return std::exchange(next_, scan());
 }
 

@@ -33,6 +33,8 @@ public:
 
     const Token& peek() const { return next_; }
     Token take();
+    /// Just past the last token that was taken.
+    Place takenUpTo() const { return takenUpTo_; }
     /// These look for a name or a symbol.
     bool sees(std::string_view word) const {
         return next_.kind != Token::Kind::Text && next_.text == word;
@@ -52,6 +54,7 @@ private:
     const SourceText& source_;
     Lexicon lexicon_;
     Place at_ = 0;
+    Place takenUpTo_ = 0;
     Token next_;
 };
 

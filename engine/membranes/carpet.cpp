@@ -9,6 +9,11 @@ std::span<const Carpet::Entry> Carpet::entriesOf(Index first, Index last) const 
     return {begin, std::ranges::upper_bound(begin, entries_.end(), last, {}, &Entry::step)};
 }
 
+std::span<const Carpet::Entry> Carpet::piece(Index number) const {
+    const auto rest = std::span(entries_).subspan(number * kPieceEntries);
+    return rest.first(std::min(kPieceEntries, std::ssize(rest)));
+}
+
 Values Carpet::descriptors(Index rules) const {
     const Index surface = rules * steps();
     const auto cells = static_cast<long double>(std::max<Index>(surface, 1));

@@ -24,6 +24,9 @@ public:
     Count height() const { return height_; }
     /// By step, and then by rule.
     const std::vector<Entry>& entries() const { return entries_; }
+    /// It is saved in pieces, which are short so that a checkpoint has little to pack anew.
+    Index pieces() const { return ceilDiv(std::ssize(entries_), kPieceEntries); }
+    std::span<const Entry> piece(Index number) const;
     /// Those of the steps from `first` to `last`.
     std::span<const Entry> entriesOf(Index first, Index last) const;
     /// Weight, surface, height, average weight and variance, for so many rules.
@@ -31,12 +34,14 @@ public:
 
     /// It keeps its memory.
     void clear();
-    /// Makes room for a step. Throws InputError if there is none.
+    /// Makes room for a step. Throws MemoryError if there is none.
     void reserveStep(Index rules);
     void addStep(const Firings& firings);
     void add(const Entry& entry);
 
 private:
+    static constexpr Index kPieceEntries = 4096;
+
     std::vector<Entry> entries_;
     Total weight_ = 0;
     Count height_ = 0;

@@ -106,7 +106,7 @@ Index MembraneSimulation::advanceSome(Index steps, const Interrupt& /*interrupt*
     view_.reset();
     solutions_.reset();
     const auto stopped = [&](std::string_view cause) {
-        return InputError(fmt::format("the system stops after step {}: {}", before, cause));
+        return fmt::format("the system stops after step {}: {}", before, cause);
     };
     try {
         carpet_.reserveStep(std::ssize(system_->rules));
@@ -119,9 +119,11 @@ Index MembraneSimulation::advanceSome(Index steps, const Interrupt& /*interrupt*
             addWork({static_cast<double>(firings.size())});
         }
     } catch (const membrane::CountOverflow&) {
-        throw stopped("a count would overflow its limit of 2^63 - 1");
+        throw InputError(stopped("a count would overflow its limit of 2^63 - 1"));
+    } catch (const MemoryError& error) {
+        throw MemoryError(stopped(error.what()));
     } catch (const InputError& error) {
-        throw stopped(error.what());
+        throw InputError(stopped(error.what()));
     }
     return carpet_.steps() - before;
 }

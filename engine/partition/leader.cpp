@@ -27,6 +27,9 @@ Leader::askEach(Order order, Index number,
         if (outcome == Outcome::Lost || order == Order::Advance) {
             throw DeviceError(cause);
         }
+        if (outcome == Outcome::NoMemory) {
+            throw MemoryError(cause);
+        }
         if (outcome == Outcome::BadInput) {
             throw InputError(cause);
         }

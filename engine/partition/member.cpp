@@ -23,6 +23,8 @@ Message Member::obey(Message order) {
         Message answer = Message::of(Outcome::Done);
         carryOut(kind, order.take<Index>(), order, answer);
         return answer;
+    } catch (const MemoryError& error) {
+        return failed(Outcome::NoMemory, error.what());
     } catch (const InputError& error) {
         return failed(Outcome::BadInput, error.what());
     } catch (const UnavailableError& error) {
@@ -30,7 +32,7 @@ Message Member::obey(Message order) {
     } catch (const DeviceError& error) {
         return failed(Outcome::Lost, error.what());
     } catch (const std::bad_alloc&) {
-        return failed(Outcome::Failed, "out of memory");
+        return failed(Outcome::NoMemory, "out of memory");
     } catch (const std::exception& error) {
         return failed(Outcome::Failed, error.what());
     }

@@ -29,7 +29,7 @@ enum class Order {
 };
 
 /// The start of every answer. All but `Done` are followed by a message for the user.
-enum class Outcome { Done, BadInput, Unavailable, Lost, Failed };
+enum class Outcome { Done, BadInput, NoMemory, Unavailable, Lost, Failed };
 
 /// The answer to Create.
 struct BlockStatus {

@@ -77,10 +77,10 @@ private:
             const Index height = std::min(own + 2 * sweepSteps_ * radius_, extent().height());
             try {
                 band_ = makeBand(partOf(shape(), rows(0, height)));
-            } catch (const InputError& error) {
+            } catch (const MemoryError& error) {
                 if (own == 1) {
-                    throw InputError(std::string("not even one row can be streamed: ") +
-                                     error.what());
+                    throw MemoryError(std::string("not even one row can be streamed: ") +
+                                      error.what());
                 }
             }
         }
@@ -161,7 +161,7 @@ std::unique_ptr<GridSimulation> residentOrStreamed(const Model& model, const Gri
                                                    const Execution& execution) {
     try {
         return model.instantiateFixed(grid, execution);
-    } catch (const InputError& tooLarge) {
+    } catch (const MemoryError& tooLarge) {
         if (execution.backend != Backend::Cuda) {
             throw;
         }
@@ -173,8 +173,8 @@ std::unique_ptr<GridSimulation> residentOrStreamed(const Model& model, const Gri
                 return model.instantiateFixed(band, forBand);
             });
         } catch (const InputError& error) {
-            throw InputError(std::string(tooLarge.what()) +
-                             ". Nor can it be streamed: " + error.what());
+            throw MemoryError(std::string(tooLarge.what()) +
+                              ". Nor can it be streamed: " + error.what());
         }
     }
 }

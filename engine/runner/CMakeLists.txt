@@ -1,20 +1,2 @@
-target_sources(tessera_engine PRIVATE
-    array_results.cpp
-    array_scenario.cpp
-    autosave.cpp
-    benchmark.cpp
-    benchmark_report.cpp
-    field_scenario.cpp
-    frame_feed.cpp
-    history.cpp
-    light_cone.cpp
-    membrane_export.cpp
-    membrane_scenario.cpp
-    model_kinds.cpp
-    pacer.cpp
-    runner.cpp
-    scaling.cpp
-    scenario.cpp
-    session.cpp
-    snapshot.cpp
-    timeline.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+target_sources(tessera_engine PRIVATE ${sources})

@@ -4,13 +4,11 @@
 #include "core/files.h"
 #include "embedded/program_files.h"
 #include "fields/host_cells.h"
-#include "formats/chunk_snapshot.h"
 #include "formats/field_readers.h"
 #include "formats/field_writers.h"
+#include "runner/array_snapshot.h"
 
 #include <fmt/format.h>
-
-#include <sstream>
 
 namespace tessera {
 namespace {
@@ -18,55 +16,7 @@ namespace {
 using array::cellsIn;
 using array::Table;
 
-constexpr std::string_view kArrayFamily = "arrays";
 constexpr Index kTableChunkCells = Index{1} << 20;
-constexpr std::array kCellTypes{array::Type::Boolean, array::Type::Integer, array::Type::Real};
-
-/// From "TYPE SIZE...", and the chunks from `next` on.
-std::shared_ptr<const Table> tableFrom(std::istream& words, const ChunkSnapshot& saved,
-                                       Index& next) {
-    std::string type;
-    words >> type;
-    const auto* known = std::ranges::find(kCellTypes, type, array::nameOf);
-    requireUndamaged(known != kCellTypes.end());
-    Table table{*known, {std::istream_iterator<Index>(words), {}}};
-    double cells = 1;
-    for (const Index size : table.shape) {
-        requireUndamaged(size >= 0);
-        cells *= static_cast<double>(size);
-    }
-    while (static_cast<double>(table.cells.size()) < cells) {
-        for (const std::uint64_t word : saved.chunk(next++)) {
-            table.cells.push_back({static_cast<Index>(word)});
-        }
-    }
-    requireUndamaged(static_cast<double>(table.cells.size()) == cells);
-    return std::make_shared<const Table>(std::move(table));
-}
-
-array::Recipe recipeOfSnapshot(const ChunkSnapshot& saved, const std::string& name) {
-    array::Recipe recipe{name};
-    Index next = 0;
-    for (const auto& [key, value] : saved.keys) {
-        std::istringstream words(value);
-        std::string first;
-        words >> first;
-        if (key == "definition") {
-            recipe.text += value + '\n';
-        } else if (key == "call") {
-            recipe.call = value;
-        } else if (key == "set") {
-            const auto number = parseNumber<double>(trimmed(value.substr(first.size())));
-            requireUndamaged(number.has_value());
-            recipe.settings[first] = *number;
-        } else if (key == "start") {
-            recipe.starts[first] = tableFrom(words, saved, next);
-        }
-    }
-    requireUndamaged(next == std::ssize(saved.chunks));
-    return recipe;
-}
-
 array::Recipe recipeOfOptions(const SourceText& source, const ModelOptions& options) {
     array::Recipe recipe{source.name(), source.text(), options.call.value_or("")};
     for (const auto& [name, value] : options.parameters) {
@@ -117,13 +67,9 @@ std::shared_ptr<const Table> readTable(const std::filesystem::path& path) {
 
 std::optional<Scenario> loadArrayScenario(const ModelOptions& options, const Progress& progress) {
     const std::filesystem::path path = options.source.value_or("");
-    if (const std::optional<ChunkSnapshot> saved =
-            readChunkSnapshot(path, kArrayFamily, progress)) {
+    if (std::optional<Scenario> saved = readArraySnapshot(path, progress)) {
         options.allowOnly({}, "a snapshot of an array program");
-        Scenario scenario = scenarioOfSize(recipeOfSnapshot(*saved, path), {});
-        scenario.generation = saved->generation;
-        scenario.replays = true;
-        return scenario;
+        return saved;
     }
     if (const std::optional<SourceText> source = findSource(path, ".mo", shippedPrograms())) {
         options.allowOnly({"--call", "--set", "--size", "--start"}, "an array program");
@@ -149,31 +95,6 @@ Scenario scenarioOfSize(array::Recipe recipe, const std::vector<Index>& sides) {
         recipe.settings["n"] = static_cast<double>(side);
     }
     return scenarioOf(std::make_shared<ArrayModel>(std::move(recipe)));
-}
-
-bool saveArraySnapshot(const std::filesystem::path& path, const ArrayModel& model, Index generation,
-                       const Progress& progress) {
-    const array::Recipe& recipe = model.recipe();
-    ChunkSource source{{{"call", recipe.call}, {"definition", recipe.text}}, generation};
-    for (const auto& [name, number] : recipe.settings) {
-        source.keys.emplace_back("set", fmt::format("{} {}", name, number));
-    }
-    std::vector<std::span<const array::Cell>> pieces;
-    for (const auto& [name, table] : recipe.starts) {
-        source.keys.emplace_back("start", fmt::format("{} {} {}", name, nameOf(table->type),
-                                                      fmt::join(table->shape, " ")));
-        for (Index first = 0; first < std::ssize(table->cells); first += kTableChunkCells) {
-            pieces.emplace_back(&table->cells[first],
-                                std::min(kTableChunkCells, std::ssize(table->cells) - first));
-        }
-    }
-    source.count = std::ssize(pieces);
-    source.chunk = [&](Index index) {
-        Chunk chunk(pieces[index].size());
-        std::ranges::transform(pieces[index], chunk.begin(), &array::Cell::whole);
-        return chunk;
-    };
-    return saveChunkSnapshot(path, kArrayFamily, source, progress);
 }
 
 void exportArray(const std::filesystem::path& path, const ArraySimulation& simulation,

@@ -23,10 +23,6 @@ Scenario scenarioOfSize(array::Recipe recipe, const std::vector<Index>& sides);
 /// A .npy file or a PNG image, for an input. Throws InputError.
 std::shared_ptr<const array::Table> readTable(const std::filesystem::path& path);
 
-/// It holds the text, the inputs and the step, and opening it makes the steps again. See
-/// saveChunkSnapshot.
-bool saveArraySnapshot(const std::filesystem::path& path, const ArrayModel& model, Index generation,
-                       const Progress& progress = {});
 /// As .npy. Throws InputError if the array is not there at this step.
 void exportArray(const std::filesystem::path& path, const ArraySimulation& simulation, Index layer);
 

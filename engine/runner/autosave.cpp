@@ -18,9 +18,7 @@ Autosave::Autosave(std::filesystem::path path, double periodSeconds)
     : path_(std::move(path)), period_(durationOf(periodSeconds)) {}
 
 Clock::time_point Autosave::update(Session& session, const Interrupt& interrupt) {
-    // A family's state is only its step: restoring it would take as long as running it again.
-    const MembraneModel* system = session.timeline().model()->membranes();
-    if (!session.modified() || (system != nullptr && system->family() != nullptr)) {
+    if (!session.modified() && !session.hasDraft()) {
         discard();
         return kNever;
     }
@@ -48,6 +46,13 @@ Clock::time_point Autosave::update(Session& session, const Interrupt& interrupt)
 void Autosave::start(const Session& session, const Interrupt& interrupt) {
     const Clock::time_point begun = Clock::now();
     readyAt_ = begun + period_;
+    const Model& model = *session.timeline().model();
+    // A family's state is only its step: restoring a copy would take as long as running it again.
+    if (model.membranes() != nullptr && model.membranes()->family() != nullptr) {
+        saveState(path_, model, session.simulation(), {});
+        version_ = session.version();
+        return;
+    }
     auto snapshot = takeSnapshot(session.timeline().model(), session.simulation(), interrupt);
     if (!snapshot) {
         return;

@@ -8,7 +8,7 @@
 
 namespace tessera {
 
-/// Keeps unsaved work in an RLE file, written in the background, and removes the file once the
+/// Keeps unsaved work in a file, written in the background, and removes the file once the
 /// work is saved or the program ends in good order.
 class Autosave {
 public:

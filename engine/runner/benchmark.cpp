@@ -63,7 +63,7 @@ public:
         // `reference` goes last, as it may need another backend to be checked against.
         for (const bool reference : {false, true}) {
             for (Trial& trial : trials) {
-                if ((trial.execution.backend == Backend::Reference) == reference) {
+                if (isCutShort(trial) == reference) {
                     attempt(trial);
                     ++finished_;
                 }
@@ -73,13 +73,18 @@ public:
     }
 
 private:
+    /// Whether it makes only as many steps as the patience allows.
+    bool isCutShort(const Trial& trial) const {
+        return trial.execution.backend == Backend::Reference && !settings_.brief;
+    }
+
     void attempt(Trial& trial) {
         try {
-            if (trial.execution.backend == Backend::Reference && !scenario_.model->hasStates()) {
+            if (isCutShort(trial) && !scenario_.model->hasStates()) {
                 timeReferenceModel(trial);
                 return;
             }
-            if (trial.execution.backend == Backend::Reference) {
+            if (isCutShort(trial)) {
                 timeReference(trial);
             } else {
                 timeFast(trial);
@@ -100,6 +105,37 @@ private:
         }
     }
 
+    /// Doubles the steps until they take long enough to time, which also warms the backend up.
+    Index briefSteps(Simulation& simulation, const Interrupt& listen) const {
+        constexpr double kLongEnough = 0.02;
+        constexpr double kTooLong = 1;
+        const Model& model = *scenario_.model;
+        // Fewer steps than a round would leave the passes of some backends unused.
+        const Index round = model.hasStates() ? 48 : (model.hasGrid() ? 24 : 1);
+        const bool canYield =
+            model.hasStates() && simulation.execution().backend != Backend::Reference;
+        for (Index steps = 1;; steps = std::max(round, 2 * steps)) {
+            const double before = simulation.timings().stepping();
+            const Stop stop = simulation.advance(steps, listen).stop;
+            const double seconds = simulation.timings().stepping() - before;
+            const bool isEnough =
+                steps >= round ? seconds > kLongEnough
+                               : !canYield && seconds * static_cast<double>(round) > kTooLong;
+            if (isEnough || stop != Stop::Finished) {
+                return model.hasGrid() ? steps : simulation.generation() - scenario_.generation;
+            }
+        }
+    }
+
+    void warmUp(Simulation& simulation, const Interrupt& listen) {
+        if (settings_.brief && witness_ == nullptr) {
+            steps_ = briefSteps(simulation, listen);
+        } else if (simulation.arrays() == nullptr) {
+            // The first passes touch memory and load kernels. An array program's may be all of it.
+            simulation.advance(std::min(steps_, 2 * simulation.preferredSteps()), listen);
+        }
+    }
+
     void timeFast(Trial& trial) {
         report(0);
         const Interrupt listen = [&] {
@@ -109,12 +145,11 @@ private:
         const std::unique_ptr<Simulation> simulation =
             instantiateOn(*scenario_.model, trial.execution, listen);
         scenario_.applyTo(*simulation, listen);
-        // The first passes touch memory and load kernels. An array program's may be all of it.
-        if (simulation->arrays() == nullptr) {
-            simulation->advance(std::min(steps_, 2 * simulation->preferredSteps()), listen);
-        }
+        warmUp(*simulation, listen);
         // Fields compile each way that they try.
-        const double patience = (simulation->fields() != nullptr ? 6 : 2) * settings_.patience;
+        const bool tunes = !settings_.brief || trial.execution.backend == Backend::Hybrid;
+        const double patience =
+            tunes ? (simulation->fields() != nullptr ? 6 : 2) * settings_.patience : 0;
         for (const Stopwatch tuning;
              simulation->isTuning() && !simulation->hasStopped() && tuning.seconds() < patience;) {
             // A soup may die down, and the split must suit the steps that are timed.
@@ -327,6 +362,7 @@ std::vector<Execution> executionsFor(const std::vector<Backend>& backends, const
     std::vector<Execution> executions;
     for (const Backend backend : backends) {
         Execution execution = base;
+        execution.automatic = false;
         execution.backend = backend;
         const std::vector<int> none;
         const bool ranks = backend == Backend::Mpi;

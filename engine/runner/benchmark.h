@@ -11,6 +11,9 @@ struct BenchmarkSettings {
     Index repeats = 5;
     /// No repeat starts once a backend has used this many seconds, and `reference` stops there.
     double patience = 2;
+    /// For a glance: the first execution, which should be the slowest, picks a few hundredths of a
+    /// second's steps, and every one makes those.
+    bool brief = false;
 };
 
 enum class Check {
@@ -53,8 +56,10 @@ struct Trial {
     std::optional<std::uint64_t> checksum;
     Check check = Check::None;
 
-    /// Skipped cells count.
-    double rate() const { return seconds > 0 ? work.updates / seconds : 0; }
+    bool ran() const { return seconds > 0; }
+    /// Of the cells that were computed, and of all, skipped or not.
+    double computedRate() const { return ran() ? work.computed() / seconds : 0; }
+    double totalRate() const { return ran() ? work.updates / seconds : 0; }
 };
 
 /// Times every execution from the same state, and checks that they agree. The trials are in the

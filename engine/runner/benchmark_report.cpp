@@ -28,9 +28,11 @@ Index sideOf(const std::vector<Index>& sides, std::size_t axis) {
     return axis < sides.size() ? sides[axis] : std::min<Index>(1, std::ssize(sides));
 }
 
-std::string csvEnding(const Trial& trial) {
-    return fmt::format(",{},{},{:.6g},{}\n", sideOf(trial.size, 2), sideOf(trial.timedSize, 2),
-                       trial.transferSeconds, trial.program);
+std::string csvEnding(const Trial& trial, Backend baseline, const std::vector<Trial>& trials) {
+    return fmt::format(",{},{},{:.6g},{},{:.6g},{},{}\n", sideOf(trial.size, 2),
+                       sideOf(trial.timedSize, 2), trial.transferSeconds, trial.program,
+                       trial.computedRate(), nameOf(baseline),
+                       csvNumber(factorOf(speedUp(trial, baseline, trials))));
 }
 
 std::string csvRow(const Trial& trial, const std::vector<Trial>& trials) {
@@ -39,9 +41,9 @@ std::string csvRow(const Trial& trial, const std::vector<Trial>& trials) {
         "{},{},{},{},{},{},{},{},{:.6g},{:.6g},{:.3g},{:.6g},{},{},{},{},{},{:.3g},{:.6g},{}",
         sideOf(trial.size, 0), sideOf(trial.size, 1), nameOf(execution.backend), execution.threads,
         nameOf(execution.schedule), trial.steps, sideOf(trial.timedSize, 0),
-        sideOf(trial.timedSize, 1), trial.fillSeconds, trial.seconds, trial.spread, trial.rate(),
-        csvNumber(speedUp(trial, Backend::Reference, trials)),
-        csvNumber(speedUp(trial, Backend::Serial, trials)),
+        sideOf(trial.timedSize, 1), trial.fillSeconds, trial.seconds, trial.spread,
+        trial.totalRate(), csvNumber(factorOf(speedUp(trial, Backend::Reference, trials))),
+        csvNumber(factorOf(speedUp(trial, Backend::Serial, trials))),
         trial.checksum ? formatChecksum(*trial.checksum) : "", nameOf(trial.check),
         csvText(trial.problem), trial.work.skippedShare(), trial.haloSeconds,
         execution.backend == Backend::Mpi
@@ -61,27 +63,42 @@ std::string_view nameOf(Check check) {
     return kNames.at(static_cast<std::size_t>(check));
 }
 
-std::optional<double> speedUp(const Trial& trial, Backend baseline,
-                              const std::vector<Trial>& trials) {
+std::optional<SpeedUp> speedUp(const Trial& trial, Backend baseline,
+                               const std::vector<Trial>& trials) {
     for (const Trial& other : trials) {
-        if (other.execution.backend == baseline && other.size == trial.size &&
-            other.program == trial.program && other.rate() > 0 && trial.rate() > 0) {
-            return trial.rate() / other.rate();
+        if (other.execution.backend == baseline && other.ran() && trial.ran() &&
+            std::tie(other.size, other.timedSize, other.program, other.steps) ==
+                std::tie(trial.size, trial.timedSize, trial.program, trial.steps)) {
+            return SpeedUp{other.seconds / trial.seconds,
+                           &other == &trial ? 0 : other.spread + trial.spread};
         }
     }
     return std::nullopt;
 }
 
-std::string formatSpeedUp(std::optional<double> factor) {
-    if (!factor) {
+std::optional<double> factorOf(const std::optional<SpeedUp>& speedUp) {
+    return speedUp ? std::optional(speedUp->factor) : std::nullopt;
+}
+
+std::string formatSpeedUp(const std::optional<SpeedUp>& speedUp) {
+    constexpr double kNoisy = 0.2;
+    if (!speedUp) {
         return "-";
     }
-    if (*factor < 1) {
-        return fmt::format("{:.{}f}x", *factor,
-                           1 - static_cast<int>(std::floor(std::log10(*factor))));
-    }
-    return *factor < 100 ? fmt::format("{:.1f}x", *factor)
-                         : formatCount(std::llround(*factor)) + "x";
+    const auto [factor, spread] = *speedUp;
+    const int decimals = factor < 1 ? 1 - static_cast<int>(std::floor(std::log10(factor))) : 1;
+    return (factor < 100 ? fmt::format("{:.{}f}x", factor, decimals)
+                         : formatCount(std::llround(factor)) + "x") +
+           (spread > kNoisy ? fmt::format(" ±{:.0f}%", 50 * spread) : "");
+}
+
+std::string formatRates(const Work& work, double seconds, std::string_view unit) {
+    const auto rate = [&](double updates) {
+        return formatRate(seconds > 0 ? updates / seconds : 0);
+    };
+    return work.skipped > 0 ? fmt::format("{} {}/s computed, {} with skipped",
+                                          rate(work.computed()), unit, rate(work.updates))
+                            : fmt::format("{} {}/s", rate(work.updates), unit);
 }
 
 bool anyDisagree(const std::vector<Trial>& trials) {
@@ -89,11 +106,11 @@ bool anyDisagree(const std::vector<Trial>& trials) {
                        [](const Trial& trial) { return trial.check == Check::Failed; });
 }
 
-std::string benchmarkTable(const std::vector<Trial>& trials) {
-    constexpr std::string_view kRow =
-        "{:<13} {:<27} {:>6} {:>9} {:>6} {:>9} {:>7} {:>12} {:>9}  {}\n";
-    std::string table = fmt::format(kRow, "size", "backend", "steps", "evolve", "spread",
-                                    "updates/s", "skipped", "vs reference", "vs serial", "check");
+std::string benchmarkTable(const std::vector<Trial>& trials, Backend baseline) {
+    constexpr std::string_view kRow = "{:<13} {:<27} {:>6} {:>9} {:>6} {:>10} {:>12} {:>12}  {}\n";
+    std::string table =
+        fmt::format(kRow, "size", "backend", "steps", "evolve", "spread", "computed/s",
+                    "with skipped", fmt::format("vs {}", nameOf(baseline)), "check");
     std::string_view program;
     for (const Trial& trial : trials) {
         if (std::exchange(program, trial.program) != trial.program) {
@@ -110,9 +127,8 @@ std::string benchmarkTable(const std::vector<Trial>& trials) {
             kRow, formatSides(trial.size), labelOf(trial.execution), trial.steps,
             formatSeconds(trial.seconds),
             trial.spread > 0 ? fmt::format("{:.0f}%", 100 * trial.spread) : "-",
-            formatRate(trial.rate()), formatShare(trial.work.skippedShare()),
-            formatSpeedUp(speedUp(trial, Backend::Reference, trials)),
-            formatSpeedUp(speedUp(trial, Backend::Serial, trials)),
+            formatRate(trial.computedRate()), formatRate(trial.totalRate()),
+            formatSpeedUp(speedUp(trial, baseline, trials)),
             std::string(nameOf(trial.check)) + part +
                 (trial.transferSeconds > 0
                      ? fmt::format(" (and {} of transfers)", formatSeconds(trial.transferSeconds))
@@ -122,38 +138,40 @@ std::string benchmarkTable(const std::vector<Trial>& trials) {
 }
 
 std::string scalingTable(const ScalingStudy& study) {
-    constexpr std::string_view kRow = "{:<13} {:<27} {:>6} {:>9} {:>6} {:>9} {:>10}  {}\n";
+    constexpr std::string_view kRow = "{:<13} {:<27} {:>6} {:>9} {:>6} {:>10} {:>10}  {}\n";
     std::string table = fmt::format("\n{} scaling\n", nameOf(study.kind)) +
-                        fmt::format(kRow, "size", "backend", "steps", "evolve", "halo", "updates/s",
-                                    "efficiency", "check");
+                        fmt::format(kRow, "size", "backend", "steps", "evolve", "halo",
+                                    "computed/s", "efficiency", "check");
     for (const Trial& trial : study.trials) {
         const std::optional<double> efficiency = study.efficiency(trial);
-        table += !trial.problem.empty()
-                     ? problemRow(trial)
-                     : fmt::format(
-                           kRow, formatSides(trial.size), labelOf(trial.execution), trial.steps,
-                           formatSeconds(trial.seconds),
-                           formatShare(trial.haloSeconds / trial.seconds), formatRate(trial.rate()),
-                           efficiency ? formatShare(*efficiency) : "-", nameOf(trial.check));
+        table +=
+            !trial.problem.empty()
+                ? problemRow(trial)
+                : fmt::format(kRow, formatSides(trial.size), labelOf(trial.execution), trial.steps,
+                              formatSeconds(trial.seconds),
+                              formatShare(trial.haloSeconds / trial.seconds),
+                              formatRate(trial.computedRate()),
+                              efficiency ? formatShare(*efficiency) : "-", nameOf(trial.check));
     }
     return table;
 }
 
-std::string benchmarkCsv(const std::vector<Trial>& trials,
+std::string benchmarkCsv(const std::vector<Trial>& trials, Backend baseline,
                          const std::vector<ScalingStudy>& studies) {
     std::string csv =
         "width,height,backend,threads,schedule,steps,timed_width,timed_height,fill_seconds,"
         "evolve_seconds,spread,cell_updates_per_second,speedup_over_reference,"
         "speedup_over_serial,checksum,check,problem,skipped_share,halo_seconds,ranks,rank_backend,"
-        "scaling,efficiency,depth,timed_depth,transfer_seconds,program\n";
+        "scaling,efficiency,depth,timed_depth,transfer_seconds,program,"
+        "computed_cell_updates_per_second,baseline,speedup\n";
     for (const Trial& trial : trials) {
-        csv += csvRow(trial, trials) + ",," + csvEnding(trial);
+        csv += csvRow(trial, trials) + ",," + csvEnding(trial, baseline, trials);
     }
     for (const ScalingStudy& study : studies) {
         for (const Trial& trial : study.trials) {
             csv += fmt::format("{},{},{}", csvRow(trial, trials), nameOf(study.kind),
                                csvNumber(study.efficiency(trial))) +
-                   csvEnding(trial);
+                   csvEnding(trial, baseline, trials);
         }
     }
     return csv;

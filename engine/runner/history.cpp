@@ -63,7 +63,7 @@ void History::add(Event event, Index stroke) {
     replaySeconds_ += event.seconds;
     events_.push_back(std::move(event));
     ++cursor_;
-    if (countedBytes_ > budget_) {
+    if (countedBytes_ > budget_ || current().snapshot) {
         keepWithinBudget();
     }
 }
@@ -195,6 +195,9 @@ bool History::dropLeastUsefulSnapshot() {
     }
     std::optional<std::pair<double, Index>> least;
     for (std::size_t index = 1; index + 1 < times.size(); ++index) {
+        if (at(times[index].first).kind == Event::Kind::Start) {
+            continue;
+        }
         const double before = times[index - 1].second;
         const std::pair candidate{(times[index + 1].second - before) / std::max(now - before, 1e-9),
                                   times[index].first};

@@ -9,6 +9,7 @@ namespace tessera {
 
 /// One thing that happened to a simulation, and the state that it led to.
 struct Event {
+    /// A Start follows from nothing before it, and so keeps its snapshot.
     enum class Kind { Start, Run, Edit, Change };
 
     Kind kind = Kind::Start;

@@ -42,6 +42,19 @@ std::optional<Recipe> findRecipe(const std::string& source, const ModelOptions& 
     return std::nullopt;
 }
 
+/// A family's carpet is not saved, but made again.
+Index carpetChunksOf(const Simulation& simulation) {
+    const MembraneSimulation& system = *simulation.membranes();
+    return system.family() != nullptr ? 0 : system.carpet().pieces();
+}
+
+void restoreWhole(const ChunkSnapshot& saved, Simulation& simulation) {
+    saved.restore(simulation);
+    requireUndamaged(std::ssize(saved.chunks) >=
+                         simulation.chunkCount() - carpetChunksOf(simulation) &&
+                     simulation.membranes()->carpet().steps() == saved.generation);
+}
+
 Recipe recipeOfKeys(const ChunkSnapshot& saved, const std::string& name) {
     Recipe recipe{name};
     std::string* text = &recipe.text;
@@ -86,10 +99,11 @@ std::optional<Scenario> loadMembraneScenario(const ModelOptions& options,
     if (std::optional<ChunkSnapshot> found = readChunkSnapshot(path, kMembraneFamily, progress)) {
         options.allowOnly({"--seed"}, "a snapshot of membranes");
         const auto saved = std::make_shared<const ChunkSnapshot>(std::move(*found));
-        return Scenario{.model = std::make_shared<MembraneModel>(recipeOfKeys(*saved, path)),
-                        .generation = saved->generation,
-                        .fill = [saved](Simulation& simulation) { saved->restore(simulation); },
-                        .bytes = [saved] { return saved->bytes(); }};
+        return Scenario{
+            .model = std::make_shared<MembraneModel>(recipeOfKeys(*saved, path)),
+            .generation = saved->generation,
+            .fill = [saved](Simulation& simulation) { restoreWhole(*saved, simulation); },
+            .bytes = [saved] { return saved->bytes(); }};
     }
     if (std::optional<Recipe> recipe = findRecipe(path, options)) {
         const bool isFormula = recipe->design == Design::Cells || recipe->design == Design::Tissue;
@@ -113,7 +127,8 @@ Scenario scenarioOf(std::shared_ptr<const MembraneModel> model) {
 }
 
 bool saveMembraneSnapshot(const std::filesystem::path& path, const MembraneModel& model,
-                          const Simulation& simulation, const Progress& progress) {
+                          const Simulation& simulation, const Progress& progress,
+                          std::vector<std::string>* keptCarpet) {
     const Recipe& recipe = model.recipe();
     std::vector<std::pair<std::string, std::string>> keys{
         {"design", std::string(nameOf(recipe.design))}, {"definition", recipe.text}};
@@ -122,7 +137,8 @@ bool saveMembraneSnapshot(const std::filesystem::path& path, const MembraneModel
     }
     return saveChunkSnapshot(path, kMembraneFamily,
                              {keys, simulation.generation(), simulation.chunkCount(),
-                              [&](Index index) { return simulation.saveChunk(index); }},
+                              [&](Index index) { return simulation.saveChunk(index); },
+                              carpetChunksOf(simulation), keptCarpet},
                              progress);
 }
 

@@ -20,7 +20,9 @@ std::optional<Scenario> loadMembraneScenario(const ModelOptions& options,
 Scenario scenarioOf(std::shared_ptr<const MembraneModel> model);
 
 /// See saveChunkSnapshot.
+/// One run may pass the same `keptCarpet` each time, which then packs only what is new.
 bool saveMembraneSnapshot(const std::filesystem::path& path, const MembraneModel& model,
-                          const Simulation& simulation, const Progress& progress = {});
+                          const Simulation& simulation, const Progress& progress = {},
+                          std::vector<std::string>* keptCarpet = nullptr);
 
 } // namespace tessera

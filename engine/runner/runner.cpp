@@ -16,6 +16,8 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr auto kBatchTime = 4ms;
+/// A race and the simulation each get this long at a time.
+constexpr auto kRaceTurn = 12ms;
 constexpr auto kMeasurementTime = 100ms;
 /// A quicker job is over before a progress bar could be read.
 constexpr auto kTaskDelay = 200ms;
@@ -111,6 +113,12 @@ void Runner::goTo(Index generation) {
     });
 }
 
+void Runner::race(std::vector<Execution> executions) {
+    post("compare backends", [this, executions = std::move(executions)](Session&, const Progress&) {
+        raceWanted_ = executions;
+    });
+}
+
 void Runner::request(View view, const Viewport& viewport, Residence residence) {
     if (feed(view).request(viewport, residence)) {
         const std::scoped_lock lock(mutex_);
@@ -131,30 +139,67 @@ void Runner::probe(const FieldPiece& cell) {
 
 News Runner::takeNews() {
     const std::scoped_lock lock(mutex_);
-    return {news_.status, std::exchange(news_.measurements, {}), std::exchange(news_.notices, {})};
+    return {news_.status, std::exchange(news_.measurements, {}), std::exchange(news_.notices, {}),
+            std::exchange(news_.race, {})};
 }
 
 void Runner::loop() {
-    const Interrupt yield = [this] { return jobsWaiting_.load(); };
     while (!closing_) {
-        runQueued();
-        stepOrHalt();
-        Clock::time_point viewsDue = kNever;
-        Clock::time_point saveDue = kNever;
-        guarded("show the grid", [&] { viewsDue = refreshViews(); });
-        publish();
-        guarded("keep a snapshot", [&] {
-            session_.snapshotIfDue(yield);
-            saveDue = autosave_ ? autosave_->update(session_, yield) : kNever;
-        });
-        if (!stepping()) {
-            publish(viewsDue == kNever);
-        }
-        if (!goal_) {
-            sleepUntil(std::min({viewsDue, saveDue, playing_ ? pacer_.nextDue() : kNever}));
+        const Clock::time_point due = takeTurn();
+        if (raceWanted_.empty()) {
+            sleepUntil(due);
+        } else {
+            runRace();
         }
     }
     guarded("finish the recording", [&] { session_.stopRecording(); });
+}
+
+Clock::time_point Runner::takeTurn() {
+    const Interrupt yield = [this] { return jobsWaiting_.load(); };
+    runQueued();
+    stepOrHalt();
+    Clock::time_point viewsDue = kNever;
+    Clock::time_point saveDue = kNever;
+    guarded("show the grid", [&] { viewsDue = refreshViews(); });
+    if (const auto fault = std::exchange(reportFault_, std::nullopt)) {
+        halt();
+        guarded("go on", [&] { throw Error(*fault); });
+    }
+    publish();
+    guarded("keep a snapshot", [&] {
+        session_.snapshotIfDue(yield);
+        saveDue = autosave_ ? autosave_->update(session_, yield) : kNever;
+    });
+    if (!stepping()) {
+        publish(viewsDue == kNever);
+    }
+    return goal_ ? Clock::now()
+                 : std::min({viewsDue, saveDue, playing_ ? pacer_.nextDue() : kNever});
+}
+
+void Runner::runRace() {
+    const std::shared_ptr<const Model> model = session_.timeline().model();
+    const auto isOutdated = [&] {
+        return closing_ || !raceWanted_.empty() || !runAlike(*model, *session_.timeline().model());
+    };
+    const auto yield = [&, turnAt = Clock::now() + kRaceTurn]() mutable {
+        if (jobsWaiting_ || Clock::now() >= turnAt) {
+            const Clock::time_point until = Clock::now() + kRaceTurn;
+            while (!isOutdated() && takeTurn() <= Clock::now() && Clock::now() < until) {
+            }
+            turnAt = Clock::now() + kRaceTurn;
+        }
+        return isOutdated();
+    };
+    std::optional<Race> result;
+    try {
+        result = racer_.run(model, session_.simulation(), std::exchange(raceWanted_, {}), yield);
+    } catch (const std::exception& error) {
+        result = Race{.model = model, .problem = causeOf(error)};
+    }
+    const std::scoped_lock lock(mutex_);
+    news_.race = std::move(result);
 }
 
 void Runner::runQueued() {
@@ -193,10 +238,8 @@ bool Runner::guarded(const std::string& purpose, const std::function<void()>& ac
     } catch (const DeviceError& error) {
         failure = error.what();
         deviceLost = rowOf(session_.simulation().execution().backend).home != Home::Host;
-    } catch (const std::bad_alloc&) {
-        failure = "out of memory";
     } catch (const std::exception& error) {
-        failure = error.what();
+        failure = causeOf(error);
     }
 
     std::string text = fmt::format("Cannot {}: {}", purpose, failure);
@@ -217,7 +260,7 @@ bool Runner::guarded(const std::string& purpose, const std::function<void()>& ac
         task_.reset();
     }
     const std::scoped_lock lock(mutex_);
-    news_.notices.push_back({Notice::Kind::Failure, std::move(text)});
+    news_.notices.push_back({Notice::Kind::Failure, std::move(text), session_.openings()});
     return deviceLost;
 }
 
@@ -264,16 +307,14 @@ void Runner::stepBatch() {
     measuring_.model = session_.timeline().model();
     measuring_.execution = simulation.execution();
     measuring_.speed = playing_ ? std::optional(speed_) : std::nullopt;
-    // The first call after the generation has changed comes between two passes, where stopping
-    // wastes nothing. Within a long pass, the view is kept up and only a job stops it.
-    Index seen = simulation.generation();
+    // Within a long pass, the view is kept up and only a job stops it.
+    const Interrupt isBetweenPasses = betweenPasses(simulation, [] { return true; });
     const Index made = session_.advance(wanted, [&] {
-        const bool betweenPasses =
-            std::exchange(seen, simulation.generation()) != simulation.generation();
+        const bool between = isBetweenPasses();
         if (Clock::now() - begun < kBatchTime) {
             return false;
         }
-        if (betweenPasses || jobsWaiting_) {
+        if (between || jobsWaiting_) {
             return true;
         }
         if (!simulation.isMidStep()) {
@@ -325,7 +366,12 @@ Clock::time_point Runner::refreshViews() {
 void Runner::takeCensus() {
     const Simulation& simulation = session_.simulation();
     census_ = simulation.grid() != nullptr ? simulation.grid()->census() : Census{};
-    reports_ = simulation.grid() != nullptr ? Values{} : simulation.values();
+    try {
+        reports_ = simulation.grid() != nullptr ? Values{} : simulation.values();
+    } catch (const BlowUpError& error) {
+        reports_.clear();
+        reportFault_ = error.what();
+    }
     shapes_.clear();
     if (const ArraySimulation* arrays = simulation.arrays()) {
         for (Index layer = 0; layer < std::ssize(arrays->shown()); ++layer) {
@@ -379,6 +425,7 @@ void Runner::publish(bool settled) {
     const Recorder* recorder = session_.recorder();
     Status status{
         .model = timeline.model(),
+        .opening = session_.openings(),
         .generation = session_.simulation().generation(),
         .firstGeneration = history.at(0).generation,
         .execution = timeline.execution(),
@@ -407,7 +454,8 @@ void Runner::publish(bool settled) {
         status.settled = settled && queue_.empty() && !woken_;
         news_.status = std::move(status);
         for (std::string& text : session_.takeNotices()) {
-            news_.notices.push_back({Notice::Kind::Information, std::move(text)});
+            news_.notices.push_back(
+                {Notice::Kind::Information, std::move(text), session_.openings()});
         }
     }
     if (settings_.onNews) {

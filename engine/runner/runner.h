@@ -49,6 +49,10 @@ public:
     void step(Index steps);
     void goTo(Index generation);
 
+    /// Times these from the state of the moment, in turns with stepping and with jobs. The result
+    /// comes in the news, unless another race or another model comes first.
+    void race(std::vector<Execution> executions);
+
     void request(View view, const Viewport& viewport, Residence residence);
     /// Has the status tell the value of this cell of a field, as it changes. An empty box ends
     /// that. For an array program, it is a point of the frame, and the view's position.
@@ -68,6 +72,9 @@ private:
     bool stepping() const { return playing_ || goal_; }
 
     void loop();
+    /// Does whatever is due, and returns when more will be.
+    Clock::time_point takeTurn();
+    void runRace();
     void runQueued();
     /// Turns exceptions into notices, and recovers from the loss of a device.
     /// Returns false if it is no use going on.
@@ -120,6 +127,10 @@ private:
     Throttle probeThrottle_{0.05, 0.01};
     std::pair<Index, Index> censusVersion_;
     Throttle censusThrottle_{0.1, 0.02};
+    /// Of a report, which ends the run once the present step is done.
+    std::optional<std::string> reportFault_;
+    std::vector<Execution> raceWanted_;
+    Racer racer_;
     Measurement measuring_;
     Clock::time_point measuringSince_;
 

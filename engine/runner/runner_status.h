@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runner/race.h"
 #include "runner/session.h"
 
 namespace tessera {
@@ -13,6 +14,8 @@ struct Task {
 /// What the stepping thread last told of itself.
 struct Status {
     std::shared_ptr<const Model> model;
+    /// See Session::openings.
+    Index opening = 0;
     Index generation = 0;
     /// As far back as history goes.
     Index firstGeneration = 0;
@@ -57,8 +60,9 @@ struct Measurement {
     double secondsPerStep() const {
         return (costs.evolve + costs.halo) / static_cast<double>(costs.steps);
     }
-    /// Skipped cells count.
-    double rate() const { return costs.work.updates / (costs.evolve + costs.halo); }
+    /// Of the cells that were computed, and of all, skipped or not.
+    double computedRate() const { return costs.work.computed() / (costs.evolve + costs.halo); }
+    double totalRate() const { return costs.work.updates / (costs.evolve + costs.halo); }
 };
 
 struct Notice {
@@ -66,6 +70,8 @@ struct Notice {
 
     Kind kind = Kind::Information;
     std::string text;
+    /// Session::openings of the document that it is about.
+    Index opening = 0;
 };
 
 /// What has happened since the viewer last asked.
@@ -73,6 +79,7 @@ struct News {
     Status status;
     std::vector<Measurement> measurements;
     std::vector<Notice> notices;
+    std::optional<Race> race;
 };
 
 } // namespace tessera

@@ -3,9 +3,11 @@
 namespace tessera {
 
 std::optional<double> ScalingStudy::efficiency(const Trial& trial) const {
-    const auto perRank = [](const Trial& one) { return one.rate() / one.execution.cluster.ranks; };
+    const auto perRank = [](const Trial& one) {
+        return one.computedRate() / one.execution.cluster.ranks;
+    };
     const double first = perRank(trials.front());
-    return first > 0 && trial.rate() > 0 ? std::optional(perRank(trial) / first) : std::nullopt;
+    return first > 0 && trial.ran() ? std::optional(perRank(trial) / first) : std::nullopt;
 }
 
 std::vector<int> doublingsUpTo(int most) {

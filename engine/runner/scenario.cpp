@@ -1,6 +1,7 @@
 #include "runner/scenario.h"
 
 #include "automata/automaton.h"
+#include "automata/rules/state_conversion.h"
 #include "backends/backends.h"
 #include "core/choice.h"
 #include "formats/grid_suffix.h"
@@ -78,7 +79,7 @@ std::pair<Scenario, Point> settingOf(Pattern& pattern, const Region& live, State
     Grid grid = asked.value_or(Grid{Region::centred(kEmptyOpenSize), Edges::Open});
     const Point offset = offsetToFit(pattern, live, grid);
     grid.extent = wholeOf(grid, live.moved(offset));
-    if (highestState >= rule->stateCount()) {
+    if (StateConversion(pattern.rule.get(), *rule).clamps(highestState)) {
         pattern.warnings.push_back(
             fmt::format("{} has only {} states, so the higher ones became state {}", rule->name,
                         rule->stateCount(), rule->stateCount() - 1));
@@ -131,7 +132,8 @@ Scenario scenarioOf(Pattern pattern, const ModelOptions& options) {
     auto [scenario, offset] =
         settingOf(pattern, pattern.cells.region(), pattern.cells.highestState(), options);
     const auto cells = std::make_shared<const Bitmap>(
-        offset == Point{} ? std::move(pattern.cells) : pattern.cells.moved(offset));
+        StateConversion(pattern.rule.get(), *ruleOf(*scenario.model))(
+            offset == Point{} ? std::move(pattern.cells) : pattern.cells.moved(offset)));
     scenario.fill = [cells](Simulation& simulation) { simulation.grid()->write(*cells); };
     scenario.bytes = [cells] { return static_cast<Index>(cells->words().size_bytes()); };
     return scenario;
@@ -168,10 +170,12 @@ Scenario scanScenario(const ModelOptions& options, Index availableBytes) {
     auto [scenario, toFit] =
         settingOf(pattern, look.bounds.moved(look.offset), look.highestState, options);
     scenario.fill = [scanFile, bounds = look.bounds,
+                     converted = StateConversion(pattern.rule.get(), *ruleOf(*scenario.model)),
                      offset = look.offset + toFit](Simulation& simulation) {
         simulation.grid()->reserve(bounds.moved(offset));
-        CellScan scan{
-            [&](const Bitmap& piece) { addLiveCells(*simulation.grid(), piece.moved(offset)); }};
+        CellScan scan{[&](const Bitmap& piece) {
+            addLiveCells(*simulation.grid(), converted(piece.moved(offset)));
+        }};
         scanFile(scan);
     };
     return scenario;
@@ -179,11 +183,8 @@ Scenario scanScenario(const ModelOptions& options, Index availableBytes) {
 
 void Scenario::applyTo(Simulation& empty, const Interrupt& interrupt) const {
     fill(empty);
-    if (replays) {
-        empty.setGeneration(0);
-        if (empty.advance(generation, interrupt).stop == Stop::Interrupted) {
-            throw Error("it was cancelled");
-        }
+    if (catchUp) {
+        catchUp(empty, interrupt);
     }
     empty.setGeneration(generation);
 }

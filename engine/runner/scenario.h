@@ -13,15 +13,15 @@ struct Scenario {
     Index generation = 0;
     /// Puts the state into an empty simulation of the model.
     std::function<void(Simulation&)> fill;
-    /// Whether `fill` gives generation 0, from which the steps are made again.
-    bool replays = false;
+    /// Where `fill` gives an earlier state, this makes the steps from there.
+    std::function<void(Simulation&, const Interrupt&)> catchUp;
     /// What `fill` keeps in memory.
     std::function<Index()> bytes = [] { return Index{0}; };
     /// Lines to keep when the state is saved.
     std::vector<std::string> comments;
     std::vector<std::string> warnings;
 
-    /// Throws Error if a replay is interrupted.
+    /// Throws Error if catching up is interrupted.
     void applyTo(Simulation& empty, const Interrupt& interrupt = {}) const;
     std::unique_ptr<Simulation> start(const Execution& execution) const;
 };

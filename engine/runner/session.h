@@ -30,6 +30,10 @@ public:
     /// Whether closing would lose an edit, or a long computation.
     bool modified() const;
     void markModified() { savedRevision_ = -1; }
+    /// Whether the user has text that is neither applied nor saved, and that needs this model to be
+    /// of use after a crash.
+    bool hasDraft() const { return hasDraft_; }
+    void setHasDraft(bool has) { hasDraft_ = has; }
     const std::vector<std::string>& comments() const { return comments_; }
 
     const Timeline& timeline() const { return *timeline_; }
@@ -68,6 +72,7 @@ private:
     Index alterations_ = 0;
     Index savedRevision_ = 0;
     double unsavedSeconds_ = 0;
+    bool hasDraft_ = false;
     StepCosts costs_;
 
     std::unique_ptr<Recorder> recorder_;

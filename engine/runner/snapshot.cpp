@@ -1,5 +1,6 @@
 #include "runner/snapshot.h"
 
+#include "arrays/array_simulation.h"
 #include "compute/host_memory.h"
 #include "core/errors.h"
 #include "formats/field_snapshot.h"
@@ -10,7 +11,7 @@
 #include <zstd.h>
 
 #include "arrays/array_simulation.h"
-#include "runner/array_scenario.h"
+#include "runner/array_snapshot.h"
 #include <atomic>
 #include <future>
 
@@ -98,7 +99,7 @@ bool saveState(const std::filesystem::path& path, const Model& model, const Simu
         return saveMembraneSnapshot(path, *system, simulation, progress);
     }
     if (const ArrayModel* program = model.arrays()) {
-        return saveArraySnapshot(path, *program, simulation.generation(), progress);
+        return saveArraySnapshot(path, *program, simulation, simulation.generation(), progress);
     }
     return model.fields() != nullptr
                ? saveFieldSnapshot(path, *model.fields(), *simulation.fields(), progress)

@@ -1,5 +1,7 @@
 #include "runner/timeline.h"
 
+#include "automata/automaton.h"
+#include "automata/rules/state_conversion.h"
 #include "backends/backends.h"
 #include "compute/host_memory.h"
 #include "core/errors.h"
@@ -10,6 +12,8 @@
 #include "runner/snapshot.h"
 
 #include <fmt/format.h>
+
+#include <set>
 
 #include <utility>
 
@@ -33,13 +37,13 @@ void takeSettings(const Model& model, Simulation& simulation) {
     }
 }
 
-void carryCells(const GridSimulation& from, GridSimulation& to) {
+void carryCells(const GridSimulation& from, GridSimulation& to, const StateConversion& converted) {
     const Region live = from.census().bounds;
     const Region bounds = to.bounds();
     const Point offset = bounds.contains(live) ? Point{} : bounds.centre() - live.centre();
     to.reserve(live.moved(offset));
     for (const Region& piece : piecesOf(live)) {
-        to.write(from.read(piece).moved(offset));
+        to.write(converted(from.read(piece).moved(offset)));
     }
 }
 
@@ -87,8 +91,13 @@ Advance Timeline::advance(Index steps, const Interrupt& interrupt) {
         const Advance made = simulation_->advance(steps, interrupt);
         settle();
         return made;
-    } catch (const BlowUpError&) {
+    } catch (const BlowUpError& error) {
+        if (!error.step) {
+            settle();
+            throw;
+        }
         rebuild(history_.cursor(), {});
+        advance(*error.step - 1 - simulation_->generation());
         throw;
     } catch (const DeviceError&) {
         throw;
@@ -159,7 +168,7 @@ void Timeline::change(std::string label, std::shared_ptr<const Model> model, Ind
     if (runAlike(*model, *this->model())) {
         takeSettings(*model, *simulation_);
     } else {
-        adopt(carriedOver(*simulation_, *model, execution_));
+        adopt(carriedOver(*simulation_, *this->model(), *model, execution_));
     }
     history_.add({.kind = Event::Kind::Change,
                   .label = std::move(label),
@@ -168,7 +177,7 @@ void Timeline::change(std::string label, std::shared_ptr<const Model> model, Ind
                   .seconds = spent.seconds()},
                  stroke);
     if (const Index lost = before - population(); lost > 0) {
-        notices_.push_back(fmt::format("the new grid leaves out {}, which Undo brings back",
+        notices_.push_back(fmt::format("the change leaves out {}, which Undo brings back",
                                        formatCount(lost, "live cell")));
     }
 }
@@ -183,8 +192,47 @@ void Timeline::redo(const Progress& progress) {
 }
 
 void Timeline::rewindTo(Index generation, const Progress& progress) {
-    seek(history_.positionOf(std::max(generation, history_.at(0).generation)), progress);
+    const Index position = history_.positionOf(std::max(generation, history_.at(0).generation));
+    if (model()->fields() != nullptr &&
+        history_.at(position).model->definition() != model()->definition()) {
+        restartFrom(position, progress);
+    } else {
+        seek(position, progress);
+    }
     noteIfHistoryEnds();
+}
+
+void Timeline::restartFrom(Index position, const Progress& progress) {
+    const std::unique_ptr<Simulation> past = replayed(position, progress);
+    if (!past) {
+        return;
+    }
+    // A field that still holds the old text's start value takes the new text's.
+    std::set<std::string> untouched;
+    if (past->generation() == 0) {
+        const auto fresh = instantiate(*history_.at(position).model, execution_);
+        FieldSimulation& fields = *fresh->fields();
+        fields.start({});
+        for (Index layer = 0; layer < std::ssize(fields.schema().layers); ++layer) {
+            if (fields.survey(layer, true).checksum ==
+                past->fields()->survey(layer, true).checksum) {
+                untouched.insert(fields.schema().layers[layer].name);
+            }
+        }
+    }
+    std::unique_ptr<Simulation> next = instantiate(*model(), execution_);
+    next->fields()->start([&](Index layer) {
+        if (!untouched.contains(next->fields()->schema().layers[layer].name)) {
+            inheritLayer(*past->fields(), *next->fields(), layer);
+        }
+    });
+    next->setGeneration(past->generation());
+    history_.add({.kind = Event::Kind::Start,
+                  .label = "Go Back",
+                  .model = model(),
+                  .generation = next->generation(),
+                  .snapshot = takeSnapshot(model(), *next)});
+    adopt(std::move(next));
 }
 
 void Timeline::snapshotIfDue(const Interrupt& interrupt) {
@@ -285,7 +333,7 @@ std::unique_ptr<Simulation> Timeline::replayed(Index position, const Progress& p
                    runAlike(*event.model, *history_.at(next - 1).model)) {
             takeSettings(*event.model, *state);
         } else if (event.kind == Event::Kind::Change) {
-            state = carriedOver(*state, *event.model, replaying);
+            state = carriedOver(*state, *history_.at(next - 1).model, *event.model, replaying);
         } else if (state->advance(event.generation - state->generation(), interrupt).stop ==
                        Stop::Interrupted ||
                    interrupt()) {
@@ -312,14 +360,14 @@ std::unique_ptr<Simulation> Timeline::started(const Scenario& scenario,
     return simulation;
 }
 
-std::unique_ptr<Simulation> Timeline::carriedOver(const Simulation& from, const Model& model,
-                                                  const Execution& execution) {
+std::unique_ptr<Simulation> Timeline::carriedOver(const Simulation& from, const Model& before,
+                                                  const Model& model, const Execution& execution) {
     std::unique_ptr<Simulation> next = instantiate(model, execution);
     if (FieldSimulation* fields = next->fields()) {
         const FieldSimulation& old = fieldsOf(from);
         fields->start([&](Index layer) { inheritLayer(old, *fields, layer); });
     } else {
-        carryCells(gridOf(from), *next->grid());
+        carryCells(gridOf(from), *next->grid(), {ruleOf(before), *ruleOf(model)});
     }
     next->setGeneration(from.generation());
     return next;

@@ -23,7 +23,7 @@ public:
     std::vector<std::string> takeNotices();
 
     void switchTo(const Execution& execution, const Progress& progress = {});
-    /// After a BlowUpError, it is where it was before the call. It is never left mid-step.
+    /// After a BlowUpError, it is at the last step that was sound. It is never left mid-step.
     Advance advance(Index steps, const Interrupt& interrupt = {});
     void endRun() { history_.endRun(); }
     /// See History::add for `stroke`.
@@ -36,7 +36,7 @@ public:
     /// If cancelled, these change nothing.
     void undo(const Progress& progress = {});
     void redo(const Progress& progress = {});
-    /// To this generation, or the oldest that is left.
+    /// To this generation, or the oldest that is left. A text that has been edited since stays.
     void rewindTo(Index generation, const Progress& progress = {});
 
     /// Takes a snapshot once replaying would cost far more than that does.
@@ -47,6 +47,8 @@ public:
 
 private:
     void seek(Index position, const Progress& progress);
+    /// Goes on from a past state under the present text, as an event that can be undone.
+    void restartFrom(Index position, const Progress& progress);
     /// Replaces the simulation, unless it is cancelled.
     bool rebuild(Index position, const Progress& progress);
     /// The quick way, in place. False, with nothing done, unless only small edits and settings lie
@@ -58,8 +60,8 @@ private:
     // These fall back, with a notice, if the backend cannot run the model.
     std::unique_ptr<Simulation> instantiate(const Model& model, const Execution& execution);
     std::unique_ptr<Simulation> started(const Scenario& scenario, const Execution& execution);
-    std::unique_ptr<Simulation> carriedOver(const Simulation& from, const Model& model,
-                                            const Execution& execution);
+    std::unique_ptr<Simulation> carriedOver(const Simulation& from, const Model& before,
+                                            const Model& model, const Execution& execution);
 
     void adopt(std::unique_ptr<Simulation> simulation);
     void noteIfHistoryEnds();

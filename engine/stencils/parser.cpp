@@ -144,15 +144,18 @@ private:
             result.words = listUntil(")", &Parser::name);
         }
         tokens_.expect("=");
+        result.valuePlaces[0] = tokens_.peek().place;
         result.isTable = keyword == "const" && tokens_.accept("[");
         if (result.isTable) {
             result.values = listUntil("]", &Parser::expression);
         } else {
             result.values.push_back(expression());
         }
+        result.valuePlaces[1] = tokens_.takenUpTo();
         if (keyword == "param" && tokens_.accept("in")) {
             result.ranges.push_back(range());
         }
+        result.valuePlaces[2] = tokens_.takenUpTo();
     }
 
     void field(Declaration& result) {

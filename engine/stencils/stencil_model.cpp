@@ -5,6 +5,8 @@
 #include "stencils/kernel_printer.h"
 #include "stencils/local_simulation.h"
 
+#include <fmt/format.h>
+
 namespace tessera::stencil {
 
 std::shared_ptr<const StencilModel> StencilModel::of(FieldRecipe recipe) {
@@ -64,6 +66,29 @@ std::shared_ptr<const FieldModel> StencilModel::edited(const std::string& text) 
                                             : parameter.value);
     }
     return model->with(std::move(kept));
+}
+
+std::string StencilModel::textWithSettings() const {
+    std::string text = recipe().text;
+    const std::vector<Declaration> declarations = parse({recipe().name, text});
+    // From the end, so that the places before stay true.
+    for (auto declared = declarations.rbegin(); declared != declarations.rend(); ++declared) {
+        if (declared->keyword.text != "param") {
+            continue;
+        }
+        const Index number = schema().parameterNamed(declared->name.text);
+        const auto& [name, written, range] = schema().parameters[number];
+        const double value = settings().parameters[number];
+        const auto [begin, end, rangeEnd] = declared->valuePlaces;
+        if (range && (value < range->least || value > range->most)) {
+            text.replace(begin, rangeEnd - begin,
+                         fmt::format("{} in {} .. {}", value, std::min(value, range->least),
+                                     std::max(value, range->most)));
+        } else if (value != written) {
+            text.replace(begin, end - begin, fmt::format("{}", value));
+        }
+    }
+    return text;
 }
 
 std::string StencilModel::kernelText(Backend backend) const {

@@ -23,6 +23,7 @@ public:
     std::unique_ptr<Simulation> instantiate(const Execution& execution) const override;
     std::shared_ptr<const FieldModel> with(FieldSettings settings) const override;
     std::shared_ptr<const FieldModel> edited(const std::string& text) const override;
+    std::string textWithSettings() const override;
     std::string kernelText(Backend backend) const override;
 
 private:

@@ -4,6 +4,7 @@
 
 #include "language/token_stream.h"
 
+#include <array>
 #include <optional>
 
 namespace tessera::stencil {
@@ -57,6 +58,8 @@ struct Declaration {
     /// Edges, a field's type, a function's arguments, a preset's parameters or colours.
     std::vector<Token> words;
     std::vector<Expression> values;
+    /// Of a parameter: where its value begins and ends in the text, and where any range ends.
+    std::array<Place, 3> valuePlaces{};
     /// Whether a constant's values are in brackets.
     bool isTable = false;
     /// Of a parameter, an array, a step's box or a picture.

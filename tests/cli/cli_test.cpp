@@ -25,7 +25,8 @@ private slots:
         QCOMPARE(outcome.errors, "");
         const QJsonObject json = outcome.json();
         QCOMPARE(json.keys().join(' '),
-                 "backend cell_updates_per_second checksum edges generation "
+                 "backend cell_updates_per_second checksum computed_cell_updates_per_second edges "
+                 "generation "
                  "memory_bytes rule seconds size skipped_share steps values");
         QCOMPARE(json["seconds"].toObject().keys().join(' '),
                  "compile evolve fill halo output total");
@@ -263,7 +264,7 @@ private slots:
         QCOMPARE(json["results"].toArray().size(), 8);
         QCOMPARE(json["results"][5]["speedup_over_serial"], 1);
         QCOMPARE(cli(bench + "--csv").out.count('\n'), 9);
-        TESSERA_CONTAINS(cli(bench).out, "vs reference");
+        TESSERA_CONTAINS(cli(bench).out, "vs serial");
 
         const QJsonArray classic =
             cli("bench --preset classic --backend openmp --patience 1e-3 --json")

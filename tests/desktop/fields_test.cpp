@@ -215,13 +215,77 @@ private slots:
         TESSERA_CONTAINS(find<QPlainTextEdit>("kernel-text").toPlainText(), "op::multiply");
     }
 
+    void goingBackInTimeKeepsTheText() {
+        launchText("grid 8, 8 field u: f32 = 1 field kept: f32 step { u = u + 1 } paint kept = 4");
+        const auto text = [&] { return find<QPlainTextEdit>("model-editor").toPlainText(); };
+        drag({{2, 2}});
+        clickAction("step");
+        press("Ctrl+E");
+        replaceInEditor("f32 = 1", "f32 = 5");
+        replaceInEditor("u + 1", "u * 3");
+        const QString edited = text();
+        press("Ctrl+Return");
+        clickAction("step");
+        clickAction("reset");
+        clickAction("step");
+        QCOMPARE(valueAt({}), 15);
+        QCOMPARE(valueAt({2, 2, 0}, 1), 4);
+        for (const double before : {5, 6, 2, 2, 1}) {
+            clickAction("undo");
+            QCOMPARE(valueAt({}), before);
+            QCOMPARE(text(), edited);
+        }
+    }
+
+    void theSavedTextHasTheSlidersValues() {
+        launchText("grid 8, 8 param a = 1/4 in 0 .. 1 # why\nparam b = 2 in 0 .. 3 param c = 1/3 "
+                   "field u: f32 step { u = a }");
+        document().setParameters("Set", {{"a", 0.5}, {"b", -7}});
+        press("Ctrl+E");
+        settle();
+        QVERIFY(QFile::remove(pathOf("mine.stencil")));
+        inDialog([&] { clickButton(window(), "Save…"); }, choosingFile(pathOf("new.stencil")));
+        QCOMPARE(readFile(pathOf("new.stencil").toStdString()).value_or(""),
+                 "grid 8, 8 param a = 0.5 in 0 .. 1 # why\nparam b = -7 in -7 .. 3 param c = 1/3 "
+                 "field u: f32 step { u = a }");
+    }
+
+    void unappliedTextIsRecoveredUnderItsName() {
+        launchText(kRamp);
+        press("Ctrl+E");
+        replaceInEditor("u + rate", "u + unfinished");
+        // A copy of the autosave's folder is what a crash would have left.
+        const QDir autosaves(QDir::cleanPath(Recovery().autosavePath() + "/../.."));
+        const QString own =
+            autosaves.filePath(autosaves.entryList(QDir::Dirs | QDir::NoDotAndDotDot).at(0));
+        waitFor([&] {
+            return QFile::exists(own + "/work.rle") &&
+                   Recovery::labelOf(own + "/work.rle").draft.contains("unfinished");
+        });
+        std::filesystem::copy(own.toStdString(), autosaves.filePath("crashed").toStdString());
+        launchEmpty();
+        inDialog([&] { window().offerRecovery(); }, clicking("Recover"));
+        QTRY_VERIFY(find<QPlainTextEdit>("model-editor").toPlainText().contains("u + unfinished"));
+        QCOMPARE(document().path(), pathOf("mine.stencil"));
+        QCOMPARE(document().title(), "mine.stencil");
+    }
+
+    void aFaultInAReportPausesAndGoesWithItsFile() {
+        launchText("grid 8, 8 field n: i32 step { n = 1 } report r = div(1, 1 - max(n))");
+        press("Return");
+        QTRY_VERIFY(textOf("message").contains("divides a whole number by zero"));
+        QTRY_VERIFY(!status().playing);
+        document().open(openingOf({.source = "glider"}));
+        QTRY_VERIFY(!find<QWidget>("message").isVisible());
+    }
+
     void aBlowUpPausesAndNamesItself() {
         launchText("grid 8, 8 field heat: f32 = 1e30 step { heat = heat * 1000 }");
         press("Return");
         QTRY_VERIFY(textOf("message").contains("step 3"));
         TESSERA_CONTAINS(textOf("message").toLower(), "heat");
         QTRY_VERIFY(!status().playing);
-        QVERIFY(status().generation < 3 && std::isfinite(valueAt({})));
+        QVERIFY(status().generation == 2 && std::isfinite(valueAt({})));
     }
 
     void switchingAndComparingKeepEveryBit() {
@@ -252,7 +316,7 @@ private slots:
 
         const QString autosaves = QDir::cleanPath(Recovery().autosavePath() + "/../..");
         waitFor([&] {
-            QDirIterator files(autosaves, {"work.*"}, QDir::Files, QDirIterator::Subdirectories);
+            QDirIterator files(autosaves, {"work.rle"}, QDir::Files, QDirIterator::Subdirectories);
             return files.hasNext() &&
                    loadScenario({.source = files.next().toStdString()}).start({})->checksum() ==
                        work;

@@ -4,6 +4,7 @@
 #include "formats/pattern_library.h"
 #include "formats/pattern_reader.h"
 
+#include <QClipboard>
 #include <QComboBox>
 #include <QDirIterator>
 #include <QDropEvent>
@@ -132,6 +133,39 @@ private slots:
         QCoreApplication::sendEvent(&window(), &drop);
         waitFor([&] { return document().title() == "dropped.rle"; });
         QCOMPARE(liveCells(), drawn("ooo"));
+    }
+
+    void savingAfterARunAsksBeforeReplacingThePattern() {
+        const std::string path = pathOf("g.rle").toStdString();
+        writeFile(path, "bo$2bo$3o!");
+        launch({.source = path});
+        press("Space");
+        settle();
+        inDialog("Ctrl+S", clicking("Cancel"));
+        settle();
+        QCOMPARE(readPatternFile(path).generation, 0);
+        inDialog("Ctrl+S", clicking("Replace"));
+        waitFor([&] { return readPatternFile(path).generation == 1; });
+        settle();
+        press("Space");
+        press("Ctrl+S");
+        waitFor([&] { return readPatternFile(path).generation == 2; });
+    }
+
+    void aPatternOfAnotherRuleIsConvertedOrSwitchedTo() {
+        launchEmpty();
+        QGuiApplication::clipboard()->setText(
+            "x = 12, y = 5, rule = LifeHistory\n.A3.3B2.2D$2.A2.3B2.2D$3A2.3B$9.2C$9.2C!");
+        press("Ctrl+V");
+        settle();
+        drag({{0, -10}});
+        QCOMPARE(cells().population(), 9);
+        press("Ctrl+V");
+        settle();
+        clickButton(window(), "Switch to LifeHistory");
+        settle();
+        drag({{0, 10}});
+        QCOMPARE(cells().population(), 9 + 22);
     }
 
     void workIsRecoveredAfterAKill() {

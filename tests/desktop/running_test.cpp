@@ -1,7 +1,9 @@
 #include "compute/gpu.h"
 #include "core/files.h"
+#include "core/text.h"
 #include "desk.h"
 #include "desktop/widgets/bar_chart.h"
+#include "desktop/widgets/controls.h"
 #include "desktop/widgets/plot.h"
 #include "runner/benchmark.h"
 
@@ -84,6 +86,36 @@ private slots:
         QTRY_COMPARE(chart<Plot>("population-plot").data().series.at(0).points.last(),
                      QPointF(static_cast<double>(status().generation),
                              static_cast<double>(actual.population())));
+    }
+
+    void speedUpsComeOnlyFromTheSameSteps() {
+        launch({.size = "300"}, Backend::Reference);
+        const auto& table = find<QTreeWidget>("medians");
+        const auto speedUpOf = [&](const QString& backend) {
+            const auto rows = table.findItems(backend, Qt::MatchStartsWith);
+            return rows.isEmpty() ? QString() : rows.first()->text(3);
+        };
+        playUntil([&] { return speedUpOf("Reference") == "-"; });
+        clickAction("openmp");
+        waitFor([&] { return textOf("race").startsWith("Each made"); });
+        TESSERA_CONTAINS(textOf("race"), qt(formatCount(status().generation)));
+        QCOMPARE(speedUpOf("Serial"), "1.0x");
+        TESSERA_CONTAINS(speedUpOf("OpenMP"), "x");
+        QCOMPARE(speedUpOf("Reference"), "other work");
+        choose("baseline", "over Reference");
+        waitFor([&] { return speedUpOf("Reference") == "1.0x"; });
+        QVERIFY(speedUpOf("Serial") != "1.0x");
+    }
+
+    void aSweepThatFailsSaysSo() {
+        launch({.source = "matrix-product"});
+        inDialog("Ctrl+Shift+B", [&](QDialog& dialog) {
+            retype(find<QLineEdit>("sizes"), "256x128");
+            clickButton(dialog, "Run");
+            waitFor([&] { return textOf("verdict").contains("one number"); });
+            QCOMPARE(find<QPushButton>("run").text(), "&Run");
+            clickButton(dialog, "Close");
+        });
     }
 
     void withoutAGpuItSaysWhy() {

@@ -42,8 +42,8 @@ private slots:
 
     void aLaterVersionIsNamed() {
         std::string later = versionOne();
-        later.at(8) = 2;
-        TESSERA_CONTAINS(errorOf([&] { readPattern(later, "p"); }), "version 2");
+        later.at(8) = 3;
+        TESSERA_CONTAINS(errorOf([&] { readPattern(later, "p"); }), "version 3");
     }
 
     void aGridOfManyPiecesReadsBack() {

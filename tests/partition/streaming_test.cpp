@@ -14,7 +14,7 @@ class StreamingTest : public QObject {
         auto simulation = simulationOf(*scenario.model, [=](const Model& model, const Grid& grid) {
             return makeStreamedSimulation(model, grid, {device}, [&](const Grid& band) {
                 return band.extent.height() <= rows ? model.instantiateFixed(band, {device})
-                                                    : throw InputError("the device is full");
+                                                    : throw MemoryError("the device is full");
             });
         });
         scenario.applyTo(*simulation);

@@ -211,6 +211,37 @@ private slots:
         QCOMPARE(failed.errors.count("tessera-worker:"), 1);
         QCOMPARE(failed.status, 2);
     }
+
+    void tasksThatMpiHasNotJoinedAreRefused() {
+        QProcess process;
+        process.setWorkingDirectory(folder_->path().c_str());
+        process.start("env", {"SLURM_STEP_NUM_TASKS=4", "OMPI_MCA_btl=self", "OMPI_MCA_pml=ob1",
+                              "OMPI_MCA_ess_singleton_isolated=1", built("tessera-worker"), "run",
+                              "--checkpoint", "a.tessera"});
+        const Job done = finished(process);
+        TESSERA_CONTAINS(done.errors, "--mpi=pmix");
+        QCOMPARE(done.status, 2);
+        QVERIFY(std::filesystem::is_empty(folder_->path()));
+    }
+
+    void aBlowUpOnRanksLeavesTheLastFiniteStep() {
+        writeFile(inFolder("a.stencil"), "grid 40, 90 field u: f32 = y step { u = 2 * u[0, 1] }");
+        QCOMPARE(job(3, "a.stencil --steps 999 --checkpoint a.tessera").status, 1);
+        QCOMPARE(checksumOf(0, "a.tessera --steps 0"), checksumOf(0, "a.stencil --steps 121"));
+    }
+
+    void shiftsAndFaultsAreTheSameOnEveryCut() {
+        writeFile(inFolder("a.stencil"), R"(grid 24, 30 param trap = 0 field n: i64 = 1000
+            step { let give = int(n * random() / 4) + mod(x + y, 3)  n = n - give + give[1, -2] }
+            step { n = n + div(0, x + y + step - int(trap)) + int(laplacian(laplacian(random()))) })");
+        for (const QString edges : {"torus", "plane", "noflux"}) {
+            const QString options = "a.stencil --steps 14 --edges " + edges;
+            QCOMPARE(checksumOf(4, options + " --decompose 2x2"),
+                     checksumOf(0, options + " --backend reference"));
+        }
+        TESSERA_CONTAINS(job(4, "a.stencil --set trap=40 --decompose 2x2").errors,
+                         "by zero, in step 1\n");
+    }
 };
 
 TESSERA_SUITE(WorkerTest)

@@ -67,6 +67,16 @@ private slots:
         QCOMPARE(std::ranges::count(trials, Check::Checksum, &Trial::check), 3);
     }
 
+    void aBriefComparisonMakesTheSameStepsOnEach() {
+        const auto trials = compareBackends(
+            loadScenario({.size = "300"}), {.executions = {{Backend::Reference}, {Backend::Serial}},
+                                            .patience = 0.01,
+                                            .brief = true});
+        QVERIFY(trials.at(0).steps > 0);
+        QCOMPARE(trials.at(1).steps, trials.at(0).steps);
+        QCOMPARE(trials.at(1).check, Check::Checksum);
+    }
+
     void reportsGiveSpeedUpsAndQuoteProblems() {
         const std::vector<Index> size{10, 10};
         const std::vector<Trial> trials{
@@ -82,10 +92,21 @@ private slots:
              .timedSize = size,
              .work = {10000},
              .seconds = 1},
+            {.execution = {Backend::OpenMp},
+             .size = size,
+             .steps = 100,
+             .timedSize = size,
+             .work = {10000, 9000},
+             .seconds = 0.25,
+             .spread = 0.5},
             {.execution = {Backend::Cuda}, .size = size, .problem = "no \"GPU\", sadly"}};
-        QCOMPARE(speedUp(trials[1], Backend::Reference, trials), 200.0);
-        TESSERA_CONTAINS(benchmarkTable(trials).c_str(), "200x");
-        TESSERA_CONTAINS(benchmarkCsv(trials).c_str(), ",\"no \"\"GPU\"\", sadly\",");
+        QVERIFY2(!speedUp(trials[1], Backend::Reference, trials), "they made other steps");
+        QCOMPARE(factorOf(speedUp(trials[1], Backend::OpenMp, trials)), 0.25);
+        TESSERA_CONTAINS(QString(benchmarkTable(trials, Backend::Serial).c_str()).simplified(),
+                         "4.00 k 40.0 k 4.0x ±25%");
+        TESSERA_CONTAINS(benchmarkCsv(trials, Backend::Serial).c_str(), ",4000,serial,4\n");
+        TESSERA_CONTAINS(benchmarkCsv(trials, Backend::Serial).c_str(),
+                         ",\"no \"\"GPU\"\", sadly\",");
     }
 };
 

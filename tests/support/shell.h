@@ -48,6 +48,17 @@ protected:
         return outcomeOf(process);
     }
 
+    /// Under a shell's `ulimit` with these arguments.
+    Outcome limited(const QString& limit, const QString& arguments) const {
+        QProcess process;
+        process.setWorkingDirectory(folder_->path());
+        process.setProcessEnvironment(environment_);
+        process.start("bash",
+                      QStringList{"-c", "ulimit " + limit + R"(; exec "$0" "$@")", program()} +
+                          QProcess::splitCommand(arguments));
+        return outcomeOf(process);
+    }
+
     /// Call it from `init`.
     void startAfresh() {
         folder_ = std::make_unique<QTemporaryDir>();

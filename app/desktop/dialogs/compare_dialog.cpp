@@ -10,6 +10,7 @@
 #include "runner/benchmark_report.h"
 #include "runner/field_scenario.h"
 
+#include "desktop/widgets/baseline_box.h"
 #include "runner/array_scenario.h"
 #include <QBoxLayout>
 #include <QBuffer>
@@ -69,7 +70,7 @@ CompareDialog::CompareDialog(QWidget* parent, Document& document, Kind kind)
     row->setContentsMargins({});
     if (kind == Kind::Backends) {
         setWindowTitle("Compare Backends");
-        resize(720, 380);
+        resize(860, 380);
         bars_ = new BarChart("Every available backend runs from the current state");
         bars_->setObjectName("bars");
         row->addWidget(bars_);
@@ -134,8 +135,9 @@ QLayout* CompareDialog::makeButtons() {
     connect(close, &QPushButton::clicked, this, &QDialog::reject);
     connect(run_, &QPushButton::clicked, this, &CompareDialog::startOrCancel);
     connect(csv_, &QPushButton::clicked, this, [this] {
-        exportFile("CSV tables (*.csv)",
-                   [this] { return QByteArray::fromStdString(benchmarkCsv(trials_)); });
+        exportFile("CSV tables (*.csv)", [this] {
+            return QByteArray::fromStdString(benchmarkCsv(trials_, document_.baseline()));
+        });
     });
     connect(png_, &QPushButton::clicked, this, [this] {
         exportFile("PNG images (*.png)", [this] {
@@ -151,6 +153,10 @@ QLayout* CompareDialog::makeButtons() {
     row->addWidget(run_);
     row->addWidget(progress_, 100);
     row->addStretch(1);
+    if (kind_ == Kind::Backends) {
+        row->addWidget(new BaselineBox(document_));
+        connect(&document_, &Document::baselineChanged, this, &CompareDialog::drawBars);
+    }
     row->addWidget(csv_);
     row->addWidget(png_);
     row->addWidget(close);
@@ -210,7 +216,25 @@ void CompareDialog::startOrCancel() {
             if (self) {
                 self->showTrials(trials);
             }
+        },
+        [self = QPointer(this)](const std::string& cause) {
+            if (self) {
+                self->showFailure(cause);
+            }
         });
+}
+
+void CompareDialog::showFailure(const std::string& cause) {
+    cancelled_.reset();
+    setRunning(false);
+    say(sentence(cause), true);
+}
+
+void CompareDialog::drawBars() {
+    const Model& model = *document_.status().model;
+    bars_->setBars(trialBars(trials_, document_.baseline(), model.workUnit().value_or("cells")),
+                   qt("Computed rates, on a log scale: " + model.name() +
+                      (model.hasGrid() ? " on " + formatSides(model.sides()) : "")));
 }
 
 void CompareDialog::showTrials(const std::vector<Trial>& trials) {
@@ -219,11 +243,7 @@ void CompareDialog::showTrials(const std::vector<Trial>& trials) {
     setRunning(false);
     QString verdict = trials.empty() ? "" : verdictOn(trials);
     if (kind_ == Kind::Backends) {
-        const Model& model = *document_.status().model;
-        bars_->setBars(trialBars(trials),
-                       sentence(model.workUnit().value_or("cell updates")) +
-                           qt(" a second, on a log scale: " + model.name() +
-                              (model.hasGrid() ? " on " + formatSides(model.sides()) : "")));
+        drawBars();
     } else {
         bySize_->setData(rateBySize(trials));
         byThreads_->setData(rateByThreads(trials));

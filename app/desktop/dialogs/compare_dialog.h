@@ -39,6 +39,8 @@ private:
     Benchmark sweep() const;
     void startOrCancel();
     void showTrials(const std::vector<Trial>& trials);
+    void showFailure(const std::string& cause);
+    void drawBars();
     void setRunning(bool running);
     void say(const QString& text, bool failure = false);
     void exportFile(const QString& filter, const std::function<QByteArray()>& contents);

@@ -13,7 +13,7 @@ namespace {
 
 Plot::Data scalingPlot(const QString& across) {
     return {.x = {true, [](double value) { return QString::number(qRound64(value)); }, across},
-            .y = {true, [](double value) { return qt(formatRate(value)); }, "Cell updates/s"},
+            .y = {true, [](double value) { return qt(formatRate(value)); }, "Computed cells/s"},
             .dots = true};
 }
 
@@ -39,24 +39,31 @@ double meanSideOf(const std::vector<Index>& sides) {
                     shareOf(1, std::ssize(sides)));
 }
 
-std::vector<BarChart::Bar> trialBars(const std::vector<Trial>& trials) {
+std::vector<BarChart::Bar> trialBars(const std::vector<Trial>& trials, Backend baseline,
+                                     std::string_view unit) {
     double slowest = HUGE_VAL;
     double fastest = 0;
     for (const Trial& trial : trials) {
-        slowest = trial.rate() > 0 ? std::min(slowest, trial.rate()) : slowest;
-        fastest = std::max(fastest, trial.rate());
+        slowest = trial.computedRate() > 0 ? std::min(slowest, trial.computedRate()) : slowest;
+        fastest = std::max(fastest, trial.computedRate());
     }
     // The scale starts a factor of two below the slowest.
     const auto octaves = [&](double rate) { return 1 + std::log2(rate / slowest); };
+    const Index mostSteps = trials.empty() ? 0 : std::ranges::max(trials, {}, &Trial::steps).steps;
     std::vector<BarChart::Bar> bars;
     for (const Trial& trial : trials) {
-        const bool ran = trial.rate() > 0;
-        bars.push_back({executionTitle(trial.execution),
-                        ran ? octaves(trial.rate()) / octaves(fastest) : 0,
-                        ran ? qt(formatRate(trial.rate()) + "  (" +
-                                 formatSpeedUp(trial.rate() / slowest) + ')')
-                            : sentence(trial.problem),
-                        backendColour(trial.execution.backend)});
+        const std::optional<SpeedUp> gain = speedUp(trial, baseline, trials);
+        const bool isOtherWork = trial.steps != mostSteps || trial.timedSize != trial.size;
+        QColor colour = backendColour(trial.execution.backend);
+        colour.setAlphaF(isOtherWork ? 0.4F : 1);
+        const std::string remark =
+            isOtherWork ? "  (other work)" : (gain ? "  (" + formatSpeedUp(gain) + ')' : "");
+        bars.push_back(
+            {executionTitle(trial.execution),
+             trial.computedRate() > 0 ? octaves(trial.computedRate()) / octaves(fastest) : 0,
+             trial.ran() ? qt(formatRates(trial.work, trial.seconds, unit) + remark)
+                         : sentence(trial.problem),
+             colour});
     }
     return bars;
 }
@@ -71,10 +78,10 @@ Plot::Data rateBySize(const std::vector<Trial>& trials) {
     Plot::Data data = scalingPlot("Cells a side");
     for (const Trial& trial : trials) {
         const Backend backend = trial.execution.backend;
-        if (trial.rate() > 0 &&
+        if (trial.computedRate() > 0 &&
             (backend != Backend::OpenMp || trial.execution.threads == mostThreads)) {
             addPoint(data, backendTitle(backend), backendColour(backend),
-                     {meanSideOf(trial.size), trial.rate()});
+                     {meanSideOf(trial.size), trial.computedRate()});
         }
     }
     return data;
@@ -84,10 +91,10 @@ Plot::Data rateByThreads(const std::vector<Trial>& trials) {
     constexpr std::array<QRgb, 5> kSizeColours{0x56B4E9, 0xD55E00, 0x9B8AFB, 0xB5A300, 0x8A93A3};
     Plot::Data data = scalingPlot("OpenMP threads");
     for (const Trial& trial : trials) {
-        if (trial.rate() > 0 && trial.execution.backend == Backend::OpenMp) {
+        if (trial.computedRate() > 0 && trial.execution.backend == Backend::OpenMp) {
             addPoint(data, qt(formatSides(trial.size)),
                      kSizeColours.at(data.series.size() % kSizeColours.size()),
-                     {static_cast<double>(trial.execution.threads), trial.rate()});
+                     {static_cast<double>(trial.execution.threads), trial.computedRate()});
         }
     }
     return data;

@@ -7,7 +7,8 @@
 namespace tessera {
 
 /// On a logarithmic scale, since backends lie orders of magnitude apart.
-std::vector<BarChart::Bar> trialBars(const std::vector<Trial>& trials);
+std::vector<BarChart::Bar> trialBars(const std::vector<Trial>& trials, Backend baseline,
+                                     std::string_view unit);
 /// Each backend's rate against the side of the grid.
 Plot::Data rateBySize(const std::vector<Trial>& trials);
 /// OpenMP's rate against its threads, for each size.

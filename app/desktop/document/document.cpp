@@ -1,5 +1,6 @@
 #include "desktop/document/document.h"
 
+#include "backends/backends.h"
 #include "core/errors.h"
 #include "core/text.h"
 
@@ -25,6 +26,10 @@ Document::Document(const QString& autosavePath)
     takeNews();
 }
 
+void Document::later(std::function<void()> action) {
+    QMetaObject::invokeMethod(this, std::move(action), Qt::QueuedConnection);
+}
+
 void Document::takeNews() {
     newsSignalled_ = false;
     News news = runner_.takeNews();
@@ -33,11 +38,17 @@ void Document::takeNews() {
         followFields(*old);
         emit modelReplaced();
     }
+    if (whenOpen_ && status_.opening >= opening_) {
+        std::exchange(whenOpen_, {})();
+    }
     if (!selection_.empty() && (!hasStates() || !bounds().contains(selection_))) {
         select(selection_);
     }
     for (const Measurement& measurement : news.measurements) {
         emit measured(measurement);
+    }
+    if (news.race) {
+        emit raced(*news.race);
     }
     for (const Notice& notice : news.notices) {
         emit noticed(notice);
@@ -70,34 +81,46 @@ void Document::open(const Opening& opening) {
             opening.afterwards(session);
         }
         const std::shared_ptr<const Model>& model = session.timeline().model();
-        if (!model->hasStates()) {
-            return std::tuple(session.openings(), model, model->frameOf(model->firstView()));
-        }
-        const Region live = session.simulation().grid()->census().bounds;
-        return std::tuple(session.openings(), model, live.empty() ? model->grid().extent : live);
+        const Region live = model->hasStates() ? session.simulation().grid()->census().bounds
+                                               : model->frameOf(model->firstView());
+        return std::tuple(session.openings(), model, live.empty() ? model->grid().extent : live,
+                          session.simulation().generation());
     };
     ask("open " + opening.title.toStdString(), job, [this, opening](const auto& result) {
-        const auto& [number, model, interest] = result;
+        const auto& [number, model, interest, generation] = result;
         opening_ = number;
+        startInFile_ = opening.recoveredDraft ? -1 : generation;
         select({});
         showAsModelSays(*model);
         rename(opening.title, opening.path);
         emit opened(interest);
+        whenOpen_ = [this, draft = opening.recoveredDraft.value_or("")] { emit textOpened(draft); };
+        if (status_.opening >= opening_) {
+            std::exchange(whenOpen_, {})();
+        }
     });
+}
+
+void requireStillOpen(const Session& session, Index opening) {
+    if (session.openings() != opening) {
+        throw Error("another pattern was opened meanwhile");
+    }
 }
 
 void Document::save(const QString& path, const std::function<void()>& then) {
     const auto job = [path, opening = opening_, token = saveToken_](Session& session,
                                                                     const Progress& progress) {
-        if (session.openings() != opening) {
-            throw Error("another pattern was opened meanwhile");
-        }
+        requireStillOpen(session, opening);
         if (!session.save(path.toStdString(), progress)) {
             throw Error("it was cancelled");
         }
-        return true;
+        const Index generation = session.simulation().generation();
+        return generation == session.timeline().history().at(0).generation
+                   ? std::optional(generation)
+                   : std::nullopt;
     };
-    ask("save", job, [this, path, then](bool) {
+    ask("save", job, [this, path, then](std::optional<Index> start) {
+        startInFile_ = start;
         rename(QFileInfo(path).fileName(), path);
         if (then) {
             then();
@@ -133,8 +156,7 @@ void Document::editSelection(const std::string& label, Edit edit, const Region& 
         try {
             session.alter().edit(label, edit);
         } catch (const InputError&) {
-            QMetaObject::invokeMethod(
-                this, [this, origin] { select(origin); }, Qt::QueuedConnection);
+            later([this, origin] { select(origin); });
             throw;
         }
     });
@@ -177,15 +199,29 @@ void Document::changeModel(std::shared_ptr<const Model> model) {
                  });
 }
 
-void Document::changeExecution(const std::function<void(Execution&)>& adjust) {
-    runner_.post("switch backend", [adjust, slow = mayTakeLong("preparing the backend")](
-                                       Session& session, const Progress& progress) {
-        Execution execution = session.timeline().execution();
-        adjust(execution);
-        if (execution != session.timeline().execution()) {
-            session.alter().switchTo(execution, progress);
-        }
-    });
+void Document::changeExecution(const std::function<void(Execution&)>& adjust, bool byUser) {
+    runner_.post("switch backend",
+                 [this, adjust, byUser, slow = mayTakeLong("preparing the backend")](
+                     Session& session, const Progress& progress) {
+                     Execution execution = session.timeline().execution();
+                     execution.automatic = execution.automatic && !byUser;
+                     adjust(execution);
+                     if (execution == session.timeline().execution()) {
+                         return;
+                     }
+                     const Execution before = essentialsOf(session.simulation().execution());
+                     session.alter().switchTo(execution, progress);
+                     if (const Execution after = essentialsOf(session.simulation().execution());
+                         byUser && after != before) {
+                         later([this, before, after] { emit executionChosen(before, after); });
+                     }
+                 });
+}
+
+void Document::setBaseline(Backend backend) {
+    if (std::exchange(baseline_, backend) != backend) {
+        emit baselineChanged();
+    }
 }
 
 void Document::undo() {
@@ -213,7 +249,12 @@ void Document::select(const Region& region) {
 }
 
 void Document::notify(Notice::Kind kind, const QString& text) {
-    emit noticed({kind, text.toStdString()});
+    emit noticed({kind, text.toStdString(), std::max(opening_, status_.opening)});
+}
+
+void Document::offer(const QString& text, const QString& button,
+                     const std::function<void()>& accept) {
+    emit offered(text, button, accept);
 }
 
 Document::Opening openingOf(const ModelOptions& options) {

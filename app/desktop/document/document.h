@@ -40,6 +40,8 @@ public:
         std::function<Execution()> execution;
         /// Also on the stepping thread, once the scenario is open.
         std::function<void(Session&)> afterwards;
+        /// For recovered work, which its file does not hold: any text that had not been applied.
+        std::optional<QString> recoveredDraft;
     };
 
     explicit Document(const QString& autosavePath);
@@ -63,16 +65,33 @@ public:
     std::string slowWork() const;
     const QString& title() const { return title_; }
     const QString& path() const { return path_; }
+    /// Counts the files that have been opened.
+    Index opening() const { return opening_; }
 
-    /// Runs a job on the stepping thread and, unless it fails, hands its result to `then` on this
-    /// one.
-    template <class Job, class Then> void ask(const std::string& purpose, Job job, Then then) {
-        runner_.post(purpose, [this, job, then](Session& session, const Progress& progress) {
-            const auto result =
-                std::make_shared<const decltype(job(session, progress))>(job(session, progress));
-            QMetaObject::invokeMethod(
-                this, [then, result] { then(*result); }, Qt::QueuedConnection);
-        });
+    /// Whether saving at this generation would replace the file's pattern with what has become of
+    /// it.
+    bool wouldReplaceStart(Index generation) const {
+        return startInFile_ && generation != startInFile_;
+    }
+
+    /// Runs a job on the stepping thread, and hands its result to `then` on this one. If it fails,
+    /// there is a notice as for any job, and `failed` is given the cause.
+    template <class Job, class Then>
+    void ask(const std::string& purpose, Job job, Then then,
+             const std::function<void(const std::string&)>& failed = {}) {
+        runner_.post(
+            purpose, [this, job, then, failed](Session& session, const Progress& progress) {
+                try {
+                    const auto result = std::make_shared<const decltype(job(session, progress))>(
+                        job(session, progress));
+                    later([then, result] { then(*result); });
+                } catch (const std::exception& error) {
+                    if (failed) {
+                        later([failed, cause = causeOf(error)] { failed(cause); });
+                    }
+                    throw;
+                }
+            });
     }
 
     /// If it fails, the old simulation runs on.
@@ -109,9 +128,9 @@ public:
     /// Hands `then` what was wrong with the text, if anything was. The old model then runs on.
     void applyText(const std::string& text, bool onlyCheck,
                    const std::function<void(const std::optional<TextProblem>&)>& then);
-    /// Whether the editor has changes that have not been applied.
-    bool hasDraft() const { return hasDraft_; }
-    void setHasDraft(bool has) { hasDraft_ = has; }
+    /// The editor's text, if it has been neither applied nor saved.
+    const std::optional<QString>& draft() const { return draft_; }
+    void setDraft(std::optional<QString> draft);
 
     // For a membrane system. The view's position is the membrane to inspect.
     struct Inspection {
@@ -129,8 +148,12 @@ public:
                        const std::function<array::Recipe(const ArrayModel&)>& change);
 
     void changeModel(std::shared_ptr<const Model> model);
-    /// `adjust` is given the execution of the moment, on the stepping thread.
-    void changeExecution(const std::function<void(Execution&)>& adjust);
+    /// `adjust` is given the execution of the moment, on the stepping thread. A change by the user
+    /// is followed by `executionChosen`.
+    void changeExecution(const std::function<void(Execution&)>& adjust, bool byUser = true);
+    /// The backend that speed-ups are over.
+    Backend baseline() const { return baseline_; }
+    void setBaseline(Backend backend);
     /// These pause first.
     void undo();
     void redo();
@@ -141,12 +164,22 @@ public:
     void select(const Region& region);
 
     void notify(Notice::Kind kind, const QString& text);
+    /// A notice with a button, which calls `accept`.
+    void offer(const QString& text, const QString& button, const std::function<void()>& accept);
 
 signals:
     /// There is a new status, and perhaps a new frame.
     void updated();
     void measured(const tessera::Measurement& measurement);
     void noticed(const tessera::Notice& notice);
+    void offered(const QString& text, const QString& button, const std::function<void()>& accept);
+    /// Both have every default resolved.
+    void executionChosen(const tessera::Execution& before, const tessera::Execution& after);
+    void baselineChanged();
+    void raced(const tessera::Race& race);
+    void draftChanged();
+    /// Comes after `opened`, once the status has the new model. Only recovered work has a draft.
+    void textOpened(const QString& draft);
     /// `interest` holds the live cells, or the whole grid if there are none.
     void opened(const tessera::Region& interest);
     void renamed();
@@ -165,6 +198,8 @@ private:
 
     /// The job keeps the result for as long as it takes.
     std::shared_ptr<const SlowJob> mayTakeLong(std::string label);
+    /// From the stepping thread: does something on this one.
+    void later(std::function<void()> action);
     void takeNews();
     void followFields(const Model& old);
     void showAsModelSays(const Model& model);
@@ -178,13 +213,19 @@ private:
     QString path_;
     /// Session::openings of the pattern that the title and the path belong to.
     Index opening_ = 1;
+    /// Waits for the status to catch up with that.
+    std::function<void()> whenOpen_;
     /// Each unfinished save holds a copy.
     std::shared_ptr<bool> saveToken_ = std::make_shared<bool>();
     std::weak_ptr<const SlowJob> slowJob_;
+    Backend baseline_ = Backend::Serial;
     Region selection_;
     FieldView view_;
     Brush brush_;
-    bool hasDraft_ = false;
+    std::optional<QString> draft_;
+    /// The generation that the file holds, unless the user has chosen to keep a run's progress
+    /// there.
+    std::optional<Index> startInFile_;
     std::optional<Point> lookedAt_;
     Inspection inspection_;
     /// What that is of, or is being made of.
@@ -199,5 +240,8 @@ private:
 
 /// For a file, or a shipped pattern by name.
 Document::Opening openingOf(const ModelOptions& options);
+
+/// For a job that must not act on a later file than the `Document::opening` it was asked of.
+void requireStillOpen(const Session& session, Index opening);
 
 } // namespace tessera

@@ -9,8 +9,7 @@ void Document::restartAs(Session& session, std::shared_ptr<const ArrayModel> pro
     session.open(scenarioOf(std::move(program)), std::nullopt);
     session.markModified();
     // It is still the same document.
-    QMetaObject::invokeMethod(
-        this, [this, number = session.openings()] { opening_ = number; }, Qt::QueuedConnection);
+    later([this, number = session.openings()] { opening_ = number; });
 }
 
 void Document::changeProgram(const std::string& purpose,

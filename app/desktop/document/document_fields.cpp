@@ -95,7 +95,20 @@ void Document::applyText(const std::string& text, bool onlyCheck,
         }
         return std::optional<TextProblem>();
     };
-    ask("apply the text", job, then);
+    ask("apply the text", job, then,
+        [then](const std::string& cause) { then(TextProblem{cause}); });
+}
+
+void Document::setDraft(std::optional<QString> draft) {
+    if (draft.has_value() != draft_.has_value()) {
+        runner_.post("keep the text", [has = draft.has_value()](Session& session, const Progress&) {
+            session.setHasDraft(has);
+        });
+    }
+    if (draft != draft_) {
+        draft_ = std::move(draft);
+        emit draftChanged();
+    }
 }
 
 } // namespace tessera

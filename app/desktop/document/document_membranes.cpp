@@ -68,12 +68,14 @@ void Document::refreshInspection() {
             return Inspection{.title = error.what()};
         }
     };
-    ask("inspect the membrane", job, [this](const Inspection& found) {
+    const auto show = [this](const Inspection& found) {
         inspection_ = found;
         inspecting_ = false;
         emit inspected();
         refreshInspection();
-    });
+    };
+    ask("inspect the membrane", job, show,
+        [show](const std::string& cause) { show({.title = cause}); });
 }
 
 } // namespace tessera

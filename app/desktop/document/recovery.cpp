@@ -1,6 +1,10 @@
 #include "desktop/document/recovery.h"
 
+#include "core/files.h"
+
 #include <QDir>
+#include <QJsonDocument>
+#include <QJsonObject>
 #include <QStandardPaths>
 #include <QUuid>
 
@@ -13,6 +17,7 @@ QDir autosaveFolder() {
 }
 
 constexpr auto kAutosaveName = "work.rle";
+constexpr auto kLabelName = "work.json";
 
 } // namespace
 
@@ -27,11 +32,26 @@ Recovery::Recovery()
 }
 
 Recovery::~Recovery() {
+    QDir(folder_).remove(kLabelName);
     QDir().rmdir(folder_);
 }
 
 QString Recovery::autosavePath() const {
     return QDir(folder_).filePath(kAutosaveName);
+}
+
+void Recovery::label(const Label& label) const {
+    const QJsonObject object{{"title", label.title}, {"path", label.path}, {"draft", label.draft}};
+    writeFile(QDir(folder_).filePath(kLabelName).toStdString(),
+              QJsonDocument(object).toJson().toStdString());
+}
+
+Recovery::Label Recovery::labelOf(const QString& autosave) {
+    const auto text = readFile(QFileInfo(autosave).dir().filePath(kLabelName).toStdString());
+    const QJsonDocument label =
+        QJsonDocument::fromJson(QByteArray::fromStdString(text.value_or("")));
+    return {label["title"].toString("Recovered"), label["path"].toString(),
+            label["draft"].toString()};
 }
 
 QStringList Recovery::orphans() const {
@@ -51,6 +71,7 @@ QStringList Recovery::orphans() const {
         if (folder.exists(kAutosaveName)) {
             paths << folder.filePath(kAutosaveName);
         } else {
+            folder.remove(kLabelName);
             QDir().rmdir(folder.path());
         }
     }

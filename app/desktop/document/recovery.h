@@ -13,7 +13,18 @@ public:
     Recovery& operator=(const Recovery&) = delete;
     ~Recovery();
 
+    /// What goes with an autosave, beside the state.
+    struct Label {
+        QString title;
+        QString path;
+        /// Text that had not been applied.
+        QString draft;
+    };
+
     QString autosavePath() const;
+    /// Throws Error.
+    void label(const Label& label) const;
+    static Label labelOf(const QString& autosave);
     /// The newest first. Also clears away whatever else those windows left.
     QStringList orphans() const;
 

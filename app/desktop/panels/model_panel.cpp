@@ -139,7 +139,8 @@ void ModelPanel::redraw() {
              .y = {.format = [](double value) { return QString::number(value, 'g', 6); },
                    .fractions = true},
              .series = {{.colour = palette().color(QPalette::Highlight).lighter(130),
-                         .points = traces_[name]}}});
+                         .points = traces_[name]}},
+             .ofSteps = true});
     }
 }
 

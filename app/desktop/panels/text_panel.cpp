@@ -60,7 +60,9 @@ TextPanel::TextPanel(Document& document)
     connect(&checkTimer_, &QTimer::timeout, this, [this] { submit(true); });
     connect(editor_, &QPlainTextEdit::textChanged, this, &TextPanel::noteDraft);
     connect(&document, &Document::modelReplaced, this, &TextPanel::follow);
-    connect(&document, &Document::opened, this, &TextPanel::revert);
+    connect(&document, &Document::textOpened, this, [this](const QString& draft) {
+        editor_->setPlainText(draft.isEmpty() ? running_ : draft);
+    });
 }
 
 QLayout* TextPanel::makeButtons() {
@@ -69,7 +71,7 @@ QLayout* TextPanel::makeButtons() {
     apply_->setToolTip("Run this text (Ctrl+Return)");
     revert_->setToolTip("Go back to the text that is running");
     auto* save = new QPushButton("Save…");
-    save->setToolTip("Save the text alone, as a .stencil or .mo file");
+    save->setToolTip("Save the text, with the sliders' values, as a .stencil or .mo file");
     connect(page_, &QComboBox::currentIndexChanged, this, &TextPanel::showPage);
     connect(apply_, &QPushButton::clicked, this, [this] { submit(false); });
     connect(revert_, &QPushButton::clicked, this, &TextPanel::revert);
@@ -89,18 +91,13 @@ QLayout* TextPanel::makeButtons() {
 }
 
 void TextPanel::follow() {
-    const bool hadDraft = editor_->toPlainText() != running_;
     const bool isProgram = document_.arrays() != nullptr;
     running_ = document_.fields() != nullptr
                    ? qt(document_.fields()->recipe().text)
                    : qt(isProgram ? document_.arrays()->definition() : "");
     editor_->setLanguage(QString(isProgram ? kModelicaKeywords : kStencilKeywords).split(' '),
                          isProgram ? "//" : "#");
-    if (hadDraft) {
-        noteDraft();
-    } else {
-        revert();
-    }
+    noteDraft();
     showPage();
 }
 
@@ -114,7 +111,7 @@ void TextPanel::revert() {
 void TextPanel::noteDraft() {
     const QString text = editor_->toPlainText();
     const bool differs = text != running_;
-    document_.setHasDraft(differs && text != saved_);
+    document_.setDraft(differs && text != saved_ ? std::optional(text) : std::nullopt);
     apply_->setEnabled(differs);
     revert_->setEnabled(differs);
     if (differs) {
@@ -164,6 +161,17 @@ void TextPanel::showPage() {
                  : QString());
 }
 
+std::string TextPanel::textToSave() const {
+    std::string text = editor_->toPlainText().toStdString();
+    try {
+        return document_.fields() != nullptr ? document_.fields()->edited(text)->textWithSettings()
+                                             : text;
+    } catch (const InputError&) {
+        // An unfinished text is saved as it stands.
+        return text;
+    }
+}
+
 void TextPanel::saveText() {
     const QFileInfo present(document_.path().isEmpty() ? document_.title() : document_.path());
     const bool isProgram = document_.arrays() != nullptr;
@@ -173,7 +181,7 @@ void TextPanel::saveText() {
         isProgram ? "Modelica programs (*.mo)" : "Stencil models (*.stencil)");
     try {
         if (!path.isEmpty()) {
-            writeFile(path.toStdString(), editor_->toPlainText().toStdString());
+            writeFile(path.toStdString(), textToSave());
             saved_ = editor_->toPlainText();
             document_.notify(Notice::Kind::Information, "saved " + path);
             noteDraft();

@@ -21,7 +21,8 @@ public:
 
 private:
     QLayout* makeButtons();
-    /// Takes the model's text, unless that would lose a draft.
+    /// Notes the text that is running. The editor's own is left alone, whatever becomes of the
+    /// model.
     void follow();
     void revert();
     void noteDraft();
@@ -29,6 +30,8 @@ private:
     void showProblem(const std::optional<Document::TextProblem>& problem);
     void showPage();
     void saveText();
+    /// The editor's text, with the values that the sliders have.
+    std::string textToSave() const;
 
     Document& document_;
     QComboBox* page_;

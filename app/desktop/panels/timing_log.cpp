@@ -25,6 +25,13 @@ void TimingLog::follow(const std::shared_ptr<const Model>& model) {
     if (const auto old = std::exchange(model_, model); !old || !runAlike(*old, *model)) {
         recent_.clear();
         records_.clear();
+        race_.reset();
+    }
+}
+
+void TimingLog::add(const Race& race) {
+    if (model_ && runAlike(*model_, *race.model)) {
+        race_ = race;
     }
 }
 
@@ -34,17 +41,17 @@ void TimingLog::add(const Measurement& measurement, double render) {
     if (!measurement.speed) {
         return;
     }
-    if (std::exchange(speed_, *measurement.speed) != *measurement.speed) {
+    if (std::exchange(speed_, *measurement.speed) != *measurement.speed && !records_.empty()) {
         records_.clear();
+        race_.reset();
     }
     const Execution key = essentialsOf(measurement.execution);
     auto record = std::find_if(records_.begin(), records_.end(),
                                [&](const Record& known) { return known.execution == key; });
     if (record == records_.end()) {
-        record = records_.insert(record, {key, {}, {}});
+        record = records_.insert(record, {key, {}});
     }
-    appendBounded(record->secondsPerStep, measurement.secondsPerStep());
-    appendBounded(record->rates, measurement.rate());
+    appendBounded(record->measurements, measurement);
 }
 
 std::optional<double> TimingLog::skippedShare() const {
@@ -59,19 +66,55 @@ std::optional<double> TimingLog::skippedShare() const {
     return recent_.empty() ? std::nullopt : std::optional(work.skippedShare());
 }
 
-std::vector<TimingLog::Summary> TimingLog::summaries() const {
+std::vector<TimingLog::Summary> TimingLog::summaries(Backend baseline) const {
     std::vector<Summary> rows;
+    const std::vector<Trial> trials = race_ ? race_->trials : std::vector<Trial>();
+    for (const Trial& trial : trials) {
+        if (trial.ran()) {
+            rows.push_back({essentialsOf(trial.execution),
+                            trial.seconds / static_cast<double>(trial.steps), trial.computedRate(),
+                            trial.totalRate(), true, speedUp(trial, baseline, trials)});
+        }
+    }
     for (const Record& record : records_) {
-        const double seconds = median({record.secondsPerStep.begin(), record.secondsPerStep.end()});
-        rows.push_back(
-            {record.execution, seconds, median({record.rates.begin(), record.rates.end()})});
+        const auto typical = [&](double (Measurement::*figure)() const) {
+            std::vector<double> figures(record.measurements.size());
+            std::ranges::transform(record.measurements, figures.begin(), figure);
+            return median(figures);
+        };
+        if (std::ranges::count(rows, record.execution, &Summary::execution) == 0) {
+            rows.push_back({record.execution, typical(&Measurement::secondsPerStep),
+                            typical(&Measurement::computedRate), typical(&Measurement::totalRate)});
+        }
     }
-    std::sort(rows.begin(), rows.end(),
-              [](const Summary& a, const Summary& b) { return a.rate < b.rate; });
-    for (Summary& row : rows) {
-        row.speedUp = row.rate / rows.front().rate;
-    }
+    std::ranges::sort(
+        rows, {}, [](const Summary& row) { return std::pair(!row.raced, -row.secondsPerStep); });
     return rows;
+}
+
+std::vector<Execution> TimingLog::entrants(const Execution& baseline,
+                                           const std::vector<Execution>& chosen) const {
+    constexpr std::size_t kMostEntrants = 5;
+    std::vector<Execution> entrants{baseline};
+    const auto enter = [&](const Execution& execution) {
+        if (entrants.size() < kMostEntrants && std::ranges::count(entrants, execution) == 0) {
+            entrants.push_back(execution);
+        }
+    };
+    const auto isQuick = [](const Execution& execution) {
+        return rowOf(execution.backend).isDevice && execution.backend != Backend::Reference;
+    };
+    for (const Execution& execution : chosen) {
+        if (&execution == &chosen.front() || isQuick(execution)) {
+            enter(execution);
+        }
+    }
+    for (const Summary& row : summaries(baseline.backend)) {
+        if (isQuick(row.execution)) {
+            enter(row.execution);
+        }
+    }
+    return entrants;
 }
 
 } // namespace tessera

@@ -1,13 +1,16 @@
 #pragma once
 
+#include "runner/benchmark_report.h"
 #include "runner/runner_status.h"
 
 #include <deque>
 
 namespace tessera {
 
-/// Remembers recent measurements, and each backend's under the current workload: one model, played
-/// at one speed. The speed matters because it sets how many steps a pass makes.
+/// Remembers recent measurements of one model, and the latest race between its backends.
+///
+/// What a backend does while playing cannot be set against what another did earlier, since the work
+/// changes: a soup settles, say. So speed-ups come only from a race.
 class TimingLog {
 public:
     struct Entry {
@@ -18,33 +21,41 @@ public:
     struct Summary {
         Execution execution;
         double secondsPerStep = 0;
-        double rate = 0;
-        /// Over the slowest.
-        double speedUp = 0;
+        /// Of the cells that were computed, and of all, skipped or not.
+        double computedRate = 0;
+        double totalRate = 0;
+        /// Otherwise the figures are medians from playing.
+        bool raced = false;
+        std::optional<SpeedUp> speedUp;
     };
 
     void add(const Measurement& measurement, double render);
+    void add(const Race& race);
     /// Forgets everything if the model is a new one.
     void follow(const std::shared_ptr<const Model>& model);
 
     const std::deque<Entry>& recent() const { return recent_; }
     /// Over about the last second of stepping. Nothing before any.
     std::optional<double> skippedShare() const;
-    /// Medians, the slowest first.
-    std::vector<Summary> summaries() const;
+    const std::optional<Race>& race() const { return race_; }
+    /// Those of the race first, the slowest at the top.
+    std::vector<Summary> summaries(Backend baseline) const;
+    /// The baseline and the first of `chosen`, and those of the rest and of the table that are
+    /// quick to start and to time.
+    std::vector<Execution> entrants(const Execution& baseline,
+                                    const std::vector<Execution>& chosen) const;
 
 private:
     struct Record {
         Execution execution;
-        std::deque<double> secondsPerStep;
-        /// Not implied by the times, since a grid may grow.
-        std::deque<double> rates;
+        std::deque<Measurement> measurements;
     };
 
     std::shared_ptr<const Model> model_;
     double speed_ = 0;
     std::deque<Entry> recent_;
     std::vector<Record> records_;
+    std::optional<Race> race_;
 };
 
 } // namespace tessera

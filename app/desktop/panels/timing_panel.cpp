@@ -3,19 +3,16 @@
 #include "compute/host_memory.h"
 #include "compute/processor.h"
 #include "core/text.h"
+#include "desktop/panels/timing_table.h"
 #include "desktop/widgets/bar_chart.h"
 #include "desktop/widgets/controls.h"
-#include "desktop/widgets/icons.h"
 #include "desktop/widgets/plot.h"
 #include "desktop/widgets/theme.h"
-#include "runner/benchmark_report.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>
 #include <QComboBox>
-#include <QHeaderView>
 #include <QSpinBox>
-#include <QTreeWidget>
 
 #include <numeric>
 
@@ -24,31 +21,18 @@ namespace {
 
 constexpr int kRedrawMilliseconds = 200;
 
-/// "OpenMP ×8, no skip"
-QString briefTitle(const Execution& execution) {
-    QString title = backendTitle(execution.backend);
-    if (execution.backend == Backend::OpenMp) {
-        title += QString(" ×%1").arg(execution.threads);
-    } else if (execution.backend == Backend::Mpi) {
-        title += QString(" ×%1 %2")
-                     .arg(execution.cluster.ranks)
-                     .arg(backendTitle(execution.cluster.backend));
-    } else if (execution.split) {
-        title += ' ' + qt(formatShare(*execution.split));
-    }
-    return title + (execution.skip || execution.backend == Backend::Reference ? "" : ", no skip");
-}
-
 } // namespace
 
 TimingPanel::TimingPanel(Document& document, Canvas& canvas)
     : document_(document), metric_(new QComboBox),
-      speedPlot_(new Plot("Play, then switch backends to compare them")), table_(new QTreeWidget),
-      threads_(new QSpinBox), schedule_(new QComboBox), skip_(new QCheckBox("Skip settled areas")),
-      skipped_(plainLabel("skipped")), split_(new BarChart("Where the time goes")),
-      populationPlot_(new Plot("Population")), footer_(faintLabel("timing-footer")) {
+      speedPlot_(new Plot("Play, then switch backends to compare them")),
+      table_(new TimingTable(document, log_)), threads_(new QSpinBox), schedule_(new QComboBox),
+      skip_(new QCheckBox("Skip settled areas")), skipped_(plainLabel("skipped")),
+      split_(new BarChart("Where the time goes")), populationPlot_(new Plot("Population")),
+      footer_(faintLabel("timing-footer")) {
     metric_->setObjectName("metric");
-    metric_->addItems({"Cell updates a second, counting skipped cells", "Time for a step"});
+    metric_->addItems(
+        {"Computed cells a second", "Cells a second, with skipped ones", "Time for a step"});
     metric_->setFocusPolicy(Qt::NoFocus);
     speedPlot_->setObjectName("speed-plot");
     speedPlot_->setMinimumHeight(80);
@@ -56,20 +40,6 @@ TimingPanel::TimingPanel(Document& document, Canvas& canvas)
     populationPlot_->setMinimumHeight(80);
     split_->setObjectName("split");
     split_->setFixedHeight(5 * fontMetrics().height() + 10);
-
-    table_->setObjectName("medians");
-    table_->setHeaderLabels({"Backend", "Step", "Cells/s", "Speed-up"});
-    table_->setToolTip(
-        "Median compute times for this rule, grid and speed, and the speed-up over the slowest");
-    table_->setRootIsDecorated(false);
-    table_->setSelectionMode(QAbstractItemView::NoSelection);
-    table_->setFocusPolicy(Qt::NoFocus);
-    table_->setFrameShape(QFrame::NoFrame);
-    table_->setFixedHeight(table_->header()->sizeHint().height() +
-                           4 * (fontMetrics().height() + 4));
-    table_->header()->setStretchLastSection(false);
-    table_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
-    table_->header()->setSectionResizeMode(0, QHeaderView::Stretch);
 
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(6, 6, 6, 4);
@@ -176,14 +146,17 @@ void TimingPanel::recordPopulation() {
 void TimingPanel::redraw() {
     drawSpeed();
     drawSplit();
-    drawTable();
+    table_->redraw();
     drawSkipped();
     drawPopulation();
     drawFooter();
 }
 
 void TimingPanel::drawSpeed() {
-    const bool rates = metric_->currentIndex() == 0;
+    const auto figure = std::array{&Measurement::computedRate, &Measurement::totalRate,
+                                   &Measurement::secondsPerStep}
+                            .at(metric_->currentIndex());
+    const bool rates = figure != &Measurement::secondsPerStep;
     Plot::Data chart{.y = {true, [rates](double value) {
                                return qt(rates ? formatRate(value) : formatSeconds(value));
                            }}};
@@ -197,8 +170,11 @@ void TimingPanel::drawSpeed() {
         if (previous != nullptr && *previous != measurement.execution) {
             chart.marks.push_back({x, colour});
         }
-        chart.series.back().points
-            << QPointF(x++, rates ? measurement.rate() : measurement.secondsPerStep());
+        // Where all was skipped there is no rate, and no place on a log scale.
+        if (const double value = (measurement.*figure)(); value > 0) {
+            chart.series.back().points << QPointF(x, value);
+        }
+        ++x;
         previous = &measurement.execution;
     }
     speedPlot_->setData(std::move(chart));
@@ -227,27 +203,6 @@ void TimingPanel::drawSplit() {
     split_->setBars(std::move(bars));
 }
 
-void TimingPanel::drawTable() {
-    const std::vector<TimingLog::Summary> rows = log_.summaries();
-    if (table_->topLevelItemCount() > std::ssize(rows)) {
-        table_->clear();
-    }
-    for (int row = 0; row < std::ssize(rows); ++row) {
-        const auto& [execution, secondsPerStep, rate, speedUp] = rows[row];
-        QTreeWidgetItem* item = row < table_->topLevelItemCount() ? table_->topLevelItem(row)
-                                                                  : new QTreeWidgetItem(table_);
-        item->setIcon(0, dotIcon(backendColour(execution.backend)));
-        item->setText(0, briefTitle(execution));
-        item->setToolTip(0, executionTitle(execution));
-        item->setText(1, qt(formatSeconds(secondsPerStep)));
-        item->setText(2, qt(formatRate(rate)));
-        item->setText(3, qt(formatSpeedUp(speedUp)));
-        for (const int column : {1, 2, 3}) {
-            item->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
-        }
-    }
-}
-
 void TimingPanel::drawSkipped() {
     const std::optional<double> share = log_.skippedShare();
     skipped_->setText(share ? skippedText(*share) : QString());
@@ -261,7 +216,8 @@ void TimingPanel::drawPopulation() {
         {.x = {false, count},
          .y = {false, count, "Population by generation"},
          .series = {{.colour = palette().color(QPalette::Highlight).lighter(120),
-                     .points = population_}}});
+                     .points = population_}},
+         .ofSteps = true});
 }
 
 void TimingPanel::drawFooter() {

@@ -10,12 +10,12 @@ class QCheckBox;
 class QComboBox;
 class QLabel;
 class QSpinBox;
-class QTreeWidget;
 
 namespace tessera {
 
 class BarChart;
 class Plot;
+class TimingTable;
 
 /// Live charts of what the running simulation costs, and the settings that change that.
 class TimingPanel : public QWidget {
@@ -32,7 +32,6 @@ private:
     void redraw();
     void drawSpeed();
     void drawSplit();
-    void drawTable();
     void drawSkipped();
     void drawPopulation();
     void drawFooter();
@@ -50,7 +49,7 @@ private:
 
     QComboBox* metric_;
     Plot* speedPlot_;
-    QTreeWidget* table_;
+    TimingTable* table_;
     QSpinBox* threads_;
     QComboBox* schedule_;
     QCheckBox* skip_;

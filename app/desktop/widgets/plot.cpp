@@ -167,16 +167,27 @@ void Plot::paintEvent(QPaintEvent* /*event*/) {
         for (const QPointF& point : series.points) {
             points << QPointF(across(point.x()), up(point.y()));
         }
-        // Segment by segment: joining a long, wide, jagged line is slow.
-        painter.setPen(QPen(series.colour, 1.75, Qt::SolidLine, Qt::RoundCap));
-        for (qsizetype index = 1; index < points.size(); ++index) {
-            painter.drawLine(points[index - 1], points[index]);
-        }
-        if (data_.dots || points.size() == 1) {
-            painter.setPen(QPen(series.colour, data_.dots ? 7 : 3, Qt::SolidLine, Qt::RoundCap));
-            painter.drawPoints(points);
+        paintSeries(painter, series, points);
+    }
+}
+
+void Plot::paintSeries(QPainter& painter, const Series& series, const QPolygonF& points) const {
+    QColor faint = series.colour;
+    faint.setAlphaF(0.35F);
+    QPolygonF samples = data_.dots || points.size() == 1 ? points : QPolygonF();
+    // Segment by segment: joining a long, wide, jagged line is slow.
+    for (qsizetype index = 1; index < points.size(); ++index) {
+        const bool skips =
+            data_.ofSteps && series.points[index].x() - series.points[index - 1].x() > 1;
+        painter.setPen(skips ? QPen(faint, 1, Qt::DotLine)
+                             : QPen(series.colour, 1.75, Qt::SolidLine, Qt::RoundCap));
+        painter.drawLine(points[index - 1], points[index]);
+        if (skips) {
+            samples << points[index - 1] << points[index];
         }
     }
+    painter.setPen(QPen(series.colour, data_.dots ? 7 : 3.5, Qt::SolidLine, Qt::RoundCap));
+    painter.drawPoints(samples);
 }
 
 void addToTrace(QList<QPointF>& trace, QPointF point) {

@@ -36,6 +36,9 @@ public:
         std::vector<Series> series;
         std::vector<Mark> marks;
         bool dots = false;
+        /// Whether x counts steps. Where some lie between two points, nothing is known of them, so
+        /// the points are shown and only a faint dotted line joins them.
+        bool ofSteps = false;
     };
 
     /// `placeholder` is shown while there are no points.
@@ -48,6 +51,8 @@ private:
     void paintEvent(QPaintEvent* event) override;
     /// Returns the height that it took.
     int paintLegend(QPainter& painter) const;
+
+    void paintSeries(QPainter& painter, const Series& series, const QPolygonF& points) const;
 
     QString placeholder_;
     Data data_;

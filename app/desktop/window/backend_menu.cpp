@@ -57,7 +57,8 @@ void BackendMenu::findCuda(bool adopt, const Execution& execution) {
                 emit cudaUnavailable(qt(cuda.detail));
             } else if (adopt && !userHasChosen_ &&
                        rowOf(document_.status().execution.backend).home == Home::Host) {
-                choose(Backend::Cuda);
+                document_.changeExecution([](Execution& moved) { moved.backend = Backend::Cuda; },
+                                          false);
             }
         };
         QMetaObject::invokeMethod(this, found, Qt::QueuedConnection);

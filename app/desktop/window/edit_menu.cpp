@@ -1,5 +1,7 @@
 #include "desktop/window/edit_menu.h"
 
+#include "automata/automaton.h"
+#include "automata/rules/state_conversion.h"
 #include "core/errors.h"
 #include "desktop/dialogs/grid_dialog.h"
 #include "desktop/widgets/controls.h"
@@ -133,10 +135,38 @@ void EditMenu::beginPaste(const std::function<Pattern()>& read) {
         if (pattern.box.empty()) {
             throw InputError("the pattern is empty");
         }
-        return pattern.cells.cropped(pattern.box);
+        const Rule& present = *ruleOf(*session.timeline().model());
+        const bool isForeign = pattern.rule && pattern.rule->name != present.name;
+        return std::pair(
+            StateConversion(pattern.rule.get(), present)(pattern.cells.cropped(pattern.box)),
+            isForeign ? pattern.rule : nullptr);
     };
-    bench_.document.ask("paste", job,
-                        [this](const Bitmap& cells) { bench_.tools.beginPaste(cells); });
+    bench_.document.ask("paste", job, [this, read](const auto& result) {
+        bench_.tools.beginPaste(result.first);
+        if (result.second) {
+            offerRule(result.second, read);
+        }
+    });
+}
+
+void EditMenu::offerRule(const std::shared_ptr<const Rule>& rule,
+                         const std::function<Pattern()>& read) {
+    constexpr qsizetype kLongestName = 40;
+    const auto accept = [this, rule, read] {
+        try {
+            bench_.document.changeModel(
+                std::make_shared<Automaton>(rule, bench_.document.status().model->grid()));
+        } catch (const InputError& error) {
+            return bench_.document.notify(Notice::Kind::Failure, error.what());
+        }
+        // It is picked up again, with all its states.
+        if (bench_.tools.pasting()) {
+            beginPaste(read);
+        }
+    };
+    bench_.document.offer(qt("This pattern is made for another rule than " +
+                             bench_.document.status().model->name() + '.'),
+                          "Switch to " + qt(rule->name).left(kLongestName), accept);
 }
 
 void EditMenu::selectAll() {

@@ -19,6 +19,7 @@ private:
     void addTransforms();
     void askForRule();
     void copy(bool cut);
+    void offerRule(const std::shared_ptr<const Rule>& rule, const std::function<Pattern()>& read);
     void selectAll();
     void selectPattern();
     void transform(const std::string& label, Transform transform);

@@ -200,8 +200,38 @@ void FileMenu::save(const std::function<void()>& then) {
         !holdsStatesOf(*format, bench_.document)) {
         saveAs(then);
     } else {
-        bench_.document.save(bench_.document.path(), then);
+        saveInPlace(then);
     }
+}
+
+void FileMenu::saveInPlace(const std::function<void()>& then) {
+    const Index opening = bench_.document.opening();
+    const auto job = [opening](Session& session, const Progress&) {
+        requireStillOpen(session, opening);
+        return session.simulation().generation();
+    };
+    // While playing, the generation will have moved on by the time that it is saved.
+    bench_.document.ask("save", job, [this, opening, then](Index generation) {
+        Document& document = bench_.document;
+        const int answer =
+            document.wouldReplaceStart(generation) ||
+                    (document.status().playing && document.wouldReplaceStart(generation + 1))
+                ? askUser(
+                      bench_.window,
+                      qt("Replace " + document.title().toStdString() + " with generation " +
+                         formatCount(generation) + '?'),
+                      "The file holds the state that this run started from, which would be lost.",
+                      {"Save &As…", "&Replace", "Cancel"})
+                : 1;
+        if (document.opening() != opening) {
+            return;
+        }
+        if (answer == 0) {
+            saveAs(then);
+        } else if (answer == 1) {
+            document.save(document.path(), then);
+        }
+    });
 }
 
 void FileMenu::saveAs(const std::function<void()>& then) {
@@ -238,7 +268,7 @@ void FileMenu::whenSafeToLeave(const std::function<void()>& then) {
                 askAboutRecording(frames, [this, then] { whenSafeToLeave(then); });
                 return;
             }
-            if (bench_.document.hasDraft() &&
+            if (bench_.document.draft() &&
                 askUser(bench_.window, "Discard the changes to the text?",
                         "They have been neither applied nor saved.", {"&Discard", "Cancel"}) != 0) {
                 return;
@@ -273,8 +303,10 @@ void FileMenu::offerRecovery(const Recovery& recovery) {
     for (const QString& orphan : recovery.orphans()) {
         const QString when =
             QLocale().toString(QFileInfo(orphan).lastModified(), QLocale::ShortFormat);
+        const Recovery::Label label = Recovery::labelOf(orphan);
         const int answer = askUser(bench_.window, "Recover unsaved work?",
-                                   "Tessera did not close properly. The work is from " + when + ".",
+                                   "Tessera did not close properly. The work on " + label.title +
+                                       " is from " + when + ".",
                                    {"&Recover", "&Discard", "Later"});
         if (answer == 1 && !QFile::remove(orphan)) {
             bench_.document.notify(Notice::Kind::Failure, "Cannot remove " + orphan);
@@ -285,8 +317,10 @@ void FileMenu::offerRecovery(const Recovery& recovery) {
                 std::filesystem::rename(from, to);
             };
             bench_.document.open({.load = openingOf({.source = orphan.toStdString()}).load,
-                                  .title = "Recovered",
-                                  .afterwards = adopt});
+                                  .title = label.title,
+                                  .path = label.path,
+                                  .afterwards = adopt,
+                                  .recoveredDraft = label.draft});
             return;
         }
     }

@@ -35,6 +35,7 @@ private:
     QString suggestedPath(const QString& extension) const;
     void browse();
     void save(const std::function<void()>& then = {});
+    void saveInPlace(const std::function<void()>& then);
     void saveAs(const std::function<void()>& then = {});
     void askAboutRecording(Index frames, const std::function<void()>& then);
     void rememberFile();

@@ -39,6 +39,7 @@ constexpr QSize kFirstSize(1280, 720);
 /// A smaller grid starts on the CPU, so that the first picture need not wait for the CUDA driver.
 constexpr double kWorthWaitingForCuda = 1e8;
 constexpr int kTrimMilliseconds = 500;
+constexpr int kLabelMilliseconds = 1000;
 
 void reveal(QDockWidget* dock) {
     dock->show();
@@ -90,6 +91,14 @@ MainWindow::MainWindow(const Launch& launch, const Scenario& scenario)
     connect(&document_, &Document::renamed, this, &MainWindow::refreshTitle);
     connect(&document_, &Document::updated, this, &MainWindow::refreshTitle);
 
+    labelTimer_.setSingleShot(true);
+    labelTimer_.callOnTimeout(this, &MainWindow::labelAutosave);
+    connect(&document_, &Document::renamed, this, [this] { labelTimer_.start(0); });
+    connect(&document_, &Document::draftChanged, this, [this] {
+        if (!labelTimer_.isActive()) {
+            labelTimer_.start(kLabelMilliseconds);
+        }
+    });
     trimTimer_.setSingleShot(true);
     trimTimer_.callOnTimeout([] { malloc_trim(0); });
 
@@ -240,6 +249,7 @@ void MainWindow::start(const Launch& launch, const Scenario& scenario) {
                               scenario.model->grid().extent.size().area() < kWorthWaitingForCuda;
     if (upgradeLater) {
         options.backend = Backend::OpenMp;
+        options.settings.automatic = true;
     }
     Document::Opening opening = openingOf(launch.model);
     opening.load = [scenario](const Progress&) { return scenario; };
@@ -258,6 +268,14 @@ void MainWindow::start(const Launch& launch, const Scenario& scenario) {
 
 void MainWindow::offerRecovery() {
     fileMenu_->offerRecovery(recovery_);
+}
+
+void MainWindow::labelAutosave() try {
+    recovery_.label({document_.title(), document_.path(), document_.draft().value_or("")});
+} catch (const Error& error) {
+    if (document_.draft()) {
+        document_.notify(Notice::Kind::Information, QString("autosave failed: ") + error.what());
+    }
 }
 
 void MainWindow::refreshTitle() {

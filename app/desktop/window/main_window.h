@@ -47,6 +47,7 @@ private:
     QDockWidget* addDock(const QString& name, const QString& title, QWidget* panel);
     void start(const Launch& launch, const Scenario& scenario);
     void refreshTitle();
+    void labelAutosave();
 
     void resizeEvent(QResizeEvent* event) override;
     void closeEvent(QCloseEvent* event) override;
@@ -63,6 +64,8 @@ private:
     RunMenu* runMenu_;
     BackendMenu* backendMenu_;
     QTimer trimTimer_;
+    /// Gathers typing into a write a second.
+    QTimer labelTimer_;
     bool mayClose_ = false;
 };
 

@@ -3,11 +3,13 @@
 #include "desktop/widgets/controls.h"
 
 #include <QBoxLayout>
+#include <QPushButton>
 #include <QToolButton>
 
 namespace tessera {
 
-MessageBar::MessageBar(const Document& document, QWidget& canvas) : text_(plainLabel("message")) {
+MessageBar::MessageBar(const Document& document, QWidget& canvas)
+    : text_(plainLabel("message")), button_(new QPushButton) {
     constexpr int kFadeMilliseconds = 8000;
     setFrameShape(QFrame::StyledPanel);
     setAutoFillBackground(true);
@@ -24,6 +26,9 @@ MessageBar::MessageBar(const Document& document, QWidget& canvas) : text_(plainL
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(10, 4, 4, 4);
     row->addWidget(text_, 1);
+    button_->setObjectName("offer");
+    button_->setFocusPolicy(Qt::NoFocus);
+    row->addWidget(button_, 0, Qt::AlignTop);
     row->addWidget(close, 0, Qt::AlignTop);
 
     auto* overCanvas = new QVBoxLayout(&canvas);
@@ -35,19 +40,57 @@ MessageBar::MessageBar(const Document& document, QWidget& canvas) : text_(plainL
     fade_.setInterval(kFadeMilliseconds);
     connect(&fade_, &QTimer::timeout, this, &MessageBar::dismiss);
     connect(close, &QToolButton::clicked, this, &MessageBar::dismiss);
+    connect(button_, &QPushButton::clicked, this, [this] {
+        offer_.clear();
+        refresh();
+        std::exchange(accept_, {})();
+    });
     connect(&document, &Document::noticed, this, &MessageBar::add);
+    connect(&document, &Document::offered, this, &MessageBar::offer);
+    connect(&document, &Document::updated, this,
+            [this, &document] { dropOlderThan(document.status().opening); });
 }
 
 void MessageBar::add(const Notice& notice) {
-    constexpr qsizetype kMostLines = 3;
-    lines_.removeAll(sentence(notice.text));
-    lines_ << sentence(notice.text);
-    lines_ = lines_.last(std::min(kMostLines, lines_.size()));
-    failed_ = failed_ || notice.kind == Notice::Kind::Failure;
-    text_->setForegroundRole(failed_ ? QPalette::BrightText : QPalette::WindowText);
-    text_->setText(lines_.join('\n'));
-    show();
-    if (failed_) {
+    constexpr std::size_t kMostLines = 3;
+    std::erase_if(notices_, [&](const Notice& old) { return old.text == notice.text; });
+    notices_.push_back(notice);
+    if (notices_.size() > kMostLines) {
+        notices_.erase(notices_.begin());
+    }
+    refresh();
+}
+
+void MessageBar::offer(const QString& text, const QString& button,
+                       const std::function<void()>& accept) {
+    offer_ = text;
+    accept_ = accept;
+    button_->setText(QString(button).replace('&', "&&"));
+    refresh();
+}
+
+void MessageBar::dropOlderThan(Index opening) {
+    if (std::exchange(opening_, opening) != opening) {
+        std::erase_if(notices_, [&](const Notice& notice) { return notice.opening < opening; });
+        offer_.clear();
+        refresh();
+    }
+}
+
+void MessageBar::refresh() {
+    QStringList lines;
+    for (const Notice& notice : notices_) {
+        lines << sentence(notice.text);
+    }
+    if (!offer_.isEmpty()) {
+        lines << offer_;
+    }
+    const bool failed = std::ranges::count(notices_, Notice::Kind::Failure, &Notice::kind) > 0;
+    text_->setForegroundRole(failed ? QPalette::BrightText : QPalette::WindowText);
+    text_->setText(lines.join('\n'));
+    button_->setVisible(!offer_.isEmpty());
+    setVisible(!lines.isEmpty());
+    if (failed) {
         fade_.stop();
     } else {
         fade_.start();
@@ -55,8 +98,8 @@ void MessageBar::add(const Notice& notice) {
 }
 
 void MessageBar::dismiss() {
-    lines_.clear();
-    failed_ = false;
+    notices_.clear();
+    offer_.clear();
     hide();
 }
 

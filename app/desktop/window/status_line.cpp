@@ -3,6 +3,7 @@
 #include "core/text.h"
 #include "desktop/widgets/controls.h"
 #include "membranes/membrane_model.h"
+#include "runner/benchmark_report.h"
 
 #include <QBoxLayout>
 #include <QProgressBar>
@@ -224,16 +225,15 @@ void StatusLine::refreshDrawingPath() {
 
 QLabel* makeSpeedReadout(const Document& document) {
     QLabel* label = plainLabel("readout");
-    label->setToolTip("Compute time only: neither the speed limit nor drawing is counted. Skipped "
-                      "cells count as updated.");
+    label->setToolTip("Compute time only: neither the speed limit nor drawing is counted.");
     label->setIndent(8);
     label->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     QObject::connect(
         &document, &Document::measured, label, [label](const Measurement& measurement) {
-            label->setText(
-                qt(formatSeconds(measurement.secondsPerStep()) + "/step · " +
-                   formatRate(measurement.rate()) +
-                   fmt::format(" {}/s", measurement.model->workUnit().value_or("cells"))));
+            label->setText(qt(formatSeconds(measurement.secondsPerStep()) + "/step · " +
+                              formatRates(measurement.costs.work,
+                                          measurement.costs.evolve + measurement.costs.halo,
+                                          measurement.model->workUnit().value_or("cells"))));
         });
     QObject::connect(&document, &Document::opened, label, &QLabel::clear);
     return label;

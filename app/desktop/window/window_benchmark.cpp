@@ -32,6 +32,10 @@ public:
         connect(&bench.document, &Document::noticed, this, [this](const Notice& notice) {
             failure_ = notice.kind == Notice::Kind::Failure ? notice.text : failure_;
         });
+        connect(&bench.document, &Document::measured, this, [this](const Measurement& measurement) {
+            work_ = work_ + measurement.costs.work;
+            steps_ += measurement.costs.steps;
+        });
         connect(&bench.canvas, &Canvas::painted, this, [this](const Frame* frame) {
             ++paints_;
             if (frame != nullptr && frame->bounds == bench_.document.bounds()) {
@@ -51,13 +55,18 @@ public:
         runEventsFor(1);
         const Status& status = bench_.document.status();
         const Index firstGeneration = status.generation;
+        work_ = {};
+        steps_ = 0;
         const Index firstFrame = frames_;
         const Stopwatch played;
         runEventsFor(seconds);
         result["frames_per_second"] = static_cast<double>(frames_ - firstFrame) / played.seconds();
-        result["cell_updates_per_second"] =
-            static_cast<double>(status.generation - firstGeneration) *
-            bench_.document.whole().size().area() / played.seconds();
+        // Measurements end at other moments than this one, so they give only the work of a step.
+        const double stepsPerSecond =
+            static_cast<double>(status.generation - firstGeneration) / played.seconds();
+        const double scale = steps_ > 0 ? stepsPerSecond / static_cast<double>(steps_) : 0;
+        result["computed_cell_updates_per_second"] = work_.computed() * scale;
+        result["cell_updates_per_second"] = work_.updates * scale;
         result["backend"] = qt(nameOf(status.execution.backend));
         result["interop"] = bench_.canvas.usingInterop();
     }
@@ -92,17 +101,17 @@ public:
     }
 
     /// As `tessera-cli bench` would have it, from the state of the moment.
-    double headlessRate() {
-        std::optional<double> rate;
+    Trial headlessTrial() {
+        std::optional<Trial> trial;
         const auto job = [](Session& session, const Progress& progress) {
             return compareBackends(session.timeline().present(),
                                    {.executions = {session.timeline().execution()}}, progress);
         };
         bench_.document.ask("measure", job, [&](const std::vector<Trial>& trials) {
-            rate = trials.empty() ? 0 : trials.front().rate();
+            trial = trials.empty() ? Trial{} : trials.front();
         });
-        waitUntil([&] { return rate.has_value(); });
-        return rate.value_or(0);
+        waitUntil([&] { return trial.has_value(); });
+        return trial.value_or(Trial{});
     }
 
     /// The share of one core that the whole process uses.
@@ -131,6 +140,8 @@ private:
     Runner& runner_;
     bool opened_ = false;
     std::string failure_;
+    Work work_;
+    Index steps_ = 0;
     Index paints_ = 0;
     Index frames_ = 0;
     Index shownAlterations_ = 0;
@@ -145,12 +156,20 @@ QJsonObject benchmarkWindow(const Workbench& bench, const Stopwatch& sinceLaunch
     benchmark.measurePlaying(seconds, result);
     // Before any drawing, as an autosave would count as load.
     result["paused_core_share"] = benchmark.pausedLoad();
-    result["headless_cell_updates_per_second"] = benchmark.headlessRate();
+    const Trial headless = benchmark.headlessTrial();
+    result["headless_computed_cell_updates_per_second"] = headless.computedRate();
+    result["headless_cell_updates_per_second"] = headless.totalRate();
     bench.document.runner().play();
     benchmark.measureInput(result);
 
     const Size grid = bench.document.whole().size();
-    result["size"] = QJsonArray{qint64{grid.width}, qint64{grid.height}};
+    QJsonArray sides;
+    for (const Index side : bench.document.fields() != nullptr
+                                ? bench.document.fields()->sides()
+                                : std::vector{grid.width, grid.height}) {
+        sides << qint64{side};
+    }
+    result["size"] = sides;
     result["window"] = QJsonArray{bench.window->width(), bench.window->height()};
     return result;
 }

@@ -68,7 +68,7 @@ Device::Reserved Device::spareOrNew(Index bytes, bool remote) {
     }
     try {
         found.memory = reserve(bytes, remote);
-    } catch (const InputError&) {
+    } catch (const MemoryError&) {
         for (const Reserved& dropped : spares_) {
             bytesOf(dropped.address.remote) -= dropped.bytes;
         }

@@ -23,6 +23,8 @@ public:
     /// These look from inside the function or constant `user`.
     std::optional<Index> findFunction(const std::string& name, std::string user) const;
     const Constant* findConstant(const std::string& name, std::string user);
+    /// See Program::avoidableChecks.
+    void noteAvoidable(Op check, Place place) { program_.avoidableChecks.emplace(check, place); }
 
 private:
     Constant evaluate(const syntax::Declaration& declared);

@@ -180,6 +180,7 @@ Expr FunctionLowering::applyOperator(std::string_view sign, Exprs operands, Plac
     const Op op = kOperators.at(sign);
     const Type type = op == Op::Divide ? Type::Real : sharedType(operands, place);
     if (op == Op::Divide) {
+        file_.noteAvoidable(Op::NonZero, place);
         b = divisor(number(std::move(b), place), place);
     }
     for (Expr& operand : operands) {

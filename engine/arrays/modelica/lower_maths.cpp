@@ -39,6 +39,7 @@ void FunctionLowering::requireDefined(Expr holds, Undefined cause, Place place) 
     Expr check =
         operation(Op::Defined, {std::move(holds), whole(static_cast<Index>(cause))}, place);
     if (!check.isConstant()) {
+        file_.noteAvoidable(Op::Defined, place);
         code_.emit({Instruction::Kind::Check, place, {}, {std::move(check)}});
     }
 }

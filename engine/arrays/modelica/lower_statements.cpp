@@ -145,6 +145,7 @@ FunctionLowering::Domain FunctionLowering::domainOf(const Expression& iterator,
                 continue;
             }
             if (size) {
+                file_.noteAvoidable(Op::SameSize, part.place);
                 code_.requireSame(code_.sizeOf(array->value, at), *size, part.place);
             } else {
                 size = code_.sizeOf(array->value, at);

@@ -137,6 +137,7 @@ std::optional<double> PatchStepper::step(const HostPass& pass, const Interrupt& 
                          (pass.depth * shape_.batch);
     const Index portion = std::max<Index>(batches, 2) * shape_.batch * execution_.threads;
     Index stepped = 0;
+    computedCells_ = 0;
     bool interrupted = false;
     stepping_.set().forEach([&](Index index) {
         if (!interrupted && std::ssize(patches_) == portion) {
@@ -145,6 +146,7 @@ std::optional<double> PatchStepper::step(const HostPass& pass, const Interrupt& 
         }
         if (!interrupted) {
             patches_.push_back(stepping_.cellsOf(index));
+            computedCells_ += patches_.back().intersected(grid_.extent).size().area();
             ++stepped;
         }
     });

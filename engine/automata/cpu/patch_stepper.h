@@ -27,6 +27,10 @@ public:
 
     /// Something else has written here, to either buffer.
     void disturb(const Region& region);
+    /// Of the cells, in the last pass. Only some rows of a patch may have been.
+    double computedShare() const {
+        return std::min(1.0, computedCells_ / grid_.extent.size().area());
+    }
     /// Returns the share of the patches that it stepped. Nothing if interrupted.
     std::optional<double> step(const HostPass& pass, const Interrupt& interrupt);
 
@@ -47,6 +51,7 @@ private:
 
     PassHistory history_;
     Index untraced_ = 0;
+    double computedCells_ = 0;
     /// Whether the present pass's changes will wake patches.
     bool tracing_ = false;
     /// Every other patch is empty in both buffers.

@@ -129,7 +129,7 @@ Index VectorSimulation::advanceSome(Index steps, const Interrupt& interrupt) {
         return 0;
     }
     const double updates = extent().size().area() * static_cast<double>(pass.depth);
-    addWork({updates, updates * (1 - *computed)});
+    addWork({updates, updates * (1 - (byPatches ? patches_.computedShare() : *computed))});
     makeNextCurrent();
     return pass.depth;
 }

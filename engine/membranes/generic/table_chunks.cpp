@@ -5,7 +5,7 @@
 namespace tessera::membrane {
 namespace {
 
-/// The most words, parents or carpet entries in a chunk.
+/// The most words or parents in a chunk.
 constexpr Index kChunkItems = Index{1} << 18;
 
 Index chunksFor(Index items) {
@@ -99,8 +99,7 @@ Index columnChunks(const ColumnTable& table) {
 } // namespace
 
 Index countChunks(const ColumnTable& table, const Carpet& carpet) {
-    return 1 + columnChunks(table) + chunksFor(std::ssize(table.parents)) +
-           chunksFor(std::ssize(carpet.entries()));
+    return 1 + columnChunks(table) + chunksFor(std::ssize(table.parents)) + carpet.pieces();
 }
 
 Chunk chunkOf(const ColumnTable& table, const Carpet& carpet, Index index) {
@@ -120,7 +119,7 @@ Chunk chunkOf(const ColumnTable& table, const Carpet& carpet, Index index) {
     }
     std::vector<Index> numbers;
     for (const auto& [step, rule, count] :
-         pieceOf(carpet.entries(), index - chunksFor(std::ssize(table.parents)))) {
+         carpet.piece(index - chunksFor(std::ssize(table.parents)))) {
         numbers.insert(numbers.end(), {step, rule, count});
     }
     return {numbers.begin(), numbers.end()};

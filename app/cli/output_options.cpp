@@ -1,0 +1,156 @@
+#include "cli/output_options.h"
+
+#include "core/choice.h"
+#include "core/files.h"
+#include "formats/pattern_writer.h"
+#include "runner/membrane_export.h"
+
+#include <fmt/format.h>
+
+namespace tessera {
+namespace {
+
+/// "X,Y,WxH"
+Region parseRegion(const std::string& text) {
+    const std::size_t first = text.find(',');
+    const std::size_t last = text.rfind(',');
+    if (first == last) {
+        throw InputError(
+            fmt::format("expected X,Y,WxH, as in -50,-50,100x100, not {}", inQuotes(text)));
+    }
+    const auto coordinate = [](const std::string& digits) {
+        return parseCount(digits, -kCoordinateLimit, kCoordinateLimit);
+    };
+    return Region::at(
+        {coordinate(text.substr(0, first)), coordinate(text.substr(first + 1, last - first - 1))},
+        parseSize(text.substr(last + 1)));
+}
+
+std::pair<int, Index> parseSlice(const std::string& text) {
+    const std::size_t axis = std::string_view("xyz").find(lowerCase(text.substr(0, 1)));
+    if (axis == std::string::npos || text.find('=') != 1) {
+        throw InputError("expected an axis and a position, as in z=40, not " + inQuotes(text));
+    }
+    return {static_cast<int>(axis), parseCount(text.substr(2), 0)};
+}
+
+} // namespace
+
+void OutputOptions::declare(Command& command) {
+    command.option("--out", "FILE",
+                   "Save as .rle, .tessera, .mc, .cells, .lif, .npy, .vti, .pli or a .png picture; "
+                   "gen-%06d.rle saves a series",
+                   [this](const std::string& text) { out = text; });
+    command.option("--record", "PATH",
+                   "Record to .mp4, .webm, .gif, .mkv or a folder of PNG frames",
+                   [this](const std::string& text) { record = text; });
+    command.option("--checkpoint", "FILE",
+                   "Keep the state in a .tessera file: as it runs, and however it ends",
+                   [this](const std::string& text) {
+                       const PatternFormat* format = findFormat(text);
+                       if (format == nullptr || format->extension != ".tessera") {
+                           throw InputError(inQuotes(text) + " must end in .tessera");
+                       }
+                       checkpoint = text;
+                   });
+    command.option("--carpet", "FILE", "Save a membrane system's carpet as .csv or .png",
+                   [this](const std::string& text) {
+                       requireCarpetFormat(text);
+                       carpet = text;
+                   });
+    command.option("--every", "M",
+                   "Generations between frames or numbered files (default 1), and checkpoints "
+                   "(default: by the clock)",
+                   [this](const std::string& text) { every = parseCount(text, 1); });
+    command.option("--record-size", "WxH", "The picture's size in pixels",
+                   [this](const std::string& text) { recording.shot.size = parseSize(text); });
+    command.option("--record-region", "X,Y,WxH",
+                   "The cells to show (default: the grid, or where the pattern is or may go)",
+                   [this](const std::string& text) { recording.shot.region = parseRegion(text); });
+    command.option("--fps", "N", "A video's frames a second (default 30)",
+                   [this](const std::string& text) {
+                       recording.framesPerSecond = static_cast<int>(parseCount(text, 1, 240));
+                   });
+    command.option("--theme", "NAME", "midnight (the default), paper, ember, mono or colourblind",
+                   [this](const std::string& text) {
+                       recording.shot.palette = parseChoice("theme", text, palettes());
+                   });
+    command.option(
+        "--field", "NAME",
+        "The field or array to save or record; of a membrane system, objects, carpet or solutions",
+        [this](const std::string& text) { field = text; });
+    command.option("--colours", "MAP", "For a field: viridis, inferno, coolwarm or grey",
+                   [this](const std::string& text) {
+                       colours = parseChoice("colour map", text, kColourMaps);
+                   });
+    command.option("--slice", "AXIS=N",
+                   "The slice of a 3-D field to show (default: the middle along z)",
+                   [this](const std::string& text) { slice = parseSlice(text); });
+    command.flag("--volume", volume, "Show the whole of a 3-D field");
+    command.flag("--caption", recording.shot.caption, "Write the generation on each picture");
+}
+
+NumberedPath::NumberedPath(const std::string& pattern) : before_(pattern) {
+    for (std::size_t percent = pattern.find('%'); percent != std::string::npos;
+         percent = pattern.find('%', percent + 1)) {
+        const std::size_t end = pattern.find_first_not_of("0123456789", percent + 1);
+        if (end == std::string::npos || pattern[end] != 'd' || end - percent > 4) {
+            continue;
+        }
+        if (digits_) {
+            throw InputError(fmt::format("--out: {} has more than one %d", inQuotes(pattern)));
+        }
+        digits_ = parseNumber<int>(pattern.substr(percent + 1, end - percent - 1)).value_or(1);
+        before_ = pattern.substr(0, percent);
+        after_ = pattern.substr(end + 1);
+    }
+}
+
+std::filesystem::path NumberedPath::at(Index generation) const {
+    return digits_ ? fmt::format("{}{:0{}}{}", before_, generation, *digits_, after_) : before_;
+}
+
+bool NumberedPath::mayName(const std::filesystem::path& file) const {
+    const std::string text = file.string();
+    for (std::size_t begin = 0; numbered() && begin < text.size(); ++begin) {
+        for (std::size_t length = 1; begin + length <= text.size(); ++length) {
+            const auto generation =
+                parseNumber<Index>(std::string_view(text).substr(begin, length));
+            if (!generation) {
+                break;
+            }
+            if (isSameFile(at(*generation), file)) {
+                return true;
+            }
+        }
+    }
+    return !numbered() && isSameFile(before_, file);
+}
+
+void OutputOptions::requireApartFrom(const ModelOptions& inputs) const {
+    const auto isOut = [&](const std::filesystem::path& file) {
+        return out && NumberedPath(*out).mayName(file);
+    };
+    if (carpet && isOut(*carpet)) {
+        throw InputError("--out and --carpet both name " + inQuotes(carpet->string()));
+    }
+    // A pattern, a snapshot or a field may be replaced by its own later state.
+    const auto requireKept = [&](const std::string& input, bool isSameKind) {
+        std::error_code unknown;
+        if (!isSameKind && std::filesystem::exists(input, unknown) &&
+            (isOut(input) || (carpet && isSameFile(*carpet, input)))) {
+            throw InputError(fmt::format(
+                "{} is an input, and would be replaced by something else: name another file",
+                inQuotes(input)));
+        }
+    };
+    if (inputs.source) {
+        requireKept(*inputs.source,
+                    !hasExtension(*inputs.source, ".png") && !hasExtension(*inputs.source, ".vti"));
+    }
+    for (const auto& [name, file] : inputs.starts) {
+        requireKept(file, hasExtension(file, ".npy") && field.value_or(name) == name);
+    }
+}
+
+} // namespace tessera

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "options/command_line.h"
+#include "picture/recording.h"
+
+namespace tessera {
+
+struct OutputOptions {
+    std::optional<std::string> out;
+    std::optional<std::string> record;
+    std::optional<std::filesystem::path> checkpoint;
+    std::optional<std::filesystem::path> carpet;
+    std::optional<Index> every;
+    /// These say what to show of a model without states.
+    std::optional<std::string> field;
+    std::optional<ColourMap> colours;
+    std::optional<std::pair<int, Index>> slice;
+    bool volume = false;
+    /// Without its path.
+    Recording recording;
+
+    void declare(Command& command);
+    /// Throws InputError if two outputs are one file, or one would replace an input with something
+    /// of another meaning.
+    void requireApartFrom(const ModelOptions& inputs) const;
+};
+
+/// A file name that may hold one %d or %0Nd for the generation.
+class NumberedPath {
+public:
+    explicit NumberedPath(const std::string& pattern);
+
+    bool numbered() const { return digits_.has_value(); }
+    std::filesystem::path at(Index generation) const;
+    /// Whether it is this file at any generation.
+    bool mayName(const std::filesystem::path& file) const;
+
+private:
+    std::string before_;
+    std::optional<int> digits_;
+    std::string after_;
+};
+
+} // namespace tessera

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "cli/run_host.h"
+#include "core/files.h"
+#include "core/stopwatch.h"
+
+namespace tessera {
+
+/// Sees to it that a run loses no work: it keeps the checkpoint, and saves the last whole state of
+/// a run that ends early.
+class SafetyNet {
+public:
+    struct Settings {
+        std::optional<std::filesystem::path> checkpoint;
+        /// Whether to save it as often as is cheap.
+        bool byTheClock = false;
+        /// What to name a snapshot after, if one is needed and there is no checkpoint.
+        std::string name;
+    };
+
+    /// What became of the state of a run that ended early.
+    struct Salvage {
+        /// Empty if nothing is saved.
+        std::filesystem::path path;
+        Index generation = 0;
+        /// Why the last state is not.
+        std::string problem;
+    };
+
+    /// Throws Error if the checkpoint cannot be written, or another run is writing it.
+    SafetyNet(RunHost& host, Settings settings, const Scenario& start);
+
+    /// Whether to pause between two steps, and call `tend`. It is quick.
+    bool isDue() const { return age_.seconds() >= std::min(checkpointAt_, restorePointAt_); }
+    void tend(const Simulation& simulation);
+    /// Saves the checkpoint, if there is one and it is not up to date.
+    void keep(const Simulation& simulation);
+    /// In the format of the extension.
+    void saveAs(const std::filesystem::path& path, const Simulation& simulation);
+
+    /// Says that a step has failed halfway, so that the last whole state must be made again.
+    void noteSpoilt(Index wholeGeneration) { wholeGeneration_ = wholeGeneration; }
+    /// For a run that ends early.
+    Salvage salvage(Simulation& simulation);
+    /// The same, where a device has failed and taken the state with it.
+    Salvage salvageWithoutDevice();
+
+private:
+    Salvage lastCheckpoint(std::string problem) const;
+    void rewind(Simulation& simulation);
+    std::vector<std::filesystem::path> refuges(Index generation) const;
+
+    RunHost& host_;
+    Settings settings_;
+    std::shared_ptr<const Model> model_;
+    std::vector<std::string> comments_;
+    Index firstGeneration_;
+    std::optional<FileLock> lock_;
+    /// A whole state to go back to. An automaton needs none, as its steps leave their source alone.
+    std::optional<Scenario> restorePoint_;
+    std::optional<Index> wholeGeneration_;
+    std::optional<Index> keptGeneration_;
+    std::vector<std::string> keptCarpet_;
+    Stopwatch age_;
+    /// By that clock.
+    double checkpointAt_;
+    double restorePointAt_;
+};
+
+} // namespace tessera

@@ -1,0 +1,103 @@
+#include "backends/auto_choice.h"
+
+#include "backends/backends.h"
+#include "core/errors.h"
+
+namespace tessera {
+namespace {
+
+/// In seconds of stepping.
+constexpr double kBetweenLooks = 0.03;
+constexpr double kGpuStart = 0.5;
+/// A membrane system's steps differ too much to be timed, but one that takes this much is wide.
+constexpr Index kWideSystemBytes = Index{32} << 20;
+
+/// Whether even many cores would take about as long as the GPU needs to start.
+bool isLarge(const Model& model, std::optional<Index> steps) {
+    double cells = 1;
+    for (const Index side : model.sides()) {
+        cells *= static_cast<double>(side);
+    }
+    // In updates of Life.
+    const double cost =
+        cells * (model.hasStates() && model.radius() == 1 && model.states().size() == 2 ? 1 : 64);
+    return cost >= 0x1p28 ||
+           (cost >= 0x1p22 && cost * static_cast<double>(steps.value_or(0)) >= 5e11);
+}
+
+Execution onGpu(Execution execution) {
+    execution.backend = Backend::Cuda;
+    return execution;
+}
+
+} // namespace
+
+Execution automaticStart(const Model& model, Execution settings, std::optional<Index> steps) {
+    // An array program's first step may be all of it.
+    if (model.arrays() != nullptr || (model.hasGrid() && isLarge(model, steps))) {
+        return fastest(settings);
+    }
+    settings.backend = Backend::OpenMp;
+    settings.automatic = true;
+    return settings;
+}
+
+bool Promoter::isDue(const Simulation& simulation) const {
+    if (decided_ || !simulation.execution().automatic ||
+        simulation.execution().backend != Backend::OpenMp || model_->arrays() != nullptr) {
+        return false;
+    }
+    return model_->hasGrid()
+               ? !generation_ || simulation.timings().stepping() > lookedAt_ + kBetweenLooks
+               : simulation.memory().host > kWideSystemBytes;
+}
+
+bool Promoter::gainsFromGpu(const Simulation& onCpu, Simulation& onGpu, Index stepsLeft) const {
+    // As many steps as the CPU makes between two looks, after as many to warm up.
+    const Index steps = std::min(
+        stepsLeft, ceilDiv(static_cast<Index>(kBetweenLooks / secondsPerStep_) + 1, 24) * 24);
+    copyState(onCpu, onGpu);
+    onGpu.advance(steps);
+    const double before = onGpu.timings().stepping();
+    const Index made = onGpu.advance(steps).steps;
+    return onGpu.timings().stepping() - before < secondsPerStep_ * static_cast<double>(made);
+}
+
+void Promoter::consider(std::unique_ptr<Simulation>& simulation, Index stepsLeft) try {
+    if (!isDue(*simulation)) {
+        return;
+    }
+    if (model_->hasGrid()) {
+        const double now = simulation->timings().stepping();
+        const Index made =
+            simulation->generation() - generation_.value_or(simulation->generation());
+        secondsPerStep_ = made > 0 ? (now - lookedAt_) / static_cast<double>(made) : 0;
+        lookedAt_ = now;
+        generation_ = simulation->generation();
+        // A caller that asks for a few steps at a time is judged by how long it has gone on.
+        const double ahead = std::max(secondsPerStep_ * static_cast<double>(stepsLeft), now);
+        if (!warming_.valid() && ahead > kGpuStart) {
+            warming_ = std::async(std::launch::async,
+                                  [model = model_, execution = onGpu(simulation->execution())] {
+                                      instantiateOn(*model, execution);
+                                  });
+        }
+        if (made <= 0 || !warming_.valid() ||
+            warming_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
+            return;
+        }
+        warming_.get();
+    }
+    decided_ = true;
+    std::unique_ptr<Simulation> next = instantiateOn(*model_, onGpu(simulation->execution()));
+    if (!model_->hasGrid() || gainsFromGpu(*simulation, *next, stepsLeft)) {
+        copyState(*simulation, *next);
+        next->continueCosts(*simulation);
+        simulation = std::move(next);
+    }
+} catch (const Error&) {
+    // There is no GPU, or it cannot run this model. The CPU meets any fault of the model's own.
+    decided_ = true;
+}
+
+} // namespace tessera
