@@ -6,8 +6,10 @@
 namespace tessera {
 namespace {
 
-/// In seconds. A shorter loop starts alone.
+/// In seconds. A shorter loop is taken to be quicker alone.
 constexpr double kWorthATeam = 100e-6;
+/// A team takes about this long to start and end, so a loop has none until it has run as long.
+constexpr double kStartingATeam = 3e-3;
 /// A smaller loss may be chance.
 constexpr double kTolerance = 150e-6;
 constexpr double kLongestWaking = 1e-3;
@@ -21,7 +23,9 @@ constexpr double kLeastStay = 10;
 } // namespace
 
 ThreadGovernor::ThreadGovernor(double itemSeconds, double items)
-    : team_(itemSeconds * items > kWorthATeam), costs_{itemSeconds, itemSeconds * 2} {}
+    : team_(itemSeconds * items > kStartingATeam),
+      costs_{itemSeconds, itemSeconds * (itemSeconds * items > kWorthATeam ? 0.5 : 2)},
+      lastLoss_(team_ ? 0 : kStartingATeam / kLeastStay) {}
 
 void ThreadGovernor::note(double seconds, double items) {
     const double other = costs_.at(team_ ? 0 : 1);

@@ -29,7 +29,7 @@ private:
     double items_ = 0;
     /// Since the last change, and what the way that was left then had lost.
     double age_ = 0;
-    double lastLoss_ = 0;
+    double lastLoss_;
     /// What waking the team took, which is no part of its usual cost.
     double waking_ = 0;
 };

@@ -3,6 +3,7 @@
 #include "automata/cpu/host_kernel.h"
 #include "automata/cpu/tile_plan.h"
 #include "compute/host_memory.h"
+#include "compute/thread_governor.h"
 #include "core/simulation.h"
 
 namespace tessera {
@@ -17,12 +18,22 @@ public:
     bool step(const HostPass& pass, const Region& cells, const Interrupt& interrupt);
 
 private:
-    void stepBatch(const HostPass& pass, Index batch, int thread) const;
+    /// Some threads, and the tiles that suit them.
+    struct Crew {
+        Execution execution;
+        TilePlan plan{{0, 0, 1, 1}, 1};
+    };
+
+    bool stepWith(const Crew& crew, const HostPass& pass, const Interrupt& interrupt) const;
+    void stepBatch(const TilePlan& plan, const HostPass& pass, Index batch, int thread) const;
 
     cpu_pass::Kernel* kernel_;
-    Execution execution_;
+    bool automatic_;
     Region planned_{0, 0, 1, 1};
-    TilePlan plan_{planned_, 1};
+    Crew team_;
+    Crew alone_;
+    /// For a small grid, whose tiles are so short for a team that they would slow one thread down.
+    std::optional<ThreadGovernor> governor_;
     HostBuffer scratch_;
 };
 
