@@ -16,7 +16,7 @@ namespace {
 using array::cellsIn;
 using array::Table;
 
-constexpr Index kTableChunkCells = Index{1} << 20;
+constexpr Index kExportPieceCells = Index{1} << 20;
 array::Recipe recipeOfOptions(const SourceText& source, const ModelOptions& options) {
     array::Recipe recipe{source.name(), source.text(), options.call.value_or("")};
     for (const auto& [name, value] : options.parameters) {
@@ -109,9 +109,9 @@ void exportArray(const std::filesystem::path& path, const ArraySimulation& simul
     const array::Type type = simulation.typeOf(layer);
     AtomicFile file(path);
     file.write(npyHeader(std::array{"|b1", "<i8", "<f8"}.at(static_cast<int>(type)), shape));
-    for (Index first = 0; first < cellsIn(shape); first += kTableChunkCells) {
+    for (Index first = 0; first < cellsIn(shape); first += kExportPieceCells) {
         const std::vector<array::Cell> cells =
-            simulation.read(layer, first, std::min(kTableChunkCells, cellsIn(shape) - first));
+            simulation.read(layer, first, std::min(kExportPieceCells, cellsIn(shape) - first));
         const CellArray words =
             CellArray::packed(cells.data(), Storage::I64, {std::ssize(cells), 1, 1});
         file.write(type == array::Type::Boolean ? convertedCells(words, Storage::U8)

@@ -349,6 +349,11 @@ Clock::time_point Runner::refreshViews() {
             next = std::min(next, due);
         }
     }
+    // What a census cost on one backend says nothing about the next.
+    const Backend backend = session_.timeline().execution().backend;
+    if (std::exchange(censusBackend_, backend) != backend) {
+        censusThrottle_.release();
+    }
     if (censusVersion_ != session_.version()) {
         // When paused, a slow census only waits for a lull, so as not to hold up a stroke.
         const auto lull = std::min<Clock::duration>(10 * censusThrottle_.lastCost(), kLongestLull);

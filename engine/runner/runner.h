@@ -126,6 +126,7 @@ private:
     std::pair<FieldPiece, std::pair<Index, Index>> probedFor_;
     Throttle probeThrottle_{0.05, 0.01};
     std::pair<Index, Index> censusVersion_;
+    Backend censusBackend_{};
     Throttle censusThrottle_{0.1, 0.02};
     /// Of a report, which ends the run once the present step is done.
     std::optional<std::string> reportFault_;

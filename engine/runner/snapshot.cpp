@@ -6,12 +6,11 @@
 #include "formats/field_snapshot.h"
 #include "formats/pattern_writer.h"
 #include "membranes/membrane_simulation.h"
+#include "runner/array_snapshot.h"
 #include "runner/membrane_scenario.h"
 
 #include <zstd.h>
 
-#include "arrays/array_simulation.h"
-#include "runner/array_snapshot.h"
 #include <atomic>
 #include <future>
 

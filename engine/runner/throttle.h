@@ -21,6 +21,7 @@ public:
     Clock::time_point readyAt() const { return readyAt_; }
     Clock::duration lastCost() const { return lastCost_; }
     bool ready() const { return Clock::now() >= readyAt_; }
+    void release() { readyAt_ = {}; }
 
     template <class Job> void run(const Job& job) {
         const Clock::time_point start = Clock::now();

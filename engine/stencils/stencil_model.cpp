@@ -70,16 +70,17 @@ std::shared_ptr<const FieldModel> StencilModel::edited(const std::string& text) 
 
 std::string StencilModel::textWithSettings() const {
     std::string text = recipe().text;
-    const std::vector<Declaration> declarations = parse({recipe().name, text});
+    std::vector<Declaration> declarations = parse({recipe().name, text});
     // From the end, so that the places before stay true.
-    for (auto declared = declarations.rbegin(); declared != declarations.rend(); ++declared) {
-        if (declared->keyword.text != "param") {
+    std::ranges::reverse(declarations);
+    for (const Declaration& declared : declarations) {
+        if (declared.keyword.text != "param") {
             continue;
         }
-        const Index number = schema().parameterNamed(declared->name.text);
+        const Index number = schema().parameterNamed(declared.name.text);
         const auto& [name, written, range] = schema().parameters[number];
         const double value = settings().parameters[number];
-        const auto [begin, end, rangeEnd] = declared->valuePlaces;
+        const auto [begin, end, rangeEnd] = declared.valuePlaces;
         if (range && (value < range->least || value > range->most)) {
             text.replace(begin, rangeEnd - begin,
                          fmt::format("{} in {} .. {}", value, std::min(value, range->least),

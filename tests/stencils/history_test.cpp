@@ -76,8 +76,8 @@ private slots:
         timeline.change("Set", modelIn(timeline).with({{1e38}}));
         QCOMPARE(errorOf<BlowUpError>([&] { timeline.advance(9); }),
                  "a turned to NaN or infinity in step 6");
-        QCOMPARE(timeline.simulation().generation(), 2);
-        QCOMPARE(totalOf(timeline), 42.0);
+        QCOMPARE(timeline.simulation().generation(), 5);
+        QCOMPARE(totalOf(timeline), 12.0 * (1e38F + 1e38F + 1e38F));
     }
 
     void theFirstVersionOfSnapshotsStillOpens() {

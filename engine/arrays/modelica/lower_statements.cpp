@@ -140,7 +140,7 @@ FunctionLowering::Domain FunctionLowering::domainOf(const Expression& iterator,
     syntax::forEachPart(subscripted, [&](const Expression& part) {
         const Binding* array = part.kind == Form::Element ? find(part.text) : nullptr;
         const Index rank = array != nullptr ? code_.rankOf(array->value) : 0;
-        for (Index at = 0; at < std::min(rank, std::ssize(part.operands)); ++at) {
+        for (Index at = 0; at < rank && at < std::ssize(part.operands); ++at) {
             if (part.operands[at].kind != Form::Name || part.operands[at].text != iterator.text) {
                 continue;
             }
