@@ -57,7 +57,8 @@ public:
           simulation_(host.instantiate(*scenario.model, options.execution, asked_)),
           net_(host, {options.output.checkpoint, !options.output.every, nameOf(options.model)},
                scenario),
-          output_(net_, options.output, scenario, asked_), promoter_(scenario.model) {}
+          output_(net_, options.output, scenario, asked_),
+          promoter_(scenario.model, restartOf(scenario)) {}
 
     Simulation& simulation() { return *simulation_; }
     SafetyNet& net() { return net_; }
@@ -81,7 +82,7 @@ public:
                 if (made.steps > 0 && stop == Stop::Finished) {
                     output_.reached(*simulation_, costs.steps);
                 }
-                if (!stopRequested()) {
+                if (!stopRequested() && !simulation_->isMidStep()) {
                     net_.tend(*simulation_);
                 }
             });
@@ -95,17 +96,24 @@ private:
         return options.source ? std::filesystem::path(*options.source).stem().string() : "soup";
     }
 
+    /// Only a program needs one, and a pattern is too large to hold on to.
+    static Promoter::Restart restartOf(const Scenario& scenario) {
+        if (scenario.model->arrays() == nullptr) {
+            return {};
+        }
+        return [scenario](Simulation& again) { scenario.applyTo(again); };
+    }
+
     /// Up to the next output, or until something else is due.
     Advance advance(Index done) try {
         Simulation& simulation = *simulation_;
-        const Interrupt isDue =
-            betweenPasses(simulation, [&] { return net_.isDue() || promoter_.isDue(simulation); });
+        const Interrupt isDue = betweenPasses(simulation, [&] { return net_.isDue(); });
         const Advance made =
-            simulation.advance(std::min(steps_ - done, output_.stepsToNext(done)),
-                               [&, start = simulation.generation() - done] {
-                                   bar_.show(shareOf(simulation.generation() - start, steps_));
-                                   return stopRequested() || isDue();
-                               });
+            promoter_.advance(simulation_, std::min(steps_ - done, output_.stepsToNext(done)),
+                              [&, start = simulation.generation() - done] {
+                                  bar_.show(shareOf(simulation.generation() - start, steps_));
+                                  return stopRequested() || isDue();
+                              });
         noteIfSpoilt(false);
         return made;
     } catch (const BlowUpError& error) {

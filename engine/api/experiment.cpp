@@ -54,11 +54,7 @@ void Experiment::advance(std::int64_t steps) {
     std::unique_ptr<Simulation>& simulation = state_->simulation;
     while (steps > 0) {
         state_->promoter.consider(simulation, steps);
-        steps -=
-            simulation
-                ->advance(steps, betweenPasses(*simulation,
-                                               [&] { return state_->promoter.isDue(*simulation); }))
-                .steps;
+        steps -= state_->promoter.advance(simulation, steps, {}).steps;
     }
 }
 

@@ -1,7 +1,10 @@
 #include "backends/auto_choice.h"
 
 #include "backends/backends.h"
+#include "compute/gpu.h"
+#include "compute/host_compiler.h"
 #include "core/errors.h"
+#include "core/stopwatch.h"
 
 namespace tessera {
 namespace {
@@ -9,8 +12,10 @@ namespace {
 /// In seconds of stepping.
 constexpr double kBetweenLooks = 0.03;
 constexpr double kGpuStart = 0.5;
-/// A membrane system's steps differ too much to be timed, but one that takes this much is wide.
-constexpr Index kWideSystemBytes = Index{32} << 20;
+/// An array program's step that takes longer is given up. Compiling its kernel takes less.
+constexpr double kLongStep = 1;
+/// A model without a grid has steps too unlike to be timed, but is wide if it takes this much.
+constexpr Index kWideModelBytes = Index{32} << 20;
 
 /// Whether even many cores would take about as long as the GPU needs to start.
 bool isLarge(const Model& model, std::optional<Index> steps) {
@@ -33,8 +38,7 @@ Execution onGpu(Execution execution) {
 } // namespace
 
 Execution automaticStart(const Model& model, Execution settings, std::optional<Index> steps) {
-    // An array program's first step may be all of it.
-    if (model.arrays() != nullptr || (model.hasGrid() && isLarge(model, steps))) {
+    if (!findHostCompiler() || (model.hasGrid() && isLarge(model, steps))) {
         return fastest(settings);
     }
     settings.backend = Backend::OpenMp;
@@ -42,14 +46,71 @@ Execution automaticStart(const Model& model, Execution settings, std::optional<I
     return settings;
 }
 
+bool Promoter::mayMove(const Simulation& simulation) const {
+    return !decided_ && simulation.execution().automatic &&
+           simulation.execution().backend == Backend::OpenMp;
+}
+
+bool Promoter::mayRestart(const Simulation& simulation) const {
+    return model_->arrays() != nullptr && mayMove(simulation) && gpu().available();
+}
+
 bool Promoter::isDue(const Simulation& simulation) const {
-    if (decided_ || !simulation.execution().automatic ||
-        simulation.execution().backend != Backend::OpenMp || model_->arrays() != nullptr) {
+    if (!mayMove(simulation)) {
         return false;
     }
-    return model_->hasGrid()
-               ? !generation_ || simulation.timings().stepping() > lookedAt_ + kBetweenLooks
-               : simulation.memory().host > kWideSystemBytes;
+    const double stepping = simulation.timings().stepping();
+    if (model_->hasGrid()) {
+        return !generation_ || stepping > lookedAt_ + kBetweenLooks;
+    }
+    return simulation.memory().host > kWideModelBytes ||
+           (model_->arrays() != nullptr && stepping > kGpuStart / 2);
+}
+
+Advance Promoter::advance(std::unique_ptr<Simulation>& simulation, Index steps,
+                          const Interrupt& interrupt) {
+    const Index first = simulation->generation();
+    Stopwatch inStep;
+    bool givesUpStep = false;
+    const Interrupt due = betweenPasses(*simulation, [&] {
+        inStep = {};
+        return isDue(*simulation);
+    });
+    try {
+        const Advance made = simulation->advance(steps, [&] {
+            if ((interrupt && interrupt()) || due()) {
+                return true;
+            }
+            givesUpStep = inStep.seconds() > kLongStep && mayRestart(*simulation);
+            return givesUpStep;
+        });
+        if (!givesUpStep) {
+            return made;
+        }
+    } catch (const MemoryError&) {
+        if (!mayRestart(*simulation)) {
+            throw;
+        }
+    }
+    restartOnGpu(simulation);
+    return {simulation->generation() - first, Stop::Interrupted};
+}
+
+void Promoter::restartOnGpu(std::unique_ptr<Simulation>& simulation) {
+    decided_ = true;
+    const auto replayOn = [this, reached = simulation->generation()](Simulation& target) {
+        restart_(target);
+        target.advance(reached - target.generation());
+    };
+    try {
+        std::unique_ptr<Simulation> next = instantiateOn(*model_, onGpu(simulation->execution()));
+        replayOn(*next);
+        simulation = std::move(next);
+    } catch (const Error&) {
+        if (simulation->isMidStep()) {
+            replayOn(*simulation);
+        }
+    }
 }
 
 bool Promoter::gainsFromGpu(const Simulation& onCpu, Simulation& onGpu, Index stepsLeft) const {
@@ -66,6 +127,9 @@ bool Promoter::gainsFromGpu(const Simulation& onCpu, Simulation& onGpu, Index st
 void Promoter::consider(std::unique_ptr<Simulation>& simulation, Index stepsLeft) try {
     if (!isDue(*simulation)) {
         return;
+    }
+    if (model_->arrays() != nullptr) {
+        return restartOnGpu(simulation);
     }
     if (model_->hasGrid()) {
         const double now = simulation->timings().stepping();

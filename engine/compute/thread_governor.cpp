@@ -8,6 +8,8 @@ namespace {
 
 /// In seconds. A shorter loop is taken to be quicker alone.
 constexpr double kWorthATeam = 100e-6;
+/// A team is not even tried on a shorter one.
+constexpr double kTooShortForATeam = 15e-6;
 /// A team takes about this long to start and end, so a loop has none until it has run as long.
 constexpr double kStartingATeam = 3e-3;
 /// A smaller loss may be chance.
@@ -30,7 +32,8 @@ ThreadGovernor::ThreadGovernor(double itemSeconds, double items)
 void ThreadGovernor::note(double seconds, double items) {
     const double other = costs_.at(team_ ? 0 : 1);
     if (std::exchange(age_, age_ + seconds) == 0 && team_) {
-        waking_ = std::clamp(seconds - other * items / 2, 0.0, kLongestWaking);
+        const double longest = std::exchange(hadTeam_, true) ? kLongestWaking : 4 * kStartingATeam;
+        waking_ = std::clamp(seconds - other * items / 2, 0.0, longest);
         seconds -= waking_;
     }
     const double kept = std::min(1.0, kMemory / std::max(seconds_, kMemory));
@@ -38,6 +41,10 @@ void ThreadGovernor::note(double seconds, double items) {
     items_ = items_ * kept + items;
     const double cost = costs_.at(team_ ? 1 : 0) = seconds_ / items_;
 
+    // Two runs are asked, as one may have been put aside for another program.
+    if (std::min(std::exchange(lastRun_, seconds), seconds) < kTooShortForATeam && !team_) {
+        return;
+    }
     const double loss = seconds_ - other * items_;
     const double trialLoss = std::max({lastLoss_, (other - cost) * items, kTolerance});
     if (loss > kTolerance && age_ > kLeastStay * lastLoss_) {

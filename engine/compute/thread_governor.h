@@ -22,6 +22,8 @@ private:
     void change(double loss);
 
     bool team_;
+    bool hadTeam_ = false;
+    double lastRun_ = 0;
     /// Seconds an item: alone, and on the team.
     std::array<double, 2> costs_;
     /// Of the runs since the last change. The older ones fade.

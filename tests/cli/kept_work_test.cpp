@@ -1,3 +1,4 @@
+#include "compute/gpu.h"
 #include "core/files.h"
 #include "support/checks.h"
 #include "support/registry.h"
@@ -98,6 +99,21 @@ private slots:
         const QJsonValue kept = stateOf("run a.tessera --steps 0 --backend reference");
         QCOMPARE(kept["checksum"], stateOf("run a.mo --backend reference --steps 4")["checksum"]);
         QCOMPARE(kept["values"]["s"], 250);
+    }
+
+    void aProgramThatMovesToTheGpuKeepsItsResult() {
+        if (!gpu().available()) {
+            QSKIP(gpu().problem.c_str());
+        }
+        // One long step, and many short ones.
+        writeFile(file("a.mo"), "function f output Integer s; algorithm "
+                                "s := sum(mod(i * i, 7) for i in 1:70000000000); end f;");
+        for (const QString run :
+             {"run a.mo --threads 1", "run stationary-heat --size 900 --steps 3000 --threads 1"}) {
+            const QJsonValue moved = stateOf(run);
+            QCOMPARE(moved["backend"], "cuda");
+            QCOMPARE(moved["checksum"], stateOf(run + " --backend cuda")["checksum"]);
+        }
     }
 
     void everyVersionOpens() {
