@@ -55,6 +55,13 @@ Index coreCacheBytes() {
     return std::max<Index>(sysconf(_SC_LEVEL2_CACHE_SIZE), Index{256} << 10);
 }
 
+bool isMachineBusy() {
+    double average = 0;
+    Index running = 0;
+    std::ifstream("/proc/loadavg") >> average >> average >> average >> running;
+    return 2 * (running - 1) >= sysconf(_SC_NPROCESSORS_ONLN);
+}
+
 bool isSupported(InstructionSet instructionSet) {
     switch (instructionSet) {
     case InstructionSet::Avx512:

@@ -13,6 +13,8 @@ int coreCount();
 int usableCoreCount();
 /// Lowers `coreCount` to a fair share, unless the process is bound to cores or has been told.
 void shareCoresAmong(int processes);
+/// Whether other threads want at least half of the machine's cores just now.
+bool isMachineBusy();
 /// Of the largest cache that a core has to itself.
 Index coreCacheBytes();
 

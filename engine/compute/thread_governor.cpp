@@ -1,6 +1,9 @@
 #include "compute/thread_governor.h"
 
+#include "core/stopwatch.h"
+
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 namespace tessera {
@@ -21,15 +24,33 @@ constexpr double kMemory = 0.06;
 constexpr double kPatience = 40;
 /// Nor does a way that seems to have become slower end before this many times that.
 constexpr double kLeastStay = 10;
+/// What a team waits for a thread that has been put aside.
+constexpr double kSchedulersTurns = 0.03;
+
+/// Of any loop of this thread's.
+std::optional<Stopwatch>& sinceLastTeam() {
+    thread_local std::optional<Stopwatch> since;
+    return since;
+}
 
 } // namespace
 
-ThreadGovernor::ThreadGovernor(double itemSeconds, double items)
-    : team_(itemSeconds * items > kStartingATeam),
+ThreadGovernor::ThreadGovernor(double itemSeconds, double items, bool (*isBusy)())
+    : isBusy_(isBusy),
+      team_(itemSeconds * items > kStartingATeam && !isTeamHopeless(itemSeconds * items)),
       costs_{itemSeconds, itemSeconds * (itemSeconds * items > kWorthATeam ? 0.5 : 2)},
       lastLoss_(team_ ? 0 : kStartingATeam / kLeastStay) {}
 
+/// On a busy machine even a trial is dear. A team that still spins would look like such load.
+bool ThreadGovernor::isTeamHopeless(double loopSeconds) const {
+    const std::optional<Stopwatch>& since = sinceLastTeam();
+    return loopSeconds < kSchedulersTurns && (!since || since->seconds() > kMemory) && isBusy_();
+}
+
 void ThreadGovernor::note(double seconds, double items) {
+    if (team_) {
+        sinceLastTeam().emplace();
+    }
     const double other = costs_.at(team_ ? 0 : 1);
     if (std::exchange(age_, age_ + seconds) == 0 && team_) {
         const double longest = std::exchange(hadTeam_, true) ? kLongestWaking : 4 * kStartingATeam;
@@ -47,10 +68,15 @@ void ThreadGovernor::note(double seconds, double items) {
     }
     const double loss = seconds_ - other * items_;
     const double trialLoss = std::max({lastLoss_, (other - cost) * items, kTolerance});
-    if (loss > kTolerance && age_ > kLeastStay * lastLoss_) {
-        change(loss + waking_);
-    } else if (loss <= 0 && age_ > kPatience * trialLoss) {
-        change(0);
+    const bool loses = loss > kTolerance && age_ > kLeastStay * lastLoss_;
+    if (!loses && (loss > 0 || age_ <= kPatience * trialLoss)) {
+        return;
+    }
+    if (!team_ && isTeamHopeless(cost * items)) {
+        lastLoss_ = std::max(lastLoss_, kTolerance);
+        age_ = 0;
+    } else {
+        change(loses ? loss + waking_ : 0);
     }
 }
 

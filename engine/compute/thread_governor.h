@@ -1,5 +1,7 @@
 #pragma once
 
+#include "compute/processor.h"
+
 #include <array>
 
 namespace tessera {
@@ -12,15 +14,17 @@ namespace tessera {
 class ThreadGovernor {
 public:
     /// From one item, run alone, of a loop that has so many.
-    ThreadGovernor(double itemSeconds, double items);
+    ThreadGovernor(double itemSeconds, double items, bool (*isBusy)() = isMachineBusy);
 
     bool wantsTeam() const { return team_; }
     /// After each run, which was made as `wantsTeam` said.
     void note(double seconds, double items);
 
 private:
+    bool isTeamHopeless(double loopSeconds) const;
     void change(double loss);
 
+    bool (*isBusy_)();
     bool team_;
     bool hadTeam_ = false;
     double lastRun_ = 0;

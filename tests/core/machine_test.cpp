@@ -4,6 +4,8 @@
 #include "support/checks.h"
 #include "support/registry.h"
 
+#include <thread>
+
 namespace tessera::test {
 
 /// Limits and loads, on made-up machines.
@@ -58,10 +60,19 @@ private slots:
         QCOMPARE(controlGroupQuota(root.path()), 4);
     }
 
+    void aShortLoopTriesNoTeamOnAMachineKnownToBeBusy() {
+        // On a thread that has had no team.
+        std::jthread([] {
+            ThreadGovernor governor(5e-3 / 16, 16, [] { return true; });
+            QCOMPARE(meanCost(governor, 5e-3, [] { return 1.0; }), 5e-3);
+            QVERIFY(ThreadGovernor(1, 16, [] { return true; }).wantsTeam());
+        }).join();
+    }
+
     void theGovernorFollowsTheLoad() {
         Dice dice(3);
         for (const double alone : {5e-6, 200e-6, 5e-3}) {
-            ThreadGovernor governor(alone / 16, 16);
+            ThreadGovernor governor(alone / 16, 16, [] { return false; });
             const double idle = 8e-6 + alone / 12;
             // Now and then, the team waits out another program's turn.
             const auto busy = [&] { return idle + (dice.between(0, 9) < 4 ? 16e-3 : 0); };

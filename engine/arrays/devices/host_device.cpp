@@ -1,6 +1,7 @@
 #include "arrays/devices/host_device.h"
 
 #include "compute/parallel_for.h"
+#include "core/stopwatch.h"
 
 #include <fmt/format.h>
 
@@ -73,14 +74,17 @@ HostDevice::Loaded HostDevice::load(const std::string& code) const {
 void HostDevice::launch(const Frame& kernel, const Geometry& geometry) {
     constexpr Index kSharesPerThread = 16;
     constexpr Index kMostShareItems = Index{1} << 16;
+    constexpr double kQuickSeconds = 20e-6;
     Entry* const entry = kernels_.suitedTo(kernel, geometry).entry;
     Call call{geometry, cancelFlag()};
     packInputs(program(), kernel, call);
 
     const Index unit = program().functions[kernel.function].hasGroups() ? geometry.groupItems() : 1;
     const Index count = geometry.items() / unit;
-    const Index length =
-        std::min(ceilDiv(count, kSharesPerThread * execution().threads), kMostShareItems / unit);
+    Index& quickCount = quickLaunches_[kernel.function];
+    const Index shares = count == quickCount ? 1 : kSharesPerThread * execution().threads;
+    const Index length = std::min(ceilDiv(count, shares), kMostShareItems / unit);
+    const Stopwatch spent;
     std::mutex mutex;
     std::atomic<Index> firstFailed = count;
     Failure failure{};
@@ -95,6 +99,7 @@ void HostDevice::launch(const Frame& kernel, const Geometry& geometry) {
             firstFailed = std::min<Index>(firstFailed, share);
         }
     });
+    quickCount = execution().automatic && spent.seconds() < kQuickSeconds ? count : 0;
     throwIfCancelled();
     if (failure.fault != Fault::None) {
         report(failure);

@@ -4,6 +4,8 @@
 #include "arrays/devices/device.h"
 #include "compute/host_compiler.h"
 
+#include <map>
+
 namespace tessera::array {
 
 /// `serial` and `openmp`: kernels from the C++ compiler, and products from OpenBLAS.
@@ -24,6 +26,8 @@ private:
     Loaded load(const std::string& code) const;
 
     CompiledKernels<Loaded> kernels_;
+    /// The items of each function's last launch, if that was too quick to be worth sharing out.
+    std::map<Index, Index> quickLaunches_;
 };
 
 } // namespace tessera::array
