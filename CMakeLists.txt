@@ -35,6 +35,7 @@ endif()
 
 include(scripts/cmake/Embed.cmake)
 include(scripts/cmake/Cuda.cmake)
+include(scripts/cmake/Unity.cmake)
 
 add_subdirectory(engine)
 add_subdirectory(app/options)

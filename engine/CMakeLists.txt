@@ -121,3 +121,6 @@ if(TESSERA_WITH_CUDA)
 else()
     target_sources(tessera_engine PRIVATE compute/no_gpu.cpp)
 endif()
+
+tessera_compile_in_groups(tessera_logic)
+tessera_compile_in_groups(tessera_engine)

@@ -14,6 +14,7 @@ function(tessera_test_program folder)
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
     add_executable(test-${folder} ${sources})
     target_link_libraries(test-${folder} PRIVATE test_support ${ARGN})
+    tessera_compile_in_groups(test-${folder})
 endfunction()
 
 foreach(folder arrays automata cli conformance core editing formats fuzz install language library membranes partition picture runner stencils)

@@ -7,3 +7,6 @@ target_link_libraries(tessera_run PUBLIC tessera_options nlohmann_json::nlohmann
 
 add_executable(tessera-cli bench.cpp convert.cpp info.cpp list.cpp main.cpp)
 target_link_libraries(tessera-cli PRIVATE tessera_run)
+
+tessera_compile_in_groups(tessera_run)
+tessera_compile_in_groups(tessera-cli)

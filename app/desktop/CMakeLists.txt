@@ -12,3 +12,5 @@ qt_add_resources(tessera_desktop assets PREFIX / BASE ${PROJECT_SOURCE_DIR} FILE
 
 add_executable(tessera main.cpp)
 target_link_libraries(tessera PRIVATE tessera_desktop)
+
+tessera_compile_in_groups(tessera_desktop)

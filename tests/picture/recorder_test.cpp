@@ -25,6 +25,8 @@ constexpr Region kFilmedGrid = Region::centred({24, 16});
 constexpr Size kFilmedSize{101, 69};
 constexpr Size kPaddedSize{102, 70};
 
+} // namespace
+
 /// While it lives, `ffmpeg` is a shell script. In it, $real is the true one and $here its folder.
 class MockEncoder {
 public:
@@ -73,8 +75,6 @@ struct Film {
         return largest;
     }
 };
-
-} // namespace
 
 class RecorderTest : public QObject {
     Q_OBJECT

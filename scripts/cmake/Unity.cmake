@@ -1,0 +1,23 @@
+# Most of a source's compile time goes on library headers, so a few sources of one folder are
+# compiled as one unit. Their private names cannot clash: scripts/lint takes whole folders at once.
+function(tessera_compile_in_groups target)
+    set(group_size 8)
+    get_target_property(sources ${target} SOURCES)
+    get_target_property(base ${target} SOURCE_DIR)
+    list(FILTER sources INCLUDE REGEX "\\.cpp$")
+    foreach(source IN LISTS sources)
+        cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${base} NORMALIZE)
+        cmake_path(IS_PREFIX PROJECT_BINARY_DIR ${source} generated)
+        if(NOT generated)
+            cmake_path(GET source PARENT_PATH folder)
+            cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+            string(MAKE_C_IDENTIFIER ${folder} folder)
+            list(LENGTH in_${folder} count)
+            list(APPEND in_${folder} ${source})
+            math(EXPR group "${count} / ${group_size}")
+            set_source_files_properties(${source} TARGET_DIRECTORY ${target}
+                PROPERTIES UNITY_GROUP ${folder}_${group})
+        endif()
+    endforeach()
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+endfunction()
