@@ -5,8 +5,11 @@ add_library(tessera_run STATIC output_options.cpp run.cpp run_output.cpp run_rep
     safety_net.cpp terminal.cpp)
 target_link_libraries(tessera_run PUBLIC tessera_options nlohmann_json::nlohmann_json)
 
-add_executable(tessera-cli bench.cpp convert.cpp info.cpp list.cpp main.cpp)
-target_link_libraries(tessera-cli PRIVATE tessera_run)
+add_library(tessera_commands STATIC bench.cpp convert.cpp info.cpp list.cpp)
+target_link_libraries(tessera_commands PUBLIC tessera_run)
+
+add_executable(tessera-cli main.cpp)
+target_link_libraries(tessera-cli PRIVATE tessera_commands tessera_engine)
 
 tessera_compile_in_groups(tessera_run)
-tessera_compile_in_groups(tessera-cli)
+tessera_compile_in_groups(tessera_commands)

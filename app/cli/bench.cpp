@@ -1,13 +1,13 @@
-#include "backends/backends.h"
+#include "base/choice.h"
 #include "cli/subcommands.h"
 #include "cli/terminal.h"
-#include "compute/gpu.h"
-#include "core/choice.h"
-#include "formats/grid_suffix.h"
-#include "partition/workers.h"
-#include "runner/benchmark_report.h"
+#include "device/gpu.h"
+#include "distribute/backends/backends.h"
+#include "distribute/workers.h"
+#include "kinds/automata/formats/grid_suffix.h"
+#include "study/benchmark_report.h"
 
-#include "runner/array_scenario.h"
+#include "kinds/arrays/array_scenario.h"
 #include <nlohmann/json.hpp>
 
 namespace tessera {

@@ -1,12 +1,12 @@
-#include "automata/rules/state_conversion.h"
+#include "base/errors.h"
+#include "base/files.h"
 #include "cli/subcommands.h"
 #include "cli/terminal.h"
-#include "core/errors.h"
-#include "core/files.h"
-#include "formats/grid_suffix.h"
-#include "formats/pattern_library.h"
-#include "formats/pattern_writer.h"
-#include "runner/membrane_scenario.h"
+#include "kinds/automata/formats/grid_suffix.h"
+#include "kinds/automata/formats/pattern_library.h"
+#include "kinds/automata/formats/pattern_writer.h"
+#include "kinds/automata/rules/state_conversion.h"
+#include "kinds/membranes/membrane_scenario.h"
 
 namespace tessera {
 namespace {

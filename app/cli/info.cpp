@@ -1,11 +1,11 @@
-#include "backends/backends.h"
+#include "base/text.h"
 #include "cli/subcommands.h"
 #include "cli/terminal.h"
-#include "compute/host_compiler.h"
-#include "compute/host_memory.h"
-#include "compute/kernel_cache.h"
-#include "compute/processor.h"
-#include "core/text.h"
+#include "device/host/host_compiler.h"
+#include "device/host/host_memory.h"
+#include "device/host/processor.h"
+#include "device/kernel_cache.h"
+#include "distribute/backends/backends.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

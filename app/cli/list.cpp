@@ -1,14 +1,14 @@
-#include "automata/rules/rule_folders.h"
-#include "automata/rules/rule_parser.h"
+#include "base/choice.h"
 #include "cli/subcommands.h"
 #include "cli/terminal.h"
-#include "core/choice.h"
-#include "formats/pattern_library.h"
-#include "runner/membrane_scenario.h"
-#include "stencils/model_library.h"
-#include "stencils/program.h"
+#include "kinds/automata/formats/pattern_library.h"
+#include "kinds/automata/rules/files/rule_folders.h"
+#include "kinds/automata/rules/rule_parser.h"
+#include "kinds/membranes/membrane_scenario.h"
+#include "kinds/stencils/compiler/program.h"
+#include "kinds/stencils/model_library.h"
 
-#include "runner/array_scenario.h"
+#include "kinds/arrays/array_scenario.h"
 #include <fmt/format.h>
 
 namespace tessera {

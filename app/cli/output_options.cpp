@@ -1,9 +1,9 @@
 #include "cli/output_options.h"
 
-#include "core/choice.h"
-#include "core/files.h"
-#include "formats/pattern_writer.h"
-#include "runner/membrane_export.h"
+#include "base/choice.h"
+#include "base/files.h"
+#include "kinds/automata/formats/pattern_writer.h"
+#include "kinds/membranes/membrane_export.h"
 
 #include <fmt/format.h>
 

@@ -1,11 +1,11 @@
-#include "backends/auto_choice.h"
-#include "backends/backends.h"
+#include "base/errors.h"
+#include "base/text.h"
 #include "cli/run_output.h"
 #include "cli/run_report.h"
 #include "cli/subcommands.h"
 #include "cli/terminal.h"
-#include "core/errors.h"
-#include "core/text.h"
+#include "distribute/backends/auto_choice.h"
+#include "distribute/backends/backends.h"
 
 #include <fmt/format.h>
 

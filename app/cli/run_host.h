@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/pattern_writer.h"
+#include "kinds/automata/formats/pattern_writer.h"
 #include "options/command_line.h"
 
 namespace tessera {

@@ -1,12 +1,12 @@
 #include "cli/run_output.h"
 
-#include "core/choice.h"
-#include "core/files.h"
-#include "fields/field_model.h"
-#include "formats/field_writers.h"
-#include "formats/pattern_writer.h"
-#include "runner/array_scenario.h"
-#include "runner/membrane_export.h"
+#include "base/choice.h"
+#include "base/files.h"
+#include "kinds/arrays/array_scenario.h"
+#include "kinds/automata/formats/pattern_writer.h"
+#include "kinds/membranes/membrane_export.h"
+#include "kinds/stencils/field_model.h"
+#include "kinds/stencils/field_writers.h"
 
 namespace tessera {
 namespace {

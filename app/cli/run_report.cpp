@@ -1,12 +1,12 @@
 #include "cli/run_report.h"
 
-#include "arrays/array_simulation.h"
-#include "backends/backends.h"
+#include "base/text.h"
 #include "cli/terminal.h"
-#include "core/grid_simulation.h"
-#include "core/text.h"
-#include "fields/field_simulation.h"
-#include "runner/benchmark_report.h"
+#include "distribute/backends/backends.h"
+#include "kinds/arrays/array_simulation.h"
+#include "kinds/automata/cells/grid_simulation.h"
+#include "kinds/stencils/field_simulation.h"
+#include "study/benchmark_report.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

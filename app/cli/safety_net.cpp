@@ -1,11 +1,11 @@
 #include "cli/safety_net.h"
 
+#include "base/text.h"
 #include "cli/terminal.h"
-#include "compute/host_memory.h"
-#include "core/text.h"
-#include "runner/array_snapshot.h"
-#include "runner/membrane_scenario.h"
-#include "runner/snapshot.h"
+#include "device/host/host_memory.h"
+#include "kinds/arrays/array_snapshot.h"
+#include "kinds/membranes/membrane_scenario.h"
+#include "session/snapshot.h"
 
 #include <fmt/format.h>
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "base/files.h"
+#include "base/stopwatch.h"
 #include "cli/run_host.h"
-#include "core/files.h"
-#include "core/stopwatch.h"
 
 namespace tessera {
 

@@ -1,8 +1,8 @@
 #include "cli/terminal.h"
 
-#include "core/errors.h"
-#include "core/text.h"
-#include "runner/throttle.h"
+#include "base/errors.h"
+#include "base/text.h"
+#include "base/throttle.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

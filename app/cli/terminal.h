@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/simulation.h"
-#include "core/stopwatch.h"
+#include "base/stopwatch.h"
+#include "model/simulation.h"
 
 #include <nlohmann/json_fwd.hpp>
 

@@ -2,9 +2,14 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS OpenGLWidgets Svg Widgets)
 set(CMAKE_AUTOMOC ON)
 
 # Everything but main, so that tests drive the real window.
-file(GLOB sources CONFIGURE_DEPENDS */*.cpp */*.h)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp *.h)
+if(TESSERA_WITH_CUDA)
+    list(FILTER sources EXCLUDE REGEX "^(main.cpp|no_cuda/)")
+else()
+    list(FILTER sources EXCLUDE REGEX "^(main.cpp|cuda/)")
+endif()
 add_library(tessera_desktop STATIC ${sources})
-target_link_libraries(tessera_desktop PUBLIC tessera_options Qt6::OpenGLWidgets Qt6::Svg Qt6::Widgets)
+target_link_libraries(tessera_desktop PUBLIC tessera_options tessera_engine Qt6::OpenGLWidgets Qt6::Svg Qt6::Widgets)
 
 file(GLOB assets CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/* ${PROJECT_SOURCE_DIR}/resources/icons/*
     ${PROJECT_SOURCE_DIR}/resources/thumbnails/*)

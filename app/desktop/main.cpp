@@ -1,5 +1,5 @@
-#include "core/errors.h"
-#include "core/files.h"
+#include "base/errors.h"
+#include "base/files.h"
 #include "desktop/window/application.h"
 #include "desktop/window/main_window.h"
 #include "desktop/window/window_benchmark.h"

@@ -1,7 +1,7 @@
 #include "options/command_line.h"
 
-#include "backends/backends.h"
-#include "core/choice.h"
+#include "base/choice.h"
+#include "distribute/backends/backends.h"
 
 #include <CLI/CLI.hpp>
 

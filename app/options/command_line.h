@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runner/scenario.h"
+#include "model/scenario.h"
 
 #include <limits>
 

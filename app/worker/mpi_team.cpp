@@ -1,6 +1,6 @@
 #include "worker/mpi_team.h"
 
-#include "core/stopwatch.h"
+#include "base/stopwatch.h"
 
 #include <fmt/format.h>
 #if __has_include(<mpi-ext.h>)

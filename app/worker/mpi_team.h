@@ -1,6 +1,6 @@
 #pragma once
 
-#include "partition/team.h"
+#include "distribute/team.h"
 
 #include <mpi.h>
 

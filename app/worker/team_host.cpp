@@ -1,13 +1,13 @@
 #include "worker/team_host.h"
 
+#include "base/text.h"
 #include "cli/terminal.h"
-#include "compute/gpu.h"
-#include "compute/host_memory.h"
-#include "compute/processor.h"
-#include "core/growing_simulation.h"
-#include "core/text.h"
-#include "partition/partitioned_fields.h"
-#include "runner/field_scenario.h"
+#include "device/gpu.h"
+#include "device/host/host_memory.h"
+#include "device/host/processor.h"
+#include "kinds/automata/cells/growing_simulation.h"
+#include "kinds/stencils/blocks/partitioned_fields.h"
+#include "kinds/stencils/field_scenario.h"
 
 #include <fmt/format.h>
 #include <numeric>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/run_host.h"
-#include "partition/partitioned_simulation.h"
+#include "kinds/automata/blocks/partitioned_simulation.h"
 
 namespace tessera {
 

@@ -1,10 +1,10 @@
 #include "api/tessera/experiment.h"
 
-#include "backends/auto_choice.h"
-#include "backends/backends.h"
-#include "core/choice.h"
-#include "formats/pattern_writer.h"
-#include "runner/scenario.h"
+#include "base/choice.h"
+#include "distribute/backends/auto_choice.h"
+#include "distribute/backends/backends.h"
+#include "kinds/automata/formats/pattern_writer.h"
+#include "model/scenario.h"
 
 namespace tessera {
 namespace {

@@ -2,9 +2,9 @@
 
 // Device code uses this too.
 
-#include "core/anywhere.h"
-#include "core/cell_words.h"
-#include "fields/box.h"
+#include "base/anywhere.h"
+#include "base/box.h"
+#include "base/cell_words.h"
 
 #include <limits>
 #include <string>

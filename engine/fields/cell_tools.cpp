@@ -1,6 +1,7 @@
 #include "fields/cell_tools.h"
 
-#include "compute/parallel_for.h"
+#include "device/gpu.h"
+#include "device/host/parallel_for.h"
 #include "fields/host_cells.h"
 
 #include <cmath>
@@ -9,48 +10,88 @@
 namespace tessera {
 namespace {
 
-class HostCellTools final : public CellTools {
-public:
-    explicit HostCellTools(Execution execution) : execution_(std::move(execution)) {}
+constexpr int kCellThreads = 256;
 
-    Cells read(const CellArray& array) override { return packCells(array); }
+Index cellBlocksFor(Index items) {
+    return std::clamp<Index>(ceilDiv(items, kCellThreads), 1, 8 * gpu().multiprocessors);
+}
 
-    void write(const CellArray& array, const Cells& cells) override {
-        copyCells(CellArray::packed(cells.data(), array.storage, array.size), array);
+} // namespace
+
+CellTools::CellTools(const Device& device) : device_(device) {
+    if (device.isGpu()) {
+        const DeviceModule& module = module_.emplace(builtInImage("cuda_cells"));
+        copy_ = module.kernel("copyArray");
+        survey_ = module.kernel("surveyArray");
+        paint_ = module.kernel("paintArray");
     }
+}
 
-    Survey survey(const SurveyCall& call) override {
-        constexpr Index kParts = 64;
-        const Index rows = call.cells.size[1] * call.cells.size[2];
-        std::vector<Survey> parts(std::min(rows, kParts));
-        parallelFor(execution_, std::ssize(parts), [&](Index part, int) {
-            for (Index row = part; row < rows; row += kParts) {
+CellArray CellTools::staged(const CellArray& array) const {
+    staging_.reserve(array.cells() * bytesOf(array.storage));
+    return CellArray::packed(staging_.as<void>(), array.storage, array.size);
+}
+
+Cells CellTools::read(const CellArray& array) const {
+    if (!device_.isGpu()) {
+        return packCells(array);
+    }
+    Cells cells(array.cells() * bytesOf(array.storage), '\0');
+    Stream().launch(copy_, cellBlocksFor(array.cells()), kCellThreads, array, staged(array));
+    Stream().download(staging_, cells.data(), std::ssize(cells));
+    return cells;
+}
+
+void CellTools::write(const CellArray& array, const Cells& cells) const {
+    if (!device_.isGpu()) {
+        return copyCells(CellArray::packed(cells.data(), array.storage, array.size), array);
+    }
+    const CellArray packed = staged(array);
+    Stream().upload(cells.data(), staging_, std::ssize(cells));
+    Stream().launch(copy_, cellBlocksFor(array.cells()), kCellThreads, packed, array);
+}
+
+Survey CellTools::survey(const SurveyCall& call) const {
+    constexpr Index kHostParts = 64;
+    const Index rows = call.cells.size[1] * call.cells.size[2];
+    std::vector<Survey> parts(std::min(rows, kHostParts));
+    if (device_.isGpu()) {
+        // A part for each warp.
+        const Index blocks = cellBlocksFor(call.cells.cells());
+        parts.resize(blocks * kCellThreads / 32);
+        const Index bytes = std::ssize(parts) * Index{sizeof(Survey)};
+        staging_.reserve(bytes);
+        Stream().launch(survey_, blocks, kCellThreads, call, staging_.as<Survey>());
+        Stream().download(staging_, parts.data(), bytes);
+    } else {
+        parallelFor(device_.execution(), std::ssize(parts), [&](Index part, int) {
+            for (Index row = part; row < rows; row += kHostParts) {
                 parts[part] = parts[part] + call.ofRow(row, 0, call.cells.size[0], 1);
             }
         });
-        return std::accumulate(parts.begin(), parts.end(), Survey{});
     }
+    return std::accumulate(parts.begin(), parts.end(), Survey{});
+}
 
-    void paint(const CellArray& array, const FieldPicture& picture, Residence /*residence*/,
-               Samples& samples) override {
-        samples.onDevice = false;
-        samples.host.resize(picture.size.width * picture.size.height);
-        parallelFor(execution_, picture.size.height, [&](Index row, int) {
+void CellTools::paint(const CellArray& array, const FieldPicture& picture, Residence residence,
+                      Samples& samples) const {
+    const Index count = picture.size.width * picture.size.height;
+    device_.sample(count, residence, samples, [&](std::uint8_t* values) {
+        if (device_.isGpu()) {
+            return Stream().launch(paint_, cellBlocksFor(count), kCellThreads, array, picture,
+                                   values);
+        }
+        parallelFor(device_.execution(), picture.size.height, [&](Index row, int) {
             // Copies, which no store of a byte can be taken to change.
             const FieldPicture own = picture;
             const CellArray cells = array;
-            std::uint8_t* const line = &samples.host[row * own.size.width];
+            std::uint8_t* const line = values + row * own.size.width;
             for (Index column = 0; column < own.size.width; ++column) {
                 line[column] = own.sample(cells, column, row);
             }
         });
-    }
-
-private:
-    Execution execution_;
-};
-
-} // namespace
+    });
+}
 
 ValueRange rangeShowing(const Survey& found, ColourMap colours) {
     const auto finite = [](double value) { return std::isfinite(value) ? value + 0.0 : 0; };
@@ -62,15 +103,6 @@ ValueRange rangeShowing(const Survey& found, ColourMap colours) {
     }
     const double largest = std::max(-range.least, range.most);
     return colours == ColourMap::CoolWarm ? ValueRange{-largest, largest} : range;
-}
-
-std::unique_ptr<CellTools> makeCellTools(const Execution& execution) {
-#if TESSERA_WITH_CUDA
-    if (execution.backend == Backend::Cuda) {
-        return makeCudaCellTools();
-    }
-#endif
-    return std::make_unique<HostCellTools>(execution);
 }
 
 } // namespace tessera

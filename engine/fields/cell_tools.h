@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/execution.h"
-#include "core/viewport.h"
+#include "device/device.h"
 #include "fields/field_picture.h"
 
 namespace tessera {
@@ -9,25 +8,30 @@ namespace tessera {
 /// What is done to arrays of cells whatever the model, on the device that has them.
 class CellTools {
 public:
-    CellTools() = default;
-    CellTools(const CellTools&) = delete;
-    CellTools& operator=(const CellTools&) = delete;
-    virtual ~CellTools() = default;
+    /// The device must outlive it.
+    explicit CellTools(const Device& device);
 
-    virtual Cells read(const CellArray& array) = 0;
-    virtual void write(const CellArray& array, const Cells& cells) = 0;
-    virtual Survey survey(const SurveyCall& call) = 0;
+    Cells read(const CellArray& array) const;
+    void write(const CellArray& array, const Cells& cells) const;
+    Survey survey(const SurveyCall& call) const;
     /// Sets only the samples' values, and where they are.
-    virtual void paint(const CellArray& array, const FieldPicture& picture, Residence residence,
-                       Samples& samples) = 0;
+    void paint(const CellArray& array, const FieldPicture& picture, Residence residence,
+               Samples& samples) const;
+
+private:
+    /// Room on the GPU for the array's cells, packed together.
+    CellArray staged(const CellArray& array) const;
+
+    const Device& device_;
+    /// Only for a GPU.
+    std::optional<DeviceModule> module_;
+    GpuKernel copy_ = nullptr;
+    GpuKernel survey_ = nullptr;
+    GpuKernel paint_ = nullptr;
+    mutable DeviceBuffer staging_;
 };
 
 /// The range that shows all of some cells.
 ValueRange rangeShowing(const Survey& found, ColourMap colours);
-
-/// For a resolved execution on one device.
-std::unique_ptr<CellTools> makeCellTools(const Execution& execution);
-/// Only in a build with CUDA.
-std::unique_ptr<CellTools> makeCudaCellTools();
 
 } // namespace tessera

@@ -2,7 +2,7 @@
 
 // Turns cells into samples, in the same way on the host and on a device.
 
-#include "core/field_view.h"
+#include "base/field_view.h"
 #include "fields/cell_array.h"
 
 namespace tessera {

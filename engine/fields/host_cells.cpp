@@ -1,6 +1,6 @@
 #include "fields/host_cells.h"
 
-#include "core/errors.h"
+#include "base/errors.h"
 
 #include <fmt/format.h>
 

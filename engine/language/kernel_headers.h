@@ -1,7 +1,7 @@
 #pragma once
 
-#include "compute/kernel_source.h"
-#include "core/embedded_file.h"
+#include "base/embedded_file.h"
+#include "device/kernel_source.h"
 
 namespace tessera {
 

@@ -1,6 +1,6 @@
 #include "language/source_text.h"
 
-#include "core/text.h"
+#include "base/text.h"
 
 #include <fmt/format.h>
 

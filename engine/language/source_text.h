@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/embedded_file.h"
-#include "core/errors.h"
-#include "core/text.h"
+#include "base/embedded_file.h"
+#include "base/errors.h"
+#include "base/text.h"
 
 #include <string>
 #include <string_view>

@@ -1,6 +1,6 @@
 #include "language/token_stream.h"
 
-#include "core/text.h"
+#include "base/text.h"
 
 #include <fmt/format.h>
 

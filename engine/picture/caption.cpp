@@ -1,6 +1,6 @@
 #include "picture/caption.h"
 
-#include "core/text.h"
+#include "base/text.h"
 
 #include <array>
 

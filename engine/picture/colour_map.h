@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/field_view.h"
+#include "base/field_view.h"
 #include "picture/palette.h"
 
 namespace tessera {

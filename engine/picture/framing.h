@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/viewport.h"
+#include "device/viewport.h"
 
 namespace tessera {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/region.h"
+#include "base/region.h"
 #include "picture/palette.h"
 
 #include <vector>

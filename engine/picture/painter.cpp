@@ -1,6 +1,6 @@
 #include "picture/painter.h"
 
-#include "core/simulation.h"
+#include "model/simulation.h"
 #include "picture/caption.h"
 #include "picture/colour_map.h"
 

@@ -1,8 +1,8 @@
 #include "picture/recorder.h"
 
-#include "core/errors.h"
-#include "picture/frame_folder.h"
-#include "picture/video_file.h"
+#include "base/errors.h"
+#include "picture/encoders/frame_folder.h"
+#include "picture/encoders/video_file.h"
 
 #include <fmt/format.h>
 

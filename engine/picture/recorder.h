@@ -1,6 +1,6 @@
 #pragma once
 
-#include "picture/frame_sink.h"
+#include "picture/encoders/frame_sink.h"
 #include "picture/painter.h"
 #include "picture/recording.h"
 

@@ -1,8 +1,8 @@
 #include "picture/recording.h"
 
-#include "core/errors.h"
-#include "core/process.h"
-#include "core/text.h"
+#include "base/errors.h"
+#include "base/process.h"
+#include "base/text.h"
 
 #include <fmt/format.h>
 

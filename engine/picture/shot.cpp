@@ -1,10 +1,10 @@
 #include "picture/shot.h"
 
-#include "core/errors.h"
-#include "core/text.h"
+#include "base/errors.h"
+#include "base/text.h"
+#include "picture/encoders/png_file.h"
 #include "picture/framing.h"
 #include "picture/painter.h"
-#include "picture/png_file.h"
 
 #include <fmt/format.h>
 

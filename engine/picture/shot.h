@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/field_view.h"
-#include "core/model.h"
+#include "base/field_view.h"
+#include "model/model.h"
 #include "picture/palette.h"
 
 #include <filesystem>

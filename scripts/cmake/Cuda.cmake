@@ -21,9 +21,8 @@ else()
         "Install one, or set CUDAToolkit_ROOT to its folder.")
 endif()
 
-# tessera_embed_device_code(TARGET NAME SOURCE [INCLUDES DIR...] [DEPENDS FILE...])
-function(tessera_embed_device_code target name source)
-    cmake_parse_arguments(PARSE_ARGV 3 ARG "" "" "INCLUDES;DEPENDS")
+# Compiles a fat binary, and adds its path to a list. `rule_folder` holds Life's generated rule.h.
+function(tessera_compile_device_code list source rule_folder)
     set(options -fatbin -std=c++20 --expt-relaxed-constexpr --fmad=false)
     if(TESSERA_WARNINGS_AS_ERRORS)
         list(APPEND options -Werror all-warnings)
@@ -34,16 +33,15 @@ function(tessera_embed_device_code target name source)
     # PTX lets the driver compile for a GPU that is not in the list.
     list(GET TESSERA_CUDA_ARCHITECTURES 0 oldest)
     list(APPEND options -gencode arch=compute_${oldest},code=compute_${oldest})
-    foreach(folder IN LISTS ARG_INCLUDES ITEMS ${PROJECT_SOURCE_DIR}/engine)
-        list(APPEND options -I${folder})
-    endforeach()
+    list(APPEND options -I${rule_folder} -I${PROJECT_SOURCE_DIR}/engine)
 
+    cmake_path(GET source STEM name)
     cmake_path(ABSOLUTE_PATH source)
     set(image ${CMAKE_CURRENT_BINARY_DIR}/${name}.fatbin)
     add_custom_command(OUTPUT ${image}
         COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} ${options} -MD -MF ${image}.d -o ${image} ${source}
-        DEPENDS ${source} ${ARG_DEPENDS}
+        DEPENDS ${source} ${rule_folder}/rule.h
         DEPFILE ${image}.d
         VERBATIM)
-    tessera_embed(${target} ${name} ${image})
+    set(${list} ${${list}} ${image} PARENT_SCOPE)
 endfunction()

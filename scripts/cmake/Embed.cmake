@@ -28,7 +28,7 @@ function(tessera_embed target name)
     set(stem ${PROJECT_BINARY_DIR}/generated/embedded/${name})
     file(CONFIGURE OUTPUT ${stem}.h @ONLY CONTENT [[
 #pragma once
-#include "core/embedded_file.h"
+#include "base/embedded_file.h"
 namespace tessera {
 EmbeddedFiles @function@();
 }

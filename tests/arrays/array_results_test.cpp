@@ -1,6 +1,6 @@
+#include "kinds/arrays/array_results.h"
 #include "programs.h"
-#include "runner/array_results.h"
-#include "runner/benchmark.h"
+#include "study/benchmark.h"
 
 namespace tessera::test {
 

@@ -1,11 +1,11 @@
-#include "arrays/devices/product_split.h"
-#include "arrays/geometry.h"
-#include "arrays/interval.h"
-#include "arrays/kernel_printer.h"
+#include "kinds/arrays/compiler/interval.h"
+#include "kinds/arrays/compiler/kernel_printer.h"
+#include "kinds/arrays/executors/product_split.h"
+#include "kinds/arrays/geometry.h"
 #include "programs.h"
 
 #if TESSERA_WITH_CUDA
-#include "compute/cuda/device_compiler.h"
+#include "device/gpu_runtime.h"
 #endif
 
 namespace tessera::test {

@@ -1,7 +1,7 @@
 #include "programs.h"
 
-#include "core/files.h"
-#include "runner/array_snapshot.h"
+#include "base/files.h"
+#include "kinds/arrays/array_snapshot.h"
 
 #include <cmath>
 #include <numbers>

@@ -1,5 +1,5 @@
-#include "core/files.h"
-#include "formats/field_readers.h"
+#include "base/files.h"
+#include "fields/field_readers.h"
 #include "programs.h"
 #include "support/shell.h"
 

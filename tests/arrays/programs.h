@@ -1,8 +1,8 @@
 #pragma once
 
-#include "arrays/array_simulation.h"
-#include "compute/gpu.h"
-#include "runner/array_scenario.h"
+#include "device/gpu.h"
+#include "kinds/arrays/array_scenario.h"
+#include "kinds/arrays/array_simulation.h"
 #include "support/backends.h"
 #include "support/checks.h"
 

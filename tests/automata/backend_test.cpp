@@ -1,4 +1,4 @@
-#include "compute/host_memory.h"
+#include "device/host/host_memory.h"
 #include "support/backends.h"
 #include "support/checks.h"
 #include "support/models.h"

@@ -1,4 +1,4 @@
-#include "automata/busy_gauge.h"
+#include "kinds/automata/busy_gauge.h"
 #include "support/checks.h"
 
 namespace tessera::test {

@@ -1,7 +1,7 @@
-#include "automata/kernel_sources.h"
-#include "compute/cuda/device_compiler.h"
-#include "compute/kernel_cache.h"
-#include "core/files.h"
+#include "base/files.h"
+#include "device/gpu_runtime.h"
+#include "device/kernel_cache.h"
+#include "kinds/automata/kernel_sources.h"
 #include "support/models.h"
 
 namespace tessera::test {

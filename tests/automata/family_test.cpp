@@ -1,4 +1,4 @@
-#include "formats/grid_suffix.h"
+#include "kinds/automata/formats/grid_suffix.h"
 #include "support/backends.h"
 #include "support/models.h"
 

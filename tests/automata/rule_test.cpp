@@ -1,7 +1,7 @@
-#include "automata/logic/circuit_search.h"
-#include "automata/logic/rule_program.h"
-#include "automata/rules/state_conversion.h"
-#include "core/files.h"
+#include "base/files.h"
+#include "kinds/automata/logic/circuit_search.h"
+#include "kinds/automata/logic/rule_program.h"
+#include "kinds/automata/rules/state_conversion.h"
 #include "support/models.h"
 
 namespace tessera::test {

@@ -1,5 +1,5 @@
-#include "formats/grid_suffix.h"
-#include "formats/pattern_library.h"
+#include "kinds/automata/formats/grid_suffix.h"
+#include "kinds/automata/formats/pattern_library.h"
 #include "support/backends.h"
 #include "support/models.h"
 

@@ -1,5 +1,5 @@
-#include "core/files.h"
-#include "formats/pattern_reader.h"
+#include "base/files.h"
+#include "kinds/automata/formats/pattern_reader.h"
 #include "support/checks.h"
 #include "support/registry.h"
 #include "support/shell.h"

@@ -1,8 +1,8 @@
-#include "compute/gpu.h"
-#include "core/files.h"
-#include "core/text.h"
-#include "formats/pattern_reader.h"
-#include "runner/benchmark.h"
+#include "base/files.h"
+#include "base/text.h"
+#include "device/gpu.h"
+#include "kinds/automata/formats/pattern_reader.h"
+#include "study/benchmark.h"
 #include "support/checks.h"
 #include "support/shell.h"
 

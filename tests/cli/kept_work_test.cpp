@@ -1,5 +1,5 @@
-#include "compute/gpu.h"
-#include "core/files.h"
+#include "base/files.h"
+#include "device/gpu.h"
 #include "support/checks.h"
 #include "support/registry.h"
 #include "support/shell.h"

@@ -1,8 +1,8 @@
 #include "conformance/bgolly.h"
 
-#include "core/errors.h"
-#include "core/process.h"
-#include "formats/pattern_reader.h"
+#include "base/errors.h"
+#include "base/process.h"
+#include "kinds/automata/formats/pattern_reader.h"
 
 #include <QRegularExpression>
 

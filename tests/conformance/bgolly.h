@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/files.h"
-#include "formats/pattern.h"
+#include "base/files.h"
+#include "kinds/automata/formats/pattern.h"
 
 namespace tessera::test {
 

@@ -1,6 +1,6 @@
 #include "conformance/bgolly.h"
-#include "formats/pattern_reader.h"
-#include "runner/scenario.h"
+#include "kinds/automata/formats/pattern_reader.h"
+#include "model/scenario.h"
 #include "support/checks.h"
 
 #include <QDirIterator>

@@ -1,7 +1,7 @@
 #include "conformance/bgolly.h"
-#include "formats/grid_suffix.h"
-#include "formats/pattern_reader.h"
-#include "formats/pattern_writer.h"
+#include "kinds/automata/formats/grid_suffix.h"
+#include "kinds/automata/formats/pattern_reader.h"
+#include "kinds/automata/formats/pattern_writer.h"
 #include "support/models.h"
 
 #include <fmt/format.h>

@@ -1,8 +1,8 @@
-#include "core/files.h"
+#include "base/files.h"
 #include "desk.h"
 #include "desktop/panels/library_panel.h"
-#include "formats/pattern_library.h"
-#include "formats/pattern_reader.h"
+#include "kinds/automata/formats/pattern_library.h"
+#include "kinds/automata/formats/pattern_reader.h"
 
 #include <QClipboard>
 #include <QComboBox>

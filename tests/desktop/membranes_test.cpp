@@ -1,4 +1,4 @@
-#include "core/files.h"
+#include "base/files.h"
 #include "desk.h"
 #include "desktop/widgets/controls.h"
 #include "picture/colour_map.h"

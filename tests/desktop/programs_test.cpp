@@ -1,8 +1,8 @@
-#include "core/files.h"
+#include "base/files.h"
 #include "desk.h"
 #include "desktop/widgets/controls.h"
-#include "formats/field_readers.h"
-#include "runner/benchmark.h"
+#include "fields/field_readers.h"
+#include "study/benchmark.h"
 #include "support/backends.h"
 
 #include <QListWidget>

@@ -1,6 +1,6 @@
-#include "core/files.h"
+#include "base/files.h"
 #include "desk.h"
-#include "formats/pattern_reader.h"
+#include "kinds/automata/formats/pattern_reader.h"
 #include "support/backends.h"
 
 #include <QCheckBox>

@@ -1,11 +1,11 @@
-#include "compute/gpu.h"
-#include "core/files.h"
-#include "core/text.h"
+#include "base/files.h"
+#include "base/text.h"
 #include "desk.h"
 #include "desktop/widgets/bar_chart.h"
 #include "desktop/widgets/controls.h"
 #include "desktop/widgets/plot.h"
-#include "runner/benchmark.h"
+#include "device/gpu.h"
+#include "study/benchmark.h"
 
 #include <QComboBox>
 #include <QLineEdit>

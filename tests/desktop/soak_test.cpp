@@ -1,10 +1,10 @@
-#include "compute/gpu.h"
-#include "compute/host_memory.h"
-#include "core/files.h"
-#include "core/text.h"
+#include "base/files.h"
+#include "base/text.h"
 #include "desk.h"
 #include "desktop/widgets/controls.h"
-#include "runner/benchmark.h"
+#include "device/gpu.h"
+#include "device/host/host_memory.h"
+#include "study/benchmark.h"
 
 #include <QPixmapCache>
 

@@ -1,6 +1,6 @@
-#include "editing/edit.h"
-#include "editing/flood_fill.h"
-#include "runner/scenario.h"
+#include "kinds/automata/editing/edit.h"
+#include "kinds/automata/editing/flood_fill.h"
+#include "model/scenario.h"
 #include "support/models.h"
 
 namespace tessera::test {

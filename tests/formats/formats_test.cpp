@@ -1,7 +1,7 @@
-#include "core/files.h"
-#include "formats/grid_suffix.h"
-#include "formats/pattern_reader.h"
-#include "formats/pattern_writer.h"
+#include "base/files.h"
+#include "kinds/automata/formats/grid_suffix.h"
+#include "kinds/automata/formats/pattern_reader.h"
+#include "kinds/automata/formats/pattern_writer.h"
 #include "support/models.h"
 
 #include <QImage>

@@ -1,6 +1,6 @@
-#include "formats/grid_suffix.h"
-#include "formats/pattern_reader.h"
-#include "formats/pattern_writer.h"
+#include "kinds/automata/formats/grid_suffix.h"
+#include "kinds/automata/formats/pattern_reader.h"
+#include "kinds/automata/formats/pattern_writer.h"
 #include "support/checks.h"
 #include "support/models.h"
 

@@ -1,6 +1,6 @@
-#include "core/files.h"
-#include "formats/pattern_reader.h"
-#include "formats/pattern_writer.h"
+#include "base/files.h"
+#include "kinds/automata/formats/pattern_reader.h"
+#include "kinds/automata/formats/pattern_writer.h"
 #include "support/models.h"
 
 namespace tessera::test {

@@ -1,5 +1,5 @@
-#include "arrays/array_simulation.h"
-#include "runner/array_scenario.h"
+#include "kinds/arrays/array_scenario.h"
+#include "kinds/arrays/array_simulation.h"
 #include "stencils/stencil_models.h"
 #include "support/backends.h"
 #include "support/checks.h"

@@ -1,5 +1,5 @@
-#include "formats/pattern_library.h"
-#include "formats/pattern_reader.h"
+#include "kinds/automata/formats/pattern_library.h"
+#include "kinds/automata/formats/pattern_reader.h"
 #include "support/checks.h"
 #include "support/models.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "membranes/families/family.h"
-#include "runner/membrane_scenario.h"
+#include "kinds/membranes/families/family.h"
+#include "kinds/membranes/membrane_scenario.h"
 #include "support/backends.h"
 #include "support/checks.h"
 

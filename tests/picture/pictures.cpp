@@ -1,7 +1,7 @@
 #include "pictures.h"
 
-#include "core/errors.h"
-#include "core/process.h"
+#include "base/errors.h"
+#include "base/process.h"
 #include "support/models.h"
 
 #include <png.h>

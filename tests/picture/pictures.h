@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/grid_simulation.h"
+#include "kinds/automata/cells/grid_simulation.h"
 #include "picture/shot.h"
 
 #include <filesystem>

@@ -1,5 +1,5 @@
-#include "core/files.h"
-#include "core/process.h"
+#include "base/files.h"
+#include "base/process.h"
 #include "picture/recorder.h"
 #include "pictures.h"
 #include "support/checks.h"

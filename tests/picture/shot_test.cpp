@@ -1,5 +1,5 @@
-#include "core/choice.h"
-#include "core/files.h"
+#include "base/choice.h"
+#include "base/files.h"
 #include "pictures.h"
 #include "support/checks.h"
 

@@ -1,6 +1,6 @@
-#include "backends/backends.h"
-#include "partition/partitioned_fields.h"
-#include "partition/thread_team.h"
+#include "distribute/backends/backends.h"
+#include "distribute/thread_team.h"
+#include "kinds/stencils/blocks/partitioned_fields.h"
 #include "random_model.h"
 #include "stencil_models.h"
 

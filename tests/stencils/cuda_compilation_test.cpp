@@ -1,8 +1,8 @@
+#include "kinds/stencils/running/kernel_printer.h"
 #include "stencil_models.h"
-#include "stencils/kernel_printer.h"
 
 #if TESSERA_WITH_CUDA
-#include "compute/cuda/device_compiler.h"
+#include "device/gpu_runtime.h"
 #endif
 
 namespace tessera::test {

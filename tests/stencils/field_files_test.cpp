@@ -1,6 +1,6 @@
-#include "core/files.h"
-#include "formats/field_readers.h"
-#include "formats/field_writers.h"
+#include "base/files.h"
+#include "fields/field_readers.h"
+#include "kinds/stencils/field_writers.h"
 #include "stencil_models.h"
 
 #include <QBuffer>

@@ -1,7 +1,7 @@
-#include "core/files.h"
-#include "formats/field_snapshot.h"
-#include "runner/field_scenario.h"
-#include "runner/timeline.h"
+#include "base/files.h"
+#include "kinds/stencils/field_scenario.h"
+#include "kinds/stencils/field_snapshot.h"
+#include "session/timeline.h"
 #include "stencil_models.h"
 
 namespace tessera::test {

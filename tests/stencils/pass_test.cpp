@@ -1,8 +1,8 @@
-#include "core/files.h"
+#include "base/files.h"
+#include "kinds/stencils/running/gpu_pass.h"
+#include "kinds/stencils/running/pass_tuner.h"
 #include "random_model.h"
 #include "stencil_models.h"
-#include "stencils/gpu_pass.h"
-#include "stencils/pass_tuner.h"
 #include <thread>
 
 namespace tessera::test {

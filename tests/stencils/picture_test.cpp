@@ -1,4 +1,4 @@
-#include "editing/edit.h"
+#include "kinds/automata/editing/edit.h"
 #include "picture/colour_map.h"
 #include "stencil_models.h"
 

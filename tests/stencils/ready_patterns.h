@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/ready/ready_reader.h"
+#include "kinds/stencils/ready/ready_reader.h"
 #include "stencil_models.h"
 
 namespace tessera::test {

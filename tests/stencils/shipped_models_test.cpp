@@ -1,5 +1,5 @@
-#include "core/files.h"
-#include "core/text.h"
+#include "base/files.h"
+#include "base/text.h"
 #include "stencil_models.h"
 
 #include <QRegularExpression>

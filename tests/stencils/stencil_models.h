@@ -1,8 +1,8 @@
 #pragma once
 
-#include "stencils/local_simulation.h"
-#include "stencils/model_library.h"
-#include "stencils/stencil_model.h"
+#include "kinds/stencils/local_simulation.h"
+#include "kinds/stencils/model_library.h"
+#include "kinds/stencils/stencil_model.h"
 #include "support/backends.h"
 #include "support/checks.h"
 

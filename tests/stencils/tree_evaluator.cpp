@@ -1,6 +1,6 @@
 #include "stencils/tree_evaluator.h"
 
-#include "core/text.h"
+#include "base/text.h"
 
 #include <algorithm>
 #include <cmath>

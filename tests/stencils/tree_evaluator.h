@@ -1,6 +1,6 @@
 #pragma once
 
-#include "stencils/syntax.h"
+#include "kinds/stencils/compiler/syntax.h"
 
 #include <array>
 #include <map>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "compute/gpu.h"
-#include "compute/processor.h"
-#include "core/execution.h"
+#include "device/execution.h"
+#include "device/gpu.h"
+#include "device/host/processor.h"
 
 #include <QTest>
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/bitmap.h"
-#include "core/errors.h"
-#include "core/grid_simulation.h"
+#include "base/errors.h"
+#include "kinds/automata/cells/bitmap.h"
+#include "kinds/automata/cells/grid_simulation.h"
 #include "support/registry.h"
 
 #include <random>

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/files.h"
-#include "core/process.h"
-#include "core/text.h"
-#include "partition/workers.h"
+#include "base/files.h"
+#include "base/process.h"
+#include "base/text.h"
+#include "distribute/workers.h"
 
 #include <fmt/format.h>
 

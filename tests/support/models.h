@@ -1,7 +1,7 @@
 #pragma once
 
-#include "automata/automaton.h"
-#include "automata/rules/rule_parser.h"
+#include "kinds/automata/automaton.h"
+#include "kinds/automata/rules/rule_parser.h"
 #include "support/checks.h"
 
 namespace tessera::test {

@@ -1,7 +1,7 @@
 #include "desktop/dialogs/capture_dialog.h"
 
-#include "core/errors.h"
-#include "core/text.h"
+#include "base/errors.h"
+#include "base/text.h"
 #include "desktop/widgets/controls.h"
 
 #include <QBoxLayout>

@@ -1,17 +1,17 @@
 #include "desktop/dialogs/compare_dialog.h"
 
-#include "compute/processor.h"
-#include "core/errors.h"
-#include "core/files.h"
-#include "core/text.h"
+#include "base/errors.h"
+#include "base/files.h"
+#include "base/text.h"
 #include "desktop/dialogs/trial_charts.h"
 #include "desktop/widgets/controls.h"
+#include "device/host/processor.h"
+#include "kinds/stencils/field_scenario.h"
 #include "options/command_line.h"
-#include "runner/benchmark_report.h"
-#include "runner/field_scenario.h"
+#include "study/benchmark_report.h"
 
 #include "desktop/widgets/baseline_box.h"
-#include "runner/array_scenario.h"
+#include "kinds/arrays/array_scenario.h"
 #include <QBoxLayout>
 #include <QBuffer>
 #include <QLineEdit>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "desktop/document/document.h"
-#include "runner/benchmark.h"
+#include "study/benchmark.h"
 
 #include <QDialog>
 

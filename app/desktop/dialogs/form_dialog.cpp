@@ -1,6 +1,6 @@
 #include "desktop/dialogs/form_dialog.h"
 
-#include "core/errors.h"
+#include "base/errors.h"
 #include "desktop/widgets/controls.h"
 
 #include <QDialogButtonBox>

@@ -1,7 +1,7 @@
 #include "desktop/dialogs/go_to_dialog.h"
 
-#include "core/errors.h"
-#include "core/text.h"
+#include "base/errors.h"
+#include "base/text.h"
 
 #include <QLineEdit>
 #include <QRegularExpression>

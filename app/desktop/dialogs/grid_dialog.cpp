@@ -1,12 +1,12 @@
 #include "desktop/dialogs/grid_dialog.h"
 
-#include "core/errors.h"
-#include "core/text.h"
+#include "base/errors.h"
+#include "base/text.h"
 #include "desktop/dialogs/grid_fields.h"
 #include "desktop/dialogs/rule_field.h"
 #include "desktop/dialogs/state_list.h"
 #include "desktop/widgets/controls.h"
-#include "runner/snapshot.h"
+#include "session/snapshot.h"
 
 #include <QDoubleSpinBox>
 #include <QFileInfo>

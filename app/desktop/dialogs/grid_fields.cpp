@@ -1,6 +1,6 @@
 #include "desktop/dialogs/grid_fields.h"
 
-#include "core/text.h"
+#include "base/text.h"
 #include "desktop/widgets/controls.h"
 
 #include <QComboBox>

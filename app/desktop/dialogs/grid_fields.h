@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/grid.h"
+#include "kinds/automata/cells/grid.h"
 
 #include <QObject>
 

@@ -1,9 +1,9 @@
 #include "desktop/dialogs/rule_field.h"
 
-#include "automata/automaton.h"
-#include "automata/rules/rule_parser.h"
 #include "desktop/widgets/controls.h"
-#include "formats/grid_suffix.h"
+#include "kinds/automata/automaton.h"
+#include "kinds/automata/formats/grid_suffix.h"
+#include "kinds/automata/rules/rule_parser.h"
 
 #include <QBoxLayout>
 #include <QComboBox>

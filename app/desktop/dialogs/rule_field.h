@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model.h"
+#include "model/model.h"
 
 #include <QTimer>
 #include <QWidget>

@@ -2,7 +2,7 @@
 
 #include "desktop/widgets/controls.h"
 #include "desktop/widgets/theme.h"
-#include "partition/workers.h"
+#include "distribute/workers.h"
 
 #include <QCheckBox>
 #include <QComboBox>

@@ -1,9 +1,9 @@
 #include "desktop/dialogs/trial_charts.h"
 
-#include "core/text.h"
+#include "base/text.h"
 #include "desktop/widgets/controls.h"
 #include "desktop/widgets/theme.h"
-#include "runner/benchmark_report.h"
+#include "study/benchmark_report.h"
 
 #include <cmath>
 #include <numeric>

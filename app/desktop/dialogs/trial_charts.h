@@ -2,7 +2,7 @@
 
 #include "desktop/widgets/bar_chart.h"
 #include "desktop/widgets/plot.h"
-#include "runner/benchmark.h"
+#include "study/benchmark.h"
 
 namespace tessera {
 

@@ -1,8 +1,8 @@
 #include "desktop/document/document.h"
 
-#include "backends/backends.h"
-#include "core/errors.h"
-#include "core/text.h"
+#include "base/errors.h"
+#include "base/text.h"
+#include "distribute/backends/backends.h"
 
 #include <QFileInfo>
 #include <QTimer>

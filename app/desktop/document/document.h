@@ -1,11 +1,11 @@
 #pragma once
 
-#include "core/stopwatch.h"
-#include "fields/field_model.h"
-#include "runner/model_kinds.h"
-#include "runner/runner.h"
+#include "base/stopwatch.h"
+#include "kinds/stencils/field_model.h"
+#include "session/model_kinds.h"
+#include "session/runner.h"
 
-#include "arrays/array_model.h"
+#include "kinds/arrays/array_model.h"
 #include <QObject>
 
 namespace tessera {

@@ -1,7 +1,7 @@
 // The part of Document that serves array programs.
 
 #include "desktop/document/document.h"
-#include "runner/array_scenario.h"
+#include "kinds/arrays/array_scenario.h"
 
 namespace tessera {
 

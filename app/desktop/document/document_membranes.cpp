@@ -1,7 +1,7 @@
 // The part of Document that serves membrane systems.
 
 #include "desktop/document/document.h"
-#include "membranes/pictures.h"
+#include "kinds/membranes/pictures.h"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #include "desktop/document/recovery.h"
 
-#include "core/files.h"
+#include "base/files.h"
 
 #include <QDir>
 #include <QJsonDocument>

@@ -1,14 +1,14 @@
 #include "desktop/panels/library_scan.h"
 
-#include "core/errors.h"
+#include "base/errors.h"
 #include "desktop/view/overlay.h"
 #include "desktop/widgets/controls.h"
-#include "formats/pattern_library.h"
-#include "runner/membrane_scenario.h"
-#include "stencils/model_library.h"
-#include "stencils/stencil_model.h"
+#include "kinds/automata/formats/pattern_library.h"
+#include "kinds/membranes/membrane_scenario.h"
+#include "kinds/stencils/model_library.h"
+#include "kinds/stencils/stencil_model.h"
 
-#include "runner/array_scenario.h"
+#include "kinds/arrays/array_scenario.h"
 #include <QDirIterator>
 #include <QStandardPaths>
 

@@ -1,7 +1,7 @@
 #include "desktop/panels/membrane_panel.h"
 
-#include "core/files.h"
-#include "runner/membrane_export.h"
+#include "base/files.h"
+#include "kinds/membranes/membrane_export.h"
 
 #include <QFileInfo>
 #include <QFormLayout>

@@ -1,6 +1,6 @@
 #include "desktop/panels/model_panel.h"
 
-#include "core/text.h"
+#include "base/text.h"
 #include "desktop/panels/parameter_controls.h"
 #include "desktop/panels/program_controls.h"
 #include "desktop/panels/view_controls.h"

@@ -1,7 +1,7 @@
 #include "desktop/panels/program_controls.h"
 
 #include "desktop/widgets/controls.h"
-#include "runner/array_scenario.h"
+#include "kinds/arrays/array_scenario.h"
 
 #include <QApplication>
 #include <QFileDialog>

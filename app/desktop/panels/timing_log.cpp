@@ -1,8 +1,8 @@
 #include "desktop/panels/timing_log.h"
 
-#include "backends/backends.h"
-#include "runner/benchmark.h"
-#include "runner/model_kinds.h"
+#include "distribute/backends/backends.h"
+#include "session/model_kinds.h"
+#include "study/benchmark.h"
 
 #include <utility>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runner/benchmark_report.h"
-#include "runner/runner_status.h"
+#include "session/runner_status.h"
+#include "study/benchmark_report.h"
 
 #include <deque>
 

@@ -1,13 +1,13 @@
 #include "desktop/panels/timing_panel.h"
 
-#include "compute/host_memory.h"
-#include "compute/processor.h"
-#include "core/text.h"
+#include "base/text.h"
 #include "desktop/panels/timing_table.h"
 #include "desktop/widgets/bar_chart.h"
 #include "desktop/widgets/controls.h"
 #include "desktop/widgets/plot.h"
 #include "desktop/widgets/theme.h"
+#include "device/host/host_memory.h"
+#include "device/host/processor.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>

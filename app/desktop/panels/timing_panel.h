@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/stopwatch.h"
+#include "base/stopwatch.h"
 #include "desktop/panels/timing_log.h"
 #include "desktop/view/canvas.h"
 

@@ -1,12 +1,12 @@
 #include "desktop/panels/timing_table.h"
 
-#include "backends/backends.h"
-#include "compute/processor.h"
-#include "core/text.h"
+#include "base/text.h"
 #include "desktop/widgets/baseline_box.h"
 #include "desktop/widgets/controls.h"
 #include "desktop/widgets/icons.h"
 #include "desktop/widgets/theme.h"
+#include "device/host/processor.h"
+#include "distribute/backends/backends.h"
 
 #include <QBoxLayout>
 #include <QHeaderView>

@@ -1,6 +1,6 @@
 #include "desktop/tools/toolbox.h"
 
-#include "core/errors.h"
+#include "base/errors.h"
 #include "desktop/tools/select_tool.h"
 #include "desktop/tools/shape_tool.h"
 #include "desktop/tools/stroke_tool.h"

@@ -1,7 +1,7 @@
 #include "desktop/view/canvas.h"
 
-#include "core/errors.h"
-#include "core/stopwatch.h"
+#include "base/errors.h"
+#include "base/stopwatch.h"
 #include "desktop/view/grid_renderer.h"
 #include "desktop/view/overlay.h"
 #include "desktop/widgets/controls.h"

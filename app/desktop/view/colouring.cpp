@@ -1,6 +1,6 @@
 #include "desktop/view/colouring.h"
 
-#include "core/cell_words.h"
+#include "base/cell_words.h"
 
 #include <QSettings>
 #include <QUrl>

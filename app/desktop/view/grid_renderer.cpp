@@ -1,6 +1,6 @@
 #include "desktop/view/grid_renderer.h"
 
-#include "core/errors.h"
+#include "base/errors.h"
 
 #include <QVector3D>
 #include <QVector4D>

@@ -3,7 +3,7 @@
 #include "desktop/view/appearance.h"
 #include "desktop/view/camera.h"
 #include "desktop/view/sample_texture.h"
-#include "runner/frame_feed.h"
+#include "session/frame_feed.h"
 
 #include <QOpenGLFramebufferObject>
 #include <QOpenGLFunctions>

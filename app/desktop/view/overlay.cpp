@@ -1,6 +1,6 @@
 #include "desktop/view/overlay.h"
 
-#include "core/text.h"
+#include "base/text.h"
 #include "desktop/widgets/controls.h"
 #include "desktop/widgets/theme.h"
 

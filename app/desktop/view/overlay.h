@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/grid_simulation.h"
 #include "desktop/view/camera.h"
 #include "desktop/view/colouring.h"
-#include "editing/shapes.h"
+#include "kinds/automata/cells/grid_simulation.h"
+#include "model/shapes.h"
 
 #include <QImage>
 

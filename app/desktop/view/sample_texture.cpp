@@ -1,6 +1,6 @@
 #include "desktop/view/sample_texture.h"
 
-#include "core/errors.h"
+#include "base/errors.h"
 
 #include <QOpenGLPixelTransferOptions>
 

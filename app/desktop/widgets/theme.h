@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/execution.h"
+#include "device/execution.h"
 
 #include <QColor>
 

@@ -1,8 +1,8 @@
 #include "desktop/window/application.h"
 
-#include "compute/gpu.h"
 #include "desktop/view/canvas.h"
 #include "desktop/widgets/theme.h"
+#include "device/gpu.h"
 
 #include <QComboBox>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "backends/backends.h"
 #include "desktop/window/workbench.h"
+#include "distribute/backends/backends.h"
 
 #include <QMenu>
 

@@ -1,12 +1,12 @@
 #include "desktop/window/edit_menu.h"
 
-#include "automata/automaton.h"
-#include "automata/rules/state_conversion.h"
-#include "core/errors.h"
+#include "base/errors.h"
 #include "desktop/dialogs/grid_dialog.h"
 #include "desktop/widgets/controls.h"
-#include "formats/pattern_reader.h"
-#include "formats/pattern_writer.h"
+#include "kinds/automata/automaton.h"
+#include "kinds/automata/formats/pattern_reader.h"
+#include "kinds/automata/formats/pattern_writer.h"
+#include "kinds/automata/rules/state_conversion.h"
 
 #include <QClipboard>
 #include <QGuiApplication>

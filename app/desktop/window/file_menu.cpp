@@ -1,16 +1,16 @@
 #include "desktop/window/file_menu.h"
 
-#include "core/text.h"
+#include "base/text.h"
 #include "desktop/panels/library_scan.h"
 #include "desktop/widgets/controls.h"
-#include "formats/field_writers.h"
-#include "formats/pattern_reader.h"
-#include "formats/pattern_writer.h"
-#include "runner/field_scenario.h"
-#include "stencils/stencil_model.h"
+#include "kinds/automata/formats/pattern_reader.h"
+#include "kinds/automata/formats/pattern_writer.h"
+#include "kinds/stencils/field_scenario.h"
+#include "kinds/stencils/field_writers.h"
+#include "kinds/stencils/stencil_model.h"
 
-#include "core/files.h"
-#include "runner/array_scenario.h"
+#include "base/files.h"
+#include "kinds/arrays/array_scenario.h"
 #include <QDateTime>
 #include <QFileDialog>
 #include <QScopedValueRollback>

@@ -1,6 +1,5 @@
 #include "desktop/window/main_window.h"
 
-#include "compute/processor.h"
 #include "desktop/dialogs/sharing_dialogs.h"
 #include "desktop/panels/library_panel.h"
 #include "desktop/panels/membrane_panel.h"
@@ -19,7 +18,8 @@
 #include "desktop/window/status_line.h"
 #include "desktop/window/tool_controls.h"
 #include "desktop/window/view_menu.h"
-#include "formats/pattern_library.h"
+#include "device/host/processor.h"
+#include "kinds/automata/formats/pattern_library.h"
 
 #include <QCloseEvent>
 #include <QDockWidget>

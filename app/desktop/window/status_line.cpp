@@ -1,9 +1,9 @@
 #include "desktop/window/status_line.h"
 
-#include "core/text.h"
+#include "base/text.h"
 #include "desktop/widgets/controls.h"
-#include "membranes/membrane_model.h"
-#include "runner/benchmark_report.h"
+#include "kinds/membranes/membrane_model.h"
+#include "study/benchmark_report.h"
 
 #include <QBoxLayout>
 #include <QProgressBar>

@@ -1,8 +1,8 @@
 #include "desktop/window/window_benchmark.h"
 
-#include "core/errors.h"
+#include "base/errors.h"
 #include "desktop/widgets/controls.h"
-#include "runner/benchmark.h"
+#include "study/benchmark.h"
 
 #include <QCoreApplication>
 #include <QEventLoop>

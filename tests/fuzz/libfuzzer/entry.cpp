@@ -1,7 +1,7 @@
 // libFuzzer's way into the reader that $TESSERA_FUZZ names. See scripts/fuzz.
 
 #include "../readers.h"
-#include "core/files.h"
+#include "base/files.h"
 #include "language/source_text.h"
 
 namespace tessera::test {

@@ -1,5 +1,0 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp devices/*.cpp modelica/*.cpp)
-if(NOT TESSERA_WITH_CUDA)
-    list(FILTER sources EXCLUDE REGEX "/(cuda|hybrid)_[a-z]*\\.cpp$")
-endif()
-target_sources(tessera_engine PRIVATE ${sources})

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "model/simulation.h"
+
+#include <filesystem>
+
+namespace tessera {
+
+/// Fills as much of a buffer as it can, and returns how much that is: 0 at the end.
+using ByteSource = std::function<std::size_t(std::span<char>)>;
+
+/// The text must outlive the source.
+ByteSource bytesOf(std::string_view text);
+
+/// Expands the file if it is compressed with gzip. Throws InputError, and Error if `progress`
+/// cancels.
+ByteSource bytesOfFile(const std::filesystem::path& path, const Progress& progress);
+
+} // namespace tessera

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "base/file_descriptor.h"
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace tessera {
+
+/// Writes beside the target and renames over it on `commit`, so that the target is always either
+/// the old file or the whole new one. Failures throw Error, naming the file and the cause.
+class AtomicFile {
+public:
+    explicit AtomicFile(const std::filesystem::path& target);
+    AtomicFile(const AtomicFile&) = delete;
+    AtomicFile& operator=(const AtomicFile&) = delete;
+    ~AtomicFile();
+
+    void write(std::string_view bytes);
+    void commit();
+
+    /// For when other processes write parts of it.
+    const std::filesystem::path& temporaryPath() const { return temporary_; }
+    void seek(std::int64_t offset);
+
+private:
+    [[noreturn]] void fail(int error) const;
+
+    std::filesystem::path target_;
+    std::filesystem::path temporary_;
+    FileDescriptor file_;
+};
+
+/// Keeps a second process from taking up a file that this one replaces again and again.
+class FileLock {
+public:
+    /// Throws Error if another holds it. A file system that has no locks lets everyone through.
+    explicit FileLock(const std::filesystem::path& target);
+    FileLock(const FileLock&) = delete;
+    FileLock& operator=(const FileLock&) = delete;
+    ~FileLock();
+
+private:
+    std::filesystem::path path_;
+    FileDescriptor file_;
+};
+
+/// A private folder that is removed with everything in it.
+class TemporaryFolder {
+public:
+    TemporaryFolder();
+    TemporaryFolder(const TemporaryFolder&) = delete;
+    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+    ~TemporaryFolder();
+
+    const std::filesystem::path& path() const { return path_; }
+
+private:
+    std::filesystem::path path_;
+};
+
+/// Whether two paths lead to one file, which need not exist yet.
+bool isSameFile(const std::filesystem::path& one, const std::filesystem::path& other);
+/// In any letter case. The extension has its dot, and small letters.
+bool hasExtension(const std::filesystem::path& path, std::string_view extension);
+
+/// Atomically.
+void writeFile(const std::filesystem::path& path, std::string_view bytes);
+/// Nothing if the file cannot be read.
+std::optional<std::string> readFile(const std::filesystem::path& path);
+
+/// Nothing if the variable is unset or empty.
+std::optional<std::string> environmentValue(const char* name);
+
+} // namespace tessera

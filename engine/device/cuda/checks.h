@@ -1,0 +1,27 @@
+#pragma once
+
+#include "device/shared_library.h"
+
+#include <cuda_runtime_api.h>
+
+#include <memory>
+#include <string_view>
+
+namespace tessera {
+
+// For the few files that call CUDA itself.
+
+/// Throws unless the call succeeded. `action` completes "CUDA failed to ...".
+void checkCuda(cudaError_t result, std::string_view action);
+
+/// Releasing fails only once the device has failed, which whoever used it has reported.
+template <class Handle, cudaError_t (*release)(Handle)> struct CudaRelease {
+    void operator()(Handle handle) const { release(handle); }
+};
+template <class Handle, cudaError_t (*release)(Handle)>
+using CudaHandle = std::unique_ptr<std::remove_pointer_t<Handle>, CudaRelease<Handle, release>>;
+
+/// Throws UnavailableError, which starts with `need`.
+SharedLibrary loadFromToolkit(const std::string& name, std::string_view need);
+
+} // namespace tessera

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "base/region.h"
+#include "device/backend.h"
+
+#include <array>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tessera {
+
+/// Both give each thread an equal share. With `Dynamic`, one that finishes early helps the others.
+enum class Schedule { Static, Dynamic };
+enum class InstructionSet { Sse2, Avx2, Avx512 };
+
+inline constexpr std::array kSchedules{Schedule::Static, Schedule::Dynamic};
+inline constexpr std::array kInstructionSets{InstructionSet::Sse2, InstructionSet::Avx2,
+                                             InstructionSet::Avx512};
+inline constexpr int kThreadLimit = 1024;
+inline constexpr int kRankLimit = 1 << 16;
+
+/// How `mpi` starts its workers.
+struct Cluster {
+    /// Zero means one for each GPU on `cuda`, and otherwise one for each core.
+    int ranks = 0;
+    /// What each runs.
+    Backend backend = Backend::Serial;
+    /// A command that takes `-n RANKS PROGRAM`. Empty for mpirun on this machine.
+    std::string launcher;
+    /// Of each rank on `openmp`. Zero shares out each machine's cores.
+    int threads = 0;
+
+    bool operator==(const Cluster&) const = default;
+};
+
+/// Where and how a simulation runs. Nothing here changes its result.
+struct Execution {
+    Backend backend = Backend::Serial;
+    /// For `openmp`. Zero means one for each core.
+    int threads = 0;
+    Schedule schedule = Schedule::Dynamic;
+    /// For `serial` and `openmp`. By default, the widest that the processor has.
+    std::optional<InstructionSet> instructionSet;
+    /// Whether to skip the parts of a grid that are empty or have settled.
+    bool skip = true;
+    /// The most bytes that a grid may take on a GPU. Zero means all that are free.
+    Index deviceMemory = 0;
+    /// For `hybrid`. By default, every GPU and then `openmp`.
+    std::vector<Backend> devices;
+    /// For `hybrid`: the share of all devices but the last. When unset, the split tunes itself.
+    std::optional<double> split;
+    Cluster cluster;
+    /// Whether the backend was left to Tessera. It then uses fewer of its threads where more would
+    /// be slower, as on a small grid or a busy machine.
+    bool automatic = false;
+
+    bool operator==(const Execution&) const = default;
+};
+
+std::string_view nameOf(Schedule schedule);
+std::string_view nameOf(InstructionSet instructionSet);
+
+} // namespace tessera

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "base/files.h"
+#include "device/execution.h"
+#include "device/kernel_source.h"
+#include "device/shared_library.h"
+
+namespace tessera {
+
+/// $TESSERA_CXX, or else the first of c++, g++ and clang++ on the path.
+std::optional<std::filesystem::path> findHostCompiler();
+
+/// A kernel compiled for this machine and loaded.
+class HostModule {
+public:
+    /// Throws UnavailableError if the kernel is not in the cache and there is no compiler.
+    HostModule(KernelSource source, InstructionSet instructionSet);
+
+    const SharedLibrary& library() const { return library_; }
+
+private:
+    /// The loader tells libraries apart by path, so this one's is held for as long as it is loaded.
+    TemporaryFolder folder_;
+    SharedLibrary library_;
+};
+
+} // namespace tessera

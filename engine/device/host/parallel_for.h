@@ -1,0 +1,16 @@
+#pragma once
+
+#include "base/region.h"
+#include "device/execution.h"
+
+#include <functional>
+
+namespace tessera {
+
+/// Calls `body(item, thread)` for every item in [0, count), on the threads and with the schedule
+/// of a resolved execution. `thread` is below `execution.threads`. The body must not throw.
+/// An automatic execution uses its threads only where they gain.
+void parallelFor(const Execution& execution, Index count,
+                 const std::function<void(Index item, int thread)>& body);
+
+} // namespace tessera

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "device/execution.h"
+
+#include <string>
+
+namespace tessera {
+
+std::string processorName();
+/// The cores that this process is bound to and has the quota for, or what OMP_NUM_THREADS asks for.
+int coreCount();
+/// Those that this process is bound to.
+int usableCoreCount();
+/// Lowers `coreCount` to a fair share, unless the process is bound to cores or has been told.
+void shareCoresAmong(int processes);
+/// Whether other threads want at least half of the machine's cores just now.
+bool isMachineBusy();
+/// Of the largest cache that a core has to itself.
+Index coreCacheBytes();
+
+bool isSupported(InstructionSet instructionSet);
+InstructionSet widestInstructionSet();
+
+/// Fills in the defaults of one device. Throws UnavailableError for an instruction set this
+/// processor lacks.
+Execution resolved(Execution execution);
+
+} // namespace tessera

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "base/field_view.h"
+#include "base/region.h"
+
+#include <memory>
+#include <vector>
+
+namespace tessera {
+
+/// A lattice of samples laid over the grid. Each covers a square of `stride` by `stride` cells.
+struct Viewport {
+    Point origin;
+    /// In samples.
+    Size size;
+    Index stride = 1;
+    /// Only for a model without states.
+    FieldView field;
+
+    constexpr bool operator==(const Viewport&) const = default;
+    constexpr Index sampleCount() const { return size.width * size.height; }
+    constexpr Region cells() const {
+        return Region::at(origin, {size.width * stride, size.height * stride});
+    }
+    constexpr Region cellsOfSample(Index column, Index row) const {
+        return Region::at(origin + Point{column * stride, row * stride}, {stride, stride});
+    }
+};
+
+/// The live share of a sample's cells, from 0 to 255, rounded up so that a lone cell never
+/// vanishes. Dividing doubles is exact here, and several times faster than dividing 64-bit
+/// integers.
+constexpr std::uint8_t sampleValue(Index population, Index area) {
+    return static_cast<std::uint8_t>(static_cast<double>(255 * population + area - 1) /
+                                     static_cast<double>(area));
+}
+
+class DeviceBuffer;
+
+/// A byte for each sample, row after row. Sampling into the same object again reuses its memory.
+struct Samples {
+    Viewport viewport;
+    /// Whether the values are the cells' states: at a stride of 1, with more than two states.
+    /// Otherwise each is the `sampleValue` of its cells that lie on the grid.
+    bool holdsStates = false;
+    /// Of a field: the values at its lowest and highest level. Its levels count as states.
+    std::optional<ValueRange> range;
+    /// Whether `device` holds the values rather than `host`.
+    bool onDevice = false;
+    std::vector<std::uint8_t> host;
+    std::shared_ptr<DeviceBuffer> device;
+};
+
+/// Where the caller would like samples to be left. A CPU backend always leaves them on the host.
+enum class Residence { Host, Device };
+
+} // namespace tessera

@@ -1,5 +1,0 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-if(NOT TESSERA_WITH_CUDA)
-    list(FILTER sources EXCLUDE REGEX "cuda_cell_tools")
-endif()
-target_sources(tessera_engine PRIVATE ${sources})

@@ -1,0 +1,90 @@
+#pragma once
+
+#include "kinds/arrays/array_model.h"
+#include "kinds/arrays/machine.h"
+#include "kinds/arrays/picture.h"
+#include "kinds/arrays/watchdog.h"
+
+namespace tessera {
+
+Value valueOfCell(array::Cell cell, array::Type type);
+
+/// An array program on its way. A step is one launch, with the serial code up to the next.
+/// `advance` throws SourceError for what the program does wrong.
+class ArraySimulation final : public Simulation {
+public:
+    ArraySimulation(const ArrayModel& model, const Execution& execution);
+
+    /// Goes back to the start. It leaves the generation to the caller.
+    void restart();
+
+    // These take a layer of the model's `shown`.
+    const std::vector<array::Shown>& shown() const { return shown_; }
+    /// Empty if its function is not running.
+    std::vector<Index> shapeOf(Index layer) const;
+    array::Type typeOf(Index layer) const;
+    std::vector<array::Cell> read(Index layer, Index first, Index count) const;
+    /// What a view shows at a point of its frame, as in "C[3, 4] = 12".
+    std::string sightAt(const FieldView& view, Point point) const;
+    double stateBytes() const;
+
+    bool hasStopped() const override { return !midStep_ && machine_.finished(); }
+    bool isMidStep() const override { return midStep_; }
+    MemoryUse memory() const override { return executor_->memory(); }
+    /// The scalar outputs.
+    Values values() const override;
+    std::uint64_t checksum() const override;
+    void sample(const Viewport& viewport, Residence residence, Samples& samples) const override;
+
+    /// They follow the lowered code: see Program::layoutDigest. Restoring throws InputError for
+    /// chunks that do not suit it.
+    Index chunkCount() const override { return 1 + std::ssize(pieces()); }
+    Chunk saveChunk(Index index) const override;
+    void restoreChunk(Index index, const Chunk& chunk) override;
+
+    ArraySimulation* arrays() override { return this; }
+    const ArraySimulation* arrays() const override { return this; }
+
+private:
+    struct Piece {
+        array::Address first;
+        Index count;
+    };
+
+    Index advanceSome(Index steps, const Interrupt& interrupt) override;
+    Index makeSteps(Index most);
+    void enterFunction();
+    array::Array upload(const array::Table& table, const array::Variable& declared);
+    void requireInputs() const;
+    const array::Array* find(Index layer) const;
+    std::vector<array::Cell> download(const Piece& piece) const;
+    array::Sheet sheetOf(const FieldView& view) const;
+
+    // In array_chunks.cpp.
+    static std::vector<Piece> piecesOf(const array::Array& array);
+    /// Of every array, once.
+    const std::vector<Piece>& pieces() const;
+    Chunk outline() const;
+    void restoreOutline(const Chunk& outline);
+
+    std::shared_ptr<const array::Program> program_;
+    array::Signature signature_;
+    /// For each input.
+    std::vector<std::optional<array::Cell>> scalars_;
+    std::map<std::string, std::shared_ptr<const array::Table>> starts_;
+    std::vector<array::Shown> shown_;
+
+    std::unique_ptr<array::Executor> executor_;
+    array::Machine machine_;
+    /// For cells on the host, and on a GPU.
+    mutable std::array<std::optional<CellTools>, 2> tools_;
+    mutable std::vector<Piece> pieces_;
+    /// Launches between two waits for the device.
+    Index batch_ = 1;
+    std::atomic<bool> midStep_ = false;
+    /// Why the step that was begun last failed, if it did.
+    std::exception_ptr fault_;
+    array::Watchdog watchdog_;
+};
+
+} // namespace tessera

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "kinds/arrays/interpreter.h"
+
+namespace tessera::array {
+
+/// Runs a program's serial code, and hands its launches to a device.
+class Machine {
+public:
+    Machine(const Program& program, Executor& executor)
+        : program_(program), executor_(executor), host_(program, executor, threads_) {}
+
+    std::vector<Frame>& frames() { return host_.frames(); }
+    const std::vector<Frame>& frames() const { return host_.frames(); }
+    /// What kernels run on.
+    Geometry& threads() { return threads_; }
+    const Geometry& threads() const { return threads_; }
+    bool finished() const { return host_.finished(); }
+
+    void start(Frame first);
+    /// Goes towards the first launch, but only so far as takes a moment.
+    void prepare();
+    /// Makes the next launch, and goes on up to the one after. Returns its work items. It throws
+    /// SourceError or Abandoned, and the state is then of no use.
+    double step();
+
+private:
+    /// The launch that it got to, if it did.
+    const Instruction* runSerialCode(Index fuel);
+    /// Both return how many cells or items they handled.
+    Index carryOut(const Instruction& instruction);
+    Index dispatch(const Instruction& instruction);
+
+    Index assignArray(const Instruction& instruction);
+    Array copyOf(const Array& array, Space from, Space to);
+    void setThreads(const Instruction& instruction);
+    Index launch(const Instruction& instruction);
+    Index multiply(const Instruction& instruction);
+    void fold(const Instruction& instruction);
+
+    const Program& program_;
+    Executor& executor_;
+    Geometry threads_;
+    Interpreter host_;
+};
+
+} // namespace tessera::array

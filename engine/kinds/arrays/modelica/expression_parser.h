@@ -1,0 +1,56 @@
+#pragma once
+
+#include "kinds/arrays/modelica/syntax.h"
+#include "language/token_stream.h"
+
+namespace tessera::array::syntax {
+
+/// Reads Modelica's words and expressions.
+class ExpressionParser {
+public:
+    explicit ExpressionParser(const SourceText& source);
+
+protected:
+    /// While it lives, the parser is one level deeper, up to a limit.
+    class Nested {
+    public:
+        explicit Nested(ExpressionParser& parser);
+        Nested(const Nested&) = delete;
+        Nested& operator=(const Nested&) = delete;
+        ~Nested() { --parser_.nesting_; }
+
+    private:
+        ExpressionParser& parser_;
+    };
+
+    TokenStream& tokens() { return tokens_; }
+    const SourceText& source() const { return source_; }
+    /// Fails if the next word starts something that the subset lacks.
+    void refuseOtherModelica() const;
+
+    Token name(std::string_view what);
+    std::string dottedName();
+    Expression expression();
+    /// A name, an element or a call.
+    Expression reference();
+    std::vector<Expression> iterators();
+    /// After their opening bracket.
+    std::vector<Expression> subscripts();
+
+private:
+    Expression node(Expression::Kind kind, std::string text, Place place,
+                    std::vector<Expression> operands) const;
+    Expression conditional(Place place);
+    /// Of operators that bind at least as tightly as this level.
+    Expression operators(std::size_t level);
+    Expression primary();
+    Expression list(Place place);
+    Expression matrix(Place place);
+    Expression call(std::string function, Place place);
+
+    const SourceText& source_;
+    TokenStream tokens_;
+    int nesting_ = 0;
+};
+
+} // namespace tessera::array::syntax

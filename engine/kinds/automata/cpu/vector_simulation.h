@@ -1,0 +1,42 @@
+#pragma once
+
+#include "kinds/automata/busy_gauge.h"
+#include "kinds/automata/cpu/host_simulation.h"
+#include "kinds/automata/cpu/patch_stepper.h"
+#include "kinds/automata/cpu/tile_stepper.h"
+#include "kinds/automata/kernel_choice.h"
+
+namespace tessera {
+
+/// The `serial` and `openmp` backends: large tiles while the grid is busy all over and the rule has
+/// a kernel for them, and otherwise patches.
+class VectorSimulation final : public HostSimulation {
+public:
+    VectorSimulation(KernelChoice& kernels, const Grid& grid, const Execution& execution);
+
+    Index preferredSteps() const override;
+    MemoryUse memory() const override;
+    std::vector<Region> occupied() const override;
+    void focusOn(const Region& region) override { focus_ = region; }
+
+private:
+    std::shared_ptr<const HostKernel> compile(KernelChoice& kernels);
+    Index advanceSome(Index steps, const Interrupt& interrupt) override;
+    void edited(const Region& region) override;
+    std::vector<bool> rowsKnownEmpty() const override;
+    bool choosesPatches(Index patchDepth);
+    /// Returns the share of the grid that it computed, or nothing if interrupted.
+    std::optional<double> stepTiles(TileStepper& tiles, const HostPass& pass, Index stepsAfter,
+                                    const Interrupt& interrupt);
+
+    Index radius_;
+    std::shared_ptr<const HostKernel> kernel_;
+    PatchStepper patches_;
+    std::optional<TileStepper> tiles_;
+    BusyGauge gauge_;
+    /// Outside this, both buffers have always been empty.
+    Region reached_;
+    Region focus_ = extent();
+};
+
+} // namespace tessera

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "kinds/automata/cells/grid_simulation.h"
+#include "kinds/automata/editing/transform.h"
+#include "kinds/stencils/field_simulation.h"
+#include "model/shapes.h"
+
+namespace tessera {
+
+/// A change to a grid's cells. On the same cells it always does the same, so history can replay it.
+struct Edit {
+    /// Nothing outside this changes.
+    Region region;
+    /// May throw InputError, but only before it changes anything.
+    std::function<void(GridSimulation&)> apply;
+    /// What `apply` keeps in memory.
+    Index bytes = 0;
+};
+
+/// The same for a model's fields.
+struct FieldEdit {
+    /// Nothing outside this changes. Without one, anything may.
+    std::optional<FieldPiece> piece;
+    std::function<void(FieldSimulation&)> apply;
+    Index bytes = 0;
+};
+
+/// The shape is on the view's picture.
+FieldEdit paintEdit(const FieldSchema& schema, const FieldView& view, const Shape& shape,
+                    double value);
+/// Gives every field its start value again.
+FieldEdit restartEdit();
+
+/// `Or` lays the live cells over the grid. `Xor` combines the states bit by bit, as Golly does.
+enum class PasteMode { Or, Xor, Copy };
+inline constexpr std::array kPasteModes{PasteMode::Or, PasteMode::Xor, PasteMode::Copy};
+
+/// Throws InputError for a region too large to copy, move or flood.
+void requireHandySize(const Region& region);
+
+Edit paintEdit(Shape shape, State state);
+Edit pasteEdit(Bitmap cells, PasteMode mode);
+Edit soupEdit(const Region& region, const Soup& soup);
+Edit clearOutsideEdit(const Region& kept, const Region& bounds);
+/// The fill stays within `limit`.
+Edit floodEdit(Point start, State state, const Region& limit);
+/// These lift the region's cells and lay the live ones down again. None may fall off the grid.
+Edit moveEdit(const Region& region, Point offset);
+Edit transformEdit(const Region& region, Transform transform);
+
+} // namespace tessera

@@ -1,0 +1,43 @@
+#include "kinds/automata/editing/transform.h"
+
+namespace tessera {
+namespace {
+
+/// Both counted from a top-left corner.
+Point imageOf(Point cell, Size size, Transform transform) {
+    const Point mirrored{size.width - 1 - cell.x, size.height - 1 - cell.y};
+    switch (transform) {
+    case Transform::FlipLeftRight:
+        return {mirrored.x, cell.y};
+    case Transform::FlipTopBottom:
+        return {cell.x, mirrored.y};
+    case Transform::RotateClockwise:
+        return {mirrored.y, cell.x};
+    case Transform::RotateAnticlockwise:
+        break;
+    }
+    return {cell.y, mirrored.x};
+}
+
+} // namespace
+
+Region transformed(const Region& region, Transform transform) {
+    if (transform == Transform::FlipLeftRight || transform == Transform::FlipTopBottom) {
+        return region;
+    }
+    return Region::centred({region.height(), region.width()}).moved(region.centre());
+}
+
+Bitmap transformed(const Bitmap& cells, Transform transform) {
+    const Region& from = cells.region();
+    Bitmap result(transformed(from, transform), cells.planes());
+    const auto image = [&](Point cell) {
+        return result.region().origin() + imageOf(cell - from.origin(), from.size(), transform);
+    };
+    cells.forEachRun([&](Point start, Index length, State state) {
+        result.fill(Region::spanning(image(start), image(start + Point{length - 1, 0})), state);
+    });
+    return result;
+}
+
+} // namespace tessera

@@ -1,0 +1,122 @@
+#include "kinds/automata/formats/pattern_reader.h"
+
+#include "base/text.h"
+#include "kinds/automata/formats/pattern_draft.h"
+#include "model/snapshot_format.h"
+
+#include <fmt/format.h>
+
+#include <array>
+
+namespace tessera {
+namespace {
+
+using FormatReader = Pattern (*)(PatternDraft&);
+
+constexpr std::array<std::pair<std::string_view, std::string_view>, 6> kUnreadable{{
+    {"PK\x03\x04", "a zip archive: unpack it, and open the pattern inside"},
+    {"\xFF\xFE", "UTF-16 text: save it as UTF-8"},
+    {"\xFE\xFF", "UTF-16 text: save it as UTF-8"},
+    {"GIF8", "a GIF image: convert it to PNG"},
+    {"\xFF\xD8\xFF", "a JPEG image: convert it to PNG"},
+    {"@RULE", "a rule file and not a pattern: choose it as the rule"},
+}};
+
+/// Counts, or $ between rows, tell runs from a picture that is drawn in the same letters.
+bool looksLikeRuns(std::string_view line) {
+    const auto has = [&](std::string_view any) {
+        return line.find_first_of(any) != std::string::npos;
+    };
+    return has("0123456789") || line.ends_with('!') || (has("$") && has("bo"));
+}
+
+/// Of a line in lower case. Null if the line could start several formats, or none.
+FormatReader readerNamedBy(std::string_view line) {
+    if (line.starts_with("#life 1.0")) {
+        return readLife;
+    }
+    if (line.starts_with("#mcell")) {
+        return readMCell;
+    }
+    if (line.starts_with("[m2]")) {
+        return readMacrocell;
+    }
+    if (looksLikeApgcode(line)) {
+        return readApgcode;
+    }
+    return isRleHeader(line) ? readRle : nullptr;
+}
+
+/// For a file with no header, from its first line that is not a comment.
+FormatReader readerOfBody(std::string_view line, bool afterHash) {
+    const auto only = [&](std::string_view all) {
+        return line.find_first_not_of(all) == std::string::npos;
+    };
+    if (only("0123456789- \t") && line.find_first_of(" \t") != std::string::npos) {
+        return readLife;
+    }
+    if (looksLikeRuns(line) || (afterHash && line.find('b') != std::string::npos)) {
+        return readRle;
+    }
+    return afterHash ? readLife : readPlaintext;
+}
+
+/// It looks past whatever a web page has put before the pattern.
+FormatReader readerOfText(std::string_view start) {
+    PatternInput lines(bytesOf(start.substr(0, start.find('\0'))), "");
+    FormatReader guess = nullptr;
+    bool afterHash = false;
+    while (const auto next = lines.nextLine()) {
+        const std::string line = lowerCase(trimmed(*next));
+        if (const FormatReader named = readerNamedBy(line);
+            named != nullptr && (guess == nullptr || named != readApgcode)) {
+            return named;
+        }
+        if (line.starts_with('!') && guess == nullptr && !afterHash) {
+            return readPlaintext;
+        }
+        if (line.starts_with('#')) {
+            afterHash = true;
+        } else if (guess == nullptr && !line.empty()) {
+            guess = readerOfBody(line, afterHash);
+        }
+    }
+    return guess != nullptr ? guess : readRle;
+}
+
+FormatReader readerOf(std::string_view start) {
+    for (const auto& [magic, kind] : kUnreadable) {
+        if (start.starts_with(magic)) {
+            throw InputError(fmt::format("this is {}", kind));
+        }
+    }
+    if (start.starts_with(snapshot::kMagic)) {
+        return readSnapshot;
+    }
+    return start.starts_with("\x89PNG") ? readPng : readerOfText(start);
+}
+
+Pattern readInput(PatternInput input, const ReadOptions& options,
+                  std::optional<std::filesystem::path> folder) {
+    PatternDraft draft(input, options, std::move(folder));
+    try {
+        return readerOf(input.start())(draft);
+    } catch (const PlacedError&) {
+        throw;
+    } catch (const InputError& error) {
+        throw PlacedError(input.place(), error.what());
+    }
+}
+
+} // namespace
+
+Pattern readPattern(std::string_view text, std::string_view name, const ReadOptions& options) {
+    return readInput({bytesOf(text), std::string(name)}, options, std::nullopt);
+}
+
+Pattern readPatternFile(const std::filesystem::path& path, const ReadOptions& options) {
+    return readInput({bytesOfFile(path, options.progress), path.string()}, options,
+                     std::filesystem::absolute(path).parent_path());
+}
+
+} // namespace tessera

@@ -1,0 +1,42 @@
+#include "kinds/automata/kernel_choice.h"
+
+#include "kinds/automata/cpu/circuit_kernel.h"
+#include "kinds/automata/cpu/tree_kernel.h"
+#include "kinds/automata/range/host_range_kernel.h"
+
+#include "device/gpu.h"
+#include "kinds/automata/cuda/circuit_kernel.h"
+#include "kinds/automata/cuda/tree_kernel.h"
+#include "kinds/automata/range/device_range_kernel.h"
+
+namespace tessera {
+
+std::shared_ptr<const HostKernel> KernelChoice::host(InstructionSet instructionSet) {
+    const std::scoped_lock lock(mutex_);
+    std::shared_ptr<const HostKernel>& kernel = hostKernels_[instructionSet];
+    if (!kernel) {
+        const auto* range = std::get_if<RangeRule>(&rule_->dynamics);
+        kernel = range != nullptr ? makeHostRangeKernel(*range, instructionSet)
+                                  : makeHostCircuitKernel(*rule_, instructionSet);
+    }
+    if (!kernel) {
+        kernel = makeHostTreeKernel(std::get<TreeRule>(rule_->dynamics));
+    }
+    return kernel;
+}
+
+std::shared_ptr<const DeviceKernel> KernelChoice::device(bool clip) {
+    const std::scoped_lock lock(mutex_);
+    std::shared_ptr<const DeviceKernel>& kernel = deviceKernels_[{gpu().number, clip}];
+    if (!kernel) {
+        const auto* range = std::get_if<RangeRule>(&rule_->dynamics);
+        kernel = range != nullptr ? makeDeviceRangeKernel(*range)
+                                  : makeDeviceCircuitKernel(*rule_, clip);
+    }
+    if (!kernel) {
+        kernel = makeDeviceTreeKernel(std::get<TreeRule>(rule_->dynamics));
+    }
+    return kernel;
+}
+
+} // namespace tessera

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "kinds/automata/rules/rule.h"
+
+#include <map>
+#include <mutex>
+
+namespace tessera {
+
+class DeviceKernel;
+class HostKernel;
+
+/// Makes the kernels that suit a rule, each on first use, and keeps them for later simulations.
+/// They throw UnavailableError if they need a compiler that is missing.
+class KernelChoice {
+public:
+    explicit KernelChoice(std::shared_ptr<const Rule> rule) : rule_(std::move(rule)) {}
+
+    const std::shared_ptr<const Rule>& rule() const { return rule_; }
+    std::shared_ptr<const HostKernel> host(InstructionSet instructionSet);
+    /// It serves this thread's GPU, and passes with this value of
+    /// `clip`.
+    std::shared_ptr<const DeviceKernel> device(bool clip);
+
+private:
+    std::shared_ptr<const Rule> rule_;
+    std::mutex mutex_;
+    std::map<InstructionSet, std::shared_ptr<const HostKernel>> hostKernels_;
+    /// By the GPU's number, and `clip`.
+    std::map<std::pair<int, bool>, std::shared_ptr<const DeviceKernel>> deviceKernels_;
+};
+
+} // namespace tessera

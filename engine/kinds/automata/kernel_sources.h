@@ -1,0 +1,19 @@
+#pragma once
+
+#include "device/kernel_source.h"
+#include "kinds/automata/logic/rule_program.h"
+
+namespace tessera {
+
+/// What the CPU kernels export when they are compiled at run time.
+inline constexpr const char* kCpuPassName = "tesseraPass";
+inline constexpr const char* kCpuPatchesName = "tesseraPatches";
+
+/// The hand-written kernels, with the rule's generated header.
+KernelSource cpuKernelSource(const RuleProgram& program, bool withDensePass);
+KernelSource cudaKernelSource(const RuleProgram& program, bool clip);
+
+/// How many generations of the rule fit a GPU's registers, and its cache of instructions.
+Index cudaDepthFor(const RuleProgram& program);
+
+} // namespace tessera

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "kinds/membranes/carpet.h"
+#include "kinds/membranes/membrane_model.h"
+#include "kinds/membranes/view.h"
+
+namespace tessera {
+
+/// A membrane system's configuration, and the carpet of the steps that led to it. `advance` throws
+/// InputError if a count overflows or memory runs out, and keeps the last configuration.
+class MembraneSimulation : public Simulation {
+public:
+    const membrane::System& system() const { return *system_; }
+    const membrane::Family* family() const { return family_.get(); }
+    const membrane::Carpet& carpet() const { return carpet_; }
+    /// Valid until the state changes.
+    const membrane::View& view() const;
+    /// The membranes of a family that hold a solution, once that is decided: the first thousand,
+    /// counted from the first leaf.
+    const std::vector<Index>& solutions() const;
+    /// About what its chunks take.
+    virtual double stateBytes() const;
+
+    /// Goes back to the start. It leaves the generation to the caller.
+    void restart();
+
+    bool hasStopped() const final { return halted_; }
+    MemoryUse memory() const override;
+    Values values() const final;
+    std::uint64_t checksum() const final { return view().checksum(); }
+    void sample(const Viewport& viewport, Residence residence, Samples& samples) const final;
+
+    /// A family's state is just its step, and restoring it repeats the steps.
+    Index chunkCount() const override { return 1; }
+    Chunk saveChunk(Index index) const override;
+    void restoreChunk(Index index, const Chunk& chunk) override;
+
+    MembraneSimulation* membranes() final { return this; }
+    const MembraneSimulation* membranes() const final { return this; }
+
+protected:
+    MembraneSimulation(const MembraneModel& model, const Execution& execution);
+
+    membrane::Launcher& launcher() const { return *launcher_; }
+    membrane::Carpet& ownCarpet() { return carpet_; }
+    /// Empties the carpet, and drops all that was known of the configuration.
+    void forget();
+
+    virtual void setUp() = 0;
+    virtual membrane::View makeView() const = 0;
+    /// Tries from one to so many steps. One without firings is the halt, and changes nothing.
+    virtual std::vector<membrane::Firings> stepSome(Index most) = 0;
+
+private:
+    Index advanceSome(Index steps, const Interrupt& interrupt) final;
+
+    std::shared_ptr<const membrane::System> system_;
+    std::shared_ptr<const membrane::Family> family_;
+    std::unique_ptr<membrane::Launcher> launcher_;
+    membrane::Carpet carpet_;
+    bool halted_ = false;
+    mutable std::optional<membrane::View> view_;
+    mutable std::optional<std::vector<Index>> solutions_;
+};
+
+} // namespace tessera

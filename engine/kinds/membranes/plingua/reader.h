@@ -1,0 +1,15 @@
+#pragma once
+
+#include "kinds/membranes/plingua/syntax.h"
+
+namespace tessera::membrane {
+
+/// Gives the text of a file that `@include` names. Throws InputError.
+using IncludeLoader = std::function<SourceText(const std::string& name)>;
+
+// Both throw SourceError.
+syntax::Program parsePLingua(SourceText text, const IncludeLoader& load);
+/// Runs `main`.
+System expand(const syntax::Program& program);
+
+} // namespace tessera::membrane

@@ -1,0 +1,156 @@
+// The `serial`, `openmp` and `cuda` backends.
+
+#include "base/stopwatch.h"
+#include "device/gpu.h"
+#include "device/host/processor.h"
+#include "device/kernel_cache.h"
+#include "kinds/stencils/local_simulation.h"
+#include "kinds/stencils/running/kernel_printer.h"
+#include "kinds/stencils/running/pass_tuner.h"
+#include "kinds/stencils/running/stage_runner.h"
+
+#include <fmt/format.h>
+
+namespace tessera::stencil {
+namespace {
+
+/// A smaller grid steps too quickly to be timed.
+constexpr Index kCellsWorthTuning = Index{1} << 20;
+/// A pass that takes longer to compile joins the run later.
+constexpr std::chrono::duration<double> kTimeToStart{1.0};
+
+std::unique_ptr<StageKernels> kernelsFor(const Program& program, const Execution& execution) {
+    if (execution.backend == Backend::Cuda) {
+        return makeCudaStages(program);
+    }
+    return makeHostStages(program, execution, compileForHost(program, execution));
+}
+
+/// It shares the program, since it may still be compiling when the simulation has gone.
+PassTuner::Maker passMakerFor(const std::shared_ptr<const Program>& program,
+                              const Execution& execution) {
+    if (execution.backend == Backend::Cuda) {
+        return [program, number = gpu().number](const PassPlan& plan) {
+            takeTurnsOnGpus(number);
+            return makeCudaPass(*program, plan);
+        };
+    }
+    return [program, execution](const PassPlan& plan) {
+        return makeHostPass(*program, execution, plan);
+    };
+}
+
+std::optional<std::filesystem::path> tuningMemoryOf(const Program& program,
+                                                    const Execution& execution) {
+    // Parts that wait for each other would disturb each other's trials.
+    if (program.grid.cells() < kCellsWorthTuning || program.cutFrom != Triple{}) {
+        return std::nullopt;
+    }
+    const InstructionSet vectors = execution.instructionSet.value_or(InstructionSet::Sse2);
+    return cacheEntryOf(
+        cpuKernelsOf(program, vectors),
+        fmt::format(
+            "plan for {} edges on {} threads of {} with {}", program.edgeNames, execution.threads,
+            execution.backend == Backend::Cuda ? gpu().name : processorName(), nameOf(vectors)));
+}
+
+/// Of a call that was made for this step.
+std::optional<Failure> failureOf(std::uint64_t code, Index firstStep) {
+    if (code == kNoFailure) {
+        return std::nullopt;
+    }
+    return Failure{firstStep + static_cast<Index>(code / kCodesInStep),
+                   static_cast<Index>(code % kCodesInStep / kCodesInStage),
+                   static_cast<unsigned>(code % kCodesInStage)};
+}
+
+class CompiledSimulation final : public LocalSimulation {
+public:
+    CompiledSimulation(const std::shared_ptr<const Program>& model, const Execution& execution,
+                       const std::vector<PassPlan>& plans, bool withPasses)
+        : LocalSimulation(model, execution),
+          tuner_(plans, passMakerFor(model, execution), tuningMemoryOf(program(), execution)),
+          stages_(program(), device(), kernelsFor(program(), execution), withPasses) {
+        // Parts agree on their steps, and a lone plan was asked for.
+        const bool mayStartWithout = plans.size() > 1 && program().cutFrom == Triple{};
+        tuner_.waitForFirstPass(mayStartWithout
+                                    ? kTimeToStart - std::chrono::duration<double>(age_.seconds())
+                                    : std::chrono::hours(1));
+        ownTimings().compile = age_.seconds();
+    }
+
+    Index preferredSteps() const override { return std::max(1, tuner_.plan().steps); }
+    bool isTuning() const override { return !tuner_.settled(); }
+
+    MemoryUse memory() const override { return device().memory(); }
+
+private:
+    CellArray cellsOf(Index component) const override { return stages_.cellsOf(component); }
+    void noteWritten(Index component) override { stages_.noteWritten(component); }
+
+    std::optional<Failure> runStartStage(Index stage) override {
+        stages_.runStage(stage, callFor(0), placement());
+        return failureOf(stages_.kernels().takeFailure(), 0);
+    }
+
+    std::optional<Failure> runSteps(Index first, Index count) override {
+        const Stopwatch spent;
+        const Index inPasses = tuner_.pass() ? runPasses(first, count / preferredSteps()) : 0;
+        const double passSeconds = spent.seconds();
+
+        for (Call call = callFor(first + inPasses); call.step - first < count; ++call.step) {
+            stages_.runStep(call, placement());
+        }
+        const std::uint64_t failure =
+            inPasses < count ? stages_.kernels().takeFailure() : kNoFailure;
+        if (!tuner_.pass()) {
+            tuner_.note(count, spent.seconds());
+        } else if (inPasses > 0) {
+            tuner_.note(inPasses, passSeconds);
+        }
+        return failureOf(failure, first + inPasses);
+    }
+
+    /// Returns the steps made. A pass does not say exactly what failed, so that one is taken back,
+    /// to be made again a block at a time.
+    Index runPasses(Index first, Index passes) {
+        Call call = callFor(first);
+        std::ranges::copy(placement().origin, std::begin(call.origin));
+        for (Index pass = 0; pass < passes; ++pass, call.step += preferredSteps()) {
+            stages_.runPass(tuner_.pass(), call);
+        }
+        const std::optional<Failure> failure =
+            passes > 0 ? failureOf(stages_.kernels().takeFailure(), first) : std::nullopt;
+        const Index made = failure ? (failure->step - first) / preferredSteps() : passes;
+        if ((passes - made) % 2 == 1) {
+            stages_.swapCopies();
+        }
+        return made * preferredSteps();
+    }
+
+    std::vector<Tally> tally(Index reduction, const Call& call) const override {
+        return stages_.tally(reduction, call, placement());
+    }
+
+    Stopwatch age_;
+    /// Before the stages, so that both compile at once.
+    PassTuner tuner_;
+    /// Margins are filled when they are first read.
+    mutable StageRunner stages_;
+};
+
+} // namespace
+
+std::unique_ptr<LocalSimulation>
+makeCompiledSimulation(const std::shared_ptr<const Program>& program, const Execution& execution,
+                       std::vector<PassPlan> plans) {
+    const Device device(execution);
+    requireRoom(*program, device, StageRunner::bytesFor(*program, false));
+    const bool withPasses =
+        std::ranges::max(plans, {}, &PassPlan::steps).steps > 0 &&
+        StageRunner::bytesFor(*program, true) <= static_cast<double>(device.room());
+    return std::make_unique<CompiledSimulation>(
+        program, execution, withPasses ? std::move(plans) : std::vector<PassPlan>(1), withPasses);
+}
+
+} // namespace tessera::stencil

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "kinds/stencils/compiler/terms.h"
+
+namespace tessera::stencil {
+
+/// The language's operators and functions.
+class Arithmetic : public TermBuilder {
+public:
+    using Terms = std::vector<Term>;
+    using TermBuilder::TermBuilder;
+
+    /// Returns nothing if no operator or function has this name. Its faults are told at `place`.
+    std::optional<Term> call(std::string_view name, const Terms& arguments, Place place);
+    static std::vector<std::string> functionNames();
+
+    /// A whole product over the grid, from its lowest 64 bits and its value as a real.
+    Term wholeProduct(NodeId wrapped, NodeId real, Place place);
+
+private:
+    struct Function;
+
+    static const std::vector<Function>& functions();
+    Term apply(std::string_view name, const Terms& arguments);
+    /// For whole constants, which never wrap round.
+    std::optional<Term> folded(Op op, const Terms& arguments);
+    std::optional<Term> scaledConstant(const Term& factor, const Term& large);
+    Term despiteOverflow(const Function& function, const Terms& arguments);
+    /// The most that a whole node's size can be, looking so many operations deep.
+    double boundOn(NodeId id, int depth) const;
+
+    Term least(const Term& a, const Term& b);
+    Term most(const Term& a, const Term& b);
+    Term floorOf(const Term& a);
+    Term truncated(const Term& a);
+    Term quotient(const Term& a, const Term& b);
+    Term flooredQuotient(Term a, Term b);
+    Term remainder(Term a, Term b);
+    Term power(const Term& base, const Term& exponent);
+    Term wholePower(const Term& base, Index exponent);
+    Term realPower(const Term& base, const Term& exponent);
+    Term beside(const Term& a, int axis, Index distance);
+    Term laplacian(const Term& a);
+    Term slope(const Term& a, int axis);
+    Term random();
+
+    /// Of the call that is being made.
+    Place place_ = 0;
+    Index randomSites_ = 0;
+};
+
+} // namespace tessera::stencil

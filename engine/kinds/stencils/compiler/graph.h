@@ -1,0 +1,125 @@
+#pragma once
+
+#include "base/box.h"
+
+#include <array>
+#include <functional>
+#include <map>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace tessera::stencil {
+
+enum class Type { Truth, Integer, F32, F64 };
+
+/// From `Add` on, these are the functions of kernels/operations.h.
+enum class Op {
+    Constant,
+    Parameter,
+    Coordinate,
+    StepNumber,
+    Seed,
+    Read,
+    Reduced,
+    /// The first fault among a reduction's terms.
+    ReducedFault,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Negate,
+    Abs,
+    Sqrt,
+    Floor,
+    Less,
+    AtMost,
+    Equal,
+    Select,
+    ToF32,
+    ToF64,
+    ToWhole,
+    Hash,
+    FitsWhole,
+    Exp,
+    Log,
+    Sin,
+    Cos,
+    Tanh,
+    Power,
+    WholePower,
+    Modulo,
+    FlooredDivide
+};
+
+/// Its type says which part counts. A truth is 0 or 1, and a float is held exactly.
+struct Value {
+    Index whole = 0;
+    double real = 0;
+};
+
+/// Nodes come after their operands.
+using NodeId = std::size_t;
+
+struct Node {
+    Op op = Op::Constant;
+    Type type = Type::Integer;
+    std::vector<NodeId> operands;
+    /// Which parameter, axis, component or reduction. Of a constant, its bits.
+    Index number = 0;
+    /// Of a read.
+    Triple offset{};
+
+    bool operator<(const Node& other) const;
+    Value constant() const;
+};
+
+/// While it lives, this thread's denormal numbers count as zero.
+class DenormalsFlushed {
+public:
+    DenormalsFlushed();
+    DenormalsFlushed(const DenormalsFlushed&) = delete;
+    DenormalsFlushed& operator=(const DenormalsFlushed&) = delete;
+    ~DenormalsFlushed();
+
+private:
+    unsigned before_;
+};
+
+/// All of a model's arithmetic, in a fixed order. Equal nodes are one, and constants are folded.
+class Graph {
+public:
+    const Node& operator[](NodeId id) const { return nodes_[id]; }
+    std::size_t size() const { return nodes_.size(); }
+
+    NodeId whole(Index value) { return leaf(Op::Constant, Type::Integer, value); }
+    NodeId truth(bool value) { return leaf(Op::Constant, Type::Truth, value ? 1 : 0); }
+    NodeId real(double value, Type type = Type::F64);
+    NodeId leaf(Op op, Type type, Index number = 0, const Triple& offset = {});
+    /// The operands' types must suit. Throws InputError once the graph has cost too much to build.
+    NodeId apply(Op op, std::vector<NodeId> operands);
+    NodeId converted(NodeId id, Type type);
+    /// The same expression, with what `replace` gives for each of its leaves.
+    NodeId rebuilt(NodeId id, const std::function<NodeId(NodeId leaf)>& replace);
+
+    /// The roots and all that they need, in order. Those that are `given`, also in order, need
+    /// nothing.
+    std::vector<NodeId> neededBy(std::span<const NodeId> roots,
+                                 std::span<const NodeId> given = {}) const;
+    /// In plain operations, of which a function takes many.
+    Index costOf(std::span<const NodeId> nodes) const;
+
+    /// Of an operation, given the values of the nodes before it. Denormals must be flushed.
+    Value evaluate(const Node& node, const std::array<Value, 3>& operands) const;
+    /// Counts towards the limit on building.
+    void spendEffort();
+
+private:
+    NodeId intern(Node node);
+
+    std::vector<Node> nodes_;
+    std::map<Node, NodeId> known_;
+    Index effort_ = 0;
+};
+
+} // namespace tessera::stencil

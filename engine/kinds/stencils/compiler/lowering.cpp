@@ -1,0 +1,314 @@
+#include "base/choice.h"
+#include "kinds/stencils/compiler/block_lowering.h"
+#include "kinds/stencils/kernels/call.h"
+
+#include <numbers>
+#include <set>
+
+namespace tessera::stencil {
+namespace {
+
+constexpr double kCellLimit = 0x1p48;
+constexpr std::size_t kBlockLimit = 64;
+
+/// Goes through a file's declarations in order. A name must be defined before it is used.
+class Lowering {
+public:
+    Lowering(const SourceText& source, const Overrides& overrides)
+        : source_(source), overrides_(overrides), expressions_(source, program_) {}
+
+    Program run() {
+        declarations_ = parse(source_);
+        program_.source = std::make_shared<const SourceText>(source_);
+        expressions_.defineBuiltIn("pi", math().real(std::numbers::pi));
+        expressions_.defineBuiltIn("step", {graph().leaf(Op::StepNumber, Type::Integer)});
+        for (const Declaration& declaration : declarations_) {
+            expressions_.at(declaration.keyword.place, [&] { take(declaration); });
+        }
+        if (steps_.empty()) {
+            source_.fail(0, "a model needs a grid, a field, and a step that writes to it");
+        }
+        program_.brush.layer = seen_.contains("paint") ? program_.brush.layer : program_.view.layer;
+        program_.view.position = program_.grid.size[2] / 2;
+        program_.startStages = std::ssize(program_.stages);
+        program_.stages.insert(program_.stages.end(), steps_.begin(), steps_.end());
+        program_.findUniforms();
+        return std::move(program_);
+    }
+
+private:
+    Graph& graph() { return program_.graph; }
+    Arithmetic& math() { return expressions_.arithmetic(); }
+
+    void take(const Declaration& declaration) {
+        const std::string& keyword = declaration.keyword.text;
+        const bool once = keyword == "model" || keyword == "grid" || keyword == "edges" ||
+                          keyword == "stop" || keyword == "show" || keyword == "paint" ||
+                          keyword == "pace";
+        if (once && !seen_.insert(keyword).second) {
+            throw InputError("a model has only one " + keyword);
+        }
+        if (keyword == "model") {
+            program_.title = declaration.name.text;
+        } else if (keyword == "about") {
+            program_.about += (program_.about.empty() ? "" : " ") + declaration.name.text;
+        } else if (keyword == "grid") {
+            takeGrid(declaration);
+        } else if (keyword == "const") {
+            takeConstant(declaration);
+        } else if (keyword == "param") {
+            takeParameter(declaration);
+        } else if (keyword == "preset") {
+            takePreset(declaration);
+        } else if (keyword == "pace") {
+            program_.pace = expressions_.wholeConstant(declaration.values[0], 1, kSideLimit);
+        } else if (keyword == "function") {
+            expressions_.define(declaration.name, {.function = &declaration});
+        } else {
+            takeOnGrid(declaration);
+        }
+    }
+
+    void takeOnGrid(const Declaration& declaration) {
+        const std::string& keyword = declaration.keyword.text;
+        if (program_.dimensions == 0) {
+            throw InputError("the grid must come first, as in: grid 512, 512");
+        }
+        if (keyword == "field") {
+            takeField(declaration);
+        } else if (keyword == "step") {
+            takeStep(declaration);
+        } else if (keyword == "show") {
+            takeShow(declaration);
+        } else if (keyword == "paint") {
+            program_.brush = {layerOf(declaration),
+                              expressions_.realConstant(declaration.values[0])};
+        } else if (keyword == "report") {
+            const Term term = expressions_.reportValue(declaration.values[0]);
+            program_.reports.push_back({declaration.name.text, term.id, term.fault, term.overflow});
+            expressions_.define(declaration.name, {.terms = {term}, .isReport = true});
+        } else if (keyword == "stop") {
+            const Term condition = expressions_.reportValue(declaration.values[0]);
+            math().requireTruth(condition);
+            program_.stopCondition = {"", condition.id, condition.fault};
+            program_.stopEvery =
+                declaration.values.size() > 1
+                    ? expressions_.wholeConstant(declaration.values[1], 1, kSideLimit)
+                    : 1;
+        }
+    }
+
+    void takeGrid(const Declaration& grid) {
+        const std::vector<Index>& asked = overrides_.size;
+        if (grid.values.size() > kAxes) {
+            throw InputError("a grid has at most three sizes");
+        }
+        if (asked.size() > 1 && asked.size() != grid.values.size()) {
+            throw InputError(fmt::format("{} sizes were given for this grid", asked.size()));
+        }
+        program_.dimensions = static_cast<int>(grid.values.size());
+        double cells = 1;
+        for (int axis = 0; axis < program_.dimensions; ++axis) {
+            const Index size = asked.empty()
+                                   ? expressions_.wholeConstant(grid.values[axis], 1, kSideLimit)
+                                   : asked[axis % asked.size()];
+            program_.grid.size.at(axis) = size;
+            program_.grid.has.at(axis) = true;
+            cells *= static_cast<double>(size);
+            expressions_.defineBuiltIn({"xyz"[axis]},
+                                       {graph().leaf(Op::Coordinate, Type::Integer, axis)});
+            expressions_.defineBuiltIn(std::array{"width", "height", "depth"}.at(axis),
+                                       math().whole(size));
+        }
+        if (cells > kCellLimit) {
+            throw InputError("the grid passes the limit of 2^48 cells");
+        }
+        findEdges();
+    }
+
+    template <class Choices>
+    auto choice(std::string_view what, const Token& word, const Choices& choices) {
+        return expressions_.at(word.place, [&] { return parseChoice(what, word.text, choices); });
+    }
+
+    void takeEdges(const Declaration& edges) {
+        if (edges.words.size() != 1 && std::ssize(edges.words) != program_.dimensions) {
+            throw InputError("expected one kind of edges, or one for each axis");
+        }
+        for (int axis = 0; axis < program_.dimensions; ++axis) {
+            program_.edges.at(axis) =
+                choice("edges", edges.words[axis % edges.words.size()], kEdgeKinds);
+        }
+    }
+
+    /// Expressions need the edges, which may be declared after them.
+    void findEdges() {
+        for (const Declaration& declaration : declarations_) {
+            if (declaration.keyword.text == "edges") {
+                expressions_.at(declaration.keyword.place, [&] { takeEdges(declaration); });
+            }
+        }
+        if (overrides_.edges) {
+            program_.edges.fill(*overrides_.edges);
+        }
+        const std::span edges = std::span(program_.edges).first(program_.dimensions);
+        const bool alike = std::ranges::count(edges, edges.front()) == program_.dimensions;
+        for (const Edge edge : edges.first(alike ? 1 : edges.size())) {
+            program_.edgeNames +=
+                fmt::format("{}{}", program_.edgeNames.empty() ? "" : ",", nameOf(edge));
+        }
+    }
+
+    Index layerOf(const Declaration& declaration) {
+        return expressions_.componentOf(expressions_.fieldNamed(declaration.name),
+                                        declaration.element);
+    }
+
+    void takeShow(const Declaration& show) {
+        program_.view.layer = layerOf(show);
+        for (const auto& [first, last] : show.ranges) {
+            const ValueRange range{expressions_.realConstant(first),
+                                   expressions_.realConstant(last)};
+            if (range.least >= range.most) {
+                throw InputError("the range to show must rise");
+            }
+            program_.view.range = range;
+        }
+        for (const Token& word : show.words) {
+            program_.view.colours = choice("colour map", word, kColourMaps);
+        }
+    }
+
+    void takeConstant(const Declaration& constant) {
+        Expressions::Meaning meaning{.firstElement =
+                                         constant.isTable ? std::optional<Index>(0) : std::nullopt};
+        for (const Expression& value : constant.values) {
+            meaning.terms.push_back(expressions_.constant(value));
+        }
+        expressions_.define(constant.name, std::move(meaning));
+    }
+
+    void takeParameter(const Declaration& declaration) {
+        if (program_.parameters.size() == kParameterLimit) {
+            throw InputError(fmt::format("a model has at most {} parameters", kParameterLimit));
+        }
+        Parameter parameter{declaration.name.text,
+                            expressions_.realConstant(declaration.values[0])};
+        for (const auto& [first, last] : declaration.ranges) {
+            parameter.range = {expressions_.realConstant(first), expressions_.realConstant(last)};
+            if (parameter.value < parameter.range->least ||
+                parameter.value > parameter.range->most) {
+                throw InputError(parameter.name + " starts outside its range");
+            }
+        }
+        expressions_.define(
+            declaration.name,
+            {{{graph().leaf(Op::Parameter, Type::F64, std::ssize(program_.parameters))}}});
+        program_.parameters.push_back(parameter);
+    }
+
+    void takePreset(const Declaration& declaration) {
+        Preset& preset = program_.presets.emplace_back(Preset{declaration.name.text});
+        for (std::size_t index = 0; index < declaration.words.size(); ++index) {
+            const Token& name = declaration.words[index];
+            const Index parameter =
+                expressions_.at(name.place, [&] { return program_.parameterNamed(name.text); });
+            preset.values[parameter] = expressions_.realConstant(declaration.values[index]);
+        }
+    }
+
+    int axisNamed(const Token& word) const {
+        const std::size_t axis = std::string_view("xyz", program_.dimensions).find(word.text);
+        if (axis == std::string::npos || word.text.size() > 1) {
+            source_.fail(word.place, "this grid has no axis " + word.text);
+        }
+        return static_cast<int>(axis);
+    }
+
+    Shape shapeOf(const Declaration& field) const {
+        Shape shape = field.along.empty() ? program_.grid : Shape{};
+        for (const Token& word : field.along) {
+            shape.has.at(axisNamed(word)) = true;
+            shape.size.at(axisNamed(word)) = program_.grid.size.at(axisNamed(word));
+        }
+        for (const Token& word : field.staggered) {
+            if (!shape.has.at(axisNamed(word))) {
+                source_.fail(word.place, "this field has no axis " + word.text);
+            }
+            shape.size.at(axisNamed(word)) = program_.grid.size.at(axisNamed(word)) + 1;
+        }
+        return shape;
+    }
+
+    void takeField(const Declaration& declaration) {
+        Field field{declaration.name.text, choice("type", declaration.words[0], kStorages),
+                    shapeOf(declaration), std::ssize(program_.components)};
+        for (const auto& [first, last] : declaration.ranges) {
+            const Index lowest = expressions_.wholeConstant(first, -kSideLimit, kSideLimit);
+            field.firstElement = lowest;
+            field.elements = expressions_.wholeConstant(last, lowest, kSideLimit) - lowest + 1;
+        }
+        if (field.firstComponent + field.elements > kComponentLimit) {
+            throw InputError(
+                fmt::format("a model has at most {} fields, counting each element of an array",
+                            kComponentLimit));
+        }
+        Expressions::Meaning meaning{.firstElement = field.firstElement};
+        for (Index element = 0; element < field.elements; ++element) {
+            program_.layers.push_back(
+                {field.firstElement
+                     ? fmt::format("{}({})", field.name, *field.firstElement + element)
+                     : field.name,
+                 field.storage, field.shape});
+            meaning.terms.push_back(expressions_.present(field, field.firstComponent + element));
+        }
+        Stage start = BlockLowering(source_, program_, expressions_).lowerStart(declaration, field);
+        expressions_.define(declaration.name, std::move(meaning));
+        program_.components.resize(field.firstComponent + field.elements,
+                                   std::ssize(program_.fields));
+        program_.fields.push_back(field);
+        program_.stages.push_back(std::move(start));
+    }
+
+    void takeStep(const Declaration& step) {
+        Stage stage = BlockLowering(source_, program_, expressions_).lowerStep(step);
+        if (steps_.size() == kBlockLimit) {
+            throw InputError(fmt::format("a model has at most {} step blocks", kBlockLimit));
+        }
+        if (!stage.writes.empty()) {
+            steps_.push_back(std::move(stage));
+        }
+    }
+
+    const SourceText& source_;
+    const Overrides& overrides_;
+    std::vector<Declaration> declarations_;
+    Program program_;
+    Expressions expressions_;
+    std::vector<Stage> steps_;
+    std::set<std::string> seen_;
+};
+
+} // namespace
+
+Program lower(const SourceText& source, const Overrides& overrides) {
+    return Lowering(source, overrides).run();
+}
+
+std::string withDiscardsMadePlain(const SourceText& source, const Overrides& overrides) {
+    constexpr int kMostChanges = 100;
+    std::string text = source.text();
+    for (int changes = 0; changes < kMostChanges; ++changes) {
+        try {
+            lower({source.name(), text}, overrides);
+            break;
+        } catch (const DiscardError& error) {
+            // What a constant condition guards is taken to be meant.
+            text.insert(error.laterEnd, "} ");
+            text.insert(error.laterBegin, "if 1 == 1 { ");
+        }
+    }
+    return text;
+}
+
+} // namespace tessera::stencil

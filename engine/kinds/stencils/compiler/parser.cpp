@@ -1,0 +1,368 @@
+#include "kinds/stencils/compiler/syntax.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+namespace tessera::stencil {
+namespace {
+
+constexpr Lexicon kStencilLexicon{.lineComment = "#",
+                                  .symbols = ".. <= >= == != + - * / ^ < > = ( ) [ ] { } , :"};
+
+constexpr int kDeepestNesting = 100;
+constexpr int kTallestExpression = 1000;
+
+/// From the loosest to the tightest.
+const std::array<std::vector<std::string_view>, 5>& operatorLevels() {
+    static const std::array<std::vector<std::string_view>, 5> kLevels{
+        {{"or"}, {"and"}, {"<", "<=", ">", ">=", "==", "!="}, {"+", "-"}, {"*", "/"}}};
+    return kLevels;
+}
+constexpr std::size_t kComparisons = 2;
+
+class Parser {
+public:
+    explicit Parser(const SourceText& source) : source_(source), tokens_(source, kStencilLexicon) {}
+
+    std::vector<Declaration> file() {
+        std::vector<Declaration> declarations;
+        while (tokens_.peek().kind != Token::Kind::End) {
+            declarations.push_back(declaration());
+        }
+        return declarations;
+    }
+
+private:
+    template <class Parse> auto nested(const Parse& parse) {
+        if (++nesting_ > kDeepestNesting) {
+            source_.fail(tokens_.peek().place,
+                         fmt::format("nesting passes the limit of {} levels", kDeepestNesting));
+        }
+        auto result = parse();
+        --nesting_;
+        return result;
+    }
+
+    template <class Item> std::vector<Item> listOf(Item (Parser::*item)()) {
+        std::vector<Item> items;
+        do {
+            items.push_back((this->*item)());
+        } while (tokens_.accept(","));
+        return items;
+    }
+
+    /// Up to and including `close`.
+    template <class Item>
+    std::vector<Item> listUntil(std::string_view close, Item (Parser::*item)()) {
+        std::vector<Item> items = tokens_.sees(close) ? std::vector<Item>{} : listOf(item);
+        tokens_.expect(close);
+        return items;
+    }
+
+    Token name() { return tokens_.expect(Token::Kind::Name, "a name"); }
+    Token text() { return tokens_.expect(Token::Kind::Text, "a text in quotes"); }
+
+    Range range() {
+        Expression first = expression();
+        tokens_.expect("..");
+        return {std::move(first), expression()};
+    }
+
+    Expression valueAfterEquals() {
+        tokens_.expect("=");
+        return expression();
+    }
+
+    Declaration declaration() {
+        Declaration result{
+            .keyword = tokens_.expect(Token::Kind::Name, "a keyword such as field or step")};
+        const std::string keyword = result.keyword.text;
+        if (keyword == "model" || keyword == "about") {
+            result.name = text();
+        } else if (keyword == "grid") {
+            result.values = listOf(&Parser::expression);
+        } else if (keyword == "edges") {
+            result.words = listOf(&Parser::name);
+        } else if (keyword == "param" || keyword == "const" || keyword == "report" ||
+                   keyword == "function") {
+            definition(result);
+        } else if (keyword == "field") {
+            field(result);
+        } else if (keyword == "preset") {
+            preset(result);
+        } else if (keyword == "step") {
+            step(result);
+        } else if (keyword == "stop") {
+            tokens_.expect("when");
+            result.values.push_back(expression());
+            if (tokens_.accept("every")) {
+                result.values.push_back(expression());
+            }
+        } else if (keyword == "show") {
+            show(result);
+        } else if (keyword == "paint") {
+            layer(result);
+            result.values.push_back(valueAfterEquals());
+        } else if (keyword == "pace") {
+            result.values.push_back(expression());
+        } else {
+            source_.fail(
+                result.keyword.place,
+                "unknown keyword " + keyword +
+                    suggestionFor(keyword, {"model", "about", "grid", "edges", "param", "const",
+                                            "report", "function", "field", "preset", "step", "stop",
+                                            "show", "paint", "pace"}));
+        }
+        return result;
+    }
+
+    void layer(Declaration& result) {
+        result.name = name();
+        if (tokens_.accept("(")) {
+            result.element = expression();
+            tokens_.expect(")");
+        }
+    }
+
+    void show(Declaration& result) {
+        layer(result);
+        if (tokens_.accept("in")) {
+            result.ranges.push_back(range());
+        }
+        if (tokens_.accept("with")) {
+            result.words.push_back(name());
+        }
+    }
+
+    void definition(Declaration& result) {
+        const std::string& keyword = result.keyword.text;
+        result.name = name();
+        if (keyword == "function") {
+            tokens_.expect("(");
+            result.words = listUntil(")", &Parser::name);
+        }
+        tokens_.expect("=");
+        result.valuePlaces[0] = tokens_.peek().place;
+        result.isTable = keyword == "const" && tokens_.accept("[");
+        if (result.isTable) {
+            result.values = listUntil("]", &Parser::expression);
+        } else {
+            result.values.push_back(expression());
+        }
+        result.valuePlaces[1] = tokens_.takenUpTo();
+        if (keyword == "param" && tokens_.accept("in")) {
+            result.ranges.push_back(range());
+        }
+        result.valuePlaces[2] = tokens_.takenUpTo();
+    }
+
+    void field(Declaration& result) {
+        result.name = name();
+        if (tokens_.accept("(")) {
+            result.index = name();
+            tokens_.expect("in");
+            result.ranges.push_back(range());
+            tokens_.expect(")");
+        }
+        tokens_.expect(":");
+        result.words = {name()};
+        if (tokens_.accept("along")) {
+            result.along = listOf(&Parser::name);
+        }
+        if (tokens_.accept("staggered")) {
+            result.staggered = listOf(&Parser::name);
+        }
+        if (tokens_.sees("=")) {
+            result.values.push_back(valueAfterEquals());
+        }
+    }
+
+    void preset(Declaration& result) {
+        result.name = text();
+        tokens_.expect("{");
+        while (!tokens_.accept("}")) {
+            result.words.push_back(name());
+            result.values.push_back(valueAfterEquals());
+            tokens_.accept(",");
+        }
+    }
+
+    void step(Declaration& result) {
+        if (tokens_.sees("red") || tokens_.sees("black")) {
+            result.words = {name()};
+        }
+        if (tokens_.accept("in")) {
+            result.ranges = listOf(&Parser::range);
+        }
+        result.body = block();
+    }
+
+    std::vector<Statement> block() {
+        tokens_.expect("{");
+        std::vector<Statement> statements;
+        while (!tokens_.accept("}")) {
+            statements.push_back(nested([this] { return statement(); }));
+        }
+        return statements;
+    }
+
+    Statement statement() {
+        if (tokens_.accept("let")) {
+            return {Statement::Kind::Let, name(), valueAfterEquals()};
+        }
+        if (tokens_.accept("for")) {
+            Statement loop{Statement::Kind::For, name()};
+            tokens_.expect("in");
+            loop.range = range();
+            loop.body = block();
+            return loop;
+        }
+        if (tokens_.sees("if")) {
+            Statement choice{Statement::Kind::If, name(), expression()};
+            choice.body = block();
+            if (tokens_.accept("else")) {
+                choice.otherwise = tokens_.sees("if")
+                                       ? std::vector{nested([this] { return statement(); })}
+                                       : block();
+            }
+            return choice;
+        }
+        Statement assignment{Statement::Kind::Assign,
+                             tokens_.expect(Token::Kind::Name, "a statement or }")};
+        if (tokens_.accept("(")) {
+            assignment.element = expression();
+            tokens_.expect(")");
+        }
+        if (tokens_.sees("[")) {
+            source_.fail(tokens_.peek().place, "a step writes only to its own cell");
+        }
+        assignment.value = valueAfterEquals();
+        assignment.end = tokens_.peek().place;
+        return assignment;
+    }
+
+    template <class... Operands>
+    Expression made(Expression::Kind kind, const Token& token, Operands... each) const {
+        std::vector<Expression> operands;
+        (operands.push_back(std::move(each)), ...);
+        return madeOf(kind, token, std::move(operands));
+    }
+
+    Expression madeOf(Expression::Kind kind, const Token& token,
+                      std::vector<Expression> operands) const {
+        const int height =
+            operands.empty()
+                ? 1
+                : 1 + std::ranges::max_element(operands, {}, &Expression::height)->height;
+        if (height > kTallestExpression) {
+            source_.fail(token.place, fmt::format("a chain passes the limit of {} operations",
+                                                  kTallestExpression));
+        }
+        return {kind, token, std::move(operands), height};
+    }
+
+    Expression expression() {
+        return nested([this] { return binary(0); });
+    }
+
+    Expression binary(std::size_t level) {
+        if (level == operatorLevels().size()) {
+            return unary();
+        }
+        if (level == kComparisons && tokens_.sees("not")) {
+            const Token word = tokens_.take();
+            return made(Expression::Kind::Call, word, nested([&] { return binary(level); }));
+        }
+        Expression left = binary(level + 1);
+        while (std::ranges::any_of(operatorLevels().at(level),
+                                   [&](std::string_view word) { return tokens_.sees(word); })) {
+            const Token symbol = tokens_.take();
+            left = made(Expression::Kind::Call, symbol, std::move(left), binary(level + 1));
+        }
+        return left;
+    }
+
+    Expression unary() {
+        const auto inner = [this] { return unary(); };
+        if (tokens_.accept("+")) {
+            return nested(inner);
+        }
+        if (tokens_.sees("-")) {
+            Token sign = tokens_.take();
+            sign.text = "unary -";
+            return made(Expression::Kind::Call, sign, nested(inner));
+        }
+        Expression base = primary();
+        while (tokens_.sees("[")) {
+            const Token bracket = tokens_.take();
+            std::vector<Expression> operands = listUntil("]", &Parser::expression);
+            operands.insert(operands.begin(), std::move(base));
+            base = madeOf(Expression::Kind::Shift, bracket, std::move(operands));
+        }
+        if (!tokens_.sees("^")) {
+            return base;
+        }
+        const Token symbol = tokens_.take();
+        return made(Expression::Kind::Call, symbol, std::move(base), nested(inner));
+    }
+
+    Expression primary() {
+        if (tokens_.peek().kind == Token::Kind::Number) {
+            return made(Expression::Kind::Number, tokens_.take());
+        }
+        if (tokens_.accept("(")) {
+            Expression inner = expression();
+            tokens_.expect(")");
+            return inner;
+        }
+        const Token word = tokens_.expect(Token::Kind::Name, "a value");
+        if (word.text == "if") {
+            Expression condition = expression();
+            tokens_.expect("then");
+            Expression chosen = expression();
+            tokens_.expect("else");
+            return made(Expression::Kind::Call, word, std::move(condition), std::move(chosen),
+                        expression());
+        }
+        if (tokens_.accept("(")) {
+            return madeOf(Expression::Kind::Call, word, listUntil(")", &Parser::argument));
+        }
+        return made(Expression::Kind::Name, word);
+    }
+
+    Expression argument() {
+        Expression value = expression();
+        return tokens_.sees("for") ? loopsAround(std::move(value)) : value;
+    }
+
+    Expression loopsAround(Expression value) {
+        const auto rest = [&] { return loopsAround(std::move(value)); };
+        if (tokens_.accept("for")) {
+            const Token counter = name();
+            tokens_.expect("in");
+            auto [first, last] = range();
+            return made(Expression::Kind::Loop, counter, std::move(first), std::move(last),
+                        nested(rest));
+        }
+        if (tokens_.sees("if")) {
+            const Token word = tokens_.take();
+            Expression condition = expression();
+            return made(Expression::Kind::Filter, word, std::move(condition), nested(rest));
+        }
+        return value;
+    }
+
+    const SourceText& source_;
+    TokenStream tokens_;
+    int nesting_ = 0;
+};
+
+} // namespace
+
+std::vector<Declaration> parse(const SourceText& source) {
+    return Parser(source).file();
+}
+
+} // namespace tessera::stencil

@@ -1,0 +1,119 @@
+#include "kinds/stencils/compiler/shifting.h"
+
+namespace tessera::stencil {
+namespace {
+
+/// Moves expressions along one axis.
+///
+/// The line is cut into laps as long as the expression, of which lap 0 is the expression itself. A
+/// cell's neighbour lies in one lap up to some coordinate, and from there on in the next. Within a
+/// lap, every read is again at a constant offset.
+class Shift {
+public:
+    Shift(Program& program, int axis, Index size, Index distance)
+        : program_(program), graph_(program.graph), axis_(axis), edge_(program.edges.at(axis)),
+          size_(size), distance_(distance), firstLap_(floorDiv(distance, size)) {}
+
+    NodeId of(NodeId id) {
+        if (edge_ != Edge::Plane) {
+            return graph_.rebuilt(id, [&](NodeId leaf) {
+                return byLap(inLap(leaf, firstLap_), inLap(leaf, firstLap_ + 1));
+            });
+        }
+        const NodeId inside = graph_.rebuilt(id, [&](NodeId leaf) { return inLap(leaf, 0); });
+        const NodeId zero = zeroLike(id);
+        return fadesByItself(id)
+                   ? inside
+                   : byLap(firstLap_ == 0 ? inside : zero, firstLap_ == -1 ? inside : zero);
+    }
+
+private:
+    NodeId zeroLike(NodeId id) { return graph_.leaf(Op::Constant, graph_[id].type); }
+    NodeId coordinate() { return graph_.leaf(Op::Coordinate, Type::Integer, axis_); }
+
+    NodeId byLap(NodeId first, NodeId second) {
+        if (first == second) {
+            return first;
+        }
+        const NodeId border = graph_.whole((firstLap_ + 1) * size_ - distance_);
+        return graph_.apply(Op::Select,
+                            {graph_.apply(Op::Less, {coordinate(), border}), first, second});
+    }
+
+    bool isReadAlongAxis(const Node& node) const {
+        return node.op == Op::Read && program_.fieldOf(node.number).shape.has.at(axis_);
+    }
+
+    NodeId inLap(NodeId leaf, Index lap) {
+        const Node node = graph_[leaf];
+        const bool mirrored = edge_ == Edge::NoFlux && lap % 2 != 0;
+        if (node.op == Op::Coordinate && node.number == axis_) {
+            return mirrored ? graph_.apply(Op::Subtract,
+                                           {graph_.whole((lap + 1) * size_ - 1 - distance_), leaf})
+                            : graph_.apply(Op::Add, {leaf, graph_.whole(distance_ - lap * size_)});
+        }
+        if (!isReadAlongAxis(node)) {
+            return leaf;
+        }
+        // The field's own edges do the rest, but its laps are shorter beside a staggered one.
+        const Index shortfall = size_ - program_.fieldOf(node.number).shape.size.at(axis_);
+        Triple offset = node.offset;
+        offset.at(axis_) = mirrored ? distance_ - offset.at(axis_) - (lap + 1) * shortfall
+                                    : distance_ + offset.at(axis_) - lap * shortfall;
+        return graph_.leaf(Op::Read, node.type, node.number, offset);
+    }
+
+    /// Whether it is zero off a plane just because the fields are, so that no test is needed.
+    bool fadesByItself(NodeId id) {
+        return zeroLike(id) == graph_.rebuilt(id, [&](NodeId leaf) {
+            const Node& node = graph_[leaf];
+            return isReadAlongAxis(node) && node.offset.at(axis_) == 0 ? zeroLike(leaf) : leaf;
+        });
+    }
+
+    const Program& program_;
+    Graph& graph_;
+    int axis_;
+    Edge edge_;
+    Index size_;
+    Index distance_;
+    Index firstLap_;
+};
+
+} // namespace
+
+Shape shapeOf(const Program& program, std::span<const NodeId> roots, bool larger) {
+    Shape shape;
+    std::array<bool, kAxes> named{};
+    for (const NodeId id : program.graph.neededBy(roots)) {
+        const Node& node = program.graph[id];
+        const Shape read = node.op == Op::Read ? program.fieldOf(node.number).shape : Shape{};
+        for (int axis = 0; axis < kAxes; ++axis) {
+            named[axis] |= node.op == Op::Coordinate && node.number == axis;
+            if (read.has[axis] &&
+                (!shape.has[axis] || (read.size[axis] > shape.size[axis]) == larger)) {
+                shape.has[axis] = true;
+                shape.size[axis] = read.size[axis];
+            }
+        }
+    }
+    const bool readsNothing = shape == Shape{};
+    for (int axis = 0; axis < kAxes; ++axis) {
+        if (!shape.has[axis] && (readsNothing || named[axis])) {
+            shape.has[axis] = program.grid.has[axis];
+            shape.size[axis] = program.grid.size[axis];
+        }
+    }
+    return shape;
+}
+
+NodeId shifted(Program& program, NodeId id, const Shape& shape, const Triple& offset) {
+    for (int axis = 0; axis < kAxes; ++axis) {
+        if (shape.has[axis] && offset[axis] != 0) {
+            id = Shift(program, axis, shape.size[axis], offset[axis]).of(id);
+        }
+    }
+    return id;
+}
+
+} // namespace tessera::stencil

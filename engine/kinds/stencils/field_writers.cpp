@@ -1,0 +1,104 @@
+#include "kinds/stencils/field_writers.h"
+
+#include "base/files.h"
+#include "base/text.h"
+
+#include <fmt/format.h>
+
+namespace tessera {
+
+namespace {
+
+void writeLayer(AtomicFile& file, const FieldSimulation& simulation, Index layer) {
+    for (const Box& box : piecesOf(simulation.schema().layers[layer].shape.box())) {
+        file.write(simulation.read({layer, box}));
+    }
+}
+
+} // namespace
+
+std::string npyHeader(std::string_view type, std::span<const Index> shape) {
+    constexpr std::string_view kMagic("\x93NUMPY\x01\x00", 8);
+    constexpr std::size_t kAlignment = 64;
+    std::string header = fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}{}), }}",
+                                     type, fmt::join(shape, ", "), shape.empty() ? "" : ", ");
+    header.append(kAlignment - (kMagic.size() + 2 + header.size()) % kAlignment, ' ');
+    header.back() = '\n';
+    return std::string(kMagic) + static_cast<char>(header.size() % 256) +
+           static_cast<char>(header.size() / 256) + header;
+}
+
+void saveNpy(const std::filesystem::path& path, const FieldSimulation& simulation,
+             std::span<const Index> layers) {
+    const Layer& field = simulation.schema().layers[layers.front()];
+    constexpr std::array kTypes{"|u1", "<i4", "<i8", "<f4", "<f8"};
+    std::vector<Index> shape(layers.size() > 1 ? 1 : 0, std::ssize(layers));
+    for (int axis = kAxes - 1; axis >= 0; --axis) {
+        if (field.shape.has.at(axis)) {
+            shape.push_back(field.shape.size.at(axis));
+        }
+    }
+    AtomicFile file(path);
+    file.write(npyHeader(kTypes.at(static_cast<std::size_t>(field.storage)), shape));
+    for (const Index layer : layers) {
+        writeLayer(file, simulation, layer);
+    }
+    file.commit();
+}
+
+void saveVti(const std::filesystem::path& path, const FieldSimulation& simulation,
+             std::span<const Index> layers) {
+    constexpr std::array kTypes{"UInt8", "Int32", "Int64", "Float32", "Float64"};
+    const std::vector<Layer>& all = simulation.schema().layers;
+    std::string arrays;
+    Index offset = 0;
+    for (const Index layer : layers) {
+        // A name has only letters, digits and parentheses.
+        arrays += fmt::format(R"(<DataArray type="{}" Name="{}" format="appended" offset="{}"/>)"
+                              "\n",
+                              kTypes.at(static_cast<std::size_t>(all[layer].storage)),
+                              all[layer].name, offset);
+        offset += Index{sizeof(std::uint64_t)} + all[layer].bytes();
+    }
+    const auto [width, height, depth] = all[layers.front()].shape.size;
+    AtomicFile file(path);
+    file.write(fmt::format(R"(<?xml version="1.0"?>
+<VTKFile type="ImageData" version="1.0" byte_order="LittleEndian" header_type="UInt64">
+<ImageData WholeExtent="0 {0} 0 {1} 0 {2}" Origin="0 0 0" Spacing="1 1 1">
+<Piece Extent="0 {0} 0 {1} 0 {2}">
+<PointData>
+{3}</PointData>
+</Piece>
+</ImageData>
+<AppendedData encoding="raw">
+_)",
+                           width - 1, height - 1, depth - 1, arrays));
+    for (const Index layer : layers) {
+        const Index bytes = all[layer].bytes();
+        file.write({reinterpret_cast<const char*>(&bytes), sizeof bytes});
+        writeLayer(file, simulation, layer);
+    }
+    file.write("\n</AppendedData>\n</VTKFile>\n");
+    file.commit();
+}
+
+bool isFieldExport(const std::filesystem::path& path) {
+    const std::string extension = lowerCase(path.extension().string());
+    return extension == ".npy" || extension == ".vti";
+}
+
+void exportFields(const std::filesystem::path& path, const FieldSimulation& simulation, Index shown,
+                  std::vector<Index> named) {
+    const bool asNpy = lowerCase(path.extension().string()) == ".npy";
+    const std::vector<Layer>& all = simulation.schema().layers;
+    const bool chosen = !named.empty();
+    for (Index layer = 0; layer < std::ssize(all) && !chosen; ++layer) {
+        if (asNpy ? all[layer].field() == all[shown].field()
+                  : all[layer].shape == all[shown].shape) {
+            named.push_back(layer);
+        }
+    }
+    (asNpy ? saveNpy : saveVti)(path, simulation, named);
+}
+
+} // namespace tessera

@@ -1,0 +1,64 @@
+#pragma once
+
+// What the CPU's and the GPU's kernels share.
+
+#include "kinds/stencils/kernels/call.h"
+#include "kinds/stencils/kernels/operations.h"
+
+namespace tessera::stencil {
+
+using op::Whole;
+
+/// For a position that is less than a lap off.
+template <class Number> TESSERA_INLINE Number wrapped(Number position, Number size) {
+    return position + (position < 0 ? size : 0) - (position >= size ? size : 0);
+}
+
+TESSERA_INLINE bool owns(const Call& call, Whole x, Whole y, Whole z) {
+    return x >= call.ownFirst[0] && x < call.ownEnd[0] && y >= call.ownFirst[1] &&
+           y < call.ownEnd[1] && z >= call.ownFirst[2] && z < call.ownEnd[2];
+}
+
+/// Of a fault's node, which is 0 where there is none.
+TESSERA_INLINE unsigned causeOf(Whole fault) {
+    return static_cast<unsigned>(fault) - 1;
+}
+
+template <class Number> TESSERA_INLINE Number lesser(Number a, Number b) {
+    return b < a ? b : a;
+}
+
+/// The cell that a position in a margin stands for.
+TESSERA_INLINE Whole mirroredOrWrapped(Whole position, Whole size, bool wraps) {
+    const Whole period = wraps ? size : 2 * size;
+    Whole source = position + (position < 0 ? period : -period);
+    // Division is slow, and only needed where the grid is narrower than its margin.
+    if (source < 0 || source >= period) {
+        source = (position % period + period) % period;
+    }
+    return source < size ? source : period - 1 - source;
+}
+
+/// `depth` counts the cells of both margins, the lower first.
+TESSERA_INLINE void fillMarginCells(const MarginCall& call, Whole firstInner, Whole endInner,
+                                    Whole depth, Whole outer) {
+    const Whole position =
+        depth < call.margin ? depth - call.margin : call.size + depth - call.margin;
+    const Whole to = position * call.stride;
+    const Whole from = mirroredOrWrapped(position, call.size, call.wraps) * call.stride;
+    const auto copy = [&, innerStride = call.innerStride](auto* cells) {
+        cells += outer * call.outerStride;
+        for (Whole inner = firstInner; inner < endInner; ++inner) {
+            cells[to + inner * innerStride] = cells[from + inner * innerStride];
+        }
+    };
+    if (call.elementBytes == 4) {
+        copy(static_cast<unsigned*>(call.first));
+    } else if (call.elementBytes == 8) {
+        copy(static_cast<op::Bits*>(call.first));
+    } else {
+        copy(static_cast<unsigned char*>(call.first));
+    }
+}
+
+} // namespace tessera::stencil

@@ -1,0 +1,92 @@
+#pragma once
+#include "kinds/stencils/kernels/tally.h"
+
+// The loops round a model's generated code, on the GPU.
+
+namespace tessera::stencil {
+
+/// A thread computes several rows of a column before it stores any. So their loads are all under
+/// way at once, and the neighbours that they share stay in registers.
+template <class Stage> TESSERA_INLINE void runStage(const Call& call) {
+    constexpr unsigned kAcross = (Stage::kWidth + kBlockColumns - 1) / kBlockColumns;
+    constexpr unsigned kDown = (Stage::kHeight + Stage::kThreadRows - 1) / Stage::kThreadRows;
+    const Whole x = Whole{blockIdx.x % kAcross} * kBlockColumns + threadIdx.x;
+    const Whole top = Whole{blockIdx.x / kAcross % kDown} * Stage::kThreadRows;
+    const Whole z = blockIdx.x / kAcross / kDown;
+    if (x >= Stage::kWidth) {
+        return;
+    }
+    typename Stage::Cell cells[Stage::kThreadRows];
+#pragma unroll
+    for (int row = 0; row < Stage::kThreadRows; ++row) {
+        cells[row] = Stage::compute(call, x, top + row, z);
+    }
+    bool finite = true;
+#pragma unroll
+    for (int row = 0; row < Stage::kThreadRows; ++row) {
+        if (Stage::kHeight % Stage::kThreadRows == 0 || top + row < Stage::kHeight) {
+            Stage::store(call, x, top + row, z, cells[row]);
+            finite &= Stage::failureOf(cells[row]) == kNoCause;
+            if (cells[row].fault != 0 && owns(call, x, top + row, z)) {
+                atomicMin(call.failure, call.failureCode(causeOf(cells[row].fault)));
+            }
+        }
+    }
+    for (Whole y = top; !finite && y < top + Stage::kThreadRows; ++y) {
+        const unsigned failed =
+            owns(call, x, y, z) ? Stage::failureOf(Stage::stored(call, x, y, z)) : kNoCause;
+        if (failed != kNoCause) {
+            atomicMin(call.failure, call.failureCode(failed));
+        }
+    }
+}
+
+template <class Visit> TESSERA_INLINE void forEachItem(Whole count, const Visit& visit) {
+    for (Whole item = Whole{blockIdx.x} * blockDim.x + threadIdx.x; item < count;
+         item += Whole{gridDim.x} * blockDim.x) {
+        visit(item);
+    }
+}
+
+template <class Term> TESSERA_INLINE void tallyCells(const Call& call) {
+    Tally tally;
+    forEachItem(Term::kWidth * Term::kHeight * Term::kDepth, [&](Whole cell) {
+        const Whole row = cell / Term::kWidth;
+        const Whole x = cell % Term::kWidth;
+        const Whole y = row % Term::kHeight;
+        const Whole z = row / Term::kHeight;
+        if (owns(call, x, y, z)) {
+            const auto value = Term::compute(call, x, y, z);
+            tallyTerm(tally, Term::kKind, value.term, call);
+            tally.cause = lesser<Whole>(tally.cause, causeOf(value.fault));
+        }
+    });
+    for (int distance = warpSize / 2; distance > 0; distance /= 2) {
+        const auto other = [&](auto value) { return __shfl_xor_sync(0xFFFFFFFF, value, distance); };
+        tally.merge({other(tally.least), other(tally.most), other(tally.high), other(tally.middle),
+                     other(tally.low), other(tally.doublings), other(tally.negatives),
+                     other(tally.wrappedProduct), other(tally.cause)});
+    }
+    if (threadIdx.x % warpSize == 0) {
+        call.tallies[(blockIdx.x * blockDim.x + threadIdx.x) / warpSize] = tally;
+    }
+}
+
+extern "C" __global__ void fillMargins(MarginCall call) {
+    forEachItem(call.innerCount * 2 * call.margin * call.outerCount, [&](Whole item) {
+        const Whole line = item / call.innerCount;
+        const Whole inner = item % call.innerCount;
+        fillMarginCells(call, inner, inner + 1, line % (2 * call.margin), line / (2 * call.margin));
+    });
+}
+
+} // namespace tessera::stencil
+
+#define TESSERA_STAGE(name, Stage)                                                                 \
+    extern "C" __global__ void name(const __grid_constant__ Call call) {                           \
+        runStage<Stage>(call);                                                                     \
+    }
+#define TESSERA_TERM(name, Term)                                                                   \
+    extern "C" __global__ void name(const __grid_constant__ Call call) {                           \
+        tallyCells<Term>(call);                                                                    \
+    }

@@ -1,0 +1,52 @@
+#include "kinds/stencils/local_simulation.h"
+
+#include "base/text.h"
+#include "device/host/processor.h"
+
+namespace tessera::stencil {
+
+void requireRoom(const Program& program, const Device& device, double bytes) {
+    device.requireRoom("a " + formatSides(program.sides()) + " grid", bytes);
+}
+
+std::unique_ptr<LocalSimulation> LocalSimulation::make(std::shared_ptr<const Program> program,
+                                                       const Execution& execution,
+                                                       std::vector<PassPlan> plans) {
+    if (execution.backend == Backend::Reference) {
+        return makeReferenceSimulation(std::move(program), resolved(execution));
+    }
+    if (plans.empty()) {
+        plans = plansFor(*program, execution.backend);
+    }
+    return makeCompiledSimulation(program, resolved(execution), std::move(plans));
+}
+
+LocalSimulation::LocalSimulation(std::shared_ptr<const Program> program, const Execution& execution)
+    : StencilSimulation(std::move(program), execution),
+      placement_(Placement::whole(this->program())), device_(execution), tools_(device_) {}
+
+Cells LocalSimulation::read(const FieldPiece& piece) const {
+    return tools_.read(cellsOf(piece.layer).part(piece.box));
+}
+
+void LocalSimulation::write(const FieldPiece& piece, const Cells& cells) {
+    tools_.write(cellsOf(piece.layer).part(piece.box), cells);
+    noteWritten(piece.layer);
+}
+
+Survey LocalSimulation::survey(Index layer, bool withChecksum) const {
+    const Shape& shape = program().layers[layer].shape;
+    const Box own = placement_.ownCells(program(), shape);
+    Triple origin{};
+    for (int axis = 0; axis < kAxes; ++axis) {
+        origin.at(axis) = shape.has.at(axis) ? placement_.origin.at(axis) + own.first.at(axis) : 0;
+    }
+    return tools_.survey({cellsOf(layer).part(own), origin, layer, withChecksum});
+}
+
+void LocalSimulation::paint(Index layer, const Projection& projection, Residence residence,
+                            Samples& samples) const {
+    tools_.paint(cellsOf(layer).part(projection.cells), projection.picture, residence, samples);
+}
+
+} // namespace tessera::stencil

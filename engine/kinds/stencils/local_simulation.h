@@ -1,0 +1,53 @@
+#pragma once
+
+#include "fields/cell_tools.h"
+#include "kinds/stencils/blocks/program_part.h"
+#include "kinds/stencils/running/pass_plan.h"
+#include "kinds/stencils/stencil_simulation.h"
+
+namespace tessera::stencil {
+
+/// A simulation whose fields are all on one device.
+class LocalSimulation : public StencilSimulation {
+public:
+    /// Without `plans`, it finds the fastest way itself. Throws UnavailableError if the backend
+    /// cannot run here, and InputError if the fields would not fit.
+    static std::unique_ptr<LocalSimulation> make(std::shared_ptr<const Program> program,
+                                                 const Execution& execution,
+                                                 std::vector<PassPlan> plans = {});
+
+    /// For a part of a grid. Surveys, reductions and failures then tell only of its own cells.
+    void place(const Placement& placement) { placement_ = placement; }
+
+    Cells read(const FieldPiece& piece) const final;
+    void write(const FieldPiece& piece, const Cells& cells) final;
+    Survey survey(Index layer, bool withChecksum) const final;
+
+protected:
+    LocalSimulation(std::shared_ptr<const Program> program, const Execution& execution);
+
+    Device& device() const { return device_; }
+    const Placement& placement() const { return placement_; }
+    virtual CellArray cellsOf(Index component) const = 0;
+    virtual void noteWritten(Index /*component*/) {}
+
+private:
+    void paint(Index layer, const Projection& projection, Residence residence,
+               Samples& samples) const final;
+
+    Placement placement_;
+    mutable Device device_;
+    CellTools tools_;
+};
+
+/// Throws MemoryError, naming the grid, unless so many bytes fit.
+void requireRoom(const Program& program, const Device& device, double bytes);
+
+// What `make` chooses from.
+std::unique_ptr<LocalSimulation> makeReferenceSimulation(std::shared_ptr<const Program> program,
+                                                         const Execution& execution);
+std::unique_ptr<LocalSimulation>
+makeCompiledSimulation(const std::shared_ptr<const Program>& program, const Execution& execution,
+                       std::vector<PassPlan> plans);
+
+} // namespace tessera::stencil

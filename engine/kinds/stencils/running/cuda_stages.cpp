@@ -1,0 +1,129 @@
+#include "device/gpu.h"
+#include "device/gpu_runtime.h"
+#include "kinds/stencils/running/gpu_pass.h"
+#include "kinds/stencils/running/kernel_printer.h"
+#include "kinds/stencils/running/stage_kernels.h"
+
+#include <limits>
+
+namespace tessera::stencil {
+namespace {
+
+/// For the kernels that stride over their items.
+constexpr int kItemThreads = 256;
+constexpr Index kWarpsInBlock = kItemThreads / 32;
+
+Index itemBlocks(Index items) {
+    return std::min(ceilDiv(items, kItemThreads), 4 * gpu().multiprocessors);
+}
+
+class CudaStages final : public StageKernels {
+public:
+    explicit CudaStages(const Program& program)
+        : program_(program), module_(compileForDevice(cudaKernelsOf(program), gpu().architecture)) {
+        for (const Stage& stage : program.stages) {
+            const auto [width, height, depth] = stage.shape.size;
+            const Index blocks = ceilDiv(width, kBlockColumns) *
+                                 ceilDiv(height, threadRowsOf(program, stage)) * depth;
+            if (blocks > std::numeric_limits<int>::max()) {
+                throw InputError("this grid has too many rows for a GPU");
+            }
+            stages_.push_back({module_.kernel("stage" + std::to_string(stages_.size())), blocks});
+        }
+        for (std::size_t index = 0; index < program.reductions.size(); ++index) {
+            terms_.push_back(module_.kernel("term" + std::to_string(index)));
+        }
+        stream_.upload(&kNoFailure, failure_, failure_.size());
+    }
+
+    void fillMargins(const MarginCall& call) override {
+        stream_.launch(fillMargins_,
+                       itemBlocks(call.innerCount * 2 * call.margin * call.outerCount),
+                       kItemThreads, call);
+    }
+
+    bool runStage(Index stage, const Call& call) override {
+        stream_.launch(stages_[stage].kernel, stages_[stage].blocks, kBlockColumns, call);
+        return false;
+    }
+
+    unsigned long long* failureWord() override { return failure_.as<unsigned long long>(); }
+
+    std::uint64_t takeFailure() override {
+        std::uint64_t code = kNoFailure;
+        stream_.download(failure_, &code, failure_.size());
+        if (code != kNoFailure) {
+            stream_.upload(&kNoFailure, failure_, failure_.size());
+        }
+        return code;
+    }
+
+    std::vector<Tally> tally(Index reduction, const Call& given) override {
+        const Index blocks = itemBlocks(program_.reductions[reduction].shape.cells());
+        std::vector<Tally> parts(blocks * kWarpsInBlock);
+        const Index bytes = std::ssize(parts) * Index{sizeof(Tally)};
+        tallies_.reserve(bytes);
+        Call call = given;
+        call.tallies = tallies_.as<Tally>();
+        stream_.launch(terms_[reduction], blocks, kItemThreads, call);
+        stream_.download(tallies_, parts.data(), bytes);
+        return parts;
+    }
+
+private:
+    struct Launch {
+        GpuKernel kernel;
+        Index blocks;
+    };
+
+    const Program& program_;
+    Stream stream_;
+    DeviceModule module_;
+    GpuKernel fillMargins_ = module_.kernel("fillMargins");
+    std::vector<Launch> stages_;
+    std::vector<GpuKernel> terms_;
+    DeviceBuffer failure_{sizeof kNoFailure};
+    DeviceBuffer tallies_;
+};
+
+/// The slices that a tile walks through. Every band pays to fill its pipeline, and blocks run in
+/// waves that fill the device.
+Index bandSlicesFor(Index depth, Index levels, Index tiles, Index resident, Index fewestWaves) {
+    constexpr Index kMostWaves = 8;
+    std::map<Index, Index> byCost;
+    for (Index waves = fewestWaves; waves <= kMostWaves; ++waves) {
+        const Index slices =
+            std::max(levels, ceilDiv(depth, std::max<Index>(1, waves * resident / tiles)));
+        byCost.emplace(ceilDiv(tiles * ceilDiv(depth, slices), resident) * (slices + 2 * levels),
+                       slices);
+    }
+    return byCost.begin()->second;
+}
+
+} // namespace
+
+std::unique_ptr<StageKernels> makeCudaStages(const Program& program) {
+    return std::make_unique<CudaStages>(program);
+}
+
+Pass makeCudaPass(const Program& program, const PassPlan& plan) {
+    const auto module = std::make_shared<DeviceModule>(
+        compileForDevice(cudaPassOf(program, plan), gpu().architecture));
+    GpuKernel kernel = module->kernel("pass");
+    const PassGeometry geometry = geometryOf(program, plan);
+    const Index resident = residentBlocks(kernel, plan.threads(), geometry.sharedBytes);
+    if (resident == 0) {
+        throw UnavailableError("this GPU is too small for a pass of " + describe(plan));
+    }
+    // In 2-D, several waves even out the slower warps beside an edge.
+    const Index depth = program.grid.size.at(program.dimensions - 1);
+    const Index slices = bandSlicesFor(depth, plan.steps * std::ssize(program.stepStages()),
+                                       geometry.tiles, resident, program.dimensions == 2 ? 3 : 1);
+    return [=, kept = module](const Call& call) {
+        Stream().launchSharing(geometry.sharedBytes, kernel,
+                               geometry.tiles * ceilDiv(depth, slices), plan.threads(), call,
+                               static_cast<int>(slices));
+    };
+}
+
+} // namespace tessera::stencil

@@ -1,0 +1,69 @@
+#include "kinds/stencils/running/field_layout.h"
+
+#include "kinds/stencils/kernels/call.h"
+
+namespace tessera::stencil {
+namespace {
+
+/// Rows start on a boundary of this many bytes.
+constexpr Index kRowAlignment = 64;
+
+void widenMargins(const Program& program, const Shape& visited, std::span<const NodeId> roots,
+                  std::vector<FieldLayout>& layouts) {
+    for (const NodeId id : program.graph.neededBy(roots)) {
+        const Node& node = program.graph[id];
+        for (int axis = 0; axis < kAxes && node.op == Op::Read; ++axis) {
+            const Shape& shape = program.fieldOf(node.number).shape;
+            const Index offset = node.offset.at(axis);
+            Index& margin = layouts[node.number].margin.at(axis);
+            if (shape.has.at(axis)) {
+                margin = std::max(
+                    {margin, -offset, visited.size.at(axis) + offset - shape.size.at(axis)});
+            }
+        }
+    }
+}
+
+void arrange(FieldLayout& layout, const Field& field) {
+    layout.size = field.shape.size;
+    layout.elementBytes = bytesOf(field.storage);
+    const Index unit = kRowAlignment / layout.elementBytes;
+    Index stride = 1;
+    for (int axis = 0; axis < kAxes; ++axis) {
+        const Index before =
+            axis == 0 ? ceilDiv(layout.margin[0], unit) * unit : layout.margin.at(axis);
+        const Index length = before + layout.size.at(axis) + layout.margin.at(axis);
+        layout.stride.at(axis) = field.shape.has.at(axis) ? stride : 0;
+        layout.origin += before * stride;
+        stride *= axis == 0 && field.shape.has[0] ? ceilDiv(length, unit) * unit : length;
+    }
+    layout.cells = stride + kMostThreadRows * layout.stride[1];
+}
+
+} // namespace
+
+bool readsNeighbours(const Program& program, const Stage& stage, Index component) {
+    return std::ranges::any_of(program.graph.neededBy(stage.roots()), [&](NodeId id) {
+        const Node& node = program.graph[id];
+        return node.op == Op::Read && node.number == component && node.offset != Triple{};
+    });
+}
+
+std::vector<FieldLayout> layoutsOf(const Program& program) {
+    std::vector<FieldLayout> layouts(program.components.size());
+    for (const Stage& stage : program.stages) {
+        widenMargins(program, stage.shape, stage.roots(), layouts);
+        for (const auto& [component, id] : stage.writes) {
+            layouts[component].needsSpare |= readsNeighbours(program, stage, component);
+        }
+    }
+    for (const Reduction& reduction : program.reductions) {
+        widenMargins(program, reduction.shape, reduction.roots(), layouts);
+    }
+    for (Index component = 0; component < std::ssize(layouts); ++component) {
+        arrange(layouts[component], program.fieldOf(component));
+    }
+    return layouts;
+}
+
+} // namespace tessera::stencil

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "kinds/stencils/compiler/large_numbers.h"
+#include "kinds/stencils/stencil_simulation.h"
+
+namespace tessera::stencil {
+
+/// Computes what is the same for every cell: uniforms, reductions and reports. In a report, whole
+/// numbers have any size, and do not wrap round.
+class HostEvaluator {
+public:
+    HostEvaluator(const StencilSimulation& simulation, const Call& call)
+        : simulation_(simulation), call_(call) {}
+
+    /// As a kernel would compute it.
+    double uniform(NodeId id);
+    /// Throws BlowUpError if it meets a fault.
+    tessera::Value valueOf(const Report& report);
+
+private:
+    /// A node's type says which part counts.
+    struct Number {
+        Large whole;
+        double real = 0;
+    };
+
+    /// What a reduction came to. A whole product has both parts.
+    struct Outcome {
+        Number number;
+        unsigned cause = kNoCause;
+    };
+
+    const Number& numberOf(NodeId root);
+    Number leafOf(const Node& node);
+    Number resultOf(const Node& node) const;
+    Outcome reduce(Index reduction) const;
+    double realSum(Index reduction, double largest) const;
+
+    const StencilSimulation& simulation_;
+    Call call_;
+    bool wraps_ = false;
+    std::map<NodeId, Number> known_;
+    std::map<Index, Outcome> reduced_;
+};
+
+} // namespace tessera::stencil

@@ -1,0 +1,105 @@
+#include "device/host/host_compiler.h"
+#include "device/host/parallel_for.h"
+#include "kinds/stencils/running/kernel_printer.h"
+#include "kinds/stencils/running/stage_kernels.h"
+
+#include <utility>
+
+namespace tessera::stencil {
+namespace {
+
+/// Less would not repay waking a thread.
+constexpr Index kTaskCells = 16'384;
+
+class HostStages final : public StageKernels {
+public:
+    HostStages(const Program& program, Execution execution,
+               std::shared_ptr<const HostModule> module)
+        : program_(program), execution_(std::move(execution)), module_(std::move(module)),
+          fillMargins_(module_->library().function<MarginKernel>("fillMargins")) {
+        for (std::size_t index = 0; index < program.stages.size(); ++index) {
+            stages_.push_back(module_->library().function<StageKernel>(
+                ("stage" + std::to_string(index)).c_str()));
+        }
+    }
+
+    void fillMargins(const MarginCall& call) override {
+        const Index share = ceilDiv(kTaskCells, 2 * call.margin * call.innerCount);
+        parallelFor(execution_, ceilDiv(call.outerCount, share), [&](Index task, int) {
+            fillMargins_(call, task * share, std::min<Index>((task + 1) * share, call.outerCount));
+        });
+    }
+
+    bool runStage(Index stage, const Call& call) override {
+        const Tasks tasks(program_.stages[stage].shape);
+        std::vector<unsigned> causes(execution_.threads, kNoCause);
+        parallelFor(execution_, tasks.count(), [&](Index task, int thread) {
+            const DenormalsFlushed flushed;
+            if (const unsigned cause =
+                    stages_[stage](call, tasks.start(task), tasks.start(task + 1));
+                cause < causes[thread]) {
+                causes[thread] = cause;
+            }
+        });
+        if (const unsigned cause = std::ranges::min(causes); cause != kNoCause) {
+            failure_ = std::min(failure_, call.failureCode(cause));
+        }
+        return program_.stages[stage].shape.size[0] <= kRunCells;
+    }
+
+    unsigned long long* failureWord() override { return &failure_; }
+    std::uint64_t takeFailure() override { return std::exchange(failure_, kNoFailure); }
+
+    std::vector<Tally> tally(Index reduction, const Call& call) override {
+        auto* kernel =
+            module_->library().function<TermKernel>(("term" + std::to_string(reduction)).c_str());
+        const Tasks tasks(program_.reductions[reduction].shape);
+        std::vector<Tally> parts(tasks.count());
+        parallelFor(execution_, tasks.count(), [&](Index task, int) {
+            const DenormalsFlushed flushed;
+            kernel(call, tasks.start(task), tasks.start(task + 1), parts[task]);
+        });
+        return parts;
+    }
+
+private:
+    using MarginKernel = void(const MarginCall&, long long, long long);
+    using StageKernel = unsigned(const Call&, long long, long long);
+    using TermKernel = void(const Call&, long long, long long, Tally&);
+
+    /// A shape's runs, in groups.
+    struct Tasks {
+        explicit Tasks(const Shape& shape)
+            : runs(ceilDiv(shape.size[0], kRunCells) * shape.size[1] * shape.size[2]),
+              share(ceilDiv(kTaskCells, std::min<Index>(shape.size[0], kRunCells))) {}
+
+        Index count() const { return ceilDiv(runs, share); }
+        Index start(Index task) const { return std::min(task * share, runs); }
+
+        Index runs;
+        Index share;
+    };
+
+    const Program& program_;
+    Execution execution_;
+    std::shared_ptr<const HostModule> module_;
+    MarginKernel* fillMargins_;
+    std::vector<StageKernel*> stages_;
+    unsigned long long failure_ = kNoFailure;
+};
+
+} // namespace
+
+std::shared_ptr<const HostModule> compileForHost(const Program& program,
+                                                 const Execution& execution) {
+    const InstructionSet instructionSet = execution.instructionSet.value_or(InstructionSet::Sse2);
+    return std::make_shared<const HostModule>(cpuKernelsOf(program, instructionSet),
+                                              instructionSet);
+}
+
+std::unique_ptr<StageKernels> makeHostStages(const Program& program, const Execution& execution,
+                                             std::shared_ptr<const HostModule> module) {
+    return std::make_unique<HostStages>(program, execution, std::move(module));
+}
+
+} // namespace tessera::stencil

@@ -1,0 +1,161 @@
+#include "kinds/stencils/running/kernel_printer.h"
+
+#include "kinds/stencils/kernels/call.h"
+#include "kinds/stencils/running/field_layout.h"
+#include "kinds/stencils/running/formula_printer.h"
+
+#include <fmt/format.h>
+
+namespace tessera::stencil {
+namespace {
+
+class KernelPrinter {
+public:
+    KernelPrinter(const Program& program, bool onHost)
+        : program_(program), onHost_(onHost), layouts_(layoutsOf(program)) {}
+
+    std::string code() const {
+        std::string text;
+        for (std::size_t index = 0; index < program_.stages.size(); ++index) {
+            text += stage(index);
+        }
+        for (std::size_t index = 0; index < program_.reductions.size(); ++index) {
+            const Reduction& reduction = program_.reductions[index];
+            text += fmt::format(R"(
+struct Term{0} {{
+{1}
+    static constexpr auto kKind = ReductionKind({2});
+    using Number = {3};
+    struct Cell {{ Number term; Whole fault; }};
+    static TESSERA_INLINE Cell compute(const Call& call, Whole x, Whole y, Whole z) {{
+{4}        return {{v{5}}};
+    }}
+}};
+TESSERA_TERM(term{0}, Term{0})
+)",
+                                index, sizes(reduction.shape), static_cast<int>(reduction.kind),
+                                typeNameOf(program_.graph[reduction.term].type),
+                                values(reduction.roots()), fmt::join(reduction.roots(), ", v"));
+        }
+        return text;
+    }
+
+private:
+    static std::string sizes(const Shape& shape) {
+        return fmt::format("    static constexpr Whole kWidth = {}, kHeight = {}, kDepth = {};",
+                           shape.size[0], shape.size[1], shape.size[2]);
+    }
+
+    std::string cell(std::string_view side, Index component, const Triple& offset = {}) const {
+        const Triple& stride = layouts_[component].stride;
+        return fmt::format("static_cast<{}*>(call.{}[{}])[x * {} + y * {} + z * {} + {}]",
+                           typeNameOf(program_.layers[component].storage), side, component,
+                           stride[0], stride[1], stride[2],
+                           offset[0] * stride[0] + offset[1] * stride[1] + offset[2] * stride[2]);
+    }
+
+    std::string values(std::span<const NodeId> roots) const {
+        return "        const Whole step = call.step;\n" +
+               printFormulas(program_, roots, onHost_, [&](const Node& read) {
+                   return cell("sources", read.number, read.offset);
+               });
+    }
+
+    std::string ends(const Stage& stage) const {
+        std::string calls;
+        for (const auto& [component, id] : stage.writes) {
+            if (const Index margin = layouts_[component].margin[0];
+                margin > 0 && program_.edges[0] != Edge::Plane) {
+                calls += fmt::format("        stencil::fillEnds<{}>(&{}, kWidth, {});\n",
+                                     program_.edges[0] == Edge::Torus, cell("targets", component),
+                                     margin);
+            }
+        }
+        return fmt::format("    static TESSERA_INLINE void fillEnds(const Call& call, Whole y, "
+                           "Whole z, Whole x = 0) {{\n{}    }}\n",
+                           calls);
+    }
+
+    std::string stage(std::size_t index) const {
+        const Stage& stage = program_.stages[index];
+        std::string members;
+        std::string stores;
+        std::vector<std::string> stored;
+        std::string marks;
+        std::string failures;
+        for (const auto& [component, id] : stage.writes) {
+            const Type type = program_.graph[id].type;
+            members += fmt::format(" {} c{};", typeNameOf(type), component);
+            stores +=
+                fmt::format("        {} = cell.c{};\n", cell("targets", component), component);
+            stored.push_back(cell("targets", component));
+            if (type != Type::Integer) {
+                marks += fmt::format("op::markOf(cell.c{}) | ", component);
+                failures +=
+                    fmt::format("!op::isFinite(cell.c{0}) ? kNotFinite + {0} : ", component);
+            }
+        }
+        return fmt::format(R"(
+struct Stage{0} {{
+{1}
+    static constexpr int kThreadRows = {2};
+    static constexpr bool kMayFault = {11};
+    struct Cell {{{3} Whole fault; }};
+    static TESSERA_INLINE Cell compute(const Call& call, Whole x, Whole y, Whole z) {{
+{4}        return {{v{5}}};
+    }}
+    static TESSERA_INLINE void store(const Call& call, Whole x, Whole y, Whole z, Cell cell) {{
+{6}    }}
+    static TESSERA_INLINE Cell stored(const Call& call, Whole x, Whole y, Whole z) {{
+        return {{{7}}};
+    }}
+    static TESSERA_INLINE auto marksOf(Cell cell) {{ return {8}0U; }}
+    static TESSERA_INLINE unsigned failureOf(Cell cell) {{ return {9}kNoCause; }}
+{10}}};
+TESSERA_STAGE(stage{0}, Stage{0})
+)",
+                           index, sizes(stage.shape), threadRowsOf(program_, stage), members,
+                           values(stage.roots()), fmt::join(stage.roots(), ", v"), stores,
+                           fmt::join(stored, ", "), marks, failures, onHost_ ? ends(stage) : "",
+                           stage.fault.has_value());
+    }
+
+    const Program& program_;
+    bool onHost_;
+    std::vector<FieldLayout> layouts_;
+};
+
+} // namespace
+
+int threadRowsOf(const Program& program, const Stage& stage) {
+    // Enough loads to hide the memory's latency, and few enough to stay in registers.
+    constexpr Index kLoadsInFlight = 48;
+    // A longer formula gains nothing from more rows, and would be slow to compile.
+    constexpr Index kMostUnrolled = 500;
+    const std::vector<NodeId> nodes = program.graph.neededBy(stage.roots());
+    const Index reads =
+        std::ranges::count_if(nodes, [&](NodeId id) { return program.graph[id].op == Op::Read; });
+    const Index rows =
+        reads == 0 ? 1
+                   : std::min({kLoadsInFlight / reads, kMostUnrolled / program.graph.costOf(nodes),
+                               stage.shape.size[1]});
+    return static_cast<int>(std::clamp<Index>(rows, 1, kMostThreadRows));
+}
+
+KernelSource cpuKernelsOf(const Program& program, InstructionSet instructionSet) {
+    std::vector<std::string> options{"-O3", "-fno-math-errno", "-fno-trapping-math",
+                                     "-fopenmp-simd"};
+    if (instructionSet == InstructionSet::Avx512) {
+        // Every processor with the first has the others, which 64-bit integers need.
+        options.insert(options.end(), {"-mavx512bw", "-mavx512dq", "-mavx512vl"});
+    }
+    return kernelSourceOf("model.cpp", "cpu_drivers.h", KernelPrinter(program, true).code(),
+                          options);
+}
+
+KernelSource cudaKernelsOf(const Program& program) {
+    return kernelSourceOf("model.cu", "cuda_drivers.h", KernelPrinter(program, false).code(),
+                          {"--ftz=true"});
+}
+
+} // namespace tessera::stencil

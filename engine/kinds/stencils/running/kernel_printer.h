@@ -1,0 +1,19 @@
+#pragma once
+
+#include "device/execution.h"
+#include "device/kernel_source.h"
+#include "kinds/stencils/running/field_layout.h"
+#include "kinds/stencils/running/pass_plan.h"
+
+namespace tessera::stencil {
+
+/// The entry points are fillMargins, and stage0, term0 and so on.
+KernelSource cpuKernelsOf(const Program& program, InstructionSet instructionSet);
+KernelSource cudaKernelsOf(const Program& program);
+/// Its entry point is `pass`.
+KernelSource cudaPassOf(const Program& program, const PassPlan& plan);
+
+/// How many rows a GPU thread computes.
+int threadRowsOf(const Program& program, const Stage& stage);
+
+} // namespace tessera::stencil

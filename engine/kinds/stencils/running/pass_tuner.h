@@ -1,0 +1,67 @@
+#pragma once
+
+#include "kinds/stencils/running/stage_kernels.h"
+
+#include <filesystem>
+#include <future>
+
+namespace tessera::stencil {
+
+/// Finds the fastest of some plans while a simulation runs, and remembers it.
+///
+/// It makes a block at a time until the first is compiled. Once the run has gone on for a moment,
+/// the rest are compiled in the background, and then each makes a few of the run's own steps.
+class PassTuner {
+public:
+    /// Any thread may call it, even after the tuner has gone. It throws Error for a plan that
+    /// cannot run.
+    using Maker = std::function<Pass(const PassPlan&)>;
+
+    /// It starts to make the first pass at once. With no `memory`, that is the only one.
+    PassTuner(std::vector<PassPlan> plans, Maker make,
+              const std::optional<std::filesystem::path>& memory);
+
+    PassTuner(const PassTuner&) = delete;
+    PassTuner& operator=(const PassTuner&) = delete;
+    /// What is still being compiled is waited for only when the thread ends.
+    ~PassTuner();
+
+    void waitForFirstPass(std::chrono::duration<double> patience);
+
+    /// What to run next. The pass is empty if the plan has no steps.
+    PassPlan plan() const {
+        return phase_ == Phase::Starting ? PassPlan{} : entries_[current_].plan;
+    }
+    const Pass& pass() const;
+
+    bool settled() const { return phase_ == Phase::Settled; }
+    /// Tells of steps that were made by the plan.
+    void note(Index steps, double seconds);
+
+private:
+    enum class Phase { Starting, Waiting, Compiling, Trying, Settled };
+
+    struct Entry {
+        PassPlan plan;
+        std::shared_future<Pass> pass;
+        /// The first batch loads the kernel, and is left out.
+        bool warm = false;
+        Index steps = 0;
+        double seconds = 0;
+
+        double rate() const { return steps > 0 ? static_cast<double>(steps) / seconds : 0; }
+    };
+
+    void startMaking(Entry& entry) const;
+    /// Moves on to the first plan from this one that can run, or else settles.
+    void tryFrom(std::size_t index);
+
+    std::vector<Entry> entries_;
+    Maker make_;
+    std::filesystem::path memory_;
+    std::size_t current_ = 0;
+    Phase phase_ = Phase::Starting;
+    double waited_ = 0;
+};
+
+} // namespace tessera::stencil

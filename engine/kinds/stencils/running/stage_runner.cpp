@@ -1,0 +1,158 @@
+#include "kinds/stencils/running/stage_runner.h"
+
+#include <utility>
+
+namespace tessera::stencil {
+namespace {
+
+std::vector<FieldLayout> layoutsWithSpares(const Program& program, bool forPasses) {
+    std::vector<FieldLayout> layouts = layoutsOf(program);
+    for (const Index component : program.writtenInSteps()) {
+        layouts[component].needsSpare |= forPasses;
+    }
+    return layouts;
+}
+
+} // namespace
+
+double StageRunner::bytesFor(const Program& program, bool forPasses) {
+    double bytes = 0;
+    for (const FieldLayout& layout : layoutsWithSpares(program, forPasses)) {
+        bytes += static_cast<double>(layout.cells) * static_cast<double>(layout.elementBytes) *
+                 (layout.needsSpare ? 2 : 1);
+    }
+    return bytes;
+}
+
+StageRunner::StageRunner(const Program& program, Device& device,
+                         std::unique_ptr<StageKernels> kernels, bool forPasses)
+    : program_(program), kernels_(std::move(kernels)), written_(program.writtenInSteps()) {
+    for (const FieldLayout& layout : layoutsWithSpares(program, forPasses)) {
+        const auto allocate = [&] {
+            // Fields that all start on a huge page would compete for the same sets of the cache.
+            const Index stagger = device.isGpu() ? 0 : std::ssize(memory_) % 32 * 17 * 64;
+            memory_.push_back(
+                device.allocate("a field", static_cast<double>(layout.bytes() + stagger)));
+            return static_cast<std::byte*>(memory_.back().get()) + stagger +
+                   layout.origin * layout.elementBytes;
+        };
+        components_.push_back({layout, allocate(), layout.needsSpare ? allocate() : nullptr});
+    }
+    for (const Stage& stage : program.stages) {
+        Access& access = accesses_.emplace_back(Access{program.readBy(stage.roots())});
+        for (const auto& [component, id] : stage.writes) {
+            if (readsNeighbours(program, stage, component)) {
+                access.swapped.insert(component);
+            }
+        }
+    }
+}
+
+CellArray StageRunner::cellsOf(Index component) const {
+    const Component& own = components_.at(component);
+    return {own.current, program_.layers[component].storage, own.layout.size, own.layout.stride};
+}
+
+/// An axis at a time, each taking in the margins before it, so that corners come out right. The
+/// margins of a plane stay zero.
+void StageRunner::fillMargins(const Component& component, const Placement& placement) {
+    const FieldLayout& layout = component.layout;
+    for (int axis = component.filledAxes; axis < kAxes; ++axis) {
+        // Past a cut, anything will do.
+        const Index origin = placement.origin.at(axis);
+        const bool onlyCuts =
+            program_.edges.at(axis) == Edge::Torus
+                ? program_.cutFrom.at(axis) > 0
+                : origin > 0 && origin + program_.grid.size.at(axis) < placement.wholeSize.at(axis);
+        if (onlyCuts || layout.margin.at(axis) == 0 || program_.edges.at(axis) == Edge::Plane) {
+            continue;
+        }
+        const int inner = axis == 0 ? 1 : 0;
+        const int outer = axis == 2 ? 1 : 2;
+        const auto lead = [&](int other) {
+            return layout.margin.at(other) * layout.stride.at(other);
+        };
+        const auto count = [&](int other) {
+            return layout.size.at(other) + 2 * layout.margin.at(other);
+        };
+        kernels_->fillMargins(
+            {.first = component.current - (lead(inner) + lead(outer)) * layout.elementBytes,
+             .elementBytes = layout.elementBytes,
+             .size = layout.size.at(axis),
+             .margin = layout.margin.at(axis),
+             .stride = layout.stride.at(axis),
+             .innerCount = count(inner),
+             .innerStride = layout.stride.at(inner),
+             .outerCount = count(outer),
+             .outerStride = layout.stride.at(outer),
+             .wraps = program_.edges.at(axis) == Edge::Torus});
+    }
+}
+
+Call StageRunner::readying(Call call, const Shape& shape, const std::set<Index>& read,
+                           const Placement& placement) {
+    for (Index index = 0; index < std::ssize(components_); ++index) {
+        Component& component = components_[index];
+        call.sources[index] = call.targets[index] = component.current;
+        if (read.contains(index)) {
+            fillMargins(component, placement);
+            component.filledAxes = kAxes;
+        }
+    }
+    const Box own = placement.ownCells(program_, shape);
+    for (int axis = 0; axis < kAxes; ++axis) {
+        call.origin[axis] = shape.has.at(axis) ? call.origin[axis] + placement.origin.at(axis) : 0;
+        call.ownFirst[axis] = own.first.at(axis);
+        call.ownEnd[axis] = own.end(axis);
+    }
+    call.failure = kernels_->failureWord();
+    return call;
+}
+
+void StageRunner::runStage(Index stage, const Call& call, const Placement& placement) {
+    Call ready = readying(call, program_.stages[stage].shape, accesses_[stage].read, placement);
+    ready.stage = stage;
+    for (const auto& [index, id] : program_.stages[stage].writes) {
+        Component& component = components_[index];
+        if (accesses_[stage].swapped.contains(index)) {
+            std::swap(component.current, component.spare);
+            ready.targets[index] = component.current;
+        }
+    }
+    const bool filledEnds = kernels_->runStage(stage, ready);
+    for (const auto& [index, id] : program_.stages[stage].writes) {
+        components_[index].filledAxes = filledEnds ? 1 : 0;
+    }
+}
+
+void StageRunner::runStep(const Call& call, const Placement& placement) {
+    for (Index stage = program_.startStages; stage < std::ssize(program_.stages); ++stage) {
+        runStage(stage, call, placement);
+    }
+}
+
+std::vector<Tally> StageRunner::tally(Index reduction, const Call& call,
+                                      const Placement& placement) {
+    const Reduction& own = program_.reductions[reduction];
+    return kernels_->tally(reduction,
+                           readying(call, own.shape, program_.readBy(own.roots()), placement));
+}
+
+void StageRunner::runPass(const Pass& pass, Call call) {
+    for (Index index = 0; index < std::ssize(components_); ++index) {
+        call.sources[index] = components_[index].current;
+        call.targets[index] = components_[index].spare;
+    }
+    call.failure = kernels_->failureWord();
+    pass(call);
+    swapCopies();
+}
+
+void StageRunner::swapCopies() {
+    for (const Index index : written_) {
+        std::swap(components_[index].current, components_[index].spare);
+        components_[index].filledAxes = 0;
+    }
+}
+
+} // namespace tessera::stencil

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "device/device.h"
+#include "kinds/stencils/blocks/program_part.h"
+#include "kinds/stencils/running/field_layout.h"
+#include "kinds/stencils/running/stage_kernels.h"
+
+namespace tessera::stencil {
+
+/// A program's fields on a device, and its stages over them one at a time.
+class StageRunner {
+public:
+    /// Passes need a second copy of all that a step writes.
+    static double bytesFor(const Program& program, bool forPasses);
+
+    /// The device must outlive it.
+    StageRunner(const Program& program, Device& device, std::unique_ptr<StageKernels> kernels,
+                bool forPasses);
+
+    StageKernels& kernels() const { return *kernels_; }
+    CellArray cellsOf(Index component) const;
+    void noteWritten(Index component) { components_[component].filledAxes = 0; }
+
+    /// The placement's origin is added to the call's, so that parts can have parts. The work may
+    /// only be queued.
+    void runStage(Index stage, const Call& call, const Placement& placement);
+    void runStep(const Call& call, const Placement& placement);
+    std::vector<Tally> tally(Index reduction, const Call& call, const Placement& placement);
+
+    /// The call must have its origin.
+    void runPass(const Pass& pass, Call call);
+    /// Goes back to before a pass, unless another has written since.
+    void swapCopies();
+
+private:
+    struct Component {
+        FieldLayout layout;
+        /// Both at cell 0, 0, 0.
+        std::byte* current = nullptr;
+        std::byte* spare = nullptr;
+        /// Its margins are up to date along so many of the first axes.
+        int filledAxes = 0;
+    };
+    struct Access {
+        std::set<Index> read;
+        /// Those that the stage writes to their spare.
+        std::set<Index> swapped;
+    };
+
+    void fillMargins(const Component& component, const Placement& placement);
+    Call readying(Call call, const Shape& shape, const std::set<Index>& read,
+                  const Placement& placement);
+
+    const Program& program_;
+    std::unique_ptr<StageKernels> kernels_;
+    std::vector<Memory> memory_;
+    std::vector<Component> components_;
+    /// One for each stage.
+    std::vector<Access> accesses_;
+    std::set<Index> written_;
+};
+
+} // namespace tessera::stencil

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "base/throttle.h"
+#include "session/session.h"
+
+#include <atomic>
+#include <future>
+
+namespace tessera {
+
+/// Keeps unsaved work in a file, written in the background, and removes the file once the
+/// work is saved or the program ends in good order.
+class Autosave {
+public:
+    Autosave(std::filesystem::path path, double periodSeconds);
+    Autosave(const Autosave&) = delete;
+    Autosave& operator=(const Autosave&) = delete;
+    ~Autosave() { discard(); }
+
+    /// Does whatever is due, and returns when to call again if the session does not change.
+    Clock::time_point update(Session& session, const Interrupt& interrupt);
+
+private:
+    void start(const Session& session, const Interrupt& interrupt);
+    void discard();
+
+    std::filesystem::path path_;
+    Clock::duration period_;
+    Clock::time_point readyAt_;
+    /// Of the file, if there is one.
+    std::optional<std::pair<Index, Index>> version_;
+    bool warned_ = false;
+    std::atomic<bool> cancelled_ = false;
+    /// Gives the time that it took.
+    std::future<Clock::duration> writing_;
+};
+
+} // namespace tessera

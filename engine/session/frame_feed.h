@@ -1,0 +1,66 @@
+#pragma once
+
+#include "base/throttle.h"
+#include "session/session.h"
+
+#include <mutex>
+
+namespace tessera {
+
+struct Frame {
+    Samples samples;
+    /// Those of the grid.
+    Region bounds;
+    std::vector<GridPart> parts;
+    Backend backend = Backend::Serial;
+    Index generation = 0;
+    /// See Session::alterations.
+    Index alterations = 0;
+    /// Counts the feed's frames, from 1.
+    Index number = 0;
+};
+
+/// Hands pictures from the stepping thread to a viewer, through three buffers, so that neither ever
+/// waits for the other.
+class FrameFeed {
+public:
+    enum class Edits { ShownAtOnce, Throttled };
+
+    FrameFeed(const Throttle& throttle, Edits edits) : throttle_(throttle), edits_(edits) {}
+
+    // For the viewer.
+    /// An empty viewport asks for nothing. Returns whether the request is a new one.
+    bool request(const Viewport& viewport, Residence residence);
+    /// Valid until the next call.
+    const Frame& latest();
+    bool hasNew();
+
+    // For the stepping thread.
+    /// When a new frame should be made. While `stepping`, not before the last has been taken.
+    Clock::time_point dueAt(const Session& session, bool stepping);
+    void refresh(const Session& session);
+
+private:
+    struct Request {
+        Viewport viewport;
+        Residence residence = Residence::Host;
+
+        bool operator==(const Request&) const = default;
+    };
+
+    std::mutex mutex_;
+    Request wanted_;
+    Frame waiting_;
+    bool fresh_ = false;
+
+    Frame shown_;
+
+    Frame sampling_;
+    Request sampled_;
+    std::pair<Index, Index> sampledVersion_;
+    Index count_ = 0;
+    Throttle throttle_;
+    Edits edits_;
+};
+
+} // namespace tessera

@@ -1,0 +1,85 @@
+#pragma once
+
+#include "session/race.h"
+#include "session/session.h"
+
+namespace tessera {
+
+/// A job that is taking long enough to show.
+struct Task {
+    std::string label;
+    double share = 0;
+};
+
+/// What the stepping thread last told of itself.
+struct Status {
+    std::shared_ptr<const Model> model;
+    /// See Session::openings.
+    Index opening = 0;
+    Index generation = 0;
+    /// As far back as history goes.
+    Index firstGeneration = 0;
+    /// As it was asked for, but with the backend that is running.
+    Execution execution;
+    MemoryUse memory;
+    std::vector<GridPart> parts;
+    /// While stepping, this lags a little.
+    Census census;
+    /// Of a model without states: its values, at the same generation.
+    Values reports;
+    /// Of an array program's shown arrays.
+    std::vector<std::vector<Index>> shapes;
+    Index censusGeneration = 0;
+    /// See Runner::probe.
+    std::optional<double> probed;
+    std::string sight;
+    /// Empty if there is nothing to undo or redo.
+    std::string undoLabel;
+    std::string redoLabel;
+    bool modified = false;
+    bool playing = false;
+    /// Whether all that was asked for has been done, and is shown here and in the frames.
+    bool settled = false;
+    std::optional<Index> recordedFrames;
+    std::optional<Task> task;
+};
+
+/// About a tenth of a second of stepping, all under the same conditions.
+struct Measurement {
+    std::shared_ptr<const Model> model;
+    /// With every default resolved.
+    Execution execution;
+    /// Nothing if the steps were not made by playing.
+    std::optional<double> speed;
+    StepCosts costs;
+    /// Seconds spent sampling for the screen.
+    double transfer = 0;
+    /// When it ended.
+    Index generation = 0;
+
+    double secondsPerStep() const {
+        return (costs.evolve + costs.halo) / static_cast<double>(costs.steps);
+    }
+    /// Of the cells that were computed, and of all, skipped or not.
+    double computedRate() const { return costs.work.computed() / (costs.evolve + costs.halo); }
+    double totalRate() const { return costs.work.updates / (costs.evolve + costs.halo); }
+};
+
+struct Notice {
+    enum class Kind { Information, Failure };
+
+    Kind kind = Kind::Information;
+    std::string text;
+    /// Session::openings of the document that it is about.
+    Index opening = 0;
+};
+
+/// What has happened since the viewer last asked.
+struct News {
+    Status status;
+    std::vector<Measurement> measurements;
+    std::vector<Notice> notices;
+    std::optional<Race> race;
+};
+
+} // namespace tessera

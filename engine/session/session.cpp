@@ -1,0 +1,136 @@
+#include "session/session.h"
+
+#include "base/errors.h"
+#include "base/stopwatch.h"
+#include "base/text.h"
+#include "device/host/host_memory.h"
+#include "session/snapshot.h"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+namespace tessera {
+namespace {
+
+/// A shorter run is quicker to repeat than to be asked about.
+constexpr double kSecondsWorthSaving = 60;
+
+Index historyBudget() {
+    return std::clamp(availableHostMemory() / 8, Index{64} << 20, Index{4} << 30);
+}
+
+} // namespace
+
+Session::Session() {
+    open(loadScenario({.size = "64x64", .density = 0}), Execution{});
+}
+
+void Session::open(Scenario scenario, const std::optional<Execution>& execution,
+                   const Progress& progress) {
+    std::vector<std::string> comments = std::move(scenario.comments);
+    const std::vector<std::string> warnings = std::move(scenario.warnings);
+    auto next = std::make_unique<Timeline>(std::move(scenario),
+                                           execution ? *execution : timeline_->execution(),
+                                           historyBudget(), progress);
+    stopRecording();
+    timeline_ = std::move(next);
+    comments_ = std::move(comments);
+    notices_.insert(notices_.end(), warnings.begin(), warnings.end());
+    savedRevision_ = 0;
+    unsavedSeconds_ = 0;
+    ++openings_;
+    ++alterations_;
+}
+
+bool Session::save(const std::filesystem::path& path, const Progress& progress) {
+    if (!saveState(path, *timeline_->model(), simulation(), comments_, progress)) {
+        return false;
+    }
+    savedRevision_ = timeline_->history().current().revision;
+    unsavedSeconds_ = 0;
+    return true;
+}
+
+bool Session::modified() const {
+    return timeline_->history().current().revision != savedRevision_ ||
+           unsavedSeconds_ > kSecondsWorthSaving;
+}
+
+Timeline& Session::alter() {
+    ++alterations_;
+    return *timeline_;
+}
+
+Index Session::advance(Index steps, const Interrupt& interrupt) {
+    if (recorder_) {
+        // Waiting here, and not once the frame is due, lets the caller do other things meanwhile.
+        const ScopedTimer timer(costs_.output);
+        if (!recorder_->waitForRoom(std::chrono::milliseconds(5))) {
+            return 0;
+        }
+        steps = std::min(steps, stepsToFrame_);
+    }
+
+    const Simulation* const stepped = &simulation();
+    const Timings before = simulation().timings();
+    const Work workBefore = simulation().work();
+    const Index made = timeline_->advance(steps, interrupt).steps;
+    const Timings& after = simulation().timings();
+    // An abandoned pass would make the backend look slower than it is.
+    if (made > 0 && &simulation() == stepped) {
+        costs_.steps += made;
+        costs_.evolve += after.evolve - before.evolve;
+        costs_.halo += after.halo - before.halo;
+        costs_.transfer += after.transfer - before.transfer;
+        costs_.work = costs_.work + (simulation().work() - workBefore);
+        unsavedSeconds_ += after.stepping() - before.stepping();
+    }
+    stepsToFrame_ -= recorder_ ? made : 0;
+    if (recorder_ && stepsToFrame_ == 0) {
+        captureFrame();
+    }
+    return made;
+}
+
+StepCosts Session::takeCosts() {
+    return std::exchange(costs_, {});
+}
+
+void Session::startRecording(const Recording& recording) {
+    stopRecording();
+    recorder_ = std::make_unique<Recorder>(recording);
+    captureFrame();
+}
+
+void Session::stopRecording() {
+    if (const std::unique_ptr<Recorder> recorder = std::move(recorder_)) {
+        recorder->finish();
+        notify(fmt::format("recorded {} to {}", formatCount(recorder->frames(), "frame"),
+                           recorder->recording().path.string()));
+    }
+}
+
+void Session::captureFrame() {
+    const ScopedTimer timer(costs_.output);
+    stepsToFrame_ = recorder_->recording().every;
+    try {
+        recorder_->capture(
+            simulation(),
+            timeline_->model()->frameOf(recorder_->recording().shot.field.value_or(FieldView{})));
+    } catch (const DeviceError&) {
+        throw;
+    } catch (const Error&) {
+        recorder_.reset();
+        throw;
+    }
+}
+
+std::vector<std::string> Session::takeNotices() {
+    for (std::string& notice : timeline_->takeNotices()) {
+        notify(std::move(notice));
+    }
+    return std::exchange(notices_, {});
+}
+
+} // namespace tessera

@@ -1,0 +1,82 @@
+#pragma once
+
+#include "picture/recorder.h"
+#include "session/timeline.h"
+
+namespace tessera {
+
+/// What a number of steps cost, in seconds.
+struct StepCosts {
+    Index steps = 0;
+    double evolve = 0;
+    double halo = 0;
+    /// See Timings::transfer.
+    double transfer = 0;
+    /// Recording, and waiting for the encoder.
+    double output = 0;
+    Work work;
+};
+
+/// The document that a user works on: a timeline, whether it is saved, and its recording.
+class Session {
+public:
+    /// Starts with a small empty grid.
+    Session();
+
+    /// Keeps the current execution unless given another. If it throws, nothing has changed.
+    void open(Scenario scenario, const std::optional<Execution>& execution = {},
+              const Progress& progress = {});
+    bool save(const std::filesystem::path& path, const Progress& progress = {});
+    /// Whether closing would lose an edit, or a long computation.
+    bool modified() const;
+    void markModified() { savedRevision_ = -1; }
+    /// Whether the user has text that is neither applied nor saved, and that needs this model to be
+    /// of use after a crash.
+    bool hasDraft() const { return hasDraft_; }
+    void setHasDraft(bool has) { hasDraft_ = has; }
+    const std::vector<std::string>& comments() const { return comments_; }
+
+    const Timeline& timeline() const { return *timeline_; }
+    /// For changes other than stepping.
+    Timeline& alter();
+    void endRun() { timeline_->endRun(); }
+    void snapshotIfDue(const Interrupt& interrupt) { timeline_->snapshotIfDue(interrupt); }
+    const Simulation& simulation() const { return timeline_->simulation(); }
+    /// Counts the changes other than stepping.
+    Index alterations() const { return alterations_; }
+    /// Changes whenever the cells may have.
+    std::pair<Index, Index> version() const { return {alterations_, simulation().generation()}; }
+    /// Counts the scenarios that have been opened.
+    Index openings() const { return openings_; }
+
+    /// Makes at most this many steps: fewer when a frame is due or the encoder is behind.
+    Index advance(Index steps, const Interrupt& interrupt = {});
+    StepCosts takeCosts();
+
+    /// The present state is the first frame.
+    void startRecording(const Recording& recording);
+    void stopRecording();
+    /// Null unless recording.
+    const Recorder* recorder() const { return recorder_.get(); }
+
+    void notify(std::string notice) { notices_.push_back(std::move(notice)); }
+    std::vector<std::string> takeNotices();
+
+private:
+    void captureFrame();
+
+    std::unique_ptr<Timeline> timeline_;
+    std::vector<std::string> comments_;
+    std::vector<std::string> notices_;
+    Index openings_ = 0;
+    Index alterations_ = 0;
+    Index savedRevision_ = 0;
+    double unsavedSeconds_ = 0;
+    bool hasDraft_ = false;
+    StepCosts costs_;
+
+    std::unique_ptr<Recorder> recorder_;
+    Index stepsToFrame_ = 0;
+};
+
+} // namespace tessera

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "session/history.h"
+
+namespace tessera {
+
+/// A simulation with its past: every change can be undone, and the backend can be switched. A
+/// change that throws anything but DeviceError leaves it as it was.
+class Timeline {
+public:
+    /// Falls back, with a notice, if the backend cannot run the scenario. Here and in `switchTo`,
+    /// `progress` can cancel the wait for MPI workers.
+    Timeline(Scenario start, const Execution& execution, Index budgetBytes,
+             const Progress& progress = {});
+
+    const Simulation& simulation() const { return *simulation_; }
+    const std::shared_ptr<const Model>& model() const { return history_.current().model; }
+    const History& history() const { return history_; }
+    /// As it was asked for, but with the backend that is running.
+    const Execution& execution() const { return execution_; }
+    /// The state of the moment, valid until it next changes.
+    Scenario present() const;
+    std::vector<std::string> takeNotices();
+
+    void switchTo(const Execution& execution, const Progress& progress = {});
+    /// After a BlowUpError, it is at the last step that was sound. It is never left mid-step.
+    Advance advance(Index steps, const Interrupt& interrupt = {});
+    void endRun() { history_.endRun(); }
+    /// See History::add for `stroke`.
+    void edit(std::string label, Edit edit, Index stroke = 0);
+    void edit(std::string label, FieldEdit edit, Index stroke = 0);
+    /// Carries the cells over to another rule or grid, centring them if they would not fit
+    /// otherwise. Fields go to their namesakes.
+    void change(std::string label, std::shared_ptr<const Model> model, Index stroke = 0);
+
+    /// If cancelled, these change nothing.
+    void undo(const Progress& progress = {});
+    void redo(const Progress& progress = {});
+    /// To this generation, or the oldest that is left. A text that has been edited since stays.
+    void rewindTo(Index generation, const Progress& progress = {});
+
+    /// Takes a snapshot once replaying would cost far more than that does.
+    void snapshotIfDue(const Interrupt& interrupt = {});
+    void snapshotNow(const Interrupt& interrupt = {});
+    /// After a DeviceError: rebuilds on the CPU from the last snapshot, as far as the last edit.
+    void recover(const Progress& progress = {});
+
+private:
+    void seek(Index position, const Progress& progress);
+    /// Goes on from a past state under the present text, as an event that can be undone.
+    void restartFrom(Index position, const Progress& progress);
+    /// Replaces the simulation, unless it is cancelled.
+    bool rebuild(Index position, const Progress& progress);
+    /// The quick way, in place. False, with nothing done, unless only small edits and settings lie
+    /// between.
+    bool seekThroughEdits(Index position);
+    /// The state at a position, rebuilt beside the present one. Null if cancelled.
+    std::unique_ptr<Simulation> replayed(Index position, const Progress& progress);
+
+    // These fall back, with a notice, if the backend cannot run the model.
+    std::unique_ptr<Simulation> instantiate(const Model& model, const Execution& execution);
+    std::unique_ptr<Simulation> started(const Scenario& scenario, const Execution& execution);
+    std::unique_ptr<Simulation> carriedOver(const Simulation& from, const Model& before,
+                                            const Model& model, const Execution& execution);
+
+    void adopt(std::unique_ptr<Simulation> simulation);
+    void noteIfHistoryEnds();
+
+    History history_;
+    Execution execution_;
+    Backend fastestUsed_ = Backend::Reference;
+    std::vector<std::string> notices_;
+    std::unique_ptr<Simulation> simulation_;
+    double snapshotSeconds_ = 0;
+};
+
+} // namespace tessera

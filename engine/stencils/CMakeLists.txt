@@ -1,5 +1,0 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp ../language/*.cpp)
-if(NOT TESSERA_WITH_CUDA)
-    list(FILTER sources EXCLUDE REGEX "cuda_device")
-endif()
-target_sources(tessera_engine PRIVATE ${sources})
