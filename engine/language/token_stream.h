@@ -1,5 +1,6 @@
 #pragma once
 
+#include "language/precedence.h"
 #include "language/source_text.h"
 
 namespace tessera {
@@ -38,6 +39,10 @@ public:
     /// These look for a name or a symbol.
     bool sees(std::string_view word) const {
         return next_.kind != Token::Kind::Text && next_.text == word;
+    }
+    /// The list has a blank before and after every word.
+    bool seesOneOf(std::string_view list) const {
+        return next_.kind != Token::Kind::Text && isListed(next_.text, list);
     }
     bool accept(std::string_view word);
     void expect(std::string_view word);

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <functional>
+
 namespace tessera::array::syntax {
 namespace {
 
@@ -25,21 +27,14 @@ constexpr std::string_view kAbsent =
     " enumeration extends external import inner operator outer partial record redeclare "
     "replaceable type String ";
 
-/// From the loosest to the tightest.
-struct Level {
-    std::string_view prefixes;
-    std::string_view infixes;
-    bool chains = true;
-};
-constexpr std::array kLevels{Level{"", " or "},        Level{"", " and "},
-                             Level{" not ", ""},       Level{"", " < <= > >= == <> ", false},
-                             Level{"", " + - .+ .- "}, Level{"", " * / .* ./ "},
-                             Level{" + - .+ .- ", ""}, Level{"", " ^ .^ ", false}};
-
-bool isAmong(const Token& token, std::string_view words) {
-    return token.kind != Token::Kind::Text &&
-           words.find(' ' + token.text + ' ') != std::string::npos;
-}
+constexpr std::array<OperatorLevel, 8> kModelicaOperators{{{" or "},
+                                                           {" and "},
+                                                           {"", " not "},
+                                                           {" < <= > >= == <> ", "", false},
+                                                           {" + - .+ .- "},
+                                                           {" * / .* ./ "},
+                                                           {"", " + - .+ .- "},
+                                                           {" ^ .^ ", "", false}}};
 
 template <class... Parts> std::vector<Expression> partsOf(Parts... parts) {
     std::vector<Expression> all;
@@ -61,11 +56,11 @@ ExpressionParser::Nested::Nested(ExpressionParser& parser) : parser_(parser) {
 
 void ExpressionParser::refuseOtherModelica() const {
     const Token& next = tokens_.peek();
-    if (isAmong(next, kOfEquations)) {
+    if (tokens_.seesOneOf(kOfEquations)) {
         source_.fail(next.place, inQuotes(next.text) + " is not supported: Tessera runs the "
                                                        "algorithms of functions, and no equations");
     }
-    if (isAmong(next, kAbsent)) {
+    if (tokens_.seesOneOf(kAbsent)) {
         source_.fail(next.place,
                      inQuotes(next.text) + " is not in the subset of Modelica that Tessera runs");
     }
@@ -73,7 +68,7 @@ void ExpressionParser::refuseOtherModelica() const {
 
 Token ExpressionParser::name(std::string_view what) {
     refuseOtherModelica();
-    if (isAmong(tokens_.peek(), kReserved)) {
+    if (tokens_.seesOneOf(kReserved)) {
         tokens_.expected(what);
     }
     return tokens_.expect(Token::Kind::Name, what);
@@ -107,9 +102,9 @@ Expression ExpressionParser::expression() {
     if (tokens_.accept("if")) {
         return conditional(place);
     }
-    std::vector<Expression> bounds = partsOf(operators(0));
+    std::vector<Expression> bounds = partsOf(operators());
     while (bounds.size() < 3 && tokens_.accept(":")) {
-        bounds.push_back(operators(0));
+        bounds.push_back(operators());
     }
     return bounds.size() == 1 ? std::move(bounds.front())
                               : node(Part::Range, "", place, std::move(bounds));
@@ -129,22 +124,18 @@ Expression ExpressionParser::conditional(Place place) {
     return node(Part::If, "", place, std::move(parts));
 }
 
-Expression ExpressionParser::operators(std::size_t level) {
-    if (level == kLevels.size()) {
-        return primary();
-    }
-    if (isAmong(tokens_.peek(), kLevels.at(level).prefixes)) {
+Expression ExpressionParser::operators() {
+    const auto infix = [this](Expression left, const auto& right) {
         const Token sign = tokens_.take();
-        return node(Part::Operator, sign.text, sign.place, partsOf(operators(level + 1)));
-    }
-    Expression left = operators(level + 1);
-    for (bool more = true; more && isAmong(tokens_.peek(), kLevels.at(level).infixes);
-         more = kLevels.at(level).chains) {
+        return node(Part::Operator, sign.text, sign.place, partsOf(std::move(left), right()));
+    };
+    const auto prefix = [this](const auto& /*again*/, const auto& tighter) {
         const Token sign = tokens_.take();
-        left = node(Part::Operator, sign.text, sign.place,
-                    partsOf(std::move(left), operators(level + 1)));
-    }
-    return left;
+        return node(Part::Operator, sign.text, sign.place, partsOf(tighter()));
+    };
+    return parseOperators(
+        kModelicaOperators, std::bind_front(&TokenStream::seesOneOf, &tokens_),
+        [this] { return primary(); }, infix, prefix);
 }
 
 Expression ExpressionParser::primary() {
@@ -153,7 +144,7 @@ Expression ExpressionParser::primary() {
         return {next.kind == Token::Kind::Text ? Part::Text : Part::Number, tokens_.take().text,
                 next.place};
     }
-    if (isAmong(next, " true false end ")) {
+    if (tokens_.seesOneOf(" true false end ")) {
         return {Part::Name, tokens_.take().text, next.place};
     }
     if (tokens_.accept("{")) {
@@ -167,7 +158,7 @@ Expression ExpressionParser::primary() {
         tokens_.expect(")");
         return inner;
     }
-    if (next.kind != Token::Kind::Name || isAmong(next, kReserved)) {
+    if (next.kind != Token::Kind::Name || tokens_.seesOneOf(kReserved)) {
         tokens_.expected("a value");
     }
     return reference();

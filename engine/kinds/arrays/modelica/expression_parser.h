@@ -41,8 +41,7 @@ private:
     Expression node(Expression::Kind kind, std::string text, Place place,
                     std::vector<Expression> operands) const;
     Expression conditional(Place place);
-    /// Of operators that bind at least as tightly as this level.
-    Expression operators(std::size_t level);
+    Expression operators();
     Expression primary();
     Expression list(Place place);
     Expression matrix(Place place);

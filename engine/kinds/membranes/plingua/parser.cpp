@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <filesystem>
+#include <functional>
 #include <set>
 
 namespace tessera::membrane {
@@ -330,23 +331,22 @@ private:
     }
 
     Expression parseExpression() {
+        constexpr std::array kLevels{OperatorLevel{" + - "}, OperatorLevel{" * / % "}};
+        // The operations are appended in postfix order, so the parts themselves have no value.
         Expression expression;
-        parseChain(expression, "+-",
-                   [&] { parseChain(expression, "*/%", [&] { parseFactor(expression); }); });
-        return expression;
-    }
-
-    template <class Parse>
-    void parseChain(Expression& expression, std::string_view operators, const Parse& parseOperand) {
-        parseOperand();
-        while (std::ranges::any_of(operators, [&](char sign) {
-            return tokens_.sees({&sign, 1});
-        })) {
+        const auto operand = [&] {
+            parseFactor(expression);
+            return true;
+        };
+        const auto infix = [&](bool /*left*/, const auto& right) {
             const Spot spot = here();
             const auto kind = static_cast<Operation::Kind>(tokens_.take().text.front());
-            parseOperand();
+            right();
             expression.push_back({kind, spot});
-        }
+            return true;
+        };
+        parseOperators(kLevels, std::bind_front(&TokenStream::seesOneOf, &tokens_), operand, infix);
+        return expression;
     }
 
     void parseFactor(Expression& expression) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 
 namespace tessera::stencil {
 namespace {
@@ -14,13 +15,9 @@ constexpr Lexicon kStencilLexicon{.lineComment = "#",
 constexpr int kDeepestNesting = 100;
 constexpr int kTallestExpression = 1000;
 
-/// From the loosest to the tightest.
-const std::array<std::vector<std::string_view>, 5>& operatorLevels() {
-    static const std::array<std::vector<std::string_view>, 5> kLevels{
-        {{"or"}, {"and"}, {"<", "<=", ">", ">=", "==", "!="}, {"+", "-"}, {"*", "/"}}};
-    return kLevels;
-}
-constexpr std::size_t kComparisons = 2;
+constexpr std::array kStencilOperators{OperatorLevel{" or "}, OperatorLevel{" and "},
+                                       OperatorLevel{" < <= > >= == != ", " not "},
+                                       OperatorLevel{" + - "}, OperatorLevel{" * / "}};
 
 class Parser {
 public:
@@ -264,24 +261,19 @@ private:
     }
 
     Expression expression() {
-        return nested([this] { return binary(0); });
-    }
-
-    Expression binary(std::size_t level) {
-        if (level == operatorLevels().size()) {
-            return unary();
-        }
-        if (level == kComparisons && tokens_.sees("not")) {
-            const Token word = tokens_.take();
-            return made(Expression::Kind::Call, word, nested([&] { return binary(level); }));
-        }
-        Expression left = binary(level + 1);
-        while (std::ranges::any_of(operatorLevels().at(level),
-                                   [&](std::string_view word) { return tokens_.sees(word); })) {
+        const auto infix = [this](Expression left, const auto& right) {
             const Token symbol = tokens_.take();
-            left = made(Expression::Kind::Call, symbol, std::move(left), binary(level + 1));
-        }
-        return left;
+            return made(Expression::Kind::Call, symbol, std::move(left), right());
+        };
+        const auto prefix = [this](const auto& again, const auto& /*tighter*/) {
+            const Token word = tokens_.take();
+            return made(Expression::Kind::Call, word, nested(again));
+        };
+        return nested([&] {
+            return parseOperators(
+                kStencilOperators, std::bind_front(&TokenStream::seesOneOf, &tokens_),
+                [this] { return unary(); }, infix, prefix);
+        });
     }
 
     Expression unary() {

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "kinds/stencils/ready/formula_tokens.h"
 #include "kinds/stencils/ready/formula_values.h"
+#include "language/precedence.h"
 
 #include <fmt/format.h>
 
@@ -259,8 +260,7 @@ private:
         }
         if (symbol.empty()) {
             symbol = tokens_.peek();
-            const bool combines = symbol.size() == 2 && symbol[1] == '=' &&
-                                  precedenceOf(symbol.substr(0, 1)) >= precedenceOf("+");
+            const bool combines = isListed(symbol, " += -= *= /= %= ");
             tokens_.expect(combines || counts(symbol) ? symbol : "=");
         }
         FormulaValue value = counts(symbol) ? constantValue(1, Kind::Whole) : expression();
@@ -283,7 +283,7 @@ private:
 
     FormulaValue expression() {
         return nested([this] {
-            FormulaValue value = operations(1);
+            FormulaValue value = operations();
             if (!tokens_.accept("?")) {
                 return value;
             }
@@ -293,13 +293,16 @@ private:
         });
     }
 
-    FormulaValue operations(int loosest) {
-        FormulaValue left = operand();
-        while (precedenceOf(tokens_.peek()) >= loosest) {
-            const std::string_view symbol = tokens_.take();
-            left = binaryValue(symbol, left, operations(precedenceOf(symbol) + 1), draft_);
-        }
-        return left;
+    FormulaValue operations() {
+        constexpr std::array<OperatorLevel, 6> kLevels{
+            {{" || "}, {" && "}, {" == != "}, {" < > <= >= "}, {" + - "}, {" * / % "}}};
+        return parseOperators(
+            kLevels, [this](std::string_view list) { return isListed(tokens_.peek(), list); },
+            [this] { return operand(); },
+            [this](const FormulaValue& left, const auto& right) {
+                const std::string_view symbol = tokens_.take();
+                return binaryValue(symbol, left, right(), draft_);
+            });
     }
 
     FormulaValue operand() {

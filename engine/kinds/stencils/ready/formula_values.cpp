@@ -14,7 +14,6 @@ using Binding = FormulaValue::Binding;
 
 struct COperator {
     std::string_view symbol;
-    int precedence;
     Binding binding;
     /// For whole numbers.
     double (*fold)(double, double);
@@ -25,19 +24,19 @@ template <class Comparison> double foldedTruth(double left, double right) {
 }
 
 constexpr std::array<COperator, 13> kCOperators{
-    {{"||", 1, Binding::Or, [](double p, double q) { return std::max(p, q); }},
-     {"&&", 2, Binding::And, [](double p, double q) { return std::min(p, q); }},
-     {"==", 3, Binding::Comparison, foldedTruth<std::equal_to<>>},
-     {"!=", 3, Binding::Comparison, foldedTruth<std::not_equal_to<>>},
-     {"<", 4, Binding::Comparison, foldedTruth<std::less<>>},
-     {">", 4, Binding::Comparison, foldedTruth<std::greater<>>},
-     {"<=", 4, Binding::Comparison, foldedTruth<std::less_equal<>>},
-     {">=", 4, Binding::Comparison, foldedTruth<std::greater_equal<>>},
-     {"+", 5, Binding::Sum, [](double p, double q) { return p + q; }},
-     {"-", 5, Binding::Sum, [](double p, double q) { return p - q; }},
-     {"*", 6, Binding::Product, [](double p, double q) { return p * q; }},
-     {"/", 6, Binding::Product, [](double p, double q) { return std::trunc(p / q); }},
-     {"%", 6, Binding::Product, [](double p, double q) { return std::fmod(p, q); }}}};
+    {{"||", Binding::Or, [](double p, double q) { return std::max(p, q); }},
+     {"&&", Binding::And, [](double p, double q) { return std::min(p, q); }},
+     {"==", Binding::Comparison, foldedTruth<std::equal_to<>>},
+     {"!=", Binding::Comparison, foldedTruth<std::not_equal_to<>>},
+     {"<", Binding::Comparison, foldedTruth<std::less<>>},
+     {">", Binding::Comparison, foldedTruth<std::greater<>>},
+     {"<=", Binding::Comparison, foldedTruth<std::less_equal<>>},
+     {">=", Binding::Comparison, foldedTruth<std::greater_equal<>>},
+     {"+", Binding::Sum, [](double p, double q) { return p + q; }},
+     {"-", Binding::Sum, [](double p, double q) { return p - q; }},
+     {"*", Binding::Product, [](double p, double q) { return p * q; }},
+     {"/", Binding::Product, [](double p, double q) { return std::trunc(p / q); }},
+     {"%", Binding::Product, [](double p, double q) { return std::fmod(p, q); }}}};
 
 struct CFunction {
     std::string_view name;
@@ -146,11 +145,6 @@ FormulaValue convertedValue(const FormulaValue& value, ValueKind kind) {
                                           : FormulaValue{"int(" + value.text + ")", kind};
 }
 
-int precedenceOf(std::string_view symbol) {
-    const auto* found = std::ranges::find(kCOperators, symbol, &COperator::symbol);
-    return found == kCOperators.end() ? 0 : found->precedence;
-}
-
 FormulaValue unaryValue(std::string_view symbol, const FormulaValue& operand) {
     if (symbol == "!") {
         const FormulaValue truth = convertedValue(operand, ValueKind::Truth);
@@ -219,7 +213,7 @@ FormulaValue calledValue(std::string_view function, const std::vector<FormulaVal
     if (name == "select") {
         return chosenValue(arguments[2], arguments[1], arguments[0]);
     }
-    if (precedenceOf(known->here) > 0) {
+    if (std::ranges::count(kCOperators, known->here, &COperator::symbol) > 0) {
         return binaryValue(known->here, arguments[0], arguments[1], draft);
     }
     std::vector<std::string> texts;

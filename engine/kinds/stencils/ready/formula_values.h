@@ -22,8 +22,6 @@ FormulaValue constantValue(double number, FormulaValue::Kind kind);
 FormulaValue literalValue(std::string_view word);
 FormulaValue convertedValue(const FormulaValue& value, FormulaValue::Kind kind);
 
-/// From 1 for `||`, or 0 if it is not a binary operator.
-int precedenceOf(std::string_view symbol);
 FormulaValue unaryValue(std::string_view symbol, const FormulaValue& operand);
 FormulaValue binaryValue(std::string_view symbol, const FormulaValue& left,
                          const FormulaValue& right, ModelDraft& draft);
