@@ -1,6 +1,7 @@
 #include "options/command_line.h"
 
 #include "base/choice.h"
+#include "base/log.h"
 #include "distribute/backends/backends.h"
 
 #include <CLI/CLI.hpp>
@@ -16,6 +17,11 @@ Command::Handler naming(const std::string& option, Command::Handler handle) {
             throw InputError(fmt::format("{}: {}", option, error.what()));
         }
     };
+}
+
+CLI::App& withVerboseFlag(CLI::App& app) {
+    app.add_flag_callback("--verbose", echoLog, "Print the log to standard error");
+    return app;
 }
 
 template <class Number> Number numberFrom(const std::string& text, std::string_view expected) {
@@ -63,7 +69,7 @@ Execution ExecutionOptions::execution() const {
 Command Command::subcommand(const std::string& name, const std::string& help,
                             std::function<void()> run) {
     app_->require_subcommand(0, 1);
-    return Command(*app_->add_subcommand(name, help)->callback(std::move(run)));
+    return Command(withVerboseFlag(*app_->add_subcommand(name, help)->callback(std::move(run))));
 }
 
 void Command::flag(const std::string& name, bool& value, const std::string& help) {
@@ -263,7 +269,7 @@ int runProgram(const std::string& program, const std::string& about, int argc, c
     try {
         CLI::App app(about, program);
         app.set_version_flag("--version", program + " " TESSERA_VERSION);
-        declare(Command(app));
+        declare(Command(withVerboseFlag(app)));
         try {
             app.parse(argc, argv);
         } catch (const CLI::ParseError& error) {

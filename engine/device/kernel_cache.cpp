@@ -1,6 +1,9 @@
 #include "device/kernel_cache.h"
 
 #include "base/files.h"
+#include "base/log.h"
+#include "base/stopwatch.h"
+#include "base/text.h"
 
 #include <fmt/format.h>
 #include <xxhash.h>
@@ -44,8 +47,8 @@ void writeCacheEntry(const std::filesystem::path& path, std::string_view bytes) 
         std::filesystem::create_directories(path.parent_path());
         writeFile(path, bytes);
     }
-} catch (const std::runtime_error&) {
-    return;
+} catch (const std::runtime_error& error) {
+    logProblem(fmt::format("the kernel cache was not written: {}", error.what()));
 }
 
 std::string cachedKernel(const KernelSource& source, std::string_view target,
@@ -58,9 +61,13 @@ std::string cachedKernel(const KernelSource& source, std::string_view target,
         if (entry.starts_with(digest(binary))) {
             return binary;
         }
+        logProblem("the kernel cache has a damaged entry, which is replaced: " + path.string());
     }
 
+    const Stopwatch spent;
     std::string binary = compile();
+    logNote(fmt::format("compiled {} for {} in {}", source.main.name, target,
+                        formatSeconds(spent.seconds())));
     writeCacheEntry(path, digest(binary) + binary);
     return binary;
 }

@@ -1,5 +1,6 @@
 #include "distribute/hybrid_simulation.h"
 
+#include "base/log.h"
 #include "base/stopwatch.h"
 #include "device/gpu.h"
 #include "device/host/processor.h"
@@ -65,7 +66,8 @@ private:
         const Stopwatch spent;
         try {
             moveTo(tuner_->shares());
-        } catch (const InputError&) {
+        } catch (const InputError& error) {
+            logProblem(std::string("the split is no longer tuned: ") + error.what());
             // Moving needs memory for both cuts. Without it, this one stays.
             tunes_ = false;
         }

@@ -1,5 +1,7 @@
 #include "distribute/leader.h"
 
+#include "base/log.h"
+
 #include <fmt/format.h>
 
 namespace tessera {
@@ -44,8 +46,8 @@ Leader::askEach(Order order, Index number,
 void Leader::tellAll(Order order, Index number) noexcept {
     try {
         askEach(order, number, [](int) { return Message(); });
-    } catch (const std::exception&) {
-        return;
+    } catch (const std::exception& error) {
+        logProblem(fmt::format("a message to a {} was lost: {}", traits_.noun, error.what()));
     }
 }
 

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "base/log.h"
 #include "kinds/arrays/array_simulation.h"
 #include <utility>
 
@@ -243,6 +244,7 @@ bool Runner::guarded(const std::string& purpose, const std::function<void()>& ac
     }
 
     std::string text = fmt::format("Cannot {}: {}", purpose, failure);
+    logProblem(text);
     if (deviceLost) {
         try {
             closeMeasurement();

@@ -1,6 +1,7 @@
 #include "desktop/view/sample_texture.h"
 
 #include "base/errors.h"
+#include "base/log.h"
 
 #include <QOpenGLPixelTransferOptions>
 
@@ -31,6 +32,7 @@ bool SampleTexture::load(const Samples& samples) {
         return true;
     } catch (const Error& error) {
         interop_.reset();
+        logProblem(std::string("pictures go through the host from now on: ") + error.what());
         interopProblem_ = error.what();
         return false;
     }

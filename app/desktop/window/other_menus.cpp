@@ -1,11 +1,36 @@
 #include "desktop/window/other_menus.h"
 
+#include "base/log.h"
 #include "desktop/dialogs/capture_dialog.h"
 #include "desktop/dialogs/shortcut_sheet.h"
 #include "desktop/widgets/controls.h"
 #include "desktop/widgets/icons.h"
 
+#include <QDialogButtonBox>
+#include <QPlainTextEdit>
+#include <QVBoxLayout>
+
 namespace tessera {
+namespace {
+
+QDialog* makeLogDialog(QWidget* window) {
+    auto* dialog = new QDialog(window);
+    dialog->setWindowTitle("Log");
+    dialog->resize(760, 420);
+    auto* text = new QPlainTextEdit(qt(recentLog()));
+    text->setObjectName("log-text");
+    text->setReadOnly(true);
+    text->setPlaceholderText("Nothing has been logged yet.");
+    text->moveCursor(QTextCursor::End);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+    QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
+    auto* layout = new QVBoxLayout(dialog);
+    layout->addWidget(text);
+    layout->addWidget(buttons);
+    return dialog;
+}
+
+} // namespace
 
 QMenu* makeRecordMenu(const Workbench& bench) {
     auto* menu = new QMenu("Rec&ord", bench.window);
@@ -42,6 +67,7 @@ QMenu* makeHelpMenu(QWidget* window, const QMenuBar& menus) {
     auto* menu = new QMenu("&Help", window);
     addCommand(*menu, "keyboard", "&Keyboard Shortcuts", "F1; ?",
                [window, &menus] { openDialog(new ShortcutSheet(window, menus)); });
+    addCommand(*menu, "log", "Show &Log", "", [window] { openDialog(makeLogDialog(window)); });
     addCommand(*menu, "about", "&About Tessera", "", [window] {
         QMessageBox::about(window, "About Tessera",
                            "<h3>Tessera " TESSERA_VERSION

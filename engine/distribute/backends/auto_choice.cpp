@@ -1,6 +1,7 @@
 #include "distribute/backends/auto_choice.h"
 
 #include "base/errors.h"
+#include "base/log.h"
 #include "base/stopwatch.h"
 #include "device/gpu.h"
 #include "device/host/host_compiler.h"
@@ -106,7 +107,8 @@ void Promoter::restartOnGpu(std::unique_ptr<Simulation>& simulation) {
         std::unique_ptr<Simulation> next = instantiateOn(*model_, onGpu(simulation->execution()));
         replayOn(*next);
         simulation = std::move(next);
-    } catch (const Error&) {
+    } catch (const Error& error) {
+        logNote(std::string("the run stays on the CPU: ") + error.what());
         if (simulation->isMidStep()) {
             replayOn(*simulation);
         }
@@ -159,7 +161,8 @@ void Promoter::consider(std::unique_ptr<Simulation>& simulation, Index stepsLeft
         next->continueCosts(*simulation);
         simulation = std::move(next);
     }
-} catch (const Error&) {
+} catch (const Error& error) {
+    logNote(std::string("the run stays on the CPU: ") + error.what());
     // There is no GPU, or it cannot run this model. The CPU meets any fault of the model's own.
     decided_ = true;
 }

@@ -1,6 +1,7 @@
 #include "distribute/backends/backends.h"
 
 #include "base/errors.h"
+#include "base/log.h"
 #include "device/gpu.h"
 
 #include <fmt/format.h>
@@ -58,6 +59,7 @@ void tryOrFallBack(Execution execution, std::vector<std::string>& notices,
     const auto passOver = [&](const Error& error, Backend next) {
         notices.push_back(fmt::format("running on {} instead of {}: {}", nameOf(next),
                                       nameOf(execution.backend), error.what()));
+        logProblem(notices.back());
         execution.backend = next;
     };
     if (rowOf(execution.backend).home != Home::Host) {

@@ -1,6 +1,7 @@
 #include "picture/encoders/ffmpeg.h"
 
 #include "base/errors.h"
+#include "base/log.h"
 #include "base/process.h"
 #include "base/text.h"
 
@@ -96,7 +97,8 @@ std::optional<Index> countVideoFrames(const std::filesystem::path& file) {
                                     "-of default=noprint_wrappers=1:nokey=1",
                                     file));
         return parseNumber<Index>(trimmed(probe.finish().output)).value_or(0);
-    } catch (const Error&) {
+    } catch (const Error& error) {
+        logProblem(std::string("the video's frames were not counted: ") + error.what());
         return std::nullopt;
     }
 }

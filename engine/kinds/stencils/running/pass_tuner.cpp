@@ -1,6 +1,7 @@
 #include "kinds/stencils/running/pass_tuner.h"
 
 #include "base/files.h"
+#include "base/log.h"
 #include "device/kernel_cache.h"
 
 namespace tessera::stencil {
@@ -18,7 +19,8 @@ bool canRun(const std::shared_future<Pass>& pass) {
     try {
         pass.get();
         return true;
-    } catch (const Error&) {
+    } catch (const Error& error) {
+        logProblem(std::string("a pass of several steps is not used: ") + error.what());
         return false;
     }
 }
@@ -102,6 +104,7 @@ void PassTuner::tryFrom(std::size_t index) {
     entries_ = {*std::ranges::max_element(entries_, {}, &Entry::rate)};
     current_ = 0;
     phase_ = Phase::Settled;
+    logNote("the fastest way to step was " + describe(plan()));
     writeCacheEntry(memory_, describe(plan()));
 }
 
