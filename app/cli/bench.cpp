@@ -2,12 +2,11 @@
 #include "cli/subcommands.h"
 #include "cli/terminal.h"
 #include "device/gpu.h"
-#include "distribute/backends/backends.h"
-#include "distribute/workers.h"
-#include "kinds/automata/formats/grid_suffix.h"
+#include "distribute/backends.h"
+#include "distribute/teams/workers.h"
+#include "model/alarm.h"
 #include "study/benchmark_report.h"
 
-#include "kinds/arrays/array_scenario.h"
 #include <nlohmann/json.hpp>
 
 namespace tessera {
@@ -34,11 +33,9 @@ std::vector<std::vector<Index>> sizesOf(const BenchOptions& options) {
     if (!options.sizes.empty()) {
         return options.sizes;
     }
-    if (options.soup.source) {
+    // A rule may come with its own grid, after a colon.
+    if (options.soup.source || options.soup.rule.value_or("").find(':') != std::string::npos) {
         return {{}};
-    }
-    if (const auto grid = gridInRule(options.soup.rule.value_or(""))) {
-        return {{grid->extent.width(), grid->extent.height()}};
     }
     if (options.classic) {
         return {{500, 500}, {1000, 1000}, {2000, 2000}, {4000, 4000}, {6000, 6000}};
@@ -193,10 +190,9 @@ std::vector<Trial> sweepMpar(const BenchOptions& options, const Progress& progre
         });
         const ScenarioOfSize scenario = [&, file = program, function = call,
                                          given = inputs](const std::vector<Index>& sides) {
-            array::Recipe recipe = shippedProgram(file);
-            recipe.call = function;
-            recipe.settings = {given.begin(), given.end()};
-            return scenarioOfSize(std::move(recipe), sides);
+            return loadScenario(shippedSource(file).value(), {.size = formatSides(sides),
+                                                              .parameters = given,
+                                                              .declared = {{"--call", function}}});
         };
         for (Trial& trial :
              sweepSizes(scenario, options.sizes.empty() ? sizes : options.sizes, settings,
@@ -227,10 +223,6 @@ void checkOptions(const BenchOptions& options) {
                 fmt::format("{} is unavailable: {}", nameOf(backend), info.detail));
         }
     }
-    if (options.soup.source && !loadModelScenario(options.soup)) {
-        throw InputError(inQuotes(*options.soup.source) +
-                         " is no model: tessera-cli list models names those");
-    }
 }
 
 void bench(BenchOptions options) {
@@ -247,6 +239,7 @@ void bench(BenchOptions options) {
     }
 
     catchStopSignals();
+    const Alarm alarm([](double) { return stopRequested(); });
     ProgressBar bar;
     const Progress progress = [&](double share) {
         bar.show(share);
@@ -319,8 +312,7 @@ void addBenchCommand(Command program) {
                  });
     command.deviceOptions(options.tuning);
     command.tuningOptions(options.tuning);
-    command.option("model", "FILE|NAME",
-                   "A stencil model, a membrane system or an array program; without one, a soup",
+    command.option("model", "FILE|NAME", "A pattern or a model; without one, a soup",
                    [&](const std::string& text) { options.soup.source = text; });
     command.soupOptions(options.soup);
     command.parameterOptions(options.soup);

@@ -5,7 +5,7 @@
 #include "device/host/host_memory.h"
 #include "device/host/processor.h"
 #include "device/kernel_cache.h"
-#include "distribute/backends/backends.h"
+#include "distribute/backends.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

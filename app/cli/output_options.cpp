@@ -2,8 +2,6 @@
 
 #include "base/choice.h"
 #include "base/files.h"
-#include "kinds/automata/formats/pattern_writer.h"
-#include "kinds/membranes/membrane_export.h"
 
 #include <fmt/format.h>
 
@@ -47,17 +45,19 @@ void OutputOptions::declare(Command& command) {
     command.option("--checkpoint", "FILE",
                    "Keep the state in a .tessera file: as it runs, and however it ends",
                    [this](const std::string& text) {
-                       const PatternFormat* format = findFormat(text);
-                       if (format == nullptr || format->extension != ".tessera") {
+                       if (!hasExtension(text, ".tessera")) {
                            throw InputError(inQuotes(text) + " must end in .tessera");
                        }
                        checkpoint = text;
                    });
-    command.option("--carpet", "FILE", "Save a membrane system's carpet as .csv or .png",
-                   [this](const std::string& text) {
-                       requireCarpetFormat(text);
-                       carpet = text;
-                   });
+    for (const Kind* kind : kinds()) {
+        for (const Kind::Option& own : kind->facts().options) {
+            if (own.isOutput) {
+                command.option(own.name, own.placeholder, own.help,
+                               [&](const std::string& text) { extras[own.name] = text; });
+            }
+        }
+    }
     command.option("--every", "M",
                    "Generations between frames or numbered files (default 1), and checkpoints "
                    "(default: by the clock)",
@@ -78,15 +78,15 @@ void OutputOptions::declare(Command& command) {
     command.option(
         "--field", "NAME",
         "The field or array to save or record; of a membrane system, objects, carpet or solutions",
-        [this](const std::string& text) { field = text; });
+        [this](const std::string& text) { view.layer = text; });
     command.option("--colours", "MAP", "For a field: viridis, inferno, coolwarm or grey",
                    [this](const std::string& text) {
                        colours = parseChoice("colour map", text, kColourMaps);
                    });
     command.option("--slice", "AXIS=N",
                    "The slice of a 3-D field to show (default: the middle along z)",
-                   [this](const std::string& text) { slice = parseSlice(text); });
-    command.flag("--volume", volume, "Show the whole of a 3-D field");
+                   [this](const std::string& text) { view.slice = parseSlice(text); });
+    command.flag("--volume", view.volume, "Show the whole of a 3-D field");
     command.flag("--caption", recording.shot.caption, "Write the generation on each picture");
 }
 
@@ -106,16 +106,16 @@ NumberedPath::NumberedPath(const std::string& pattern) : before_(pattern) {
     }
 }
 
-std::filesystem::path NumberedPath::at(Index generation) const {
-    return digits_ ? fmt::format("{}{:0{}}{}", before_, generation, *digits_, after_) : before_;
+std::filesystem::path NumberedPath::at(const BigCount& generation) const {
+    return digits_ ? fmt::format("{}{:0>{}}{}", before_, generation.digits(), *digits_, after_)
+                   : before_;
 }
 
 bool NumberedPath::mayName(const std::filesystem::path& file) const {
     const std::string text = file.string();
     for (std::size_t begin = 0; numbered() && begin < text.size(); ++begin) {
         for (std::size_t length = 1; begin + length <= text.size(); ++length) {
-            const auto generation =
-                parseNumber<Index>(std::string_view(text).substr(begin, length));
+            const auto generation = BigCount::parse(std::string_view(text).substr(begin, length));
             if (!generation) {
                 break;
             }
@@ -131,14 +131,19 @@ void OutputOptions::requireApartFrom(const ModelOptions& inputs) const {
     const auto isOut = [&](const std::filesystem::path& file) {
         return out && NumberedPath(*out).mayName(file);
     };
-    if (carpet && isOut(*carpet)) {
-        throw InputError("--out and --carpet both name " + inQuotes(carpet->string()));
+    for (const auto& [option, path] : extras) {
+        if (isOut(path)) {
+            throw InputError(
+                fmt::format("--out and {} both name {}", option, inQuotes(path.string())));
+        }
     }
     // A pattern, a snapshot or a field may be replaced by its own later state.
     const auto requireKept = [&](const std::string& input, bool isSameKind) {
         std::error_code unknown;
         if (!isSameKind && std::filesystem::exists(input, unknown) &&
-            (isOut(input) || (carpet && isSameFile(*carpet, input)))) {
+            (isOut(input) || std::ranges::any_of(extras, [&](const auto& extra) {
+                 return isSameFile(extra.second, input);
+             }))) {
             throw InputError(fmt::format(
                 "{} is an input, and would be replaced by something else: name another file",
                 inQuotes(input)));
@@ -149,7 +154,7 @@ void OutputOptions::requireApartFrom(const ModelOptions& inputs) const {
                     !hasExtension(*inputs.source, ".png") && !hasExtension(*inputs.source, ".vti"));
     }
     for (const auto& [name, file] : inputs.starts) {
-        requireKept(file, hasExtension(file, ".npy") && field.value_or(name) == name);
+        requireKept(file, hasExtension(file, ".npy") && view.layer.value_or(name) == name);
     }
 }
 

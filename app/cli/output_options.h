@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/capabilities.h"
 #include "options/command_line.h"
 #include "picture/recording.h"
 
@@ -9,13 +10,12 @@ struct OutputOptions {
     std::optional<std::string> out;
     std::optional<std::string> record;
     std::optional<std::filesystem::path> checkpoint;
-    std::optional<std::filesystem::path> carpet;
+    /// The files that kinds' own options name, such as --carpet.
+    std::map<std::string, std::filesystem::path> extras;
     std::optional<Index> every;
     /// These say what to show of a model without states.
-    std::optional<std::string> field;
+    ViewRequest view;
     std::optional<ColourMap> colours;
-    std::optional<std::pair<int, Index>> slice;
-    bool volume = false;
     /// Without its path.
     Recording recording;
 
@@ -31,7 +31,7 @@ public:
     explicit NumberedPath(const std::string& pattern);
 
     bool numbered() const { return digits_.has_value(); }
-    std::filesystem::path at(Index generation) const;
+    std::filesystem::path at(const BigCount& generation) const;
     /// Whether it is this file at any generation.
     bool mayName(const std::filesystem::path& file) const;
 

@@ -4,8 +4,9 @@
 #include "cli/run_report.h"
 #include "cli/subcommands.h"
 #include "cli/terminal.h"
-#include "distribute/backends/auto_choice.h"
-#include "distribute/backends/backends.h"
+#include "distribute/auto_choice.h"
+#include "distribute/backends.h"
+#include "model/alarm.h"
 
 #include <fmt/format.h>
 
@@ -19,7 +20,7 @@ struct RunOptions {
     ExecutionOptions execution;
     OutputOptions output;
     std::optional<Index> steps;
-    std::optional<Index> until;
+    std::optional<BigCount> until;
     bool json = false;
 };
 
@@ -28,24 +29,24 @@ std::optional<Index> stepsAskedFor(const RunOptions& options, const Scenario& sc
     if (options.steps && options.until) {
         throw InputError("choose either --steps or --until");
     }
-    if (options.until && options.until < scenario.generation) {
+    if (options.until && *options.until < scenario.generation) {
         throw InputError("--until: the file is already at generation " +
                          formatCount(scenario.generation));
     }
-    if (options.steps > std::numeric_limits<Index>::max() - scenario.generation) {
-        throw InputError("--steps: the generation would pass its limit of 2^63 - 1");
+    if (options.until && !(*options.until - scenario.generation).fitsIndex()) {
+        throw InputError("--until: one run makes at most 2^63 - 1 steps");
     }
     if (options.until) {
-        return *options.until - scenario.generation;
+        return (*options.until - scenario.generation).clamped();
     }
-    return options.steps || !scenario.model->hasGrid() ? options.steps : kUsualSteps;
+    return options.steps || !scenario.model->traits().hasEvenSteps() ? options.steps : kUsualSteps;
 }
 
 struct Interruption : Error {
-    explicit Interruption(Index reached)
+    explicit Interruption(const BigCount& reached)
         : Error("interrupted at generation " + formatCount(reached)), generation(reached) {}
 
-    Index generation;
+    BigCount generation;
 };
 
 /// A simulation on its way through its steps.
@@ -53,10 +54,9 @@ class Run {
 public:
     Run(RunHost& host, const RunOptions& options, const Scenario& scenario)
         : asked_(stepsAskedFor(options, scenario)),
-          steps_(asked_.value_or(std::numeric_limits<Index>::max() - scenario.generation)),
+          steps_(asked_.value_or(std::numeric_limits<Index>::max())),
           simulation_(host.instantiate(*scenario.model, options.execution, asked_)),
-          net_(host, {options.output.checkpoint, !options.output.every, nameOf(options.model)},
-               scenario),
+          net_({options.output.checkpoint, !options.output.every, nameOf(options.model)}, scenario),
           output_(net_, options.output, scenario, asked_),
           promoter_(scenario.model, restartOf(scenario)) {}
 
@@ -96,9 +96,9 @@ private:
         return options.source ? std::filesystem::path(*options.source).stem().string() : "soup";
     }
 
-    /// Only a program needs one, and a pattern is too large to hold on to.
+    /// Only a model with long steps needs one, and a pattern is too large to hold on to.
     static Promoter::Restart restartOf(const Scenario& scenario) {
-        if (scenario.model->arrays() == nullptr) {
+        if (!scenario.model->traits().hasLongSteps) {
             return {};
         }
         return [scenario](Simulation& again) { scenario.applyTo(again); };
@@ -168,7 +168,7 @@ void run(RunHost& host, const RunOptions& options) {
     const Stopwatch total;
     RunCosts costs;
     options.output.requireApartFrom(options.model);
-    Scenario scenario = host.load(options.model);
+    Scenario scenario = loadScenario(options.model, host.loading());
     costs.fill = total.seconds();
     std::for_each(scenario.warnings.begin(), scenario.warnings.end(), printWarning);
     Run run(host, options, scenario);
@@ -180,12 +180,12 @@ void run(RunHost& host, const RunOptions& options) {
     }
 
     catchStopSignals();
+    const Alarm alarm([](double) { return stopRequested(); });
     try {
         run.complete(costs);
         costs.total = total.seconds();
         costs.team = host.report();
-        (options.json ? printRunJson : printRunText)(subjectOf(*scenario.model, run.simulation()),
-                                                     run.simulation(), costs);
+        (options.json ? printRunJson : printRunText)(*scenario.model, run.simulation(), costs);
     } catch (const InputError& error) {
         throw InputError(withSequel(error, run.net().salvage(run.simulation())));
     } catch (const DeviceError& error) {
@@ -201,7 +201,7 @@ std::unique_ptr<Simulation> RunHost::instantiate(const Model& model,
                                                  const ExecutionOptions& options,
                                                  std::optional<Index> steps) {
     if (options.backend) {
-        return instantiateOn(model, options.execution());
+        return model.instantiate(options.execution());
     }
     std::vector<std::string> notices;
     auto simulation =
@@ -222,7 +222,7 @@ void addRunCommand(RunHost& host, Command program) {
         "Generations to advance (default 100, or until a membrane system or a program ends)",
         [&](const std::string& text) { options.steps = parseSteps(text); });
     command.option("--until", "GENERATION", "The generation to stop at, instead of --steps",
-                   [&](const std::string& text) { options.until = parseSteps(text); });
+                   [&](const std::string& text) { options.until = parseGeneration(text); });
     command.executionOptions(options.execution);
     command.noSkipFlag(options.execution.settings);
     host.declare(command, options.execution.settings);

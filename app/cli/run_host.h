@@ -1,6 +1,5 @@
 #pragma once
 
-#include "kinds/automata/formats/pattern_writer.h"
 #include "options/command_line.h"
 
 namespace tessera {
@@ -14,8 +13,6 @@ struct TeamReport {
         double most;
     };
 
-    /// How many there are along each axis.
-    std::vector<Index> blocks;
     std::vector<Spread> spreads;
     /// Whether MPI takes halos straight from a GPU's memory.
     bool cudaAware = false;
@@ -33,12 +30,9 @@ public:
     virtual void declare(Command& command, Execution& execution) {
         command.sharingOptions(execution);
     }
-    virtual Scenario load(const ModelOptions& options) { return loadScenario(options); }
+    virtual Loading loading() const { return {}; }
     virtual std::unique_ptr<Simulation>
     instantiate(const Model& model, const ExecutionOptions& options, std::optional<Index> steps);
-    virtual void save(const std::filesystem::path& path, const PatternSource& source) {
-        savePattern(path, source);
-    }
     virtual std::optional<TeamReport> report() { return std::nullopt; }
 };
 

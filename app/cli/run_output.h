@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/output_options.h"
+#include "cli/run_host.h"
 #include "cli/safety_net.h"
 #include "picture/recorder.h"
 
@@ -24,9 +25,9 @@ public:
 
 private:
     void chooseView(const OutputOptions& options);
-    void requireFormat(const std::filesystem::path& path) const;
+    void requireOut(const std::filesystem::path& path, bool runsToEnd) const;
     void save(const Simulation& simulation) const;
-    void requireArrayAtEnd(const std::filesystem::path& path, bool runsToEnd) const;
+    Saving savingOf(const Simulation& simulation) const;
     Shot shotOf(const Simulation& simulation) const;
 
     SafetyNet& net_;
@@ -35,11 +36,11 @@ private:
     /// As the user gave it.
     Shot asked_;
     Region bounds_;
-    /// The layers to save, if `--field` names any.
-    std::vector<Index> named_;
+    std::vector<std::string> comments_;
+    std::optional<std::string> field_;
     std::optional<NumberedPath> out_;
     std::optional<Index> every_;
-    std::optional<std::filesystem::path> carpet_;
+    std::vector<std::pair<Format, std::filesystem::path>> extras_;
     bool pacedCheckpoint_;
     std::unique_ptr<Recorder> recorder_;
 };

@@ -2,17 +2,48 @@
 
 #include "base/text.h"
 #include "cli/terminal.h"
-#include "distribute/backends/backends.h"
-#include "kinds/arrays/array_simulation.h"
-#include "kinds/automata/cells/grid_simulation.h"
-#include "kinds/stencils/field_simulation.h"
+#include "distribute/backends.h"
+#include "model/capabilities.h"
 #include "study/benchmark_report.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include <set>
+
 namespace tessera {
 namespace {
+
+/// What ran, and its state at the end.
+struct RunSubject {
+    RunSubject(const Model& model, const Simulation& simulation)
+        : RunSubject(model, simulation, simulation.summary()) {}
+    RunSubject(const Model& model, const Simulation& simulation, Summary summary)
+        : size(summary.sides.empty() ? model.sides() : summary.sides),
+          values(std::move(summary.values)),
+          checksum(summary.checksum ? *summary.checksum : simulation.checksum()),
+          parts(simulation.parts()) {}
+
+    /// In 3-D, the rows are slices.
+    Index rowsOf(const Box& part) const { return part.count.at(size.size() - 1); }
+    /// How many there are along each axis.
+    std::vector<Index> blocks() const {
+        std::vector<Index> counts;
+        for (std::size_t axis = 0; axis < size.size(); ++axis) {
+            std::set<Index> starts;
+            for (const GridPart& part : parts) {
+                starts.insert(part.box.first[axis]);
+            }
+            counts.push_back(std::ssize(starts));
+        }
+        return counts;
+    }
+
+    std::vector<Index> size;
+    Values values;
+    std::uint64_t checksum;
+    std::vector<GridPart> parts;
+};
 
 double rateOf(double updates, const Simulation& simulation) {
     const double seconds = simulation.timings().stepping();
@@ -26,39 +57,35 @@ std::string partsText(const Simulation& simulation, const RunSubject& subject) {
     }
     std::string text;
     if (simulation.execution().backend == Backend::Hybrid) {
-        for (const auto& [region, backend] : parts) {
+        for (const auto& [box, backend] : parts) {
             text += fmt::format("{} {} on {}", text.empty() ? ":" : ",",
-                                formatShare(shareOf(region.height(), subject.size.back())),
+                                formatShare(shareOf(subject.rowsOf(box), subject.size.back())),
                                 nameOf(backend));
         }
     }
     return text;
 }
 
-nlohmann::ordered_json nested(std::span<const array::Cell> cells, std::span<const Index> shape,
-                              array::Type type) {
+nlohmann::ordered_json nested(std::span<const Value> cells, std::span<const Index> shape) {
     if (shape.empty()) {
-        return jsonOf(valueOfCell(cells.front(), type));
+        return jsonOf(cells.front());
     }
     auto rows = nlohmann::ordered_json::array();
     for (Index row = 0; row < shape.front(); ++row) {
         const Index length = std::ssize(cells) / shape.front();
-        rows.push_back(nested(cells.subspan(row * length, length), shape.subspan(1), type));
+        rows.push_back(nested(cells.subspan(row * length, length), shape.subspan(1)));
     }
     return rows;
 }
 
 /// Each one's shape, and the cells of a small one.
-nlohmann::ordered_json outputArrays(const ArraySimulation& simulation) {
+nlohmann::ordered_json outputArrays(const LendsArrays& simulation) {
     constexpr Index kMostCells = 100;
     auto arrays = nlohmann::ordered_json::object();
-    for (Index layer = 0;
-         layer < std::ssize(simulation.shown()) && simulation.shown()[layer].isOutput; ++layer) {
-        const std::vector<Index> shape = simulation.shapeOf(layer);
-        auto& found = arrays[simulation.shown()[layer].name] = {{"shape", shape}};
-        if (const Index cells = array::cellsIn(shape); cells > 0 && cells <= kMostCells) {
-            found["cells"] =
-                nested(simulation.read(layer, 0, cells), shape, simulation.typeOf(layer));
+    for (const auto& [name, shape, cells] : simulation.resultArrays(kMostCells)) {
+        arrays[name] = {{"shape", shape}};
+        if (!cells.empty()) {
+            arrays[name]["cells"] = nested(cells, shape);
         }
     }
     return arrays;
@@ -66,38 +93,8 @@ nlohmann::ordered_json outputArrays(const ArraySimulation& simulation) {
 
 } // namespace
 
-RunSubject subjectOf(const Model& model, const Simulation& simulation) {
-    if (!model.hasGrid()) {
-        return {"model",
-                model.name(),
-                model.sides(),
-                "none",
-                simulation.values(),
-                simulation.checksum(),
-                {},
-                model.workUnit().value_or("")};
-    }
-    if (const FieldSimulation* fields = simulation.fields()) {
-        const FieldSchema& schema = fields->schema();
-        std::vector<GridPart> parts;
-        for (const auto& [box, backend] : fields->parts()) {
-            parts.push_back({Region::at({}, {1, box.count.at(schema.dimensions - 1)}), backend});
-        }
-        return {"model",          model.name(),       schema.sides(), schema.edgeNames,
-                fields->values(), fields->checksum(), parts};
-    }
-    const GridSimulation& grid = *simulation.grid();
-    const Census census = grid.census();
-    return {"rule",
-            model.name(),
-            {grid.extent().width(), grid.extent().height()},
-            std::string(nameOf(model.grid().edges)),
-            census.values(),
-            census.checksum,
-            grid.parts()};
-}
-
-void printRunJson(const RunSubject& subject, const Simulation& simulation, const RunCosts& costs) {
+void printRunJson(const Model& model, const Simulation& simulation, const RunCosts& costs) {
+    const RunSubject subject(model, simulation);
     const Timings& timings = simulation.timings();
     auto values = nlohmann::ordered_json::object();
     for (const auto& [name, value] : subject.values) {
@@ -105,11 +102,11 @@ void printRunJson(const RunSubject& subject, const Simulation& simulation, const
     }
     nlohmann::ordered_json report(
         {{"backend", nameOf(simulation.execution().backend)},
-         {subject.kind, subject.name},
+         {model.traits().noun, model.name()},
          {"size", subject.size},
-         {"edges", subject.edges},
+         {"edges", model.traits().edges},
          {"steps", costs.steps},
-         {"generation", simulation.generation()},
+         {"generation", jsonOf(valueOf(simulation.generation()))},
          {"checksum", formatChecksum(subject.checksum)},
          {"values", values},
          {"seconds",
@@ -123,20 +120,21 @@ void printRunJson(const RunSubject& subject, const Simulation& simulation, const
          {"cell_updates_per_second", rateOf(simulation.work().updates, simulation)},
          {"skipped_share", simulation.work().skippedShare()},
          {"memory_bytes", simulation.memory().host + simulation.memory().device}});
-    if (simulation.arrays() != nullptr) {
+    if (const auto* arrays = simulation.as<LendsArrays>()) {
         report["seconds"]["transfer"] = timings.transfer;
-        report["arrays"] = outputArrays(*simulation.arrays());
+        report["arrays"] = outputArrays(*arrays);
     }
     if (const Execution& execution = simulation.execution(); execution.backend == Backend::Mpi) {
         report["rank_backend"] = nameOf(execution.cluster.backend);
         report["ranks"] = execution.cluster.ranks;
     } else {
-        for (const auto& [region, backend] : subject.parts) {
-            report["parts"].push_back({{"backend", nameOf(backend)}, {"rows", region.height()}});
+        for (const auto& [box, backend] : subject.parts) {
+            report["parts"].push_back(
+                {{"backend", nameOf(backend)}, {"rows", subject.rowsOf(box)}});
         }
     }
     if (costs.team) {
-        report["blocks"] = costs.team->blocks;
+        report["blocks"] = subject.blocks();
         report["cuda_aware"] = costs.team->cudaAware;
         for (const auto& [name, least, most] : costs.team->spreads) {
             report["rank_seconds"][std::string(name)] = {least, most};
@@ -145,7 +143,8 @@ void printRunJson(const RunSubject& subject, const Simulation& simulation, const
     printJson(report);
 }
 
-void printRunText(const RunSubject& subject, const Simulation& simulation, const RunCosts& costs) {
+void printRunText(const Model& model, const Simulation& simulation, const RunCosts& costs) {
+    const RunSubject subject(model, simulation);
     std::string text;
     const auto line = [&](std::string_view name, std::string_view value) {
         text += fmt::format("{:<11} {}\n", name, value);
@@ -163,21 +162,22 @@ void printRunText(const RunSubject& subject, const Simulation& simulation, const
     };
     const Timings& timings = simulation.timings();
     const MemoryUse memory = simulation.memory();
-    line("model", subject.edges == "none"
-                      ? subject.name
-                      : fmt::format("{} on a {} {}", subject.name, fmt::join(subject.size, "x"),
-                                    subject.edges == "open" || subject.kind == "model"
-                                        ? subject.edges + " grid"
-                                        : subject.edges));
-    line("backend",
-         labelOf(simulation.execution()) + (costs.team ? ", " + formatSides(team.blocks) + " blocks"
-                                                       : partsText(simulation, subject)));
+    line("model", model.traits().edges == "none"
+                      ? model.name()
+                      : fmt::format("{} on a {} {}", model.name(), fmt::join(subject.size, "x"),
+                                    model.traits().edges == "open" || model.traits().noun == "model"
+                                        ? model.traits().edges + " grid"
+                                        : model.traits().edges));
+    line("backend", labelOf(simulation.execution()) +
+                        (costs.team ? ", " + formatSides(subject.blocks()) + " blocks"
+                                    : partsText(simulation, subject)));
     line("generation", formatCount(simulation.generation()));
     for (const auto& [name, value] : subject.values) {
         line(name, formatValue(value));
     }
-    if (simulation.arrays() != nullptr) {
-        const nlohmann::ordered_json arrays = outputArrays(*simulation.arrays());
+    const auto* lender = simulation.as<LendsArrays>();
+    if (lender != nullptr) {
+        const nlohmann::ordered_json arrays = outputArrays(*lender);
         for (const auto& [name, found] : arrays.items()) {
             line(name, found.contains("cells")
                            ? found["cells"].dump()
@@ -188,11 +188,12 @@ void printRunText(const RunSubject& subject, const Simulation& simulation, const
     line("compile", formatSeconds(timings.compile));
     timeLine("fill", costs.fill);
     timeLine("evolve", timings.evolve);
-    timeLine(simulation.arrays() != nullptr ? "transfer" : "halo",
-             simulation.arrays() != nullptr ? timings.transfer : timings.halo);
+    timeLine(lender != nullptr ? "transfer" : "halo",
+             lender != nullptr ? timings.transfer : timings.halo);
     timeLine("output", costs.output);
     line("total", formatSeconds(costs.total));
-    line("speed", formatRates(simulation.work(), timings.stepping(), subject.unit));
+    line("speed", formatRates(simulation.work(), timings.stepping(),
+                              model.traits().workUnit.value_or("cell updates")));
     const std::string onHost = formatBytes(static_cast<double>(memory.host));
     line("memory", memory.device == 0
                        ? onHost

@@ -13,24 +13,7 @@ struct RunCosts {
     std::optional<TeamReport> team;
 };
 
-/// What ran, and its state at the end.
-struct RunSubject {
-    /// "rule" or "model".
-    std::string_view kind;
-    std::string name;
-    std::vector<Index> size;
-    std::string edges;
-    Values values;
-    std::uint64_t checksum = 0;
-    /// In 3-D, their rows are slices.
-    std::vector<GridPart> parts;
-    /// What its speed counts.
-    std::string_view unit = "cell updates";
-};
-
-RunSubject subjectOf(const Model& model, const Simulation& simulation);
-
-void printRunJson(const RunSubject& subject, const Simulation& simulation, const RunCosts& costs);
-void printRunText(const RunSubject& subject, const Simulation& simulation, const RunCosts& costs);
+void printRunJson(const Model& model, const Simulation& simulation, const RunCosts& costs);
+void printRunText(const Model& model, const Simulation& simulation, const RunCosts& costs);
 
 } // namespace tessera

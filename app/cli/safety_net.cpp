@@ -1,11 +1,9 @@
 #include "cli/safety_net.h"
 
-#include "base/text.h"
 #include "cli/terminal.h"
 #include "device/host/host_memory.h"
-#include "kinds/arrays/array_snapshot.h"
-#include "kinds/membranes/membrane_scenario.h"
-#include "session/snapshot.h"
+#include "model/saving.h"
+#include "session/state_copy.h"
 
 #include <fmt/format.h>
 
@@ -26,15 +24,15 @@ constexpr double kRestorePointRarity = 200;
 constexpr double kPackedBytesPerSecond = 4e8;
 
 double packingSeconds(const Simulation& simulation) {
-    return snapshotBytes(simulation) / kPackedBytesPerSecond;
+    return simulation.stateBytes() / kPackedBytesPerSecond;
 }
 
 } // namespace
 
-SafetyNet::SafetyNet(RunHost& host, Settings settings, const Scenario& start)
-    : host_(host), settings_(std::move(settings)), model_(start.model), comments_(start.comments),
+SafetyNet::SafetyNet(Settings settings, const Scenario& start)
+    : settings_(std::move(settings)), model_(start.model), comments_(start.comments),
       firstGeneration_(start.generation),
-      restorePoint_(model_->hasStates() ? std::nullopt : std::optional(start)),
+      restorePoint_(model_->traits().passesYield ? std::nullopt : std::optional(start)),
       checkpointAt_(settings_.checkpoint && settings_.byTheClock ? kShortestInterval : HUGE_VAL),
       restorePointAt_(restorePoint_ ? kShortestInterval : HUGE_VAL) {
     if (settings_.checkpoint) {
@@ -60,7 +58,7 @@ void SafetyNet::tend(const Simulation& simulation) {
         return 0.0;
     });
     whenDue(restorePointAt_, kRestorePointRarity, [&] {
-        if (4 * snapshotBytes(simulation) < static_cast<double>(availableHostMemory())) {
+        if (4 * simulation.stateBytes() < static_cast<double>(availableHostMemory())) {
             restorePoint_ = takeSnapshot(model_, simulation);
         }
         return packingSeconds(simulation);
@@ -74,25 +72,20 @@ void SafetyNet::keep(const Simulation& simulation) {
     }
 }
 
-void SafetyNet::saveAs(const fs::path& path, const Simulation& simulation) {
-    if (const MembraneModel* system = model_->membranes()) {
-        saveMembraneSnapshot(path, *system, simulation, {}, &keptCarpet_);
-    } else if (const ArrayModel* program = model_->arrays()) {
-        saveArraySnapshot(path, *program, simulation,
-                          wholeGeneration_.value_or(simulation.generation()));
-    } else if (model_->hasStates()) {
-        host_.save(path, sourceOf(*model_, *simulation.grid(), comments_));
-    } else {
-        saveState(path, *model_, simulation, {});
-    }
+void SafetyNet::saveAs(const fs::path& path, const Simulation& simulation) const {
+    saveSnapshot(*model_, path,
+                 {.simulation = simulation,
+                  .comments = comments_,
+                  .generation = model_->traits().hasLongSteps ? wholeGeneration_ : std::nullopt});
 }
 
 void SafetyNet::rewind(Simulation& simulation) {
     if (wholeGeneration_ && restorePoint_) {
         restorePoint_->applyTo(simulation);
-        // A program's snapshot can leave the steps to whoever opens it.
-        if (model_->arrays() == nullptr) {
-            simulation.advance(*wholeGeneration_ - simulation.generation(), stopRequested);
+        // A snapshot can leave long steps to whoever opens it.
+        if (!model_->traits().hasLongSteps) {
+            simulation.advance((*wholeGeneration_ - simulation.generation()).clamped(),
+                               stopRequested);
             wholeGeneration_.reset();
         }
     }
@@ -100,14 +93,16 @@ void SafetyNet::rewind(Simulation& simulation) {
 }
 
 /// The checkpoint, and then for long work, new files here and in the temporary folder.
-std::vector<fs::path> SafetyNet::refuges(Index generation) const {
+std::vector<fs::path> SafetyNet::refuges(const BigCount& generation) const {
+    // A name must stay short enough for a file.
+    const std::string digits = generation.digits().substr(0, 40);
     std::vector<fs::path> paths(settings_.checkpoint ? 1 : 0, settings_.checkpoint.value_or(""));
     for (const fs::path& folder :
          {fs::path(), fs::path(environmentValue("TMPDIR").value_or("/tmp"))}) {
-        fs::path path = folder / fmt::format("{}-{}.tessera", settings_.name, generation);
+        fs::path path = folder / fmt::format("{}-{}.tessera", settings_.name, digits);
         std::error_code unknown;
         for (int copy = 2; fs::exists(path, unknown); ++copy) {
-            path = folder / fmt::format("{}-{}-{}.tessera", settings_.name, generation, copy);
+            path = folder / fmt::format("{}-{}-{}.tessera", settings_.name, digits, copy);
         }
         paths.insert(paths.end(), age_.seconds() > kWorthRescuing ? 1 : 0, path);
     }

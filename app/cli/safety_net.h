@@ -2,7 +2,7 @@
 
 #include "base/files.h"
 #include "base/stopwatch.h"
-#include "cli/run_host.h"
+#include "model/scenario.h"
 
 namespace tessera {
 
@@ -22,24 +22,22 @@ public:
     struct Salvage {
         /// Empty if nothing is saved.
         std::filesystem::path path;
-        Index generation = 0;
+        BigCount generation;
         /// Why the last state is not.
         std::string problem;
     };
 
     /// Throws Error if the checkpoint cannot be written, or another run is writing it.
-    SafetyNet(RunHost& host, Settings settings, const Scenario& start);
+    SafetyNet(Settings settings, const Scenario& start);
 
     /// Whether to pause between two steps, and call `tend`. It is quick.
     bool isDue() const { return age_.seconds() >= std::min(checkpointAt_, restorePointAt_); }
     void tend(const Simulation& simulation);
     /// Saves the checkpoint, if there is one and it is not up to date.
     void keep(const Simulation& simulation);
-    /// In the format of the extension.
-    void saveAs(const std::filesystem::path& path, const Simulation& simulation);
 
     /// Says that a step has failed halfway, so that the last whole state must be made again.
-    void noteSpoilt(Index wholeGeneration) { wholeGeneration_ = wholeGeneration; }
+    void noteSpoilt(const BigCount& wholeGeneration) { wholeGeneration_ = wholeGeneration; }
     /// For a run that ends early.
     Salvage salvage(Simulation& simulation);
     /// The same, where a device has failed and taken the state with it.
@@ -47,20 +45,19 @@ public:
 
 private:
     Salvage lastCheckpoint(std::string problem) const;
+    void saveAs(const std::filesystem::path& path, const Simulation& simulation) const;
     void rewind(Simulation& simulation);
-    std::vector<std::filesystem::path> refuges(Index generation) const;
+    std::vector<std::filesystem::path> refuges(const BigCount& generation) const;
 
-    RunHost& host_;
     Settings settings_;
     std::shared_ptr<const Model> model_;
     std::vector<std::string> comments_;
-    Index firstGeneration_;
+    BigCount firstGeneration_;
     std::optional<FileLock> lock_;
-    /// A whole state to go back to. An automaton needs none, as its steps leave their source alone.
+    /// A whole state to go back to. A model whose passes yield needs none.
     std::optional<Scenario> restorePoint_;
-    std::optional<Index> wholeGeneration_;
-    std::optional<Index> keptGeneration_;
-    std::vector<std::string> keptCarpet_;
+    std::optional<BigCount> wholeGeneration_;
+    std::optional<BigCount> keptGeneration_;
     Stopwatch age_;
     /// By that clock.
     double checkpointAt_;

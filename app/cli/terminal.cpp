@@ -2,7 +2,7 @@
 
 #include "base/errors.h"
 #include "base/text.h"
-#include "base/throttle.h"
+#include "session/throttle.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -45,8 +45,8 @@ void printResult(std::string_view text) {
 nlohmann::ordered_json jsonOf(const Value& value) {
     return std::visit(
         []<class Held>(const Held& held) -> nlohmann::ordered_json {
-            if constexpr (std::is_same_v<Held, LargeWhole>) {
-                return {{"", held.digits}};
+            if constexpr (std::is_same_v<Held, BigCount>) {
+                return {{"", held.digits()}};
             } else {
                 return held;
             }

@@ -11,7 +11,7 @@ namespace tessera {
 
 /// To standard output. Throws Error if it cannot be written.
 void printResult(std::string_view text);
-/// A LargeWhole becomes a number only in `printJson`.
+/// A BigCount becomes a number only in `printJson`.
 nlohmann::ordered_json jsonOf(const Value& value);
 void printJson(const nlohmann::ordered_json& object);
 void printWarning(std::string_view message);

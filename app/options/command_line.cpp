@@ -2,20 +2,16 @@
 
 #include "base/choice.h"
 #include "base/log.h"
-#include "distribute/backends/backends.h"
+#include "distribute/backends.h"
 
 #include <CLI/CLI.hpp>
 
 namespace tessera {
 namespace {
 
-Command::Handler naming(const std::string& option, Command::Handler handle) {
+Command::Handler ofOption(const std::string& option, Command::Handler handle) {
     return [option, handle = std::move(handle)](const std::string& text) {
-        try {
-            handle(text);
-        } catch (const InputError& error) {
-            throw InputError(fmt::format("{}: {}", option, error.what()));
-        }
+        naming(option, [&] { handle(text); });
     };
 }
 
@@ -78,16 +74,16 @@ void Command::flag(const std::string& name, bool& value, const std::string& help
 
 void Command::option(const std::string& name, const std::string& placeholder,
                      const std::string& help, Handler handle) {
-    app_->add_option_function<std::string>(name, naming(name, std::move(handle)), help)
+    app_->add_option_function<std::string>(name, ofOption(name, std::move(handle)), help)
         ->type_name(placeholder);
 }
 
 void Command::list(const std::string& name, const std::string& placeholder, const std::string& help,
                    Handler handle) {
-    const auto each = [one =
-                           naming(name, std::move(handle))](const std::vector<std::string>& texts) {
-        std::for_each(texts.begin(), texts.end(), one);
-    };
+    const auto each =
+        [one = ofOption(name, std::move(handle))](const std::vector<std::string>& texts) {
+            std::for_each(texts.begin(), texts.end(), one);
+        };
     app_->add_option_function<std::vector<std::string>>(name, each, help)
         ->delimiter(',')
         ->type_name(placeholder);
@@ -127,8 +123,6 @@ void Command::modelOptions(ModelOptions& options) {
     option("--size", "WxH[xD]", "The grid's size (a soup's default is 1024x1024)",
            [&](const std::string& text) { options.size = text; });
     soupOptions(options);
-    option("--preset", "NAME", "One of a stencil model's sets of parameters",
-           [&](const std::string& text) { options.preset = text; });
     parameterOptions(options);
     repeatable("--start", "FIELD=FILE",
                "Start a field, or a program's input, from a .npy array or a PNG image",
@@ -148,12 +142,14 @@ void Command::parameterOptions(ModelOptions& options) {
                                                           : numberFrom<double>(value, "a number"));
         });
     app_->get_option("--set")->delimiter(',');
-    option("--call", "NAME",
-           "The function of a .mo file to run (default: the last that none calls)",
-           [&](const std::string& text) { options.call = text; });
-    option("--design", "cells|tissue",
-           "The membrane system that solves a .cnf file (default cells)",
-           [&](const std::string& text) { options.design = text; });
+    for (const Kind* kind : kinds()) {
+        for (const Kind::Option& own : kind->facts().options) {
+            if (!own.isOutput && app_->get_option_no_throw(own.name) == nullptr) {
+                option(own.name, own.placeholder, own.help,
+                       [&](const std::string& text) { options.declared[own.name] = text; });
+            }
+        }
+    }
 }
 
 void Command::tuningOptions(Execution& execution) {
@@ -230,23 +226,25 @@ Index parseCount(const std::string& text, Index least, Index most) {
     return *value;
 }
 
-Index parseSteps(const std::string& text) {
+BigCount parseGeneration(const std::string& text) {
     const std::size_t sign = text.find_first_of("eE^");
-    const auto lead = parseNumber<Index>(trimmed(text.substr(0, sign)));
-    const int exponent = sign != std::string::npos
-                             ? parseNumber<int>(trimmed(text.substr(sign + 1))).value_or(-1)
-                             : -1;
-    if (lead < 0 || exponent < 0 || exponent > std::numeric_limits<Index>::digits) {
-        return parseCount(text, 0);
+    const std::string lead(trimmed(text.substr(0, sign)));
+    const auto exponent =
+        parseNumber<unsigned>(trimmed(sign != std::string::npos ? text.substr(sign + 1) : "0"));
+    const bool isPower = sign != std::string::npos && text[sign] == '^';
+    if (!BigCount::parse(lead) || !exponent ||
+        *exponent * (isPower ? lead.size() : 1) > BigCount::kMostDigits - lead.size()) {
+        throw InputError("expected a whole number from 0, such as 500, 1e9 or 2^40, not " +
+                         inQuotes(text));
     }
-    const bool isPower = text[sign] == '^';
-    Index steps = isPower ? 1 : *lead;
-    for (int turn = 0; turn < exponent; ++turn) {
-        if (__builtin_mul_overflow(steps, isPower ? *lead : 10, &steps)) {
-            return parseCount(text, 0);
-        }
-    }
-    return steps;
+    mpz_class power;
+    mpz_pow_ui(power.get_mpz_t(), mpz_class(isPower ? lead : "10", 10).get_mpz_t(), *exponent);
+    return BigCount(power * mpz_class(isPower ? "1" : lead, 10));
+}
+
+Index parseSteps(const std::string& text) {
+    const BigCount steps = parseGeneration(text);
+    return steps.fitsIndex() ? steps.clamped() : parseCount(text, 0);
 }
 
 double parseSeconds(const std::string& text, double most) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/scenario.h"
+#include "model/kind.h"
 
 #include <limits>
 
@@ -47,6 +47,7 @@ public:
     void sourceArgument(ModelOptions& options);
     /// All but the size.
     void soupOptions(ModelOptions& options);
+    /// --set, and those that the kinds declare, but for any that the command has already.
     void parameterOptions(ModelOptions& options);
     void modelOptions(ModelOptions& options);
     /// The schedule, the instruction set and the limit on GPU memory.
@@ -65,7 +66,9 @@ private:
 /// In decimal, and within the bounds, or it throws InputError.
 Index parseCount(const std::string& text, Index least,
                  Index most = std::numeric_limits<Index>::max());
-/// The same from 0, but it may also be written as 1e9 or 2^40.
+/// Of any size, from 0. It may also be written as 1e9 or 2^40.
+BigCount parseGeneration(const std::string& text);
+/// The same, up to 2^63 - 1.
 Index parseSteps(const std::string& text);
 /// More than none, perhaps with a fraction, or it throws InputError.
 double parseSeconds(const std::string& text, double most = std::numeric_limits<double>::max());

@@ -5,9 +5,7 @@
 #include "device/gpu.h"
 #include "device/host/host_memory.h"
 #include "device/host/processor.h"
-#include "distribute/workers.h"
-#include "kinds/automata/automaton.h"
-#include "kinds/automata/rules/rule_parser.h"
+#include "distribute/teams/workers.h"
 #include "worker/mpi_team.h"
 #include "worker/team_host.h"
 
@@ -18,11 +16,6 @@ namespace {
 
 /// With no picture to keep up, the ranks need seldom wait for each other.
 constexpr double kJobOrderSeconds = 0.1;
-
-std::shared_ptr<const Model> modelNamed(const std::string& name, const std::string& definition,
-                                        const Grid& grid) {
-    return std::make_shared<Automaton>(parseRule(name, {.attached = definition}), grid);
-}
 
 /// How many copies of this program the launcher says that it has started.
 Index launchedTasks() {
@@ -49,15 +42,16 @@ int runRank(int argc, char** argv) {
     shareMemoryAmong(team.localSize());
     takeTurnsOnGpus(team.localRank());
     shareCoresAmong(team.localSize());
-    Member member(team, modelNamed, &team);
+    Member member(team);
     if (team.rank() != 0) {
         // A signal reaches every rank, and the leader still needs the others to save a checkpoint.
         catchStopSignals();
         member.serve();
         return 0;
     }
-    const auto leader =
-        std::make_shared<TeamLeader>(member, Leader::Traits{team.size(), kJobOrderSeconds});
+    const auto leader = std::make_shared<TeamLeader>(
+        member,
+        Leader::Traits{.size = team.size(), .orderSeconds = kJobOrderSeconds, .sharesFiles = true});
     TeamHost host(leader, team.parcelResidence());
     return runProgram("tessera-worker", "Runs a grid simulation on the ranks of an MPI job.", argc,
                       argv, [&](Command program) {

@@ -34,7 +34,7 @@ int mpiCount(std::size_t count) {
 }
 
 /// Calls `post(words, count)` for each part.
-template <class Post> void inParts(std::span<CellWord> words, const Post& post) {
+template <class Post> void inParts(std::span<std::uint64_t> words, const Post& post) {
     for (std::size_t first = 0; first < words.size(); first += kLongestPart) {
         post(&words[first], mpiCount(std::min(kLongestPart, words.size() - first)));
     }
@@ -145,13 +145,13 @@ Message MpiTeam::receive(int rank) {
 
 void MpiTeam::beginExchange(std::span<const Parcel> outgoing, std::span<const Parcel> incoming) {
     for (const Parcel& parcel : incoming) {
-        inParts(parcel.words, [&](CellWord* words, int count) {
+        inParts(parcel.words, [&](std::uint64_t* words, int count) {
             checkMpi(MPI_Irecv(words, count, MPI_UINT64_T, parcel.rank, parcel.tag, MPI_COMM_WORLD,
                                &requests_.emplace_back()));
         });
     }
     for (const Parcel& parcel : outgoing) {
-        inParts(parcel.words, [&](const CellWord* words, int count) {
+        inParts(parcel.words, [&](const std::uint64_t* words, int count) {
             checkMpi(MPI_Isend(words, count, MPI_UINT64_T, parcel.rank, parcel.tag, MPI_COMM_WORLD,
                                &requests_.emplace_back()));
         });

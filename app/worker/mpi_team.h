@@ -1,6 +1,6 @@
 #pragma once
 
-#include "distribute/team.h"
+#include "distribute/teams/team.h"
 
 #include <mpi.h>
 
@@ -8,7 +8,7 @@ namespace tessera {
 
 /// The ranks of an MPI job. It starts and ends MPI, so a process has one. A failure to communicate
 /// ends the whole job, as MPI does by default; one with a file throws Error.
-class MpiTeam final : public Team, public SharedFiles {
+class MpiTeam final : public Team {
 public:
     MpiTeam();
     ~MpiTeam() override;

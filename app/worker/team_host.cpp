@@ -5,9 +5,7 @@
 #include "device/gpu.h"
 #include "device/host/host_memory.h"
 #include "device/host/processor.h"
-#include "kinds/automata/cells/growing_simulation.h"
-#include "kinds/stencils/blocks/partitioned_fields.h"
-#include "kinds/stencils/field_scenario.h"
+#include "distribute/cuttable_model.h"
 
 #include <fmt/format.h>
 #include <numeric>
@@ -29,36 +27,16 @@ void TeamHost::declare(Command& command, Execution& /*execution*/) {
         });
 }
 
-Scenario TeamHost::load(const ModelOptions& options) {
-    if (std::optional<Scenario> fields = loadFieldScenario(options)) {
-        return std::move(*fields);
-    }
-    // With another rule or grid, the cells may have to be moved or changed on their way in.
-    const bool asSaved =
-        options.source && !options.rule && !options.size && !options.edges && !options.density;
-    std::optional<snapshot::Outline> outline =
-        asSaved ? snapshot::outlineOf(*options.source) : std::nullopt;
-    if (!outline) {
-        return scanScenario(options, availableHostMemory() * leader_->size());
-    }
-    const Region box = outline->pattern.box;
-    Scenario scenario = scenarioOf(std::move(outline->pattern), options);
-    if (Grid grid = scenario.model->grid(); grid.grows()) {
-        grid.extent = wholeOf(grid, box);
-        scenario.model = scenario.model->on(grid);
-    }
-    scenario.fill = [this, box, path = *options.source,
-                     pieces = std::move(outline->pieces)](Simulation& simulation) {
-        simulation.grid()->reserve(box);
-        current_->loadSnapshot(path, pieces);
-    };
-    return scenario;
+Loading TeamHost::loading() const {
+    return {.roomOnRanks = availableHostMemory() * leader_->size()};
 }
 
 std::unique_ptr<Simulation> TeamHost::instantiate(const Model& model,
                                                   const ExecutionOptions& options,
                                                   std::optional<Index> /*steps*/) {
-    if (!model.hasGrid()) {
+    const auto* cuttable = model.as<CuttableModel>();
+    if (cuttable == nullptr) {
+        // The model says why it cannot be shared.
         return model.instantiate({.backend = Backend::Mpi});
     }
     Execution execution = options.settings;
@@ -82,30 +60,7 @@ std::unique_ptr<Simulation> TeamHost::instantiate(const Model& model,
         blocks_.resize(kAxes, 1);
         std::ranges::copy(blocks_, blocks.begin());
     }
-    if (const FieldModel* fields = model.fields()) {
-        auto simulation =
-            std::make_unique<PartitionedFields>(leader_, *fields, FieldCutting{blocks}, execution,
-                                                executionsOfRanks(execution, leader_->size()));
-        blocks = simulation->cut().counts();
-        blocks_.assign(blocks.begin(), blocks.begin() + static_cast<Index>(axes));
-        return simulation;
-    }
-    blocks_ = blocks_.empty() ? std::vector<Index>{1, leader_->size()}
-                              : std::vector{blocks[0], blocks[1]};
-    return simulationOf(model, [this, execution](const Model& held, const Grid& grid) {
-        auto simulation =
-            makeRankSimulation(leader_, held, grid, {blocks_[0], blocks_[1]}, execution);
-        current_ = simulation.get();
-        return simulation;
-    });
-}
-
-void TeamHost::save(const std::filesystem::path& path, const PatternSource& source) {
-    if (formatOf(path).extension == ".tessera") {
-        current_->saveSnapshot(path, source);
-    } else {
-        RunHost::save(path, source);
-    }
+    return cuttable->distribute(sharingAmongRanks(execution, leader_, {blocks}), execution);
 }
 
 std::optional<TeamReport> TeamHost::report() {
@@ -115,7 +70,6 @@ std::optional<TeamReport> TeamHost::report() {
         return TeamReport::Spread{name, least.*part, most.*part};
     };
     return TeamReport{
-        blocks_,
         {spreadOf("fill", &RankSeconds::fill), spreadOf("evolve", &RankSeconds::evolve),
          spreadOf("halo", &RankSeconds::halo), spreadOf("output", &RankSeconds::output)},
         parcels_ == Residence::Device};

@@ -1,24 +1,21 @@
 #include "api/tessera/experiment.h"
 
 #include "base/choice.h"
-#include "distribute/backends/auto_choice.h"
-#include "distribute/backends/backends.h"
-#include "kinds/automata/formats/pattern_writer.h"
-#include "model/scenario.h"
+#include "distribute/auto_choice.h"
+#include "distribute/backends.h"
+#include "model/capabilities.h"
+#include "model/kind.h"
+#include "model/saving.h"
 
 namespace tessera {
 namespace {
 
 std::unique_ptr<Simulation> instantiateNamed(const std::string& backend, const Model& model) {
     if (lowerCase(backend) != "auto") {
-        return instantiateOn(model, {.backend = parseChoice("backend", backend, kBackends)});
+        return model.instantiate({.backend = parseChoice("backend", backend, kBackends)});
     }
     std::vector<std::string> notices;
     return instantiateOrFallBack(model, automaticStart(model, {}, std::nullopt), notices);
-}
-
-Region cellOn(const GridSimulation& grid, Point cell) {
-    return grid.bounds().contains(cell) ? Region::at(cell, {1, 1}) : Region{};
 }
 
 } // namespace
@@ -28,8 +25,6 @@ struct Experiment::State {
     std::vector<std::string> comments;
     std::unique_ptr<Simulation> simulation;
     Promoter promoter{model};
-
-    GridSimulation& grid() const { return *simulation->grid(); }
 };
 
 Experiment::Experiment(const Options& options) {
@@ -70,11 +65,13 @@ std::string Experiment::backend() const {
 }
 
 std::int64_t Experiment::generation() const {
-    return state_->simulation->generation();
+    const BigCount& generation = state_->simulation->generation();
+    return generation.fitsIndex() ? generation.clamped()
+                                  : throw Error("the generation has passed 2^63 - 1");
 }
 
 std::int64_t Experiment::population() const {
-    return state_->grid().census().population;
+    return std::get<Index>(state_->simulation->values().at("population"));
 }
 
 std::uint64_t Experiment::checksum() const {
@@ -82,28 +79,34 @@ std::uint64_t Experiment::checksum() const {
 }
 
 bool Experiment::cell(std::int64_t x, std::int64_t y) const {
-    return state_->grid().read(cellOn(state_->grid(), {x, y})).population() > 0;
+    return state(x, y) != 0;
 }
 
 void Experiment::setCell(std::int64_t x, std::int64_t y, bool alive) {
-    state_->grid().fill(cellOn(state_->grid(), {x, y}), {.density = alive ? 1.0 : 0.0});
+    setState(x, y, alive ? 1 : 0);
 }
 
 int Experiment::state(std::int64_t x, std::int64_t y) const {
-    return state_->grid().read(cellOn(state_->grid(), {x, y})).get({x, y});
+    const bool isOnGrid = state_->model->frameOf({}).contains(Point{x, y});
+    return isOnGrid
+               ? static_cast<int>(state_->simulation->sightAt({}, Point{x, y}).value.value_or(0))
+               : 0;
 }
 
 void Experiment::setState(std::int64_t x, std::int64_t y, int state) {
-    if (state < 0 || state >= state_->grid().stateCount()) {
+    if (state < 0 || state >= std::ssize(state_->model->states())) {
         throw InputError(fmt::format("{} has no state {}", state_->model->name(), state));
     }
-    Bitmap cell(cellOn(state_->grid(), {x, y}));
-    cell.fill(cell.region(), static_cast<tessera::State>(state));
-    state_->grid().write(cell);
+    if (state_->model->frameOf({}).contains(Point{x, y})) {
+        const Brush brush{.value = static_cast<double>(state)};
+        state_->model->expect<Paintable>()
+            .paint({Region::at({x, y}, {1, 1})}, brush, {})
+            .apply(*state_->simulation);
+    }
 }
 
 void Experiment::save(const std::string& path) const {
-    savePattern(path, sourceOf(*state_->model, state_->grid(), state_->comments));
+    saveState(*state_->model, path, {*state_->simulation, state_->comments});
 }
 
 } // namespace tessera

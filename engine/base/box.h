@@ -57,4 +57,13 @@ struct FieldShape {
     Index cells() const { return box().cells(); }
 };
 
+constexpr Box boxOf(const Region& region) {
+    return {{region.left, region.top, 0}, {region.width(), region.height(), 1}};
+}
+
+/// As seen along z.
+constexpr Region regionOf(const Box& box) {
+    return {box.first[0], box.first[1], box.end(0), box.end(1)};
+}
+
 } // namespace tessera

@@ -46,7 +46,7 @@ public:
                 formatBytes(static_cast<double>(produced_)), kExpansionLimit));
         }
         if (progress_ && progress_(shareOf(consumed, std::max(consumed, size_)))) {
-            throw Error("it was cancelled");
+            throw Cancelled();
         }
         return count;
     }

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "model/simulation.h"
+#include "base/progress.h"
 
 #include <filesystem>
+#include <span>
 
 namespace tessera {
 

@@ -48,9 +48,24 @@ public:
     using Error::Error;
 };
 
+/// Unwinds a job that the user has cancelled.
+class Cancelled : public Error {
+public:
+    Cancelled() : Error("it was cancelled") {}
+};
+
 /// In words for the user.
 inline std::string causeOf(const std::exception& error) {
     return dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? "out of memory" : error.what();
+}
+
+/// Runs `action`, and puts "`subject`: " before the message of any InputError.
+template <class Action> auto naming(const std::string& subject, const Action& action) {
+    try {
+        return action();
+    } catch (const InputError& error) {
+        throw InputError(subject + ": " + error.what());
+    }
 }
 
 } // namespace tessera

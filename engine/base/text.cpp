@@ -31,6 +31,12 @@ std::string_view trimmed(std::string_view text) {
     return text.substr(first, text.find_last_not_of(kBlanks) - first + 1);
 }
 
+std::string_view takeWord(std::string_view& text, std::string_view separators) {
+    const std::string_view word = text.substr(0, text.find_first_of(separators));
+    text.remove_prefix(std::min(text.find_first_not_of(separators, word.size()), text.size()));
+    return word;
+}
+
 std::string lowerCase(std::string_view text) {
     std::string lower(text);
     for (char& letter : lower) {
@@ -73,6 +79,13 @@ Size parseSize(std::string_view text) {
         throw InputError(fmt::format("size {}: this model has two dimensions", inQuotes(text)));
     }
     return {sides.front(), sides.back()};
+}
+
+std::string formatChoices(std::span<const std::string> choices) {
+    return choices.size() < 2
+               ? fmt::to_string(fmt::join(choices, ""))
+               : fmt::format("{} or {}", fmt::join(choices.first(choices.size() - 1), ", "),
+                             choices.back());
 }
 
 std::string formatSides(std::span<const Index> sides) {

@@ -12,6 +12,8 @@
 namespace tessera {
 
 std::string_view trimmed(std::string_view text);
+/// Removes the first word, which ends at any of the separators, and returns it.
+std::string_view takeWord(std::string_view& text, std::string_view separators = " \t");
 /// ASCII letters only, whatever the locale.
 std::string lowerCase(std::string_view text);
 /// For messages: in quotes, cut short if long, with control characters escaped.
@@ -29,6 +31,8 @@ template <class Number> std::optional<Number> parseNumber(std::string_view text)
 Size parseSize(std::string_view text);
 /// One to three sides: "512", "640x480" or "64x64x128". Throws InputError.
 std::vector<Index> parseSides(std::string_view text);
+/// "a, b or c"
+std::string formatChoices(std::span<const std::string> choices);
 std::string formatSides(std::span<const Index> sides);
 /// "512M", "1.5 GiB" or "4096", in powers of 1024. Throws InputError.
 Index parseBytes(std::string_view text);

@@ -1,6 +1,6 @@
 #pragma once
 
-// The table of backends. Each row needs a Driver in engine/backends, and nothing else.
+// The table of backends. distribute/backends.cpp describes each.
 
 #include <algorithm>
 #include <array>
@@ -46,10 +46,6 @@ constexpr const BackendRow& rowOf(Backend backend) {
 
 constexpr std::string_view nameOf(Backend backend) {
     return rowOf(backend).name;
-}
-
-constexpr Backend fasterOf(Backend first, Backend second) {
-    return rowOf(second).pace > rowOf(first).pace ? second : first;
 }
 
 template <auto kWanted> constexpr auto backendsWhere() {

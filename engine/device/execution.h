@@ -55,6 +55,8 @@ struct Execution {
     /// Whether the backend was left to Tessera. It then uses fewer of its threads where more would
     /// be slower, as on a small grid or a busy machine.
     bool automatic = false;
+    /// One of Model::algorithms. When empty, the model chooses.
+    std::string algorithm;
 
     bool operator==(const Execution&) const = default;
 };

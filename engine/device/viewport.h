@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/field_view.h"
 #include "base/region.h"
+#include "device/field_view.h"
 
 #include <memory>
 #include <vector>

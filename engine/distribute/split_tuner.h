@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kinds/automata/blocks/block.h"
+#include "distribute/block.h"
 
 namespace tessera {
 

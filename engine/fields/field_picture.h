@@ -2,7 +2,7 @@
 
 // Turns cells into samples, in the same way on the host and on a device.
 
-#include "base/field_view.h"
+#include "device/field_view.h"
 #include "fields/cell_array.h"
 
 namespace tessera {
@@ -110,7 +110,8 @@ private:
         }
         const double fromEnd =
             std::min(std::max(height, -height), std::max(1 - height, height - 1));
-        return fromEnd <= sampleShare[1] / 2 ? kOutlineSample : kBackdropSample;
+        return fromEnd <= sampleShare[1] / 2 ? std::uint8_t{kOutlineSample}
+                                             : std::uint8_t{kBackdropSample};
     }
 
     /// Whether a point on the volume's surface is near two of its faces.

@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include <filesystem>
 #include <fstream>
 #include <numeric>
 #include <utility>
@@ -79,22 +78,6 @@ SourceText readSource(const std::string& path) {
         throw InputError(fmt::format("cannot read {}: {}", path, systemMessage(errno)));
     }
     return {path, text.substr(0, file.gcount())};
-}
-
-std::optional<SourceText> findSource(const std::string& fileOrName, std::string_view extension,
-                                     EmbeddedFiles shipped) {
-    const std::string lower = lowerCase(fileOrName);
-    if (lower.ends_with(extension)) {
-        return readSource(fileOrName);
-    }
-    std::error_code unknown;
-    for (const EmbeddedFile& file : shipped) {
-        if (file.name == lower + std::string(extension) &&
-            !std::filesystem::is_regular_file(fileOrName, unknown)) {
-            return SourceText(std::string(file.name), file.bytes);
-        }
-    }
-    return std::nullopt;
 }
 
 std::string suggestionFor(std::string_view misspelt, const std::vector<std::string>& names) {

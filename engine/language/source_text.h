@@ -1,6 +1,5 @@
 #pragma once
 
-#include "base/embedded_file.h"
 #include "base/errors.h"
 #include "base/text.h"
 
@@ -44,11 +43,6 @@ private:
 
 /// Throws InputError.
 SourceText readSource(const std::string& path);
-/// The file, if its name has this extension. Or else the shipped file of that name, unless a file
-/// hides it.
-std::optional<SourceText> findSource(const std::string& fileOrName, std::string_view extension,
-                                     EmbeddedFiles shipped);
-
 /// ": did you mean NAME?" for the nearest of the names, or nothing if none is near.
 std::string suggestionFor(std::string_view misspelt, const std::vector<std::string>& names);
 

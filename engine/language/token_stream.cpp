@@ -131,4 +131,19 @@ Token TokenStream::scan() {
                                     : "unexpected " + inQuotes(text.substr(at_, 1)));
 }
 
+std::array<Token, 3> openingTokens(std::string_view start, const Lexicon& lexicon) {
+    std::array<Token, 3> tokens;
+    try {
+        const SourceText source("", start.substr(0, kLongestSource));
+        TokenStream stream(source, lexicon);
+        for (Token& token : tokens) {
+            token = stream.peek();
+            stream.take();
+        }
+    } catch (const InputError&) {
+        return tokens;
+    }
+    return tokens;
+}
+
 } // namespace tessera

@@ -3,6 +3,8 @@
 #include "language/precedence.h"
 #include "language/source_text.h"
 
+#include <array>
+
 namespace tessera {
 
 struct Token {
@@ -62,5 +64,9 @@ private:
     Place takenUpTo_ = 0;
     Token next_;
 };
+
+/// The first tokens of a text that may be in any language, for recognising it. Past the end, or
+/// past anything that is no token, they are of the kind End.
+std::array<Token, 3> openingTokens(std::string_view start, const Lexicon& lexicon);
 
 } // namespace tessera

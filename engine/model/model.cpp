@@ -1,17 +1,40 @@
 #include "model/model.h"
 
-#include "kinds/automata/cells/growing_simulation.h"
+#include "base/text.h"
+#include "model/kind.h"
+#include "model/saving.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
 
 namespace tessera {
 
-std::vector<Index> Model::sides() const {
-    return {grid().extent.width(), grid().extent.height()};
+std::unique_ptr<Simulation> Model::instantiate(const Execution& execution,
+                                               const Interrupt& interrupt) const {
+    if (!execution.algorithm.empty() &&
+        std::ranges::count(algorithms(), execution.algorithm) == 0) {
+        throw InputError(fmt::format("{} has no algorithm {}: choose {}", name(),
+                                     inQuotes(execution.algorithm), formatChoices(algorithms())));
+    }
+    return rowOf(execution.backend).isDevice ? makeOnDevice(execution)
+                                             : makeShared(execution, interrupt);
 }
 
-std::unique_ptr<Simulation> Model::instantiate(const Execution& execution) const {
-    return simulationOf(*this, [execution](const Model& model, const Grid& grid) {
-        return model.instantiateFixed(grid, execution);
-    });
+std::unique_ptr<Simulation> Model::makeShared(const Execution& execution,
+                                              const Interrupt& /*interrupt*/) const {
+    throw UnavailableError(fmt::format("{} runs on one device, and not on {}", kind_.facts().noun,
+                                       nameOf(execution.backend)));
+}
+
+std::string Model::inherit(const Model& /*before*/, const Simulation& /*from*/, Simulation& /*to*/,
+                           Inherited /*what*/) const {
+    throw InputError(fmt::format("{} cannot be changed while it runs", kind_.facts().noun));
+}
+
+std::vector<Format> Model::formats() const {
+    return {
+        {"Tessera snapshot", ".tessera", std::bind_front(saveSnapshot, std::cref(*this)), true}};
 }
 
 } // namespace tessera

@@ -1,21 +1,10 @@
 #pragma once
 
 #include "base/colour.h"
-#include "base/field_view.h"
-#include "device/execution.h"
-#include "kinds/automata/cells/grid.h"
-
-#include <memory>
-#include <string>
-#include <vector>
+#include "model/simulation.h"
+#include "model/snapshot_file.h"
 
 namespace tessera {
-
-class ArrayModel;
-class FieldModel;
-class GridSimulation;
-class MembraneModel;
-class Simulation;
 
 /// How one of a cell's states is shown.
 struct StateStyle {
@@ -27,58 +16,127 @@ struct StateStyle {
     bool operator==(const StateStyle&) const = default;
 };
 
+/// Facts about a model that decide how it is run, timed and described.
+struct Traits {
+    /// What reports call its name: "rule" or "model".
+    std::string_view noun = "model";
+    /// Its grid's edges as the options spell them, and the whole grid in words, if it has one.
+    std::string edges = "none";
+    std::string gridTitle;
+    /// What Work::updates counts, in the plural, unless that is cells.
+    std::optional<std::string_view> workUnit;
+    /// What to say before the step at which it stops.
+    std::string_view ending = "the model's stop condition holds at step";
+    /// The steps a second to play at. Zero keeps the user's speed.
+    Index pace = 0;
+    /// What a cell's update costs, in updates of Life. It is zero if steps are unlike each other.
+    /// Such a model runs to its end, and is not timed to choose a backend.
+    double cellCost = 0;
+    /// Enough steps to keep `serial` busy for a moment, and so many as use every backend's passes
+    /// whole.
+    Index benchmarkSteps = 10'000;
+    Index round = 1;
+    /// Whether a pass leaves its source alone, so that it can yield, or fail, with nothing lost.
+    bool passesYield = false;
+    /// Whether a single step may be all of the run, and never end. See Alarm.
+    bool hasLongSteps = false;
+
+    bool hasEvenSteps() const { return cellCost > 0; }
+};
+
+/// What is to be written to a file.
+struct Saving {
+    const Simulation& simulation;
+    std::vector<std::string> comments;
+    /// For the formats that hold one layer: the one that is shown, and the one asked for by name.
+    FieldView view;
+    std::optional<std::string> field;
+    /// If it cancels, writing throws Cancelled, and leaves any old file as it was.
+    Progress progress;
+    /// For a model with long steps: a later generation, which whoever opens the file goes on to.
+    std::optional<BigCount> generation;
+};
+
+/// A kind of file that can be written.
+struct Format {
+    /// For people. It is empty for a second spelling of an extension.
+    std::string title;
+    /// In lower case, with the dot.
+    std::string_view extension;
+    std::function<void(const std::filesystem::path&, const Saving&)> write;
+    /// Whether opening the file carries on the run. Otherwise it is an export.
+    bool holdsState = false;
+    /// The option that names the file.
+    std::string_view option = "--out";
+    /// Why it cannot hold this model. Usually empty.
+    std::string obstacle;
+};
+
+class Kind;
+
 /// What to compute. Immutable, so threads share it freely.
-class Model {
+class Model : public Capable {
 public:
-    Model() = default;
-    Model(const Model&) = delete;
-    Model& operator=(const Model&) = delete;
-    virtual ~Model() = default;
-
-    /// The rule, in its canonical spelling.
+    const Kind& kind() const { return kind_; }
+    const Traits& traits() const { return traits_; }
     virtual std::string name() const = 0;
-    /// What a file must carry, besides the name, to run elsewhere. Usually nothing.
-    virtual std::string definition() const = 0;
-    /// From 2 to 256. State 0 is dead, and all others count as live. Only automata have any.
-    virtual const std::vector<StateStyle>& states() const = 0;
-    /// The live cells of a soup take the states from 1 to this, in equal shares.
-    virtual int highestSoupState() const = 0;
-    /// How many cells an effect can cross in one step.
-    virtual Index radius() const = 0;
-
     /// A sentence or two for people, if it has any.
     virtual std::string about() const { return {}; }
-
-    virtual const Grid& grid() const = 0;
     /// Its size, for reports: one for each axis of a grid.
-    virtual std::vector<Index> sides() const;
-    /// What Work::updates counts, in the plural, unless that is cells.
-    virtual std::optional<std::string_view> workUnit() const { return {}; }
-    /// Automata heed no view.
+    virtual std::vector<Index> sides() const = 0;
+
+    /// If its pictures show states, from 2 to 256 of them. Otherwise they show levels of a colour
+    /// map, through a FieldView, and there are none.
+    virtual std::vector<StateStyle> states() const { return {}; }
+    bool hasStates() const { return !states().empty(); }
     virtual FieldView firstView() const { return {}; }
     /// Where the cells of a view's picture may lie.
-    virtual Region frameOf(const FieldView& /*view*/) const { return grid().bounds(); }
+    virtual Region frameOf(const FieldView& view) const = 0;
+    /// The part of that which is worth showing. Along an endless side it follows the content.
+    virtual Region extentOf(const FieldView& view, const Region& /*content*/) const {
+        return frameOf(view);
+    }
+    bool isEndless() const { return extentOf({}, {}) != frameOf({}); }
 
-    /// The same dynamics on another grid. Throws InputError if they cannot run there.
-    virtual std::shared_ptr<const Model> on(const Grid& grid) const = 0;
+    /// The ways to compute it, the usual one first. Any of them may run on any backend.
+    virtual std::vector<std::string> algorithms() const { return {"dense"}; }
+    /// An empty state at generation 0. Throws UnavailableError if it cannot run that way here, and
+    /// MemoryError, before allocating, if it would not fit. `interrupt` can cancel the wait for MPI
+    /// workers.
+    std::unique_ptr<Simulation> instantiate(const Execution& execution,
+                                            const Interrupt& interrupt = {}) const;
 
-    /// An empty state at generation 0, on one device. Throws UnavailableError if the backend cannot
-    /// run here, and InputError, before allocating, if the state would not fit.
-    virtual std::unique_ptr<Simulation> instantiate(const Execution& execution) const;
-    /// The same for exactly the extent of a grid, which then never grows: a block, say.
-    virtual std::unique_ptr<GridSimulation> instantiateFixed(const Grid& grid,
-                                                             const Execution& execution) const = 0;
+    /// Whether they differ at most in settings that `configure` can give a running simulation.
+    virtual bool runsLike(const Model& other) const { return this == &other; }
+    virtual void configure(Simulation& /*simulation*/) const {}
+    /// With `Changes`, whatever still holds the old model's start takes this model's.
+    enum class Inherited { Everything, Changes };
+    /// Fills a new simulation of this model from one of another model of its kind. Returns a notice
+    /// of anything that was left out. By default it throws InputError.
+    virtual std::string inherit(const Model& before, const Simulation& from, Simulation& to,
+                                Inherited what) const;
 
-    /// Null unless its cells hold numbers rather than states.
-    virtual const FieldModel* fields() const { return nullptr; }
-    /// Null unless it is a membrane system.
-    virtual const MembraneModel* membranes() const { return nullptr; }
-    /// Null unless it is an array program.
-    virtual const ArrayModel* arrays() const { return nullptr; }
-    /// Whether it is one that a user sizes, and that devices can share.
-    bool hasGrid() const { return membranes() == nullptr && arrays() == nullptr; }
-    /// Otherwise its pictures show levels, through a FieldView.
-    bool hasStates() const { return !states().empty(); }
+    /// A snapshot's header: the lines that make this model again, and those about the state.
+    virtual Keys keys() const = 0;
+    virtual Keys keysOfState(const Simulation& /*simulation*/) const { return {}; }
+    /// Any records that are part of the model, which a file has before those of the state.
+    virtual void saveInputs(const RecordSink& /*sink*/) const {}
+    /// By default, only .tessera. The first that holds the state is the usual one.
+    virtual std::vector<Format> formats() const;
+
+protected:
+    explicit Model(const Kind& kind, Traits traits = {})
+        : kind_(kind), traits_(std::move(traits)) {}
+
+    /// For any backend but those below.
+    virtual std::unique_ptr<Simulation> makeOnDevice(const Execution& execution) const = 0;
+    /// For `hybrid` and `mpi`. By default it throws UnavailableError.
+    virtual std::unique_ptr<Simulation> makeShared(const Execution& execution,
+                                                   const Interrupt& interrupt) const;
+
+private:
+    const Kind& kind_;
+    Traits traits_;
 };
 
 } // namespace tessera

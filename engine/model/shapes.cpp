@@ -1,6 +1,6 @@
 #include "model/shapes.h"
 
-#include "kinds/automata/cells/soup.h"
+#include "base/soup.h"
 
 #include "base/cell_words.h"
 #include "base/errors.h"

@@ -1,64 +1,33 @@
 #include "model/simulation.h"
 
-#include "base/errors.h"
-#include "base/text.h"
+#include "model/alarm.h"
 
-#include <fmt/format.h>
-
-#include <cstdlib>
-#include <limits>
 #include <utility>
 
 namespace tessera {
 namespace {
 
-struct ValueFormatter {
-    std::string operator()(Index count) const { return formatCount(count); }
-    std::string operator()(double number) const { return fmt::format("{:.10g}", number); }
-    std::string operator()(const LargeWhole& number) const { return number.digits; }
-    std::string operator()(bool truth) const { return truth ? "yes" : "no"; }
-    std::string operator()(const std::vector<Index>& list) const {
-        return list.empty() ? "none" : fmt::to_string(fmt::join(list, " "));
-    }
-    std::string operator()(const NamedCounts& counts) const {
-        std::vector<std::string> items;
-        for (const auto& [name, count] : counts) {
-            items.push_back(count == 1 ? name : fmt::format("{}*{}", name, count));
-        }
-        return items.empty() ? "nothing" : fmt::to_string(fmt::join(items, ", "));
-    }
-};
+constexpr Index kClockPeriod = Index{1} << 62;
 
 } // namespace
 
-std::string formatValue(const Value& value) {
-    return std::visit(ValueFormatter(), value);
-}
-
-std::optional<double> numberIn(const Value& value) {
-    if (const auto* large = std::get_if<LargeWhole>(&value)) {
-        return std::strtod(large->digits.c_str(), nullptr);
-    }
-    if (const auto* whole = std::get_if<Index>(&value)) {
-        return static_cast<double>(*whole);
-    }
-    const auto* real = std::get_if<double>(&value);
-    return real != nullptr ? std::optional(*real) : std::nullopt;
+void Simulation::setGeneration(const BigCount& generation) {
+    generation_ = generation;
+    clock_ = generation.modulo(kClockPeriod);
 }
 
 Advance Simulation::advance(Index steps, const Interrupt& interrupt) {
-    if (steps > std::numeric_limits<Index>::max() - generation_) {
-        throw InputError("the generation would pass its limit of 2^63 - 1");
-    }
+    const Alarm alarm({}, interrupt ? Alarm::Earlier::Kept : Alarm::Earlier::Silenced);
     const Interrupt interrupted = [&] { return interrupt && interrupt(); };
     Index done = 0;
     while (done < steps) {
-        const Index made = done > 0 && interrupted() ? 0 : advanceSome(steps - done, interrupted);
+        const Index most = std::min(steps - done, kClockPeriod - 1);
+        const Index made = done > 0 && interrupted() ? 0 : advanceSome(most, interrupted);
         if (made == 0) {
             return {done, hasStopped() ? Stop::ByModel : Stop::Interrupted};
         }
         done += made;
-        generation_ += made;
+        setGeneration(generation_ + made);
     }
     return {done, Stop::Finished};
 }
@@ -72,15 +41,27 @@ void Simulation::continueCosts(const Simulation& before) {
 
 Interrupt betweenPasses(const Simulation& simulation, Interrupt wanted) {
     // The first call after the generation has changed is such a moment.
-    return [&simulation, wanted = std::move(wanted), seen = simulation.generation()]() mutable {
-        return std::exchange(seen, simulation.generation()) != simulation.generation() && wanted();
+    return [&simulation, wanted = std::move(wanted), seen = simulation.clock()]() mutable {
+        return std::exchange(seen, simulation.clock()) != simulation.clock() && wanted();
     };
 }
 
-void copyState(const Simulation& from, Simulation& to) {
-    for (Index index = 0; index < from.chunkCount(); ++index) {
-        to.restoreChunk(index, from.saveChunk(index));
+void ChunkedSimulation::save(const RecordSink& sink) const {
+    for (Index index = 0; index < chunkCount(); ++index) {
+        const Chunk chunk = saveChunk(index);
+        sink({Record::Type::Chunk, {index}, rawBytesOf(std::span(chunk))});
     }
+}
+
+void ChunkedSimulation::restore(const Record& record) {
+    requireUndamaged(record.place.size() == 1);
+    restoreChunk(record.place.front(), itemsIn<Chunk::value_type>(record.bytes));
+}
+
+void copyState(const Simulation& from, Simulation& to) {
+    from.save([&](Record record) {
+        to.restore(record.isPacked ? record.unpacked() : std::move(record));
+    });
     to.setGeneration(from.generation());
 }
 

@@ -1,14 +1,11 @@
 #pragma once
 
+#include "base/box.h"
+#include "base/progress.h"
 #include "device/device.h"
-#include "device/execution.h"
-#include "device/viewport.h"
-#include "kinds/automata/cells/bitmap.h"
-
-#include <functional>
-#include <map>
-#include <string>
-#include <variant>
+#include "model/capable.h"
+#include "model/record.h"
+#include "model/values.h"
 
 namespace tessera {
 
@@ -40,24 +37,6 @@ struct Work {
     }
 };
 
-/// A whole number that does not fit an Index.
-struct LargeWhole {
-    /// In decimal, after any minus sign.
-    std::string digits;
-
-    bool operator==(const LargeWhole&) const = default;
-};
-
-using NamedCounts = std::map<std::string, Index>;
-using Value = std::variant<Index, double, bool, std::vector<Index>, NamedCounts, LargeWhole>;
-/// What a model reports of its state, by name.
-using Values = std::map<std::string, Value>;
-
-/// For people to read.
-std::string formatValue(const Value& value);
-/// The nearest double, of a value that is one number.
-std::optional<double> numberIn(const Value& value);
-
 enum class Stop {
     Finished,
     Interrupted,
@@ -74,94 +53,137 @@ struct Advance {
 /// simulation's const methods, which see the last whole generation, and returns true to stop there.
 using Interrupt = std::function<bool()>;
 
-/// Told the share of a long job that is done, from 0 to 1. Returns true to cancel it.
-using Progress = std::function<bool(double share)>;
+/// A piece of a grid that is stepped apart from the rest.
+struct GridPart {
+    Box box;
+    Backend backend;
 
-/// A piece of a state, in a form that every backend of the model understands.
-using Chunk = std::vector<std::uint64_t>;
+    bool operator==(const GridPart&) const = default;
+};
 
-class ArraySimulation;
-class FieldSimulation;
-class GridSimulation;
-class MembraneSimulation;
+/// What one reading of the whole state tells.
+struct Summary {
+    Values values;
+    /// The part of the picture that has something in it, if that is less than all.
+    Region content;
+    /// The sides of each layer that a view can show, x first.
+    std::vector<std::vector<Index>> shapes;
+    /// Only if the same reading gives it.
+    std::optional<std::uint64_t> checksum;
+    /// Only for a grid that may outgrow the model's sides.
+    std::vector<Index> sides;
+};
+
+/// What a view shows at one point, or as a whole.
+struct Sight {
+    /// One line, such as "C[3, 4] = 12".
+    std::string text;
+    /// The number there, if a brush could paint it.
+    std::optional<double> value;
+    /// What a click there should make the view's position.
+    std::optional<Index> position;
+    /// About whatever the view's position picks out.
+    std::string title;
+    std::string details;
+};
+
+class SnapshotWriter;
 
 /// A model's state on one backend. One thread uses it at a time.
-class Simulation {
+class Simulation : public Capable {
 public:
-    Simulation(const Simulation&) = delete;
-    Simulation& operator=(const Simulation&) = delete;
-    virtual ~Simulation() = default;
-
-    /// Throws InputError if the generation would pass 2^63 - 1, and MemoryError if the state would
-    /// outgrow memory. The state is then that of the last step made.
+    /// Throws MemoryError if the state would outgrow memory, and is then at the last step made.
+    /// Without an interrupt, nothing stops it: not even an Alarm.
     Advance advance(Index steps, const Interrupt& interrupt = {});
     /// Advancing by multiples of this many steps is fastest.
     virtual Index preferredSteps() const { return 1; }
     /// Whether it is still trying out ways to run, so that its speed means little.
     virtual bool isTuning() const { return false; }
-
     /// Whether the model says that it is done. It then makes no more steps.
     virtual bool hasStopped() const { return false; }
-
-    /// An array program's steps may never end, so they are stopped, or fail, halfway. It then has
-    /// only its generation, until it is filled again. This is also true while such a step runs: the
-    /// interrupt is then called on another thread, and must not look at the state.
+    /// Whether a step has failed halfway, or an Alarm has abandoned it. The simulation then has
+    /// only its generation, until it is filled again.
     virtual bool isMidStep() const { return false; }
 
-    Index generation() const { return generation_; }
-    void setGeneration(Index generation) { generation_ = generation; }
+    const BigCount& generation() const { return generation_; }
+    void setGeneration(const BigCount& generation);
+    /// The generation as kernels see it: modulo 2^62.
+    Index clock() const { return clock_; }
     const Timings& timings() const { return timings_; }
     const Work& work() const { return work_; }
     /// For one that takes over a run: its timings and work then cover the whole of that.
     void continueCosts(const Simulation& before);
     /// With every default resolved.
     const Execution& execution() const { return execution_; }
-
     virtual MemoryUse memory() const = 0;
+    /// None if the whole state is stepped at once.
+    virtual std::vector<GridPart> parts() const { return {}; }
+
     virtual Values values() const = 0;
+    virtual Summary summary() const { return {values()}; }
     /// The same on every backend.
     virtual std::uint64_t checksum() const = 0;
+    /// Where a library rounds in its own way, checksums may differ between backends. This is then a
+    /// sample of each variable's numbers, to compare within a tolerance.
+    virtual std::vector<std::vector<double>> roundedResults() const { return {}; }
     virtual void sample(const Viewport& viewport, Residence residence, Samples& samples) const = 0;
+    /// `point` is on the view's picture.
+    virtual Sight sightAt(const FieldView& /*view*/, std::optional<Point> /*point*/) const {
+        return {};
+    }
 
-    /// The chunks and the generation are the whole state. They are restored in order.
-    virtual Index chunkCount() const = 0;
-    virtual Chunk saveChunk(Index index) const = 0;
-    virtual void restoreChunk(Index index, const Chunk& chunk) = 0;
-
-    /// Null unless the state is a grid of states.
-    virtual GridSimulation* grid() { return nullptr; }
-    virtual const GridSimulation* grid() const { return nullptr; }
-    /// Null unless it is fields of numbers.
-    virtual FieldSimulation* fields() { return nullptr; }
-    virtual const FieldSimulation* fields() const { return nullptr; }
-    /// Null unless it is a membrane system's configuration.
-    virtual MembraneSimulation* membranes() { return nullptr; }
-    virtual const MembraneSimulation* membranes() const { return nullptr; }
-    /// Null unless it is a running array program.
-    virtual ArraySimulation* arrays() { return nullptr; }
-    virtual const ArraySimulation* arrays() const { return nullptr; }
+    /// Gives it the state that its model starts from. It leaves the generation to the caller.
+    virtual void restart() = 0;
+    /// Makes one that has been used fit to be filled again.
+    virtual void clear() {}
+    /// The records and the generation are the whole state.
+    virtual void save(const RecordSink& sink) const = 0;
+    /// Takes the unpacked records of a simulation of the same model, in order, when it is new or
+    /// has been cleared. Throws InputError if they do not suit it.
+    virtual void restore(const Record& record) = 0;
+    /// At most about what the records take, unpacked.
+    virtual double stateBytes() const = 0;
+    /// Has ranks write their own records to a file. Returns false if there are none that can.
+    virtual bool saveFromRanks(SnapshotWriter& /*writer*/) const { return false; }
 
 protected:
     explicit Simulation(Execution execution) : execution_(std::move(execution)) {}
 
     /// Advances by at most `steps` and returns how many it made, or 0 if it was interrupted and
     /// left the state as it was. It is called until all steps are made, so it should either be
-    /// brief or consult `interrupt`, which is never empty.
+    /// brief or consult `interrupt`, which is never empty. It adds its time to `ownTimings`.
     virtual Index advanceSome(Index steps, const Interrupt& interrupt) = 0;
     Timings& ownTimings() { return timings_; }
     void addWork(const Work& work) { work_ = work_ + work; }
 
 private:
     Execution execution_;
-    Index generation_ = 0;
+    BigCount generation_;
+    Index clock_ = 0;
     Timings timings_;
     Work work_;
+};
+
+using Chunk = std::vector<std::uint64_t>;
+
+/// For a state that lies on no grid, whose records are a numbered sequence.
+class ChunkedSimulation : public Simulation {
+public:
+    virtual Index chunkCount() const = 0;
+    void save(const RecordSink& sink) const override;
+    void restore(const Record& record) final;
+
+protected:
+    using Simulation::Simulation;
+
+    virtual Chunk saveChunk(Index index) const = 0;
+    virtual void restoreChunk(Index index, const Chunk& chunk) = 0;
 };
 
 /// An interrupt that asks `wanted` only between two passes, where stopping wastes no work.
 Interrupt betweenPasses(const Simulation& simulation, Interrupt wanted);
 
-/// Copies the state between two simulations of one model, a chunk at a time.
+/// Copies the state between two simulations of one model, a record at a time.
 void copyState(const Simulation& from, Simulation& to);
 
 } // namespace tessera

@@ -71,7 +71,7 @@ void drawGlyph(Image& image, const Glyph& glyph, Point corner, Index dot, Ink in
 
 } // namespace
 
-void drawCaption(Image& image, Index generation, Ink lettering, Ink plate) {
+void drawCaption(Image& image, const BigCount& generation, Ink lettering, Ink plate) {
     // Pixels a dot. It does not depend on the text, so it holds throughout a recording.
     const Index dot = std::max<Index>(1, std::min(image.size.width, image.size.height) / 240);
     const std::string number = formatCount(generation);

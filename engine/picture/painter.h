@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/big_count.h"
 #include "picture/framing.h"
 #include "picture/image.h"
 #include "picture/shot.h"
@@ -12,7 +13,7 @@ namespace tessera {
 struct Exposure {
     Framing framing;
     std::vector<std::uint8_t> samples;
-    Index generation = 0;
+    BigCount generation;
 };
 
 /// Makes the pictures of a shot in two steps, so that only the first holds up the simulation.

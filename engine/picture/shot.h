@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/field_view.h"
+#include "device/field_view.h"
 #include "model/model.h"
 #include "picture/palette.h"
 

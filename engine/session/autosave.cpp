@@ -1,8 +1,10 @@
 #include "session/autosave.h"
 
 #include "base/errors.h"
-#include "kinds/membranes/membrane_model.h"
-#include "session/snapshot.h"
+#include "base/log.h"
+#include "model/kind.h"
+#include "model/saving.h"
+#include "session/state_copy.h"
 
 #include <utility>
 
@@ -36,6 +38,7 @@ Clock::time_point Autosave::update(Session& session, const Interrupt& interrupt)
     } catch (const DeviceError&) {
         throw;
     } catch (const std::exception& error) {
+        logProblem(std::string("autosave failed: ") + error.what());
         if (!std::exchange(warned_, true)) {
             session.notify(std::string("autosave failed: ") + error.what());
         }
@@ -46,26 +49,26 @@ Clock::time_point Autosave::update(Session& session, const Interrupt& interrupt)
 void Autosave::start(const Session& session, const Interrupt& interrupt) {
     const Clock::time_point begun = Clock::now();
     readyAt_ = begun + period_;
-    const Model& model = *session.timeline().model();
-    // A family's state is only its step: restoring a copy would take as long as running it again.
-    if (model.membranes() != nullptr && model.membranes()->family() != nullptr) {
-        saveState(path_, model, session.simulation(), {});
-        version_ = session.version();
+    const Simulation& simulation = session.simulation();
+    const std::shared_ptr<const StateCopy> state = StateCopy::of(simulation, interrupt);
+    if (!state) {
         return;
     }
-    auto snapshot = takeSnapshot(session.timeline().model(), session.simulation(), interrupt);
-    if (!snapshot) {
-        return;
-    }
-    snapshot->comments = session.comments();
+    const std::shared_ptr<const Model>& model = session.timeline().model();
     version_ = session.version();
     cancelled_ = false;
-    writing_ = std::async(std::launch::async, [this, begun, state = std::move(*snapshot)] {
-        const auto copy = state.start({.backend = Backend::Reference});
-        saveState(path_, *state.model, *copy, state.comments,
-                  [this](double) { return cancelled_.load(); });
-        return Clock::now() - begun;
-    });
+    writing_ = std::async(
+        std::launch::async, [this, begun, model, state, generation = simulation.generation(),
+                             keys = headerOf(*model, simulation, session.comments())] {
+            SnapshotWriter writer(path_, model->kind().facts().snapshot, generation, keys);
+            const RecordSink sink = [&](Record record) {
+                writer.add(cancelled_ ? throw Cancelled() : std::move(record));
+            };
+            model->saveInputs(sink);
+            std::ranges::for_each(state->packedRecords(), sink);
+            writer.commit();
+            return Clock::now() - begun;
+        });
 }
 
 void Autosave::discard() {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/throttle.h"
 #include "session/session.h"
+#include "session/throttle.h"
 
 #include <atomic>
 #include <future>
@@ -28,7 +28,7 @@ private:
     Clock::duration period_;
     Clock::time_point readyAt_;
     /// Of the file, if there is one.
-    std::optional<std::pair<Index, Index>> version_;
+    std::optional<Session::Version> version_;
     bool warned_ = false;
     std::atomic<bool> cancelled_ = false;
     /// Gives the time that it took.

@@ -1,5 +1,6 @@
 #include "session/frame_feed.h"
-#include "session/model_kinds.h"
+
+#include "distribute/cuttable_model.h"
 
 #include <utility>
 
@@ -49,7 +50,15 @@ void FrameFeed::refresh(const Session& session) {
     throttle_.run(
         [&] { simulation.sample(sampled_.viewport, sampled_.residence, sampling_.samples); });
     sampling_.bounds = session.timeline().model()->frameOf(sampled_.viewport.field);
-    sampling_.parts = partsOf(simulation, sampled_.viewport.field);
+    sampling_.parts.clear();
+    for (const auto& [box, backend] : simulation.parts()) {
+        const auto& model = session.timeline().model()->expect<CuttableModel>();
+        sampling_.parts.emplace_back(model.regionShowing(sampled_.viewport.field, box), backend);
+        if (sampling_.parts.back().first.empty()) {
+            sampling_.parts.clear();
+            break;
+        }
+    }
     sampling_.backend = simulation.execution().backend;
     sampling_.generation = simulation.generation();
     sampling_.alterations = session.alterations();

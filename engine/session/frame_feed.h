@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/throttle.h"
 #include "session/session.h"
+#include "session/throttle.h"
 
 #include <mutex>
 
@@ -11,9 +11,10 @@ struct Frame {
     Samples samples;
     /// Those of the grid.
     Region bounds;
-    std::vector<GridPart> parts;
+    /// Where the picture shows the pieces that are stepped apart, if it shows them all.
+    std::vector<std::pair<Region, Backend>> parts;
     Backend backend = Backend::Serial;
-    Index generation = 0;
+    BigCount generation;
     /// See Session::alterations.
     Index alterations = 0;
     /// Counts the feed's frames, from 1.
@@ -57,7 +58,7 @@ private:
 
     Frame sampling_;
     Request sampled_;
-    std::pair<Index, Index> sampledVersion_;
+    Session::Version sampledVersion_;
     Index count_ = 0;
     Throttle throttle_;
     Edits edits_;

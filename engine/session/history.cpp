@@ -10,26 +10,8 @@ constexpr Index kSnapshotLimit = 64;
 } // namespace
 
 Index Event::bytes() const {
-    return Index{sizeof(Event)} + edit.bytes + fieldEdit.bytes +
-           (overwrittenCells ? std::ssize(*overwrittenCells) : 0) +
-           (snapshot ? snapshot->bytes() : 0) +
-           (overwritten ? static_cast<Index>(overwritten->words().size_bytes()) : 0);
-}
-
-void Event::applyTo(Simulation& simulation) const {
-    if (edit.apply) {
-        edit.apply(*simulation.grid());
-    } else if (fieldEdit.apply) {
-        fieldEdit.apply(*simulation.fields());
-    }
-}
-
-void Event::takeBack(Simulation& simulation) const {
-    if (overwritten) {
-        simulation.grid()->write(*overwritten);
-    } else if (overwrittenCells && fieldEdit.piece) {
-        simulation.fields()->write(*fieldEdit.piece, *overwrittenCells);
-    }
+    return Index{sizeof(Event)} + edit.bytes + (inverse ? inverse->bytes : 0) +
+           (snapshot ? snapshot->bytes() : 0);
 }
 
 History::History(Scenario start, Index budgetBytes) : budget_(budgetBytes) {
@@ -68,7 +50,7 @@ void History::add(Event event, Index stroke) {
     }
 }
 
-void History::addRun(Index generation, double seconds) {
+void History::addRun(const BigCount& generation, double seconds) {
     dropFuture();
     if (!runOpen_ || current().snapshot) {
         events_.push_back({.kind = Event::Kind::Run,
@@ -101,7 +83,7 @@ Index History::redoPosition() const {
     return position;
 }
 
-Index History::positionOf(Index generation) {
+Index History::positionOf(const BigCount& generation) {
     Index position = cursor_;
     while (at(position).generation > generation) {
         --position;
@@ -112,9 +94,9 @@ Index History::positionOf(Index generation) {
     return position;
 }
 
-void History::splitRun(Index position, Index generation) {
+void History::splitRun(Index position, const BigCount& generation) {
     Event& rest = events_[position];
-    const Index begin = at(position - 1).generation;
+    const BigCount begin = at(position - 1).generation;
     Event first{.kind = Event::Kind::Run,
                 .label = rest.label,
                 .group = rest.group,
@@ -146,6 +128,12 @@ bool History::wantsSnapshot(double seconds) const {
 void History::addSnapshot(Scenario snapshot) {
     events_[cursor_].snapshot = std::move(snapshot);
     keepWithinBudget();
+}
+
+void History::setBudget(Index bytes) {
+    if (std::exchange(budget_, bytes) > bytes) {
+        keepWithinBudget();
+    }
 }
 
 Index History::bytes() const {

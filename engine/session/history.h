@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kinds/automata/editing/edit.h"
+#include "model/edit.h"
 #include "model/scenario.h"
 
 #include <deque>
@@ -20,24 +20,17 @@ struct Event {
     /// Equal for two states that only runs lie between.
     Index revision = 0;
     std::shared_ptr<const Model> model;
-    Index generation = 0;
+    BigCount generation;
     /// What repeating it would cost.
     double seconds = 0;
 
-    /// One of these.
+    /// For an edit: what it did, and if that was little, what takes it back.
     Edit edit;
-    FieldEdit fieldEdit;
-    /// What an edit overwrote, if that was little.
-    std::optional<Bitmap> overwritten;
-    std::optional<Cells> overwrittenCells;
+    std::optional<Edit> inverse;
     /// The first event always has one.
     std::optional<Scenario> snapshot;
 
     Index bytes() const;
-    /// Of an edit.
-    void applyTo(Simulation& simulation) const;
-    /// Puts back what it overwrote, if it has kept that.
-    void takeBack(Simulation& simulation) const;
 };
 
 /// A log of events, with snapshots here and there. Any state in it is a snapshot and some replaying
@@ -55,7 +48,7 @@ public:
     /// These forget whatever could have been redone. Edits with the same non-zero `stroke` form one
     /// group, with any runs between them.
     void add(Event event, Index stroke = 0);
-    void addRun(Index generation, double seconds);
+    void addRun(const BigCount& generation, double seconds);
     /// The next run is undone apart from this one.
     void endRun() { runOpen_ = false; }
 
@@ -63,7 +56,7 @@ public:
     Index redoPosition() const;
     /// The latest position up to the cursor with this generation, cutting a run in two if need be.
     /// The generation must not be before the first event's.
-    Index positionOf(Index generation);
+    Index positionOf(const BigCount& generation);
 
     /// The latest position, up to this one, that has a snapshot.
     Index snapshotBefore(Index position) const;
@@ -75,13 +68,14 @@ public:
     void addSnapshot(Scenario snapshot);
 
     Index budget() const { return budget_; }
+    void setBudget(Index bytes);
     Index bytes() const;
     /// Whether the oldest events were dropped to keep within the budget.
     bool truncated() const { return truncated_; }
 
 private:
     /// Makes the run at `position` end at this generation, and puts the rest of it next.
-    void splitRun(Index position, Index generation);
+    void splitRun(Index position, const BigCount& generation);
     void dropFuture();
     void keepWithinBudget();
     bool dropLeastUsefulSnapshot();

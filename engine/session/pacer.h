@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/region.h"
-#include "base/throttle.h"
+#include "session/throttle.h"
 
 #include <limits>
 

@@ -2,10 +2,7 @@
 
 #include "base/stopwatch.h"
 #include "device/host/host_memory.h"
-#include "distribute/backends/backends.h"
-#include "session/snapshot.h"
-
-#include <thread>
+#include "model/alarm.h"
 
 namespace tessera {
 namespace {
@@ -21,8 +18,9 @@ std::string obstacleTo(const Model& model, const Simulation& simulation) {
     }
     const MemoryUse used = simulation.memory();
     // The copy, and each backend's two generations.
-    const bool fits = 4 * snapshotBytes(simulation) < static_cast<double>(availableHostMemory());
-    return fits && (model.hasGrid() || used.host + used.device < kMostBytesWithoutGrid)
+    const bool fits = 4 * simulation.stateBytes() < static_cast<double>(availableHostMemory());
+    return fits && (model.traits().hasEvenSteps() ||
+                    used.host + used.device < kMostBytesWithoutGrid)
                ? ""
                : "this is too large to compare while it runs";
 }
@@ -47,7 +45,7 @@ bool Racer::compileFor(const std::shared_ptr<const Model>& model,
         // What it throws is left in the future, since the trial meets that again and tells it.
         if (rowOf(execution.backend).home == Home::Host) {
             compiling_ = std::async(std::launch::async,
-                                    [model, execution] { instantiateOn(*model, execution); });
+                                    [model, execution] { model->instantiate(execution); });
         }
     }
     return finish();
@@ -60,14 +58,14 @@ std::optional<Race> Racer::run(const std::shared_ptr<const Model>& model,
     if (!race.problem.empty()) {
         return race;
     }
-    std::vector<Chunk> chunks;
-    for (Index index = 0; index < simulation.chunkCount(); ++index) {
-        chunks.push_back(simulation.saveChunk(index));
-    }
+    std::vector<Record> records;
+    simulation.save([&](Record record) {
+        records.push_back(record.isPacked ? record.unpacked() : std::move(record));
+    });
     const Scenario start{
         .model = race.model, .generation = race.generation, .fill = [&](Simulation& target) {
-            for (Index index = 0; index < std::ssize(chunks); ++index) {
-                target.restoreChunk(index, chunks[index]);
+            for (const Record& record : records) {
+                target.restore(record);
                 yield();
             }
         }};
@@ -78,13 +76,11 @@ std::optional<Race> Racer::run(const std::shared_ptr<const Model>& model,
     }
     const Stopwatch spent;
     bool givenUp = false;
+    // A step that is long enough to be watched is too long to wait for.
+    const Alarm alarm([](double) { return true; });
     race.trials = compareBackends(
         start, {.executions = executions, .patience = kPatienceSeconds, .brief = true},
-        [&, stepping = std::this_thread::get_id()](double) {
-            // A program's watchdog calls once a step is too long to wait for.
-            if (std::this_thread::get_id() != stepping) {
-                return true;
-            }
+        [&](double) {
             givenUp = yield();
             return givenUp || spent.seconds() > kLongestRaceSeconds;
         });

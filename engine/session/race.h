@@ -9,7 +9,7 @@ namespace tessera {
 /// Some backends, timed on the same few steps from the same state.
 struct Race {
     std::shared_ptr<const Model> model;
-    Index generation = 0;
+    BigCount generation;
     /// Empty if there is a problem.
     std::vector<Trial> trials;
     std::string problem;

@@ -3,12 +3,11 @@
 #include "base/errors.h"
 #include "base/stopwatch.h"
 #include "base/text.h"
-#include "session/model_kinds.h"
 
 #include <fmt/format.h>
 
 #include "base/log.h"
-#include "kinds/arrays/array_simulation.h"
+#include "model/alarm.h"
 #include <utility>
 
 namespace tessera {
@@ -22,15 +21,10 @@ constexpr auto kRaceTurn = 12ms;
 constexpr auto kMeasurementTime = 100ms;
 /// A quicker job is over before a progress bar could be read.
 constexpr auto kTaskDelay = 200ms;
-constexpr auto kLongestLull = 500ms;
 constexpr double kProgressSeconds = 0.05;
 
-std::string endingOf(const Simulation& simulation) {
-    if (simulation.arrays() != nullptr) {
-        return "the program has ended after step ";
-    }
-    return simulation.membranes() != nullptr ? "the system has halted after step "
-                                             : "the model's stop condition holds at step ";
+std::string goalLabel(const BigCount& generation) {
+    return "go to generation " + formatCount(generation);
 }
 
 } // namespace
@@ -92,20 +86,17 @@ void Runner::setSpeed(double speed) {
 
 void Runner::step(Index steps) {
     post("step", [this, steps](Session& session, const Progress&) {
-        const Index now = session.simulation().generation();
-        const Index base = goal_ ? goal_->to : now;
+        const BigCount& now = session.simulation().generation();
+        const BigCount base = goal_ ? goal_->to : now;
         halt();
-        if (steps > std::numeric_limits<Index>::max() - base) {
-            throw InputError("the generation would pass its limit of 2^63 - 1");
-        }
         goal_ = {now, base + steps, Clock::now()};
     });
 }
 
-void Runner::goTo(Index generation) {
+void Runner::goTo(const BigCount& generation) {
     post("go to the generation", [this, generation](Session& session, const Progress& progress) {
         halt();
-        const Index now = session.simulation().generation();
+        const BigCount now = session.simulation().generation();
         if (generation > now) {
             goal_ = {now, generation, Clock::now()};
         } else {
@@ -121,21 +112,22 @@ void Runner::race(std::vector<Execution> executions) {
 }
 
 void Runner::request(View view, const Viewport& viewport, Residence residence) {
-    if (feed(view).request(viewport, residence)) {
-        const std::scoped_lock lock(mutex_);
-        woken_ = true;
-        news_.status.settled = false;
-        wake_.notify_one();
+    if (monitor_.feed(view).request(viewport, residence)) {
+        wake();
     }
 }
 
-void Runner::probe(const FieldPiece& cell) {
-    const std::scoped_lock lock(mutex_);
-    if (std::exchange(probe_, cell) != cell) {
-        woken_ = true;
-        news_.status.settled = false;
-        wake_.notify_one();
+void Runner::probe(const FieldView& view, std::optional<Point> point) {
+    if (monitor_.probe(view, point)) {
+        wake();
     }
+}
+
+void Runner::wake() {
+    const std::scoped_lock lock(mutex_);
+    woken_ = true;
+    news_.status.settled = false;
+    wake_.notify_one();
 }
 
 News Runner::takeNews() {
@@ -163,16 +155,17 @@ Clock::time_point Runner::takeTurn() {
     Clock::time_point viewsDue = kNever;
     Clock::time_point saveDue = kNever;
     guarded("show the grid", [&] { viewsDue = refreshViews(); });
-    if (const auto fault = std::exchange(reportFault_, std::nullopt)) {
+    if (const auto fault = monitor_.takeFault()) {
         halt();
         guarded("go on", [&] { throw Error(*fault); });
     }
     publish();
     guarded("keep a snapshot", [&] {
-        session_.snapshotIfDue(yield);
+        session_.tendHistory(yield);
         saveDue = autosave_ ? autosave_->update(session_, yield) : kNever;
     });
     if (!stepping()) {
+        cores_.reset();
         publish(viewsDue == kNever);
     }
     return goal_ ? Clock::now()
@@ -182,7 +175,7 @@ Clock::time_point Runner::takeTurn() {
 void Runner::runRace() {
     const std::shared_ptr<const Model> model = session_.timeline().model();
     const auto isOutdated = [&] {
-        return closing_ || !raceWanted_.empty() || !runAlike(*model, *session_.timeline().model());
+        return closing_ || !raceWanted_.empty() || !model->runsLike(*session_.timeline().model());
     };
     const auto yield = [&, turnAt = Clock::now() + kRaceTurn]() mutable {
         if (jobsWaiting_ || Clock::now() >= turnAt) {
@@ -217,6 +210,11 @@ void Runner::runQueued() {
             return;
         }
         closeMeasurement();
+        const auto isCancelled = [&](double) {
+            showLongStep(queued.purpose);
+            return cancelled_ || closing_;
+        };
+        const Alarm alarm(isCancelled, Alarm::Earlier::Silenced);
         guarded(queued.purpose, [&] { queued.job(session_, progressOf(queued.purpose)); });
         // A frame that was made during a slow job shows what was there before it.
         if (std::exchange(task_, std::nullopt)) {
@@ -272,8 +270,9 @@ Progress Runner::progressOf(std::string label) {
         if (Clock::now() - since > kTaskDelay && throttle.ready()) {
             task_ = {label, share};
             throttle.run([&] {
-                if (mainFeed_.dueAt(session_, true) <= Clock::now()) {
-                    mainFeed_.refresh(session_);
+                if (FrameFeed& feed = monitor_.feed(View::Main);
+                    feed.dueAt(session_, true) <= Clock::now()) {
+                    feed.refresh(session_);
                 }
                 publish();
             });
@@ -301,7 +300,7 @@ void Runner::stepBatch() {
         halt();
     }
     const Index due = playing_ ? pacer_.due(begun) : 0;
-    const Index wanted = goal_ ? goal_->to - simulation.generation() : due;
+    const Index wanted = goal_ ? (goal_->to - simulation.generation()).clamped() : due;
     if (wanted <= 0) {
         return;
     }
@@ -309,6 +308,17 @@ void Runner::stepBatch() {
     measuring_.model = session_.timeline().model();
     measuring_.execution = simulation.execution();
     measuring_.speed = playing_ ? std::optional(speed_) : std::nullopt;
+    if (!cores_ && measuring_.execution.threads > 1) {
+        cores_.emplace();
+    }
+    if (measuring_.model->traits().hasLongSteps) {
+        publish();
+    }
+    const auto isWanted = [this, label = goal_ ? goalLabel(goal_->to) : ""](double) {
+        showLongStep(label);
+        return jobsWaiting_.load();
+    };
+    const Alarm alarm(isWanted, Alarm::Earlier::Silenced);
     // Within a long pass, the view is kept up and only a job stops it.
     const Interrupt isBetweenPasses = betweenPasses(simulation, [] { return true; });
     const Index made = session_.advance(wanted, [&] {
@@ -319,9 +329,7 @@ void Runner::stepBatch() {
         if (between || jobsWaiting_) {
             return true;
         }
-        if (!simulation.isMidStep()) {
-            refreshViews();
-        }
+        refreshViews();
         publish();
         return false;
     });
@@ -330,7 +338,8 @@ void Runner::stepBatch() {
     const Simulation& after = session_.simulation();
     if (made == 0 && after.hasStopped()) {
         halt();
-        session_.notify(endingOf(after) + formatCount(after.generation()));
+        session_.notify(fmt::format("{} {}", measuring_.model->traits().ending,
+                                    formatCount(after.generation())));
     } else if (playing_) {
         pacer_.made(made);
     } else if (goal_ && after.generation() >= goal_->to) {
@@ -342,82 +351,22 @@ void Runner::stepBatch() {
 }
 
 Clock::time_point Runner::refreshViews() {
-    Clock::time_point next = refreshProbe();
-    for (FrameFeed* view : {&mainFeed_, &overviewFeed_}) {
-        if (const Clock::time_point due = view->dueAt(session_, stepping()); due <= Clock::now()) {
-            const ScopedTimer timer(measuring_.transfer);
-            view->refresh(session_);
-        } else {
-            next = std::min(next, due);
-        }
-    }
-    // What a census cost on one backend says nothing about the next.
-    const Backend backend = session_.timeline().execution().backend;
-    if (std::exchange(censusBackend_, backend) != backend) {
-        censusThrottle_.release();
-    }
-    if (censusVersion_ != session_.version()) {
-        // When paused, a slow census only waits for a lull, so as not to hold up a stroke.
-        const auto lull = std::min<Clock::duration>(10 * censusThrottle_.lastCost(), kLongestLull);
-        const Clock::time_point due = stepping() ? censusThrottle_.readyAt() : lastJobAt_ + lull;
-        if (due <= Clock::now()) {
-            censusVersion_ = session_.version();
-            censusThrottle_.run([&] { takeCensus(); });
-        } else {
-            next = std::min(next, due);
-        }
-    }
-    return next;
+    return monitor_.refresh(session_, stepping(), lastJobAt_, measuring_.transfer);
 }
 
-void Runner::takeCensus() {
-    const Simulation& simulation = session_.simulation();
-    census_ = simulation.grid() != nullptr ? simulation.grid()->census() : Census{};
-    try {
-        reports_ = simulation.grid() != nullptr ? Values{} : simulation.values();
-    } catch (const BlowUpError& error) {
-        reports_.clear();
-        reportFault_ = error.what();
-    }
-    shapes_.clear();
-    if (const ArraySimulation* arrays = simulation.arrays()) {
-        for (Index layer = 0; layer < std::ssize(arrays->shown()); ++layer) {
-            shapes_.push_back(arrays->shapeOf(layer));
-        }
-    }
-}
-
-Clock::time_point Runner::refreshProbe() {
+void Runner::showLongStep(const std::string& label) {
     std::unique_lock lock(mutex_);
-    const FieldPiece cell = probe_;
-    lock.unlock();
-    if (probedFor_ == std::pair(cell, session_.version())) {
-        return kNever;
+    if (!label.empty() && !news_.status.task) {
+        news_.status.task = {label};
+        lock.unlock();
+        if (settings_.onNews) {
+            settings_.onNews();
+        }
     }
-    if (!probeThrottle_.ready() && cell.box.cells() > 0) {
-        return probeThrottle_.readyAt();
-    }
-    probedFor_ = {cell, session_.version()};
-    probed_.reset();
-    sight_.clear();
-    if (const ArraySimulation* arrays = session_.simulation().arrays();
-        arrays != nullptr && cell.box.cells() > 0) {
-        const Triple& at = cell.box.first;
-        probeThrottle_.run([&] {
-            sight_ = arrays->sightAt({.layer = cell.layer, .position = at[2]}, {at[0], at[1]});
-        });
-    }
-    const FieldSimulation* fields = session_.simulation().fields();
-    if (fields != nullptr && cell.layer < std::ssize(fields->schema().layers) &&
-        cell.box.within(fields->schema().layers[cell.layer].shape.box()).cells() > 0) {
-        probeThrottle_.run([&] { probed_ = fields->valueAt(cell.layer, cell.box.first); });
-    }
-    return kNever;
 }
 
 void Runner::closeMeasurement() {
     measuring_.costs = session_.takeCosts();
-    measuring_.generation = session_.simulation().generation();
     if (measuring_.costs.steps > 0) {
         const std::scoped_lock lock(mutex_);
         news_.measurements.push_back(measuring_);
@@ -437,13 +386,10 @@ void Runner::publish(bool settled) {
         .firstGeneration = history.at(0).generation,
         .execution = timeline.execution(),
         .memory = session_.simulation().memory(),
-        .parts = partsOf(session_.simulation(), {}),
-        .census = census_,
-        .reports = reports_,
-        .shapes = shapes_,
-        .censusGeneration = censusVersion_.second,
-        .probed = probed_,
-        .sight = sight_,
+        .parts = session_.simulation().parts(),
+        .summary = monitor_.summary(),
+        .summaryGeneration = monitor_.summaryGeneration(),
+        .sight = monitor_.sight(),
         .undoLabel = history.cursor() > 0 ? history.current().label : "",
         .redoLabel =
             history.cursor() < history.last() ? history.at(history.cursor() + 1).label : "",
@@ -452,9 +398,9 @@ void Runner::publish(bool settled) {
         .recordedFrames = recorder != nullptr ? std::optional(recorder->frames()) : std::nullopt,
         .task = task_};
     if (goal_ && !task_ && Clock::now() - goal_->since > kTaskDelay) {
-        status.task = {
-            "go to generation " + formatCount(goal_->to),
-            shareOf(std::max<Index>(0, status.generation - goal_->from), goal_->to - goal_->from)};
+        status.task = {goalLabel(goal_->to),
+                       shareOf(std::max<BigCount>(0, status.generation - goal_->from),
+                               goal_->to - goal_->from)};
     }
     {
         const std::scoped_lock lock(mutex_);

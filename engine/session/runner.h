@@ -1,9 +1,11 @@
 #pragma once
 
+#include "device/host/parallel_for.h"
 #include "session/autosave.h"
-#include "session/frame_feed.h"
+#include "session/monitor.h"
 #include "session/pacer.h"
 #include "session/runner_status.h"
+#include "session/tenant.h"
 
 #include <condition_variable>
 #include <deque>
@@ -15,7 +17,7 @@ namespace tessera {
 class Runner {
 public:
     using Job = std::function<void(Session&, const Progress&)>;
-    enum class View { Main, Overview };
+    using View = Monitor::View;
 
     struct Settings {
         /// Called on the stepping thread whenever there is news or a new frame.
@@ -47,19 +49,18 @@ public:
     void setSpeed(double speed);
     /// These pause first.
     void step(Index steps);
-    void goTo(Index generation);
+    void goTo(const BigCount& generation);
 
     /// Times these from the state of the moment, in turns with stepping and with jobs. The result
     /// comes in the news, unless another race or another model comes first.
     void race(std::vector<Execution> executions);
 
     void request(View view, const Viewport& viewport, Residence residence);
-    /// Has the status tell the value of this cell of a field, as it changes. An empty box ends
-    /// that. For an array program, it is a point of the frame, and the view's position.
-    void probe(const FieldPiece& cell);
+    /// Has the status tell what a view shows at a point, as that changes.
+    void probe(const FieldView& view, std::optional<Point> point);
     /// Valid until the next call for that view.
-    const Frame& latestFrame(View view) { return feed(view).latest(); }
-    bool hasNewFrame(View view) { return feed(view).hasNew(); }
+    const Frame& latestFrame(View view) { return monitor_.feed(view).latest(); }
+    bool hasNewFrame(View view) { return monitor_.feed(view).hasNew(); }
     News takeNews();
 
 private:
@@ -68,7 +69,6 @@ private:
         Job job;
     };
 
-    FrameFeed& feed(View view) { return view == View::Main ? mainFeed_ : overviewFeed_; }
     bool stepping() const { return playing_ || goal_; }
 
     void loop();
@@ -82,23 +82,21 @@ private:
     Progress progressOf(std::string label);
     void stepOrHalt();
     void stepBatch();
-    /// Makes the frames and the census that are due, and returns when more will be.
     Clock::time_point refreshViews();
-    void takeCensus();
-    Clock::time_point refreshProbe();
     void closeMeasurement();
     void publish(bool settled = false);
+    /// For an Alarm, and so on another thread: shows that a step is taking long.
+    void showLongStep(const std::string& label);
+    void wake();
     void sleepUntil(Clock::time_point time);
 
     Settings settings_;
-    FrameFeed mainFeed_{Throttle(1.0 / 64, 0.2), FrameFeed::Edits::ShownAtOnce};
-    FrameFeed overviewFeed_{Throttle(0.25, 0.01), FrameFeed::Edits::Throttled};
+    Monitor monitor_;
 
     std::mutex mutex_;
     std::condition_variable wake_;
     std::deque<Queued> queue_;
     bool woken_ = false;
-    FieldPiece probe_;
     News news_;
     std::atomic<bool> jobsWaiting_ = false;
     std::atomic<bool> cancelled_ = false;
@@ -111,30 +109,20 @@ private:
     double speed_ = kUnlimitedSpeed;
     Pacer pacer_;
     struct Goal {
-        Index from;
-        Index to;
+        BigCount from;
+        BigCount to;
         Clock::time_point since;
     };
     std::optional<Goal> goal_;
     std::optional<Task> task_;
     Clock::time_point lastJobAt_;
-    Census census_;
-    Values reports_;
-    std::vector<std::vector<Index>> shapes_;
-    std::optional<double> probed_;
-    std::string sight_;
-    std::pair<FieldPiece, std::pair<Index, Index>> probedFor_;
-    Throttle probeThrottle_{0.05, 0.01};
-    std::pair<Index, Index> censusVersion_;
-    Backend censusBackend_{};
-    Throttle censusThrottle_{0.1, 0.02};
-    /// Of a report, which ends the run once the present step is done.
-    std::optional<std::string> reportFault_;
+    std::optional<CoreShare> cores_;
     std::vector<Execution> raceWanted_;
     Racer racer_;
     Measurement measuring_;
     Clock::time_point measuringSince_;
 
+    Tenant tenant_{[this] { wake(); }};
     std::thread thread_;
 };
 

@@ -16,23 +16,18 @@ struct Status {
     std::shared_ptr<const Model> model;
     /// See Session::openings.
     Index opening = 0;
-    Index generation = 0;
+    BigCount generation;
     /// As far back as history goes.
-    Index firstGeneration = 0;
+    BigCount firstGeneration;
     /// As it was asked for, but with the backend that is running.
     Execution execution;
     MemoryUse memory;
     std::vector<GridPart> parts;
     /// While stepping, this lags a little.
-    Census census;
-    /// Of a model without states: its values, at the same generation.
-    Values reports;
-    /// Of an array program's shown arrays.
-    std::vector<std::vector<Index>> shapes;
-    Index censusGeneration = 0;
+    Summary summary;
+    BigCount summaryGeneration;
     /// See Runner::probe.
-    std::optional<double> probed;
-    std::string sight;
+    Sight sight;
     /// Empty if there is nothing to undo or redo.
     std::string undoLabel;
     std::string redoLabel;
@@ -54,8 +49,6 @@ struct Measurement {
     StepCosts costs;
     /// Seconds spent sampling for the screen.
     double transfer = 0;
-    /// When it ended.
-    Index generation = 0;
 
     double secondsPerStep() const {
         return (costs.evolve + costs.halo) / static_cast<double>(costs.steps);

@@ -3,8 +3,9 @@
 #include "base/errors.h"
 #include "base/stopwatch.h"
 #include "base/text.h"
-#include "device/host/host_memory.h"
-#include "session/snapshot.h"
+#include "model/kind.h"
+#include "model/saving.h"
+#include "session/tenant.h"
 
 #include <fmt/format.h>
 
@@ -16,10 +17,6 @@ namespace {
 /// A shorter run is quicker to repeat than to be asked about.
 constexpr double kSecondsWorthSaving = 60;
 
-Index historyBudget() {
-    return std::clamp(availableHostMemory() / 8, Index{64} << 20, Index{4} << 30);
-}
-
 } // namespace
 
 Session::Session() {
@@ -30,9 +27,11 @@ void Session::open(Scenario scenario, const std::optional<Execution>& execution,
                    const Progress& progress) {
     std::vector<std::string> comments = std::move(scenario.comments);
     const std::vector<std::string> warnings = std::move(scenario.warnings);
-    auto next = std::make_unique<Timeline>(std::move(scenario),
-                                           execution ? *execution : timeline_->execution(),
-                                           historyBudget(), progress);
+    Execution kept = execution ? *execution : timeline_->execution();
+    // An algorithm belongs to one model.
+    kept.algorithm = execution ? kept.algorithm : "";
+    auto next =
+        std::make_unique<Timeline>(std::move(scenario), kept, Tenant::historyBudget(), progress);
     stopRecording();
     timeline_ = std::move(next);
     comments_ = std::move(comments);
@@ -43,13 +42,16 @@ void Session::open(Scenario scenario, const std::optional<Execution>& execution,
     ++alterations_;
 }
 
-bool Session::save(const std::filesystem::path& path, const Progress& progress) {
-    if (!saveState(path, *timeline_->model(), simulation(), comments_, progress)) {
-        return false;
-    }
+void Session::save(const std::filesystem::path& path, const Progress& progress) {
+    saveState(*timeline_->model(), path,
+              {.simulation = simulation(), .comments = comments_, .progress = progress});
     savedRevision_ = timeline_->history().current().revision;
     unsavedSeconds_ = 0;
-    return true;
+}
+
+void Session::tendHistory(const Interrupt& interrupt) {
+    timeline_->setBudget(Tenant::historyBudget());
+    timeline_->snapshotIfDue(interrupt);
 }
 
 bool Session::modified() const {

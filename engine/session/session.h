@@ -20,13 +20,17 @@ struct StepCosts {
 /// The document that a user works on: a timeline, whether it is saved, and its recording.
 class Session {
 public:
+    /// The count of alterations, and the generation.
+    using Version = std::pair<Index, BigCount>;
+
     /// Starts with a small empty grid.
     Session();
 
     /// Keeps the current execution unless given another. If it throws, nothing has changed.
     void open(Scenario scenario, const std::optional<Execution>& execution = {},
               const Progress& progress = {});
-    bool save(const std::filesystem::path& path, const Progress& progress = {});
+    /// Throws Cancelled if `progress` cancels.
+    void save(const std::filesystem::path& path, const Progress& progress = {});
     /// Whether closing would lose an edit, or a long computation.
     bool modified() const;
     void markModified() { savedRevision_ = -1; }
@@ -40,12 +44,13 @@ public:
     /// For changes other than stepping.
     Timeline& alter();
     void endRun() { timeline_->endRun(); }
-    void snapshotIfDue(const Interrupt& interrupt) { timeline_->snapshotIfDue(interrupt); }
+    /// Keeps the history to this document's share of memory, and takes a snapshot if one is due.
+    void tendHistory(const Interrupt& interrupt);
     const Simulation& simulation() const { return timeline_->simulation(); }
     /// Counts the changes other than stepping.
     Index alterations() const { return alterations_; }
     /// Changes whenever the cells may have.
-    std::pair<Index, Index> version() const { return {alterations_, simulation().generation()}; }
+    Version version() const { return {alterations_, simulation().generation()}; }
     /// Counts the scenarios that have been opened.
     Index openings() const { return openings_; }
 

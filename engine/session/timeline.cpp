@@ -4,24 +4,17 @@
 #include "base/stopwatch.h"
 #include "base/text.h"
 #include "device/host/host_memory.h"
-#include "distribute/backends/backends.h"
-#include "kinds/automata/automaton.h"
-#include "kinds/automata/rules/state_conversion.h"
-#include "kinds/stencils/field_model.h"
-#include "session/model_kinds.h"
-#include "session/snapshot.h"
+#include "distribute/backends.h"
+#include "model/capabilities.h"
+#include "session/state_copy.h"
 
 #include <fmt/format.h>
-
-#include <set>
 
 #include <utility>
 
 namespace tessera {
 namespace {
 
-/// An edit of up to this many cells keeps what it overwrote, so that undoing it is instant.
-constexpr double kSmallEdit = 1 << 22;
 /// Snapshots take at most one part in this many of the time.
 constexpr double kSnapshotRarity = 50;
 constexpr double kShortestReplaySeconds = 0.1;
@@ -31,20 +24,13 @@ Interrupt waitingOn(const Progress& progress) {
     return [&progress] { return progress && progress(0); };
 }
 
-void takeSettings(const Model& model, Simulation& simulation) {
-    if (const FieldModel* fields = model.fields()) {
-        simulation.fields()->configure(fields->settings());
+/// False if it was interrupted. A run may be longer than one call of `advance` can be.
+bool runTo(Simulation& simulation, const BigCount& generation, const Interrupt& interrupt) {
+    Stop stop = Stop::Finished;
+    while (stop == Stop::Finished && simulation.generation() < generation) {
+        stop = simulation.advance((generation - simulation.generation()).clamped(), interrupt).stop;
     }
-}
-
-void carryCells(const GridSimulation& from, GridSimulation& to, const StateConversion& converted) {
-    const Region live = from.census().bounds;
-    const Region bounds = to.bounds();
-    const Point offset = bounds.contains(live) ? Point{} : bounds.centre() - live.centre();
-    to.reserve(live.moved(offset));
-    for (const Region& piece : piecesOf(live)) {
-        to.write(converted(from.read(piece).moved(offset)));
-    }
+    return stop != Stop::Interrupted && !(interrupt && interrupt());
 }
 
 } // namespace
@@ -64,7 +50,7 @@ void Timeline::switchTo(const Execution& execution, const Progress& progress) {
     if (essentialsOf(execution) != essentialsOf(execution_)) {
         std::unique_ptr<Simulation> next;
         try {
-            next = instantiateOn(*model(), execution, waitingOn(progress));
+            next = model()->instantiate(execution, waitingOn(progress));
             copyState(*simulation_, *next);
         } catch (const DeviceError& error) {
             // Nothing is lost unless it was the present device that failed, which then throws
@@ -81,7 +67,9 @@ Advance Timeline::advance(Index steps, const Interrupt& interrupt) {
     const double before = simulation_->timings().stepping();
     const auto settle = [&, first = simulation_->generation()] {
         if (simulation_->generation() > first) {
-            history_.addRun(simulation_->generation(), simulation_->timings().stepping() - before);
+            const double seconds = simulation_->timings().stepping() - before;
+            history_.addRun(simulation_->generation(), seconds);
+            noteSpeed(seconds / (simulation_->generation() - first).nearestDouble());
         }
         if (simulation_->isMidStep()) {
             rebuild(history_.cursor(), {});
@@ -97,7 +85,7 @@ Advance Timeline::advance(Index steps, const Interrupt& interrupt) {
             throw;
         }
         rebuild(history_.cursor(), {});
-        advance(*error.step - 1 - simulation_->generation());
+        advance(*error.step - 1 - simulation_->clock());
         throw;
     } catch (const DeviceError&) {
         throw;
@@ -108,67 +96,31 @@ Advance Timeline::advance(Index steps, const Interrupt& interrupt) {
     }
 }
 
-void Timeline::edit(std::string label, Edit edit, Index stroke) {
-    GridSimulation& grid = gridOf(*simulation_);
-    const Region region = edit.region.intersected(grid.bounds());
-    if (region.empty()) {
-        return;
-    }
+void Timeline::edit(std::string label, Edit edit, Index stroke) try {
     const Stopwatch spent;
-    std::optional<Bitmap> overwritten;
-    if (region.size().area() <= kSmallEdit) {
-        overwritten = grid.read(region);
+    if (Edit::Outcome outcome = edit.apply(*simulation_); outcome.changed) {
+        history_.add({.kind = Event::Kind::Edit,
+                      .label = std::move(label),
+                      .model = model(),
+                      .generation = simulation_->generation(),
+                      .seconds = spent.seconds(),
+                      .edit = std::move(edit),
+                      .inverse = std::move(outcome.inverse)},
+                     stroke);
     }
-    edit.apply(grid);
-    if (overwritten && *overwritten == grid.read(region)) {
-        return;
-    }
-    history_.add({.kind = Event::Kind::Edit,
-                  .label = std::move(label),
-                  .model = model(),
-                  .generation = grid.generation(),
-                  .seconds = spent.seconds(),
-                  .edit = std::move(edit),
-                  .overwritten = std::move(overwritten)},
-                 stroke);
-}
-
-void Timeline::edit(std::string label, FieldEdit edit, Index stroke) {
-    FieldSimulation& fields = fieldsOf(*simulation_);
-    const Stopwatch spent;
-    std::optional<Cells> overwritten;
-    if (edit.piece && static_cast<double>(edit.piece->box.cells()) <= kSmallEdit) {
-        overwritten = fields.read(*edit.piece);
-    }
-    try {
-        edit.apply(fields);
-    } catch (const BlowUpError&) {
-        rebuild(history_.cursor(), {});
-        throw;
-    }
-    if (edit.piece && overwritten && *overwritten == fields.read(*edit.piece)) {
-        return;
-    }
-    history_.add({.kind = Event::Kind::Edit,
-                  .label = std::move(label),
-                  .model = model(),
-                  .generation = fields.generation(),
-                  .seconds = spent.seconds(),
-                  .fieldEdit = std::move(edit),
-                  .overwrittenCells = std::move(overwritten)},
-                 stroke);
+} catch (const BlowUpError&) {
+    rebuild(history_.cursor(), {});
+    throw;
 }
 
 void Timeline::change(std::string label, std::shared_ptr<const Model> model, Index stroke) {
-    const auto population = [&] {
-        return simulation_->grid() != nullptr ? simulation_->grid()->census().population : 0;
-    };
     const Stopwatch spent;
-    const Index before = population();
-    if (runAlike(*model, *this->model())) {
-        takeSettings(*model, *simulation_);
+    if (model->runsLike(*this->model())) {
+        model->configure(*simulation_);
     } else {
-        adopt(carriedOver(*simulation_, *this->model(), *model, execution_));
+        auto [next, notice] = carriedOver(*simulation_, *this->model(), *model, execution_);
+        adopt(std::move(next));
+        notices_.insert(notices_.end(), notice.empty() ? 0 : 1, notice);
     }
     history_.add({.kind = Event::Kind::Change,
                   .label = std::move(label),
@@ -176,10 +128,16 @@ void Timeline::change(std::string label, std::shared_ptr<const Model> model, Ind
                   .generation = simulation_->generation(),
                   .seconds = spent.seconds()},
                  stroke);
-    if (const Index lost = before - population(); lost > 0) {
-        notices_.push_back(fmt::format("the change leaves out {}, which Undo brings back",
-                                       formatCount(lost, "live cell")));
-    }
+}
+
+void Timeline::restart(std::string label, Scenario start) {
+    adopt(started(start, execution_));
+    Event event{.kind = Event::Kind::Start,
+                .label = std::move(label),
+                .model = start.model,
+                .generation = start.generation};
+    event.snapshot = std::move(start);
+    history_.add(std::move(event));
 }
 
 void Timeline::undo(const Progress& progress) {
@@ -191,10 +149,11 @@ void Timeline::redo(const Progress& progress) {
     seek(history_.redoPosition(), progress);
 }
 
-void Timeline::rewindTo(Index generation, const Progress& progress) {
+void Timeline::rewindTo(const BigCount& generation, const Progress& progress) {
     const Index position = history_.positionOf(std::max(generation, history_.at(0).generation));
-    if (model()->fields() != nullptr &&
-        history_.at(position).model->definition() != model()->definition()) {
+    const auto* code = model()->as<SourceCode>();
+    if (code != nullptr &&
+        history_.at(position).model->expect<SourceCode>().text() != code->text()) {
         restartFrom(position, progress);
     } else {
         seek(position, progress);
@@ -207,26 +166,9 @@ void Timeline::restartFrom(Index position, const Progress& progress) {
     if (!past) {
         return;
     }
-    // A field that still holds the old text's start value takes the new text's.
-    std::set<std::string> untouched;
-    if (past->generation() == 0) {
-        const auto fresh = instantiate(*history_.at(position).model, execution_);
-        FieldSimulation& fields = *fresh->fields();
-        fields.start({});
-        for (Index layer = 0; layer < std::ssize(fields.schema().layers); ++layer) {
-            if (fields.survey(layer, true).checksum ==
-                past->fields()->survey(layer, true).checksum) {
-                untouched.insert(fields.schema().layers[layer].name);
-            }
-        }
-    }
-    std::unique_ptr<Simulation> next = instantiate(*model(), execution_);
-    next->fields()->start([&](Index layer) {
-        if (!untouched.contains(next->fields()->schema().layers[layer].name)) {
-            inheritLayer(*past->fields(), *next->fields(), layer);
-        }
-    });
-    next->setGeneration(past->generation());
+    std::unique_ptr<Simulation> next = carriedOver(*past, *history_.at(position).model, *model(),
+                                                   execution_, Model::Inherited::Changes)
+                                           .first;
     history_.add({.kind = Event::Kind::Start,
                   .label = "Go Back",
                   .model = model(),
@@ -236,7 +178,7 @@ void Timeline::restartFrom(Index position, const Progress& progress) {
 }
 
 void Timeline::snapshotIfDue(const Interrupt& interrupt) {
-    const double bytes = snapshotBytes(*simulation_);
+    const double bytes = simulation_->stateBytes();
     const double cost = std::max(snapshotSeconds_, bytes / kCopiedBytesPerSecond);
     // Without snapshots, states are recomputed from the start.
     if (2 * bytes > static_cast<double>(history_.budget()) ||
@@ -262,7 +204,7 @@ void Timeline::recover(const Progress& progress) {
         --target;
     }
     execution_.backend = Backend::OpenMp;
-    fastestUsed_ = Backend::OpenMp;
+    fastest_.reset();
     adopt(started(history_.snapshotAt(snapshot), execution_));
     history_.moveTo(snapshot);
     seek(target, progress);
@@ -279,7 +221,8 @@ bool Timeline::rebuild(Index position, const Progress& progress) {
     if (!rebuilt) {
         return false;
     }
-    if (rebuilt->execution().backend != execution_.backend) {
+    if (rebuilt->execution().backend != execution_.backend ||
+        (fastest_ && fastest_->first != execution_)) {
         std::unique_ptr<Simulation> copy = instantiate(*history_.at(position).model, execution_);
         copyState(*rebuilt, *copy);
         rebuilt = std::move(copy);
@@ -294,18 +237,22 @@ bool Timeline::seekThroughEdits(Index position) {
          ++between) {
         const Event& event = history_.at(between);
         const bool onlySettings = event.kind == Event::Kind::Change &&
-                                  runAlike(*event.model, *history_.at(between - 1).model);
-        if (!event.overwritten && !event.overwrittenCells && !onlySettings) {
+                                  event.model->runsLike(*history_.at(between - 1).model);
+        if (!event.inverse && !onlySettings) {
             return false;
         }
     }
     for (Index undone = cursor; undone > position; --undone) {
-        history_.at(undone).takeBack(*simulation_);
+        if (const std::optional<Edit>& inverse = history_.at(undone).inverse) {
+            inverse->apply(*simulation_);
+        }
     }
     for (Index redone = cursor + 1; redone <= position; ++redone) {
-        history_.at(redone).applyTo(*simulation_);
+        if (const Edit& edit = history_.at(redone).edit; edit.apply) {
+            edit.apply(*simulation_);
+        }
     }
-    takeSettings(*history_.at(position).model, *simulation_);
+    history_.at(position).model->configure(*simulation_);
     return true;
 }
 
@@ -315,28 +262,27 @@ std::unique_ptr<Simulation> Timeline::replayed(Index position, const Progress& p
     const Index first = fromPresent ? history_.cursor() : snapshot;
     // Snapshots are spaced for the backend that made the runs, which a slower one could take hours
     // over.
-    Execution replaying = execution_;
-    replaying.backend = fasterOf(execution_.backend, fastestUsed_);
+    const Execution replaying = fastest_ ? fastest_->first : execution_;
     std::unique_ptr<Simulation> state =
         started(fromPresent ? present() : history_.snapshotAt(snapshot), replaying);
 
-    const Index begin = state->generation();
-    const Interrupt interrupt = [&] {
-        return progress && progress(shareOf(state->generation() - begin,
-                                            history_.at(position).generation - begin));
+    const BigCount begin = state->generation();
+    const auto reportShare = [&] {
+        return progress(
+            shareOf(state->generation() - begin, history_.at(position).generation - begin));
     };
+    const Interrupt interrupt = progress ? Interrupt(reportShare) : Interrupt();
     for (Index next = first + 1; next <= position; ++next) {
         const Event& event = history_.at(next);
         if (event.kind == Event::Kind::Edit) {
-            event.applyTo(*state);
+            event.edit.apply(*state);
         } else if (event.kind == Event::Kind::Change &&
-                   runAlike(*event.model, *history_.at(next - 1).model)) {
-            takeSettings(*event.model, *state);
+                   event.model->runsLike(*history_.at(next - 1).model)) {
+            event.model->configure(*state);
         } else if (event.kind == Event::Kind::Change) {
-            state = carriedOver(*state, *history_.at(next - 1).model, *event.model, replaying);
-        } else if (state->advance(event.generation - state->generation(), interrupt).stop ==
-                       Stop::Interrupted ||
-                   interrupt()) {
+            state =
+                carriedOver(*state, *history_.at(next - 1).model, *event.model, replaying).first;
+        } else if (!runTo(*state, event.generation, interrupt)) {
             return nullptr;
         }
     }
@@ -360,25 +306,27 @@ std::unique_ptr<Simulation> Timeline::started(const Scenario& scenario,
     return simulation;
 }
 
-std::unique_ptr<Simulation> Timeline::carriedOver(const Simulation& from, const Model& before,
-                                                  const Model& model, const Execution& execution) {
+std::pair<std::unique_ptr<Simulation>, std::string>
+Timeline::carriedOver(const Simulation& from, const Model& before, const Model& model,
+                      const Execution& execution, Model::Inherited what) {
     std::unique_ptr<Simulation> next = instantiate(model, execution);
-    if (FieldSimulation* fields = next->fields()) {
-        const FieldSimulation& old = fieldsOf(from);
-        fields->start([&](Index layer) { inheritLayer(old, *fields, layer); });
-    } else {
-        carryCells(gridOf(from), *next->grid(), {ruleOf(before), *ruleOf(model)});
-    }
+    std::string notice = model.inherit(before, from, *next, what);
     next->setGeneration(from.generation());
-    return next;
+    return {std::move(next), std::move(notice)};
+}
+
+void Timeline::noteSpeed(double secondsPerStep) {
+    // Workers that have been dismissed are not started again for a replay.
+    if (rowOf(execution_.backend).home == Home::Workers) {
+        fastest_.reset();
+    } else if (!fastest_ || fastest_->first == execution_ || secondsPerStep < fastest_->second) {
+        fastest_ = {execution_, secondsPerStep};
+    }
 }
 
 void Timeline::adopt(std::unique_ptr<Simulation> simulation) {
     simulation_ = std::move(simulation);
     execution_.backend = simulation_->execution().backend;
-    // Workers that have been dismissed are not started again for a replay.
-    const bool onWorkers = rowOf(execution_.backend).home == Home::Workers;
-    fastestUsed_ = fasterOf(fastestUsed_, onWorkers ? Backend::OpenMp : execution_.backend);
 }
 
 void Timeline::noteIfHistoryEnds() {

@@ -28,19 +28,20 @@ public:
     void endRun() { history_.endRun(); }
     /// See History::add for `stroke`.
     void edit(std::string label, Edit edit, Index stroke = 0);
-    void edit(std::string label, FieldEdit edit, Index stroke = 0);
-    /// Carries the cells over to another rule or grid, centring them if they would not fit
-    /// otherwise. Fields go to their namesakes.
+    /// Carries the state over to another model of its kind. See Model::inherit.
     void change(std::string label, std::shared_ptr<const Model> model, Index stroke = 0);
 
+    /// Starts again from another scenario, as an event that can be undone.
+    void restart(std::string label, Scenario start);
     /// If cancelled, these change nothing.
     void undo(const Progress& progress = {});
     void redo(const Progress& progress = {});
     /// To this generation, or the oldest that is left. A text that has been edited since stays.
-    void rewindTo(Index generation, const Progress& progress = {});
+    void rewindTo(const BigCount& generation, const Progress& progress = {});
 
     /// Takes a snapshot once replaying would cost far more than that does.
     void snapshotIfDue(const Interrupt& interrupt = {});
+    void setBudget(Index bytes) { history_.setBudget(bytes); }
     void snapshotNow(const Interrupt& interrupt = {});
     /// After a DeviceError: rebuilds on the CPU from the last snapshot, as far as the last edit.
     void recover(const Progress& progress = {});
@@ -60,15 +61,18 @@ private:
     // These fall back, with a notice, if the backend cannot run the model.
     std::unique_ptr<Simulation> instantiate(const Model& model, const Execution& execution);
     std::unique_ptr<Simulation> started(const Scenario& scenario, const Execution& execution);
-    std::unique_ptr<Simulation> carriedOver(const Simulation& from, const Model& before,
-                                            const Model& model, const Execution& execution);
-
+    /// Also gives the notice of what was left out.
+    std::pair<std::unique_ptr<Simulation>, std::string>
+    carriedOver(const Simulation& from, const Model& before, const Model& model,
+                const Execution& execution, Model::Inherited what = Model::Inherited::Everything);
     void adopt(std::unique_ptr<Simulation> simulation);
+    void noteSpeed(double secondsPerStep);
     void noteIfHistoryEnds();
 
     History history_;
     Execution execution_;
-    Backend fastestUsed_ = Backend::Reference;
+    /// The fastest way that has been seen to run, and its seconds for a step.
+    std::optional<std::pair<Execution, double>> fastest_;
     std::vector<std::string> notices_;
     std::unique_ptr<Simulation> simulation_;
     double snapshotSeconds_ = 0;

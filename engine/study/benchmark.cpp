@@ -4,43 +4,26 @@
 #include "base/stopwatch.h"
 #include "base/text.h"
 #include "device/host/processor.h"
-#include "distribute/backends/backends.h"
-#include "distribute/workers.h"
-#include "kinds/arrays/array_model.h"
-#include "kinds/arrays/array_results.h"
-#include "kinds/automata/light_cone.h"
-#include "kinds/stencils/field_scenario.h"
+#include "distribute/backends.h"
+#include "distribute/teams/workers.h"
+#include "model/alarm.h"
+#include "model/capabilities.h"
 #include <cmath>
 
 namespace tessera {
 namespace {
 
-/// `reference` takes about a second for one step of this many cells a side, at a radius of 1.
-constexpr Index kReferenceSide = 8192;
-
-/// Unwinds a benchmark that its caller has cancelled.
-struct Cancelled : std::exception {};
-
-/// The same for fields, whose formulas it walks.
-constexpr double kReferenceFieldCells = 1 << 16;
-
-Index stepsFor(const Model& model) {
-    if (!model.hasGrid()) {
-        // Most halt before.
-        return model.arrays() != nullptr ? 100'000 : 10'000;
+/// Whether each number is within a millionth of the largest in its variable, or of 1.
+bool areClose(const std::vector<double>& ones, const std::vector<double>& others) {
+    // Rounding is all that there is of a residual, so small numbers get the tolerance of 1.
+    double largest = 1;
+    for (const double one : ones) {
+        largest = std::isfinite(one) ? std::max(largest, std::abs(one)) : largest;
     }
-    if (const FieldModel* fields = model.fields()) {
-        constexpr Index kFieldRound = 24;
-        constexpr double kBytes = 2e9;
-        return kFieldRound * static_cast<Index>(std::clamp(
-                                 kBytes / fields->schema().stateBytes() / kFieldRound, 1.0, 40.0));
-    }
-    // Wide neighbourhoods and many states cost far more than Life.
-    const double updates = model.radius() > 1 || model.states().size() > 2 ? 2e9 : 3e10;
-    // A multiple of every backend's preferred steps.
-    constexpr Index kRound = 48;
-    return kRound * static_cast<Index>(std::clamp(
-                        updates / model.grid().extent.size().area() / kRound, 1.0, 100.0));
+    return std::ranges::equal(ones, others, [&](double one, double other) {
+        return one == other || (std::isnan(one) && std::isnan(other)) ||
+               std::abs(one - other) <= 1e-6 * largest;
+    });
 }
 
 class Comparison {
@@ -49,7 +32,7 @@ public:
                const Progress& progress)
         : scenario_(scenario), settings_(settings), progress_(progress),
           size_(scenario.model->sides()),
-          steps_(settings.steps.value_or(stepsFor(*scenario.model))) {}
+          steps_(settings.steps.value_or(scenario.model->traits().benchmarkSteps)) {}
 
     std::vector<Trial> run() {
         std::vector<Trial> trials;
@@ -80,16 +63,13 @@ private:
 
     void attempt(Trial& trial) {
         try {
-            if (isCutShort(trial) && !scenario_.model->hasStates()) {
-                timeReferenceModel(trial);
-                return;
-            }
             if (isCutShort(trial)) {
                 timeReference(trial);
             } else {
                 timeFast(trial);
             }
-            verify(trial);
+        } catch (const Cancelled&) {
+            throw;
         } catch (const Error& error) {
             trial = {.execution = trial.execution,
                      .size = size_,
@@ -105,24 +85,36 @@ private:
         }
     }
 
+    Index stepsMadeBy(const Simulation& simulation) const {
+        return (simulation.generation() - scenario_.generation).clamped();
+    }
+
+    /// Our own interrupts throw, so only an Alarm can stop it short.
+    static Stop advanceWhole(Simulation& simulation, Index steps, const Interrupt& listen) {
+        const Stop stop = simulation.advance(steps, listen).stop;
+        return stop == Stop::Interrupted ? throw Cancelled() : stop;
+    }
+
     /// Doubles the steps until they take long enough to time, which also warms the backend up.
     Index briefSteps(Simulation& simulation, const Interrupt& listen) const {
         constexpr double kLongEnough = 0.02;
         constexpr double kTooLong = 1;
-        const Model& model = *scenario_.model;
+        // An algorithm that skips time may never take long.
+        constexpr Index kMostSteps = Index{1} << 60;
+        const Traits& traits = scenario_.model->traits();
         // Fewer steps than a round would leave the passes of some backends unused.
-        const Index round = model.hasStates() ? 48 : (model.hasGrid() ? 24 : 1);
+        const Index round = traits.round;
         const bool canYield =
-            model.hasStates() && simulation.execution().backend != Backend::Reference;
+            traits.passesYield && simulation.execution().backend != Backend::Reference;
         for (Index steps = 1;; steps = std::max(round, 2 * steps)) {
             const double before = simulation.timings().stepping();
-            const Stop stop = simulation.advance(steps, listen).stop;
+            const Stop stop = advanceWhole(simulation, steps, listen);
             const double seconds = simulation.timings().stepping() - before;
             const bool isEnough =
                 steps >= round ? seconds > kLongEnough
                                : !canYield && seconds * static_cast<double>(round) > kTooLong;
-            if (isEnough || stop != Stop::Finished) {
-                return model.hasGrid() ? steps : simulation.generation() - scenario_.generation;
+            if (isEnough || stop != Stop::Finished || steps > kMostSteps) {
+                return traits.hasEvenSteps() ? steps : stepsMadeBy(simulation);
             }
         }
     }
@@ -130,8 +122,8 @@ private:
     void warmUp(Simulation& simulation, const Interrupt& listen) {
         if (settings_.brief && witness_ == nullptr) {
             steps_ = briefSteps(simulation, listen);
-        } else if (simulation.arrays() == nullptr) {
-            // The first passes touch memory and load kernels. An array program's may be all of it.
+        } else if (!scenario_.model->traits().hasLongSteps) {
+            // The first passes touch memory and load kernels. A long step may be all of it.
             simulation.advance(std::min(steps_, 2 * simulation.preferredSteps()), listen);
         }
     }
@@ -143,20 +135,17 @@ private:
             return false;
         };
         const std::unique_ptr<Simulation> simulation =
-            instantiateOn(*scenario_.model, trial.execution, listen);
+            scenario_.model->instantiate(trial.execution, listen);
         scenario_.applyTo(*simulation, listen);
         warmUp(*simulation, listen);
-        // Fields compile each way that they try.
         const bool tunes = !settings_.brief || trial.execution.backend == Backend::Hybrid;
-        const double patience =
-            tunes ? (simulation->fields() != nullptr ? 6 : 2) * settings_.patience : 0;
+        // Each way that is tried may have to be compiled.
+        const double patience = tunes ? 6 * settings_.patience : 0;
         for (const Stopwatch tuning;
              simulation->isTuning() && !simulation->hasStopped() && tuning.seconds() < patience;) {
             // A soup may die down, and the split must suit the steps that are timed.
-            if (GridSimulation* grid = simulation->grid()) {
-                grid->fill(grid->extent(), {.density = 0});
-                scenario_.applyTo(*simulation, listen);
-            }
+            simulation->clear();
+            scenario_.applyTo(*simulation, listen);
             simulation->advance(steps_, listen);
         }
 
@@ -166,18 +155,15 @@ private:
         std::vector<double> filling;
         const Stopwatch spent;
         do {
-            if (GridSimulation* grid = simulation->grid()) {
-                grid->fill(grid->extent(), {.density = 0});
-            }
+            simulation->clear();
             const double transferred = simulation->timings().transfer;
             const Stopwatch fill;
             scenario_.applyTo(*simulation, listen);
             filling.push_back(fill.seconds());
             const Timings before = simulation->timings();
             const Work workBefore = simulation->work();
-            simulation->advance(steps_, [&] {
-                const double share =
-                    shareOf(simulation->generation() - scenario_.generation, steps_);
+            advanceWhole(*simulation, steps_, [&] {
+                const double share = shareOf(stepsMadeBy(*simulation), steps_);
                 report((static_cast<double>(stepping.size()) + share) /
                        static_cast<double>(settings_.repeats));
                 return false;
@@ -189,123 +175,81 @@ private:
         } while (std::ssize(stepping) < settings_.repeats && spent.seconds() < settings_.patience);
 
         const auto [least, most] = std::minmax_element(stepping.begin(), stepping.end());
-        trial.steps = simulation->generation() - scenario_.generation;
+        trial.steps = stepsMadeBy(*simulation);
         trial.timedSize = size_;
         trial.seconds = median(stepping);
         trial.haloSeconds = median(halos);
         trial.transferSeconds = median(transfers);
         trial.fillSeconds = median(filling);
         trial.spread = trial.seconds > 0 ? (*most - *least) / trial.seconds : 0;
-        trial.checksum = simulation->checksum();
-        latestResults_ = roundedResultsOf(*simulation);
+        verify(trial, *simulation);
     }
 
-    /// The whole grid, or the middle of one that is too large.
-    std::unique_ptr<Simulation> startReference(const Execution& execution) const {
-        const Index side = 3 * kReferenceSide / (2 * scenario_.model->radius() + 1);
-        if (scenario_.model->grid().extent.size().area() <= Size{side, side}.area()) {
-            return scenario_.start(execution);
-        }
-        const Region& extent = scenario_.model->grid().extent;
-        const Grid part{Region::at(extent.centre(), {}).grown(side / 2).intersected(extent)};
-        auto simulation = scenario_.model->on(part)->instantiate(execution);
-        const auto whole = scenario_.start(witness_ != nullptr ? witness_->execution : execution);
-        simulation->grid()->write(whole->grid()->read(part.extent));
-        return simulation;
-    }
-
-    void timeReference(Trial& trial) const {
+    /// On a smaller problem if need be, and for only as long as the patience allows.
+    void timeReference(Trial& trial) {
         report(0);
+        const auto* resizable = scenario_.model->as<Resizable>();
+        const Execution fast = witness_ != nullptr ? witness_->execution : trial.execution;
         const Stopwatch fill;
-        const std::unique_ptr<Simulation> simulation = startReference(trial.execution);
+        const Scenario small =
+            resizable != nullptr ? resizable->reduced(scenario_, fast) : scenario_;
+        const std::unique_ptr<Simulation> simulation = small.start(trial.execution);
         trial.fillSeconds = fill.seconds();
-        const bool whole = simulation->grid()->bounds() == scenario_.model->grid().bounds();
-        const Size timed = simulation->grid()->extent().size();
-        trial.timedSize = whole ? size_ : std::vector{timed.width, timed.height};
+        trial.timedSize = small.model->sides();
         stepReference(*simulation, trial);
-        if (trial.steps == steps_ && whole) {
-            trial.checksum = simulation->checksum();
+        if (trial.steps == steps_ && small.model == scenario_.model) {
+            return verify(trial, *simulation);
         }
+        if (witness_ == nullptr) {
+            return;
+        }
+        if (const auto agrees = resizable != nullptr
+                                    ? resizable->agreesOnLightCones(scenario_, fast)
+                                    : std::nullopt) {
+            return conclude(trial, *agrees ? Check::LightCones : Check::Failed);
+        }
+        const std::unique_ptr<Simulation> other =
+            small.start({rowOf(fast.backend).isDevice ? fast.backend : Backend::OpenMp});
+        other->advance(trial.steps);
+        conclude(trial, other->checksum() == simulation->checksum()
+                            ? Check::Checksum
+                            : checkRounded(other->roundedResults(), simulation->roundedResults()));
     }
 
     void stepReference(Simulation& simulation, Trial& trial) const {
-        const Interrupt listen = [&, spent = Stopwatch()] {
+        const Interrupt listen = [&] {
             report(std::max(shareOf(trial.steps, steps_), trial.seconds / settings_.patience));
-            return simulation.isMidStep() && spent.seconds() > 2 * settings_.patience;
+            return false;
         };
+        const Alarm alarm([this](double seconds) { return seconds > 2 * settings_.patience; });
         do {
             trial.steps += simulation.advance(1, listen).steps;
             trial.seconds = simulation.timings().stepping();
+            listen();
             if (simulation.isMidStep()) {
                 throw Error("a step takes longer than the patience allows");
             }
-            listen();
         } while (trial.steps < steps_ && trial.seconds < settings_.patience &&
                  !simulation.hasStopped());
         trial.work = simulation.work();
     }
 
-    /// Fields go on a smaller grid if need be.
-    Scenario scenarioForReference() const {
-        const FieldModel* model = scenario_.model->fields();
-        if (model == nullptr) {
-            return scenario_;
-        }
-        const double shrunk =
-            std::pow(kReferenceFieldCells / static_cast<double>(model->schema().grid.cells()),
-                     1.0 / model->schema().dimensions);
-        std::vector<Index> sides = size_;
-        for (Index& side : sides) {
-            side = std::clamp<Index>(std::llround(shrunk * static_cast<double>(side)), 1, side);
-        }
-        return sides == size_ ? scenario_ : resizedScenario(*model, sides);
-    }
-
-    /// The first backend then makes the same steps.
-    void timeReferenceModel(Trial& trial) {
-        report(0);
-        const Scenario small = scenarioForReference();
-        trial.timedSize = small.model->sides();
-        const std::unique_ptr<Simulation> simulation = small.start(trial.execution);
-        stepReference(*simulation, trial);
-        if (witness_ != nullptr) {
-            const Backend backend = witness_->execution.backend;
-            const std::unique_ptr<Simulation> other =
-                small.start({rowOf(backend).isDevice ? backend : Backend::OpenMp});
-            other->advance(trial.steps);
-            trial.check = other->checksum() == simulation->checksum()
-                              ? Check::Checksum
-                              : mismatch(roundedResultsOf(*other), roundedResultsOf(*simulation));
-        }
-    }
-
-    /// Nothing where every backend must give the same bits.
-    std::optional<ArrayResults> roundedResultsOf(const Simulation& simulation) const {
-        const ArrayModel* program = scenario_.model->arrays();
-        return program != nullptr && program->hasProducts()
-                   ? std::optional(ArrayResults(*simulation.arrays()))
-                   : std::nullopt;
-    }
-
-    static Check mismatch(const std::optional<ArrayResults>& one,
-                          const std::optional<ArrayResults>& other) {
-        return one && other && one->isCloseTo(*other) ? Check::Tolerance : Check::Failed;
-    }
-
-    /// Every trial is held against the first that ran.
-    void verify(Trial& trial) {
+    /// For a trial that has made every step. Each is held against the first.
+    void verify(Trial& trial, const Simulation& simulation) {
+        trial.checksum = simulation.checksum();
         if (witness_ == nullptr) {
-            witness_ = trial.checksum ? &trial : nullptr;
-            witnessResults_ = latestResults_;
-            return;
+            witnessResults_ = simulation.roundedResults();
+            witness_ = &trial;
+        } else {
+            conclude(trial, trial.checksum == witness_->checksum
+                                ? Check::Checksum
+                                : checkRounded(witnessResults_, simulation.roundedResults()));
         }
-        const Check method = trial.checksum ? Check::Checksum : Check::LightCones;
-        const bool agrees = trial.checksum ? trial.checksum == witness_->checksum
-                                           : agreesOnLightCones(scenario_, witness_->execution);
-        trial.check = agrees ? method : mismatch(witnessResults_, latestResults_);
-        if (witness_->check == Check::None) {
-            witness_->check = trial.check;
-        }
+    }
+
+    void conclude(Trial& trial, Check check) {
+        trial.check = check;
+        witness_->check = witness_->check == Check::None ? check : witness_->check;
     }
 
     const Scenario& scenario_;
@@ -315,11 +259,15 @@ private:
     Index steps_;
     int finished_ = 0;
     Trial* witness_ = nullptr;
-    std::optional<ArrayResults> witnessResults_;
-    std::optional<ArrayResults> latestResults_;
+    Results witnessResults_;
 };
 
 } // namespace
+
+Check checkRounded(const Results& ones, const Results& others) {
+    return !ones.empty() && std::ranges::equal(ones, others, areClose) ? Check::Tolerance
+                                                                       : Check::Failed;
+}
 
 std::vector<Trial> compareBackends(const Scenario& scenario, const BenchmarkSettings& settings,
                                    const Progress& progress) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/kind.h"
 #include "model/scenario.h"
 
 namespace tessera {
@@ -20,12 +21,17 @@ enum class Check {
     /// There was nothing to compare with.
     None,
     Checksum,
-    /// See light_cone.h. For a `reference` that could not make every step.
+    /// See Resizable::agreesOnLightCones. For a `reference` that could not make every step.
     LightCones,
-    /// See array_results.h. The checksums differ, as they may where BLAS has a part.
+    /// See Simulation::roundedResults. The checksums differ, as they may where BLAS has a part.
     Tolerance,
     Failed,
 };
+
+/// See Simulation::roundedResults.
+using Results = std::vector<std::vector<double>>;
+/// For two runs whose checksums differ.
+Check checkRounded(const Results& ones, const Results& others);
 
 /// One backend on one grid.
 struct Trial {
@@ -69,7 +75,7 @@ std::vector<Trial> compareBackends(const Scenario& scenario, const BenchmarkSett
 
 /// Given one side for each axis, or one for all. None keeps the model's own.
 using ScenarioOfSize = std::function<Scenario(const std::vector<Index>& sides)>;
-/// For a soup, or a model with fields.
+/// Loads the source again at each size.
 ScenarioOfSize ofAnySize(ModelOptions options);
 
 /// The same at each size in turn. If cancelled, returns the sizes that were finished.

@@ -1,7 +1,7 @@
 #include "study/benchmark_report.h"
 
 #include "base/text.h"
-#include "distribute/backends/backends.h"
+#include "distribute/backends.h"
 
 #include <fmt/format.h>
 

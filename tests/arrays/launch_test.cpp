@@ -1,7 +1,9 @@
 #include "programs.h"
 
 #include "base/files.h"
-#include "kinds/arrays/array_snapshot.h"
+#include "model/alarm.h"
+#include "model/saving.h"
+#include "support/shipped.h"
 
 #include <cmath>
 #include <numbers>
@@ -240,16 +242,24 @@ private slots:
     }
     void whatNeverEndsIsCancelled() {
         QFETCH(const std::string, algorithm);
-        const Scenario scenario = scenarioOfSize(
+        const Scenario scenario = programScenario(
             {"t.mo",
              "parkernel function k algorithm while true loop oclLocalBarrier(); end while; end k; "
              "function f parglobal output Real p[100000]; algorithm " +
                  algorithm + " end f;"},
             {});
         const std::unique_ptr<Simulation> run = scenario.start(execution_);
+        // Only an alarm may be asked on another thread.
+        const Alarm alarm([](double) { return true; });
+        bool askedElsewhere = false;
+        const Interrupt interrupt = [&, own = std::this_thread::get_id()] {
+            askedElsewhere = askedElsewhere || std::this_thread::get_id() != own;
+            return false;
+        };
         // The first may be cancelled while it is compiled.
         for (int attempt = 0; attempt < 2; ++attempt) {
-            QCOMPARE(run->advance(5, [] { return true; }).stop, Stop::Interrupted);
+            QCOMPARE(run->advance(5, interrupt).stop, Stop::Interrupted);
+            QVERIFY(!askedElsewhere);
             QVERIFY(run->isMidStep());
             QCOMPARE(run->generation(), 0);
             scenario.applyTo(*run);
@@ -258,12 +268,13 @@ private slots:
     }
 
     void aReplayThatNeverEndsIsCancelled() {
-        const Scenario start = scenarioOfSize(
+        const Scenario start = programScenario(
             {"t.mo", "function f output Real x; algorithm while true loop end while; end f;"}, {});
         const TemporaryFolder folder;
-        saveArraySnapshot(folder.path() / "a.tessera", *start.model->arrays(),
-                          *start.start(execution_), 1);
-        const Scenario saved = readArraySnapshot(folder.path() / "a.tessera", {}).value();
+        saveSnapshot(*start.model, folder.path() / "a.tessera",
+                     {.simulation = *start.start(execution_), .generation = 1});
+        const Scenario saved = loadScenario({.source = folder.path() / "a.tessera"});
+        const Alarm alarm([](double) { return true; });
         const std::unique_ptr<Simulation> run = saved.model->instantiate(execution_);
         TESSERA_CONTAINS(errorOf<Error>([&] { saved.applyTo(*run, [] { return true; }); }),
                          "cancelled");

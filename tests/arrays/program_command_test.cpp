@@ -1,5 +1,5 @@
 #include "base/files.h"
-#include "fields/field_readers.h"
+#include "fields/field_files.h"
 #include "programs.h"
 #include "support/shell.h"
 
@@ -96,7 +96,7 @@ private slots:
         row("has no value: give --set n=VALUE", "run s.mo");
         row("give --start a=FILE.npy", "run s.mo --set n=2");
         row("has 2 dimensions, and its file 1", "run s.mo --start a=v.npy");
-        row("--call applies only", "run heat --call f");
+        row("--call does not apply", "run heat --call f");
         row("--edges does not apply", "run eigenvalues --edges torus");
         row("one number", "run eigenvalues --size 3x4");
         row("did you mean lambda?", "run eigenvalues --field lamda");

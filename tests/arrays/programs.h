@@ -1,10 +1,10 @@
 #pragma once
 
 #include "device/gpu.h"
-#include "kinds/arrays/array_scenario.h"
 #include "kinds/arrays/array_simulation.h"
 #include "support/backends.h"
 #include "support/checks.h"
+#include "support/shipped.h"
 
 #include <fmt/format.h>
 
@@ -23,7 +23,7 @@ inline void addArrayBackends() {
 }
 
 inline std::unique_ptr<Simulation> startProgram(array::Recipe recipe, const Execution& execution) {
-    return scenarioOfSize(std::move(recipe), {}).start(execution);
+    return programScenario(std::move(recipe), {}).start(execution);
 }
 
 inline std::unique_ptr<Simulation> runProgram(array::Recipe recipe, const Execution& execution) {
@@ -47,7 +47,7 @@ inline array::Recipe shipped(const std::string& name, const std::string& call,
 
 /// The cells of a shown array, row after row.
 inline std::vector<double> numbersIn(const Simulation& simulation, Index layer = 0) {
-    const ArraySimulation& arrays = *simulation.arrays();
+    const ArraySimulation& arrays = *simulation.as<ArraySimulation>();
     std::vector<double> numbers;
     for (const array::Cell cell : arrays.read(layer, 0, array::cellsIn(arrays.shapeOf(layer)))) {
         numbers.push_back(arrays.typeOf(layer) == array::Type::Real
@@ -67,7 +67,7 @@ inline std::string outputsOf(const Simulation& simulation) {
     for (const auto& [name, value] : simulation.values()) {
         parts.push_back(name + '=' + formatValue(value));
     }
-    const std::vector<array::Shown>& shown = simulation.arrays()->shown();
+    const std::vector<array::Shown>& shown = simulation.as<ArraySimulation>()->shown();
     for (Index layer = 0; layer < std::ssize(shown) && shown[layer].isOutput; ++layer) {
         parts.push_back(fmt::format("{}={{{}}}", shown[layer].name,
                                     fmt::join(numbersIn(simulation, layer), ",")));

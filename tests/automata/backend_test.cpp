@@ -21,7 +21,7 @@ class BackendTest : public QObject {
                 kEdges.at(dice.between(0, 1))};
     }
 
-    static void compareRuns(const Model& model, const Execution& execution, Dice& dice,
+    static void compareRuns(const Automaton& model, const Execution& execution, Dice& dice,
                             Index longestRun) {
         const Region extent = model.grid().extent;
         const auto expected = model.instantiate(kTextbook);
@@ -30,12 +30,13 @@ class BackendTest : public QObject {
             const Soup soup{0.4, static_cast<std::uint64_t>(dice.between(0, 1000))};
             const Index steps = dice.between(1, longestRun);
             for (Simulation* simulation : {expected.get(), actual.get()}) {
-                simulation->grid()->fill(region, soup);
+                simulation->as<GridSimulation>()->fill(region, soup);
                 QCOMPARE(simulation->advance(steps).steps, steps);
             }
-            QCOMPARE(actual->grid()->read(extent.grown(70)),
-                     expected->grid()->read(extent.grown(70)));
-            QCOMPARE(actual->grid()->census(), expected->grid()->census());
+            QCOMPARE(actual->as<GridSimulation>()->read(extent.grown(70)),
+                     expected->as<GridSimulation>()->read(extent.grown(70)));
+            QCOMPARE(actual->as<GridSimulation>()->census(),
+                     expected->as<GridSimulation>()->census());
         }
     }
 
@@ -92,13 +93,13 @@ private slots:
                 patch.update(patch.region(), [&](CellWord, Index word, Index y, int) {
                     return Soup{0.1, seed}.cells(word, y);
                 });
-                simulation->grid()->write(patch);
+                simulation->as<GridSimulation>()->write(patch);
                 expected.paste(patch);
             }
             const Region window = dice.regionNear(grid.extent);
-            QCOMPARE(simulation->grid()->read(window), expected.cropped(window));
-            QCOMPARE(simulation->grid()->census().population, expected.population());
-            QCOMPARE(simulation->grid()->census().bounds, expected.liveBounds());
+            QCOMPARE(simulation->as<GridSimulation>()->read(window), expected.cropped(window));
+            QCOMPARE(simulation->as<GridSimulation>()->census().population, expected.population());
+            QCOMPARE(simulation->as<GridSimulation>()->census().bounds, expected.liveBounds());
         }
     }
 
@@ -108,9 +109,9 @@ private slots:
         for (const Index stride : {1, 2, 3, 7, 16, 52, 64, 150}) {
             const Grid grid{Region::at({dice.between(-90, 0), -40}, {333, 211})};
             const auto simulation = automaton("Life", grid).instantiate(execution);
-            simulation->grid()->fill(grid.extent, {0.3, 7});
+            simulation->as<GridSimulation>()->fill(grid.extent, {0.3, 7});
             simulation->advance(3);
-            const Bitmap cells = simulation->grid()->read(grid.extent);
+            const Bitmap cells = simulation->as<GridSimulation>()->read(grid.extent);
             const Viewport view{{-111, -50}, {500 / stride, 300 / stride}, stride};
             Samples samples;
             simulation->sample(view, Residence::Host, samples);
@@ -129,15 +130,18 @@ private slots:
         QFETCH_GLOBAL(const Execution, execution);
         const Automaton model = automaton("Life", {Region::centred({9001, 4100})});
         const auto first = model.instantiate(execution);
-        first->grid()->fill(model.grid().extent, {});
+        first->as<GridSimulation>()->fill(model.grid().extent, {});
         first->advance(5);
-        QVERIFY(first->chunkCount() > 1);
+        int records = 0;
+        first->save([&](const Record&) { ++records; });
+        QVERIFY(records > 2);
         const auto second = model.instantiate({});
         copyState(*first, *second);
         second->advance(30);
-        const Census expected = second->grid()->census();
+        const Census expected = second->as<GridSimulation>()->census();
+        first->clear();
         copyState(*second, *first);
-        QCOMPARE(first->grid()->census(), expected);
+        QCOMPARE(first->as<GridSimulation>()->census(), expected);
         QCOMPARE(first->generation(), 35);
     }
 
@@ -146,8 +150,8 @@ private slots:
         const Automaton model = automaton("Life", {Region::centred({300, 200})});
         const auto stopped = model.instantiate(execution);
         const auto whole = model.instantiate({});
-        stopped->grid()->fill(model.grid().extent, {});
-        whole->grid()->fill(model.grid().extent, {});
+        stopped->as<GridSimulation>()->fill(model.grid().extent, {});
+        whole->as<GridSimulation>()->fill(model.grid().extent, {});
         const Advance made = stopped->advance(1'000'000'000, [] { return true; });
         QCOMPARE(made.stop, Stop::Interrupted);
         QCOMPARE(stopped->generation(), made.steps);
@@ -165,13 +169,15 @@ private slots:
         }
         const Region extent = Region::centred({65601, 65599});
         const auto simulation = automaton("Life", {extent}).instantiate(execution);
-        simulation->grid()->write(drawn(".o./..o/ooo", {extent.right - 3, extent.bottom - 3}));
+        simulation->as<GridSimulation>()->write(
+            drawn(".o./..o/ooo", {extent.right - 3, extent.bottom - 3}));
         simulation->advance(16);
         const Bitmap expected = drawn(".o./..o/ooo", extent.origin() + Point{1, 1});
-        QCOMPARE(simulation->grid()->read(expected.region()), expected);
-        QCOMPARE(simulation->grid()->census().population, 5);
-        simulation->grid()->fill(extent, {.density = 1});
-        QCOMPARE(simulation->grid()->census().population, extent.width() * extent.height());
+        QCOMPARE(simulation->as<GridSimulation>()->read(expected.region()), expected);
+        QCOMPARE(simulation->as<GridSimulation>()->census().population, 5);
+        simulation->as<GridSimulation>()->fill(extent, {.density = 1});
+        QCOMPARE(simulation->as<GridSimulation>()->census().population,
+                 extent.width() * extent.height());
         const MemoryUse memory = simulation->memory();
         QVERIFY(static_cast<double>(memory.host + memory.device) < extent.size().area() * 2.1 / 8);
     }

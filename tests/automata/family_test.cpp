@@ -8,7 +8,7 @@ namespace tessera::test {
 class FamilyTest : public QObject {
     Q_OBJECT
 
-    static void compareOn(const Model& base, const Grid& grid, const Execution& execution,
+    static void compareOn(const Automaton& base, const Grid& grid, const Execution& execution,
                           Dice& dice) {
         const auto model = base.on(grid);
         const auto expected = model->instantiate(kTextbook);
@@ -18,12 +18,14 @@ class FamilyTest : public QObject {
             const Soup soup{0.4, static_cast<std::uint64_t>(dice.between(0, 1000)), highest};
             const Index steps = 1 + dice.between(8, 40) / (model->radius() * model->radius());
             for (Simulation* simulation : {expected.get(), actual.get()}) {
-                simulation->grid()->fill(region, soup);
+                simulation->as<GridSimulation>()->fill(region, soup);
                 simulation->advance(steps);
             }
-            QVERIFY2(actual->grid()->read(grid.extent) == expected->grid()->read(grid.extent),
+            QVERIFY2(actual->as<GridSimulation>()->read(grid.extent) ==
+                         expected->as<GridSimulation>()->read(grid.extent),
                      gridSuffix(grid).c_str());
-            QCOMPARE(actual->grid()->census(), expected->grid()->census());
+            QCOMPARE(actual->as<GridSimulation>()->census(),
+                     expected->as<GridSimulation>()->census());
         }
         for (const Index stride : {1, 5}) {
             const Viewport view{grid.extent.origin() - Point{3, 2}, {90, 40}, stride};

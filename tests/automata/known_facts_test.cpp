@@ -15,9 +15,9 @@ private slots:
             const Region extent = cells.liveBounds().grown(steps);
             const auto simulation =
                 automaton("Life", {extent, Edges::Plane}).instantiate(kTextbook);
-            simulation->grid()->write(cells);
+            simulation->as<GridSimulation>()->write(cells);
             generation += simulation->advance(steps).steps;
-            cells = simulation->grid()->read(extent);
+            cells = simulation->as<GridSimulation>()->read(extent);
         }
         QCOMPARE(cells.population(), 116);
         QCOMPARE(cells.liveBounds().size(), (Size{501, 525}));
@@ -26,15 +26,15 @@ private slots:
     void aLoneCellOnTheSmallestTorusHasEightNeighbours() {
         for (const auto& [rule, survivors] : {std::pair{"B/S8", 1}, {"B/S01234567", 0}}) {
             const auto simulation = automaton(rule, {Region{0, 0, 1, 1}}).instantiate(kTextbook);
-            simulation->grid()->write(drawn("o"));
+            simulation->as<GridSimulation>()->write(drawn("o"));
             simulation->advance(1);
-            QCOMPARE(simulation->grid()->census().population, survivors);
+            QCOMPARE(simulation->as<GridSimulation>()->census().population, survivors);
         }
     }
 
     void checksumsNeverChange() {
         const auto simulation = automaton("Life", {Region::centred({1024, 1024})}).instantiate({});
-        simulation->grid()->fill(simulation->grid()->extent(), {});
+        simulation->as<GridSimulation>()->fill(simulation->as<GridSimulation>()->extent(), {});
         simulation->advance(100);
         QCOMPARE(simulation->checksum(), 0xCCF292274EBD9AF3);
     }

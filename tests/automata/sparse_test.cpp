@@ -1,5 +1,5 @@
 #include "kinds/automata/formats/grid_suffix.h"
-#include "kinds/automata/formats/pattern_library.h"
+#include "kinds/automata/formats/pattern_reader.h"
 #include "support/backends.h"
 #include "support/models.h"
 
@@ -13,11 +13,12 @@ class SparseTest : public QObject {
                                                const Execution& execution) {
         const Pattern pattern = loadPattern(name);
         auto simulation = Automaton(pattern.rule, grid).instantiate(execution);
-        simulation->grid()->write(pattern.cells);
+        simulation->as<GridSimulation>()->write(pattern.cells);
         return simulation;
     }
     static Bitmap liveCellsOf(const Simulation& simulation) {
-        return simulation.grid()->read(simulation.grid()->census().bounds);
+        return simulation.as<GridSimulation>()->read(
+            simulation.as<GridSimulation>()->census().bounds);
     }
 
     static constexpr Grid kOpen{Region::centred({8, 8}), Edges::Open};
@@ -65,17 +66,18 @@ private slots:
                 round % 3 < 2 ? extent.top : dice.between(extent.top, extent.bottom)};
             const Index steps = dice.between(20, rule == "Life" ? 400 : 40);
             for (Simulation* simulation : {expected.get(), actual.get()}) {
-                simulation->grid()->fill(
-                    Region::at(centre, {}).grown(20),
-                    {0.45, static_cast<std::uint64_t>(round), model.highestSoupState()});
+                simulation->as<GridSimulation>()->fill(Region::at(centre, {}).grown(20),
+                                                       model.soup(0.45, round));
                 simulation->advance(steps);
                 for (int step = 0; step < round; ++step) {
                     simulation->advance(1);
                 }
             }
-            QCOMPARE(actual->grid()->census(), expected->grid()->census());
+            QCOMPARE(actual->as<GridSimulation>()->census(),
+                     expected->as<GridSimulation>()->census());
         }
-        QCOMPARE(actual->grid()->read(extent), expected->grid()->read(extent));
+        QCOMPARE(actual->as<GridSimulation>()->read(extent),
+                 expected->as<GridSimulation>()->read(extent));
         QCOMPARE(expected->work().skipped, 0.0);
         QVERIFY(actual->work().skippedShare() > 0.25);
     }
@@ -85,25 +87,25 @@ private slots:
         const Index side = execution.backend == Backend::Cuda ? 8192 : 1024;
         const auto simulation =
             automaton("Life", {Region::centred({side, side})}).instantiate(execution);
-        Bitmap ash(simulation->grid()->extent());
+        Bitmap ash(simulation->as<GridSimulation>()->extent());
         for (Index y = ash.region().top; y < ash.region().bottom; y += 32) {
             for (Index x = ash.region().left; x < ash.region().right; x += 32) {
                 ash.paste(drawn("oo...ooo/oo......", {x, y + 5}));
             }
         }
-        simulation->grid()->write(ash);
+        simulation->as<GridSimulation>()->write(ash);
         simulation->advance(8000);
         const Work before = simulation->work();
         simulation->advance(800);
         QCOMPARE((simulation->work() - before).skippedShare(), 1.0);
-        QCOMPARE(simulation->grid()->read(ash.region()), ash);
+        QCOMPARE(simulation->as<GridSimulation>()->read(ash.region()), ash);
     }
 
     void anOpenGridIsAnInfinitePlane() {
         QFETCH_GLOBAL(const Execution, execution);
         const auto simulation = started("acorn", kOpen, execution);
         simulation->advance(5206);
-        const Census census = simulation->grid()->census();
+        const Census census = simulation->as<GridSimulation>()->census();
         QCOMPARE(census.population, 633);
         QCOMPARE(census.bounds.size(), (Size{2325, 2497}));
     }
@@ -111,20 +113,21 @@ private slots:
     void itKeepsUpWithTheSpeedOfLight() {
         QFETCH_GLOBAL(const Execution, execution);
         const auto simulation = automaton("R5,C0,M0,S1..1,B1..1,NM", kOpen).instantiate(execution);
-        simulation->grid()->write(drawn("o"));
+        simulation->as<GridSimulation>()->write(drawn("o"));
         simulation->advance(150);
-        QCOMPARE(simulation->grid()->census().bounds, (Region{0, 0, 1, 1}.grown(750)));
+        QCOMPARE(simulation->as<GridSimulation>()->census().bounds,
+                 (Region{0, 0, 1, 1}.grown(750)));
     }
 
     void itFollowsAGliderAndShrinks() {
         QFETCH_GLOBAL(const Execution, execution);
         const auto simulation = started("glider", kOpen, execution);
         const Bitmap start = liveCellsOf(*simulation);
-        simulation->grid()->write(drawn("o", {-6000, 7000}));
-        QVERIFY(simulation->grid()->extent().width() > 6000);
+        simulation->as<GridSimulation>()->write(drawn("o", {-6000, 7000}));
+        QVERIFY(simulation->as<GridSimulation>()->extent().width() > 6000);
         simulation->advance(12000);
         QCOMPARE(liveCellsOf(*simulation), start.moved({3000, 3000}));
-        QVERIFY(simulation->grid()->extent().width() < 1000);
+        QVERIFY(simulation->as<GridSimulation>()->extent().width() < 1000);
     }
 
     void atItsLimitItStopsWithTheStateIntact() {
@@ -133,16 +136,17 @@ private slots:
         const auto simulation =
             automaton("Life", {Region::at(corner, {3, 3}), Edges::Open}).instantiate(execution);
         const Bitmap glider = drawn(".o./..o/ooo", corner);
-        simulation->grid()->write(glider);
-        TESSERA_CONTAINS(errorOf([&] {
-                             simulation->grid()->write(drawn("o", {0, Index{1} << 40}));
-                         }),
-                         "but only");
+        simulation->as<GridSimulation>()->write(glider);
+        TESSERA_CONTAINS(
+            errorOf([&] {
+                simulation->as<GridSimulation>()->write(drawn("o", {0, Index{1} << 40}));
+            }),
+            "but only");
         QCOMPARE(liveCellsOf(*simulation), glider);
         TESSERA_CONTAINS(errorOf([&] { simulation->advance(1000); }),
                          "cannot grow past generation");
         QVERIFY(simulation->generation() > 60);
-        QCOMPARE(simulation->grid()->census().population, 5);
+        QCOMPARE(simulation->as<GridSimulation>()->census().population, 5);
     }
 
     void aGrownStateMovesBetweenBackends() {
@@ -152,7 +156,7 @@ private slots:
         const auto second = started("block", kOpen, {});
         copyState(*first, *second);
         second->advance(103);
-        QCOMPARE(second->grid()->census().population, 116);
+        QCOMPARE(second->as<GridSimulation>()->census().population, 116);
     }
 };
 

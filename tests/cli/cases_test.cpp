@@ -129,7 +129,7 @@ private slots:
     void historyBecomesItsLiveCells() {
         QCOMPARE(valuesOf(run("history.rle") + "--rule Life --steps 0")["population"], 9);
         QCOMPARE(cli("convert \"" TESSERA_CASES "/history.rle\" a.cells --rule Life").status, 0);
-        QCOMPARE(readPatternFile(file("a.cells")).cells.population(), 9);
+        QCOMPARE(readPattern(Source::ofFile(file("a.cells"))).cells.population(), 9);
     }
 
     void aDropInAPhaseFieldIsASphere() {

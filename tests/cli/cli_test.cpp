@@ -66,7 +66,7 @@ private slots:
         }
         QCOMPARE(readFile(file("5.rle")), readFile(file("0.rle")));
         QCOMPARE(cli("convert xq4_456 glider.rle --rule B3/S23:T8,8").status, 0);
-        QCOMPARE(readPatternFile(file("glider.rle")).cells, drawn(".o./..o/ooo"));
+        QCOMPARE(readPattern(Source::ofFile(file("glider.rle"))).cells, drawn(".o./..o/ooo"));
     }
 
     void theSkippedShareIsReported() {
@@ -82,7 +82,8 @@ private slots:
             0);
         QCOMPARE(QDir(folder_->path()).entryList(QDir::Files).join(' '),
                  "gen-000.rle gen-004.rle gen-008.rle gen-010.rle");
-        QCOMPARE(readPatternFile(file("gen-008.rle")).cells, drawn(".o./..o/ooo", {1, 1}));
+        QCOMPARE(readPattern(Source::ofFile(file("gen-008.rle"))).cells,
+                 drawn(".o./..o/ooo", {1, 1}));
         QCOMPARE(QDir(folder_->filePath("frames")).entryList(QDir::Files).size(), 3);
         QCOMPARE(cli("run glider --size 20 --steps 8 --out last.png").status, 0);
         QCOMPARE(readFile(file("last.png")), readFile(file("frames/frame-000002.png")));
@@ -139,9 +140,8 @@ private slots:
         row("run seismic --size 8 --slice x=8", "off the grid");
         row("run wave --start h", "as in u=start.npy");
         row("run wave --size 3x3x3", "3 sizes were given");
-        row("bench glider", "is no model");
         row("run gray-scott --rule B3/S23", "does not apply");
-        row("run glider --set a=1", "only to stencil models");
+        row("run glider --set a=1", "--set does not apply to a pattern");
         row("run missing.stencil", "No such file");
         row("convert wave a.rle", "is a stencil model");
         row("run --split 1.5", "a share from 0 to 1");
@@ -229,7 +229,7 @@ private slots:
             QTRY_VERIFY(std::filesystem::exists(file("a.tessera")));
             QCOMPARE(kill(static_cast<pid_t>(process.processId()), number), 0);
             const Outcome outcome = outcomeOf(process);
-            const Index kept = readPatternFile(file("a.tessera")).generation;
+            const Index kept = readPattern(Source::ofFile(file("a.tessera"))).generation.clamped();
             if (number != SIGKILL) {
                 TESSERA_CONTAINS(outcome.errors,
                                  ("generation " + formatCount(kept) + ", which is saved").c_str());
@@ -252,7 +252,7 @@ private slots:
     void aCheckpointIsSavedAtTheEnd() {
         for (const char* pace : {"", "--every 4"}) {
             QCOMPARE(cli(QString("run acorn --steps 10 --checkpoint a.tessera ") + pace).status, 0);
-            QCOMPARE(readPatternFile(file("a.tessera")).generation, 10);
+            QCOMPARE(readPattern(Source::ofFile(file("a.tessera"))).generation, 10);
         }
     }
 
@@ -327,7 +327,8 @@ private slots:
         QCOMPARE(resumed["generation"], 20);
         QCOMPARE(resumed["checksum"].toString("none"),
                  cli(model + "--steps 20").json().value("checksum").toString());
-        TESSERA_CONTAINS(cli("convert a.tessera a.rle").errors, "a model's state");
+        TESSERA_CONTAINS(cli("convert a.tessera a.rle").errors,
+                         "is a stencil model, and no pattern");
     }
 
     void infoAndListDescribeWhatThereIs() {

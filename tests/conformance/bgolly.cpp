@@ -34,7 +34,8 @@ bool Bgolly::isInstalled() {
 }
 
 Bgolly::Bgolly(std::filesystem::path file, const Pattern& pattern)
-    : file_(std::move(file)), generation_(pattern.generation), bounded_(pattern.grid.has_value()) {
+    : file_(std::move(file)), generation_(pattern.generation.clamped()),
+      bounded_(pattern.grid.has_value()) {
     const bool beside = exists(file_.parent_path() / (pattern.rule->name + ".rule"));
     const bool macrocell = file_.extension() == ".mc" || file_.stem().extension() == ".mc";
     const std::string algorithm = algorithmFor(*pattern.rule, macrocell);
@@ -64,7 +65,7 @@ Bitmap Bgolly::advanced(const std::filesystem::path& from, Index done, Index ste
     if (!exists(to)) {
         throw Error("bgolly failed: " + said);
     }
-    return readPatternFile(to, {.needsRule = false}).cells;
+    return readPattern(Source::ofFile(to), {.needsRule = false}).cells;
 }
 
 std::vector<Point> Bgolly::cornersAfter(const std::vector<Index>& steps) const {

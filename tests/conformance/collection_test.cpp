@@ -1,6 +1,7 @@
 #include "conformance/bgolly.h"
+#include "kinds/automata/automata_kind.h"
 #include "kinds/automata/formats/pattern_reader.h"
-#include "model/scenario.h"
+#include "model/kind.h"
 #include "support/checks.h"
 
 #include <QDirIterator>
@@ -43,7 +44,7 @@ private slots:
         ++tried_;
         Pattern pattern;
         try {
-            pattern = readPatternFile(path.toStdString(), {.availableBytes = kRoom});
+            pattern = readPattern(Source::ofFile(path.toStdString()), {.availableBytes = kRoom});
         } catch (const InputError& error) {
             qInfo("refused: %s", error.what());
             const QString cause = error.what();
@@ -58,11 +59,13 @@ private slots:
         }
         const std::vector<Index> steps{1, 64, 1001};
         const std::vector<Bitmap> expected = Bgolly(path.toStdString(), pattern).cellsAfter(steps);
-        const Index first = pattern.generation;
+        const Index first = pattern.generation.clamped();
         const auto simulation = scenarioOf(std::move(pattern), {}).start({});
         for (std::size_t stop = 0; stop < steps.size(); ++stop) {
-            simulation->advance(first + steps[stop] - simulation->generation());
-            QCOMPARE(simulation->grid()->read(simulation->grid()->census().bounds), expected[stop]);
+            simulation->advance(first + steps[stop] - simulation->clock());
+            QCOMPARE(simulation->as<GridSimulation>()->read(
+                         simulation->as<GridSimulation>()->census().bounds),
+                     expected[stop]);
         }
         ++agreeing_;
     }

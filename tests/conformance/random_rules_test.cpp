@@ -18,11 +18,11 @@ class RandomRulesTest : public QObject {
         const auto [rule, bounded] = parseRuleOnGrid(text, {.folder = folder_.path()});
         const Automaton model(rule, bounded.value_or(Grid{Region::centred({30, 20}), Edges::Open}));
         const auto simulation = model.instantiate(kTextbook);
-        simulation->grid()->fill(
+        simulation->as<GridSimulation>()->fill(
             model.grid().extent,
             {0.4, static_cast<std::uint64_t>(dice.between(0, 999)), rule->stateCount() - 1});
         simulation->setGeneration(dice.between(0, 3));
-        PatternSource source = sourceOf(model, *simulation->grid(), {});
+        PatternSource source = sourceOf(model, *simulation->as<GridSimulation>(), {});
         // Golly is to read the rule as it was given, and not as Tessera would spell it.
         source.rule = text;
         source.gridSuffix = source.definition = "";
@@ -30,9 +30,11 @@ class RandomRulesTest : public QObject {
         savePattern(file, source);
 
         const Index steps = dice.between(2, model.grid().grows() ? 4 : 20);
-        const Bitmap expected = Bgolly(file, readPatternFile(file)).cellsAfter({steps}).front();
+        const Bitmap expected =
+            Bgolly(file, readPattern(Source::ofFile(file))).cellsAfter({steps}).front();
         simulation->advance(steps);
-        QVERIFY2(simulation->grid()->read(simulation->grid()->census().bounds) == expected,
+        QVERIFY2(simulation->as<GridSimulation>()->read(
+                     simulation->as<GridSimulation>()->census().bounds) == expected,
                  text.c_str());
     }
 

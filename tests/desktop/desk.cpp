@@ -1,5 +1,7 @@
 #include "desk.h"
 
+#include "desktop/kinds/automata/cell_pictures.h"
+
 #include <QAbstractButton>
 #include <QAbstractItemView>
 #include <QApplication>
@@ -35,9 +37,9 @@ QString Desk::textOf(const QString& label) const {
     return find<QLabel>(label).text();
 }
 
-void Desk::waitFor(const std::function<bool()>& condition) {
+void Desk::waitFor(const std::function<bool()>& condition, int line) {
     if (!QTest::qWaitFor(condition, kPatience)) {
-        throw Error("gave up waiting");
+        throw Error("gave up waiting at line " + std::to_string(line));
     }
 }
 
@@ -56,7 +58,8 @@ void Desk::settle() {
 Bitmap Desk::cells() {
     settle();
     const auto result = std::make_shared<std::optional<Bitmap>>();
-    document().read("read", document().whole(), [result](const Bitmap& read) { *result = read; });
+    readCells(document(), "read", document().whole(),
+              [result](const Bitmap& read) { *result = read; });
     waitFor([&] { return result->has_value(); });
     return result->value_or(Bitmap());
 }

@@ -22,6 +22,7 @@ protected:
     Document& document() const { return window_->workbench().document; }
     Canvas& canvas() const { return window_->workbench().canvas; }
     const Status& status() const { return document().status(); }
+    Index population() const { return std::get<Index>(status().summary.values.at("population")); }
     QString pathOf(const QString& name) const { return folder_->filePath(name); }
 
     /// Throws if there is none.
@@ -33,7 +34,7 @@ protected:
     QString textOf(const QString& label) const;
 
     /// Throws if the condition does not come true.
-    static void waitFor(const std::function<bool()>& condition);
+    static void waitFor(const std::function<bool()>& condition, int line = __builtin_LINE());
     /// Until everything asked for has been done and shown. The simulation must not be playing.
     void settle();
     Bitmap cells();

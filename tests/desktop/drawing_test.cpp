@@ -45,7 +45,7 @@ private slots:
         press("Return");
         waitFor([&] { return status().generation > 0; });
         drag({{-20, -10}, {0, 10}, {20, -10}});
-        waitFor([&] { return status().census.population == 41; });
+        waitFor([&] { return population() == 41; });
         QVERIFY(status().playing);
     }
 

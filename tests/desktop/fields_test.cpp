@@ -2,14 +2,12 @@
 #include "desk.h"
 #include "desktop/widgets/controls.h"
 #include "desktop/widgets/plot.h"
-#include "fields/field_readers.h"
-#include "kinds/arrays/array_scenario.h"
-#include "kinds/membranes/membrane_scenario.h"
+#include "fields/field_files.h"
 #include "kinds/stencils/field_simulation.h"
-#include "kinds/stencils/model_library.h"
 #include "picture/colour_map.h"
 #include "study/benchmark.h"
 #include "support/backends.h"
+#include "support/shipped.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -56,7 +54,7 @@ paint u = 250
         document().ask(
             "read",
             [job](Session& session, const Progress&) {
-                return job(fieldsOf(session.simulation()));
+                return job(session.simulation().expect<FieldSimulation>());
             },
             [result](const Result& found) { *result = found; });
         waitFor([&] { return result->has_value(); });
@@ -99,8 +97,9 @@ private slots:
         press("Ctrl+L");
         waitFor([&] { return find<QListWidget>("library-list").count() > 0; });
         const QStringList pictures = QDir(":/resources/thumbnails").entryList();
-        QCOMPARE(pictures.size(), std::ssize(stencil::shippedModels()) +
-                                      std::ssize(shippedSystems()) + std::ssize(shippedPrograms()));
+        QCOMPARE(pictures.size(), std::ssize(stencilsKind().shipped()) +
+                                      std::ssize(membranesKind().shipped()) +
+                                      std::ssize(arraysKind().shipped()));
         retype(find<QLineEdit>("library-search"), "pearson\r");
         waitFor([&] { return document().title() == "gray-scott"; });
         settle();
@@ -240,7 +239,9 @@ private slots:
     void theSavedTextHasTheSlidersValues() {
         launchText("grid 8, 8 param a = 1/4 in 0 .. 1 # why\nparam b = 2 in 0 .. 3 param c = 1/3 "
                    "field u: f32 step { u = a }");
-        document().setParameters("Set", {{"a", 0.5}, {"b", -7}});
+        document().changeModel("Set", [](const Model& model) {
+            return model.expect<StencilModel>().withParameters({{"a", 0.5}, {"b", -7}});
+        });
         press("Ctrl+E");
         settle();
         QVERIFY(QFile::remove(pathOf("mine.stencil")));
@@ -259,8 +260,8 @@ private slots:
         const QString own =
             autosaves.filePath(autosaves.entryList(QDir::Dirs | QDir::NoDotAndDotDot).at(0));
         waitFor([&] {
-            return QFile::exists(own + "/work.rle") &&
-                   Recovery::labelOf(own + "/work.rle").draft.contains("unfinished");
+            return QFile::exists(own + "/work.tessera") &&
+                   Recovery::labelOf(own + "/work.tessera").draft.contains("unfinished");
         });
         std::filesystem::copy(own.toStdString(), autosaves.filePath("crashed").toStdString());
         launchEmpty();
@@ -316,13 +317,14 @@ private slots:
 
         const QString autosaves = QDir::cleanPath(Recovery().autosavePath() + "/../..");
         waitFor([&] {
-            QDirIterator files(autosaves, {"work.rle"}, QDir::Files, QDirIterator::Subdirectories);
+            QDirIterator files(autosaves, {"work.tessera"}, QDir::Files,
+                               QDirIterator::Subdirectories);
             return files.hasNext() &&
                    loadScenario({.source = files.next().toStdString()}).start({})->checksum() ==
                        work;
         });
 
-        inDialog([&] { find<QAction>("export-fields").trigger(); }, choosingFile(pathOf("u.npy")));
+        inDialog([&] { find<QAction>("export").trigger(); }, choosingFile(pathOf("u.npy")));
         inDialog("Ctrl+S", choosingFile(pathOf("work")));
         settle();
         QCOMPARE(readFieldFile(pathOf("u.npy").toStdString()).shape, (std::vector<Index>{40, 60}));

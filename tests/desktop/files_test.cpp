@@ -1,7 +1,7 @@
 #include "base/files.h"
 #include "desk.h"
 #include "desktop/panels/library_panel.h"
-#include "kinds/automata/formats/pattern_library.h"
+#include "desktop/window/file_menu.h"
 #include "kinds/automata/formats/pattern_reader.h"
 
 #include <QClipboard>
@@ -13,6 +13,7 @@
 #include <QListWidget>
 #include <QMenu>
 #include <QMimeData>
+#include <QPlainTextEdit>
 #include <QProcess>
 
 namespace tessera::test {
@@ -48,6 +49,18 @@ private slots:
         QCOMPARE(status().generation, 1);
     }
 
+    void theLogKeepsAFailureThatWasDismissed() {
+        launchEmpty();
+        window().fileMenu().openSource(pathOf("missing.rle"));
+        waitFor([&] { return textOf("message").contains("missing.rle"); });
+        inDialog([&] { find<QAction>("log").trigger(); },
+                 [&](QDialog& dialog) {
+                     const QString log = find<QPlainTextEdit>("log-text").toPlainText();
+                     dialog.reject();
+                     TESSERA_CONTAINS(log, "Cannot open missing.rle");
+                 });
+    }
+
     void aFailedOpenLeavesTheSimulationRunning() {
         launch({.size = "50"});
         press("Return");
@@ -56,7 +69,7 @@ private slots:
         inDialog("Ctrl+O",
                  choosingFile(written("vast.rle", "x = 1, y = 1, rule = B3/S23:T9999999\no!")));
         waitFor([&] { return textOf("message").contains("but only"); });
-        const Index generation = status().generation;
+        const BigCount generation = status().generation;
         waitFor([&] { return status().generation > generation; });
         QCOMPARE(document().title(), "Random soup");
     }
@@ -70,8 +83,8 @@ private slots:
         });
         waitFor([&] { return document().title() == "Random soup"; });
         settle();
-        QCOMPARE(status().census,
-                 loadScenario({.size = "80x50", .seed = 42}).start({})->grid()->census());
+        QCOMPARE(status().summary.checksum,
+                 loadScenario({.size = "80x50", .seed = 42}).start({})->checksum());
     }
 
     void unsavedWorkIsAskedAbout() {
@@ -82,7 +95,7 @@ private slots:
         QVERIFY(window().isVisible());
         inDialog("Ctrl+Q", clicking("Save"));
         waitFor([&] { return !window().isVisible(); });
-        const Pattern saved = readPatternFile(pathOf("mine.rle").toStdString());
+        const Pattern saved = readPattern(Source::ofFile(pathOf("mine.rle").toStdString()));
         QCOMPARE(saved.cells, drawn("oo"));
         QCOMPARE(saved.comments.at(0), "#C A note");
     }
@@ -143,13 +156,13 @@ private slots:
         settle();
         inDialog("Ctrl+S", clicking("Cancel"));
         settle();
-        QCOMPARE(readPatternFile(path).generation, 0);
+        QCOMPARE(readPattern(Source::ofFile(path)).generation, 0);
         inDialog("Ctrl+S", clicking("Replace"));
-        waitFor([&] { return readPatternFile(path).generation == 1; });
+        waitFor([&] { return readPattern(Source::ofFile(path)).generation == 1; });
         settle();
         press("Space");
         press("Ctrl+S");
-        waitFor([&] { return readPatternFile(path).generation == 2; });
+        waitFor([&] { return readPattern(Source::ofFile(path)).generation == 2; });
     }
 
     void aPatternOfAnotherRuleIsConvertedOrSwitchedTo() {
@@ -176,13 +189,15 @@ private slots:
         const Recovery onlooker;
         const QString autosaves = QDir::cleanPath(onlooker.autosavePath() + "/../..");
         waitFor([&] {
-            return QDirIterator(autosaves, {"*.rle"}, QDir::Files, QDirIterator::Subdirectories)
+            return QDirIterator(autosaves, {"work.tessera"}, QDir::Files,
+                                QDirIterator::Subdirectories)
                 .hasNext();
         });
         QVERIFY2(onlooker.orphans().isEmpty(), "a running window's file is not for others");
         doomed.kill();
         QVERIFY(doomed.waitForFinished());
-        const Bitmap lost = readPatternFile(onlooker.orphans().at(0).toStdString()).cells;
+        const Bitmap lost =
+            readPattern(Source::ofFile(onlooker.orphans().at(0).toStdString())).cells;
 
         launchEmpty();
         inDialog([&] { window().offerRecovery(); }, clicking("Recover"));

@@ -1,7 +1,7 @@
 #include "base/files.h"
 #include "desk.h"
 #include "desktop/widgets/controls.h"
-#include "fields/field_readers.h"
+#include "fields/field_files.h"
 #include "study/benchmark.h"
 #include "support/backends.h"
 
@@ -84,7 +84,7 @@ private slots:
         }
         runToTheEnd();
         QCOMPARE(status().generation, alone->generation());
-        QVERIFY(status().reports == alone->values());
+        QVERIFY(status().summary.values == alone->values());
         inDialog("Ctrl+B", [&](QDialog& dialog) {
             waitFor([&] { return find<QPushButton>("export-csv").isEnabled(); });
             TESSERA_CONTAINS(textOf("verdict"), "The checksums agree");
@@ -109,9 +109,9 @@ private slots:
         QTest::keyClicks(&editor, "\b5");
         clickButton(window(), "Apply");
         runToTheEnd();
-        QCOMPARE(std::get<double>(status().reports.at("total")), 21.0);
+        QCOMPARE(std::get<double>(status().summary.values.at("total")), 21.0);
 
-        inDialog([&] { find<QAction>("export-fields").trigger(); }, choosingFile(pathOf("m.npy")));
+        inDialog([&] { find<QAction>("export").trigger(); }, choosingFile(pathOf("m.npy")));
         inDialog("Ctrl+S", choosingFile(pathOf("run")));
         settle();
         QCOMPARE(readFieldFile(pathOf("m.npy").toStdString()).shape, (std::vector<Index>{3, 3}));

@@ -58,7 +58,8 @@ private slots:
         const QFileInfoList files = QDir(pathOf("frames")).entryInfoList(QDir::Files);
         QCOMPARE(files.size(), 4);
         for (qsizetype frame = 0; frame < files.size(); ++frame) {
-            QCOMPARE(cellsIn(QImage(files[frame].filePath()), status().model->grid().extent),
+            QCOMPARE(cellsIn(QImage(files[frame].filePath()),
+                             status().model->expect<Automaton>().grid().extent),
                      expected.at(frame));
         }
     }
@@ -90,8 +91,9 @@ private slots:
         for (qsizetype offset = 0; offset < video.size(); offset += kFrameBytes) {
             const QImage frame(reinterpret_cast<const uchar*>(video.data() + offset), 60, 40,
                                QImage::Format_RGB888);
-            QCOMPARE(cellsIn(frame, status().model->grid().extent),
-                     simulation->grid()->read(status().model->grid().extent));
+            QCOMPARE(cellsIn(frame, status().model->expect<Automaton>().grid().extent),
+                     simulation->as<GridSimulation>()->read(
+                         status().model->expect<Automaton>().grid().extent));
             simulation->advance(3);
         }
     }

@@ -93,7 +93,7 @@ private slots:
         inDialog("Ctrl+S", choosingFile(pathOf("out.mc")));
         waitFor([&] { return document().path() == pathOf("out.mc"); });
         QVERIFY(QFile::remove(pathOf("Own.rule")));
-        const Pattern saved = readPatternFile(pathOf("out.mc").toStdString());
+        const Pattern saved = readPattern(Source::ofFile(pathOf("out.mc").toStdString()));
         QCOMPARE(saved.cells.get({0, 0}), 2);
         QCOMPARE(saved.rule->definition, rule);
     }

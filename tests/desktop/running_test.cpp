@@ -69,23 +69,23 @@ private slots:
         for (const Backend backend : availableBackends()) {
             clickAction(nameOf(backend).data());
             waitFor([&] { return status().execution.backend == backend; });
-            const Index since = status().generation;
+            const BigCount since = status().generation;
             waitFor([&] { return status().generation > since + 8; });
         }
         clickAction("play");
         const Bitmap actual = cells();
         const auto expected = loadScenario(soup).start({});
-        expected->advance(status().generation);
-        QCOMPARE(actual, expected->grid()->read(actual.region()));
+        expected->advance(status().generation.clamped());
+        QCOMPARE(actual, expected->as<GridSimulation>()->read(actual.region()));
 
         TESSERA_CONTAINS(textOf("readout"), "/step");
         QTRY_COMPARE(find<QTreeWidget>("medians").topLevelItemCount(),
                      std::ssize(availableBackends()));
         QVERIFY(chart<Plot>("speed-plot").data().marks.size() >= availableBackends().size() - 1);
         QCOMPARE(chart<BarChart>("split").bars().size(), 5U);
-        QTRY_COMPARE(chart<Plot>("population-plot").data().series.at(0).points.last(),
-                     QPointF(static_cast<double>(status().generation),
-                             static_cast<double>(actual.population())));
+        QTRY_COMPARE(
+            chart<Plot>("population-plot").data().series.at(0).points.last(),
+            QPointF(status().generation.nearestDouble(), static_cast<double>(actual.population())));
     }
 
     void speedUpsComeOnlyFromTheSameSteps() {

@@ -44,7 +44,7 @@ private slots:
         document().runner().step(50);
         settle();
         QVERIFY(find<QAction>("hybrid").isChecked());
-        QCOMPARE(status().census.checksum, checksumAfter(model, 50));
+        QCOMPARE(status().summary.checksum, checksumAfter(model, 50));
         QVERIFY(showsCut({40, -20}, Backend::OpenMp));
         QVERIFY(!showsCut({40, 0}, Backend::OpenMp));
     }
@@ -105,7 +105,7 @@ private slots:
         QCOMPARE(status().execution.backend, Backend::OpenMp);
         document().runner().goTo(100);
         settle();
-        QCOMPARE(status().census.checksum, checksumAfter(model, 100));
+        QCOMPARE(status().summary.checksum, checksumAfter(model, 100));
         TESSERA_CONTAINS(textOf("message"), "from generation 70");
     }
 
@@ -117,7 +117,7 @@ private slots:
         startWorkers("false");
         TESSERA_CONTAINS(textOf("message"), "workers did not start");
         QCOMPARE(status().execution.backend, Backend::Serial);
-        QCOMPARE(status().census.population, 5);
+        QCOMPARE(population(), 5);
     }
 };
 

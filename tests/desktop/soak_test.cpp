@@ -74,9 +74,9 @@ class SoakTest : public Desk {
             const auto again = history.snapshotAt(0).start({.backend = Backend::Reference});
             for (Index at = 1; at <= history.cursor(); ++at) {
                 if (const Event& event = history.at(at); event.kind == Event::Kind::Edit) {
-                    event.applyTo(*again);
+                    event.edit.apply(*again);
                 } else {
-                    again->advance(event.generation - again->generation());
+                    again->advance((event.generation - again->generation()).clamped());
                 }
             }
             return std::pair(session.simulation().checksum(), again->checksum());

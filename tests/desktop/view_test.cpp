@@ -104,9 +104,9 @@ private slots:
         for (const char* key : {"]", "]", "]", "Right", "Right", "Down", "Down", "Down", "Down"}) {
             press(key);
         }
-        QVERIFY(!canvas().camera().viewport().cells().contains(status().census.bounds));
+        QVERIFY(!canvas().camera().viewport().cells().contains(status().summary.content));
         press("F");
-        QVERIFY(canvas().camera().viewport().cells().contains(status().census.bounds));
+        QVERIFY(canvas().camera().viewport().cells().contains(status().summary.content));
     }
 
     void gridLinesAndTheEdgeShow() {

@@ -1,5 +1,5 @@
-#include "distribute/backends/backends.h"
-#include "distribute/thread_team.h"
+#include "distribute/backends.h"
+#include "distribute/teams/thread_team.h"
 #include "kinds/automata/blocks/partitioned_simulation.h"
 #include "random_cases.h"
 #include "support/backends.h"
@@ -33,16 +33,18 @@ private slots:
             execution.split = index < 2 ? index : shareOf(dice.between(0, 100), 100);
             const auto shared = soup.start(execution);
             const auto single = soup.start({});
-            const Region edited = dice.regionNear(soup.model->grid().extent);
+            const Region edited = dice.regionNear(soup.model->expect<Automaton>().grid().extent);
             const Index steps = dice.between(1, 70);
             for (Simulation* simulation : {shared.get(), single.get()}) {
                 simulation->advance(steps);
-                simulation->grid()->fill(edited, {.seed = 9});
+                simulation->as<GridSimulation>()->fill(edited, {.seed = 9});
                 simulation->advance(5);
             }
-            QCOMPARE(shared->grid()->census(), single->grid()->census());
-            QCOMPARE(shared->grid()->read(edited), single->grid()->read(edited));
-            const Region shown = soup.model->grid().extent;
+            QCOMPARE(shared->as<GridSimulation>()->census(),
+                     single->as<GridSimulation>()->census());
+            QCOMPARE(shared->as<GridSimulation>()->read(edited),
+                     single->as<GridSimulation>()->read(edited));
+            const Region shown = soup.model->expect<Automaton>().grid().extent;
             QVERIFY(pictureOf(*shared, shown, 1 + index % 4) ==
                     pictureOf(*single, shown, 1 + index % 4));
         }
@@ -60,9 +62,10 @@ private slots:
             ranks.push_back({.backend = device, .threads = 2});
         }
         const Scenario soup = loadScenario({.rule = "345/2/4", .size = "333x400"});
+        const auto& life = soup.model->expect<Automaton>();
         const Size slabs{1, std::ssize(devices)};
-        PartitionedSimulation shared(startThreadTeam(devices, soup.model), *soup.model,
-                                     soup.model->grid(), {slabs}, execution, ranks);
+        PartitionedSimulation shared({startThreadTeam(devices, soup.model), ranks}, life,
+                                     life.grid(), execution);
         soup.applyTo(shared);
         const auto single = soup.start({});
         Dice dice(6);
@@ -71,11 +74,11 @@ private slots:
             const double taken = shareOf(dice.between(0, 4), 4);
             shares[dice.between(0, slabs.height - 1)] += taken;
             shares[dice.between(0, slabs.height - 1)] += 1 - taken;
-            shared.recut({slabs, shares});
+            shared.recut({.shares = shares});
             QCOMPARE(std::ssize(shared.parts()), slabs.height - std::ranges::count(shares, 0));
             shared.advance(31);
             single->advance(31);
-            QCOMPARE(shared.census(), single->grid()->census());
+            QCOMPARE(shared.census(), single->as<GridSimulation>()->census());
         }
     }
 
@@ -85,23 +88,23 @@ private slots:
         const auto simulation = loadScenario({.size = "100x200"}).start(execution);
         simulation->advance(500);
         QVERIFY(!simulation->isTuning());
-        QVERIFY(simulation->grid()->parts() ==
-                (std::vector<GridPart>{{{-50, -100, 50, -50}, Backend::Serial},
-                                       {{-50, -50, 50, 100}, Backend::Reference}}));
+        QVERIFY(simulation->as<GridSimulation>()->parts() ==
+                (std::vector<GridPart>{{boxOf({-50, -100, 50, -50}), Backend::Serial},
+                                       {boxOf({-50, -50, 50, 100}), Backend::Reference}}));
     }
 
     /// `reference` is a thousand times the slower, so no load on the machine changes the outcome.
     void theSlowerDeviceLosesItsRows() {
         const Scenario soup = loadScenario({.size = "1024"});
         const auto simulation = soup.start(hybridOf({Backend::Reference, Backend::Serial}));
-        QCOMPARE(simulation->grid()->parts().size(), 2);
+        QCOMPARE(simulation->as<GridSimulation>()->parts().size(), 2);
         while (simulation->isTuning()) {
             simulation->advance(240);
         }
-        QVERIFY(simulation->grid()->parts() ==
-                (std::vector<GridPart>{{soup.model->grid().extent, Backend::Serial}}));
+        QVERIFY(simulation->as<GridSimulation>()->parts() ==
+                (std::vector<GridPart>{{boxOf(soup.model->frameOf({})), Backend::Serial}}));
         const auto single = soup.start({});
-        single->advance(simulation->generation());
+        single->advance(simulation->clock());
         QCOMPARE(simulation->checksum(), single->checksum());
     }
 

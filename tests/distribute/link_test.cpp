@@ -1,5 +1,5 @@
-#include "distribute/backends/backends.h"
-#include "distribute/link.h"
+#include "distribute/backends.h"
+#include "distribute/teams/link.h"
 #include "random_cases.h"
 #include "support/launcher.h"
 
@@ -50,13 +50,14 @@ private slots:
             const Scenario soup = cuttableSoup(index, dice, 30);
             const auto single = soup.start({});
             single->advance(3);
-            const auto shared = instantiateOn(*soup.model, execution);
+            const auto shared = soup.model->instantiate(execution);
             copyState(*single, *shared);
             single->advance(30);
             shared->advance(30);
-            QCOMPARE(shared->grid()->census(), single->grid()->census());
-            QCOMPARE(shared->grid()->parts().size(), 3);
-            const Region shown = soup.model->grid().extent;
+            QCOMPARE(shared->as<GridSimulation>()->census(),
+                     single->as<GridSimulation>()->census());
+            QCOMPARE(shared->as<GridSimulation>()->parts().size(), 3);
+            const Region shown = soup.model->expect<Automaton>().grid().extent;
             QVERIFY(pictureOf(*shared, shown, 4) == pictureOf(*single, shown, 4));
         }
     }

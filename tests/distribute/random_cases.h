@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/scenario.h"
+#include "model/kind.h"
 #include "support/checks.h"
 
 #include <fmt/format.h>

@@ -1,5 +1,5 @@
 #include "kinds/automata/blocks/streamed_simulation.h"
-#include "kinds/automata/cells/growing_simulation.h"
+#include "kinds/automata/growing_simulation.h"
 #include "random_cases.h"
 #include "support/backends.h"
 
@@ -11,12 +11,13 @@ class StreamingTest : public QObject {
     /// Through a device that holds only so many rows.
     static std::unique_ptr<Simulation> streamed(const Scenario& scenario, Backend device,
                                                 Index rows) {
-        auto simulation = simulationOf(*scenario.model, [=](const Model& model, const Grid& grid) {
-            return makeStreamedSimulation(model, grid, {device}, [&](const Grid& band) {
-                return band.extent.height() <= rows ? model.instantiateFixed(band, {device})
-                                                    : throw MemoryError("the device is full");
+        auto simulation = simulationOf(
+            scenario.model->expect<Automaton>(), [=](const Automaton& model, const Grid& grid) {
+                return makeStreamedSimulation(model, grid, {device}, [&](const Grid& band) {
+                    return band.extent.height() <= rows ? model.instantiateFixed(band, {device})
+                                                        : throw MemoryError("the device is full");
+                });
             });
-        });
         scenario.applyTo(*simulation);
         return simulation;
     }
@@ -39,18 +40,19 @@ private slots:
             for (const Index steps : {dice.between(10, 40), Index{1}}) {
                 banded->advance(steps);
                 single->advance(steps);
-                QCOMPARE(banded->grid()->census(), single->grid()->census());
+                QCOMPARE(banded->as<GridSimulation>()->census(),
+                         single->as<GridSimulation>()->census());
             }
-            QVERIFY(banded->grid()->parts().size() > 1);
+            QVERIFY(banded->as<GridSimulation>()->parts().size() > 1);
         }
     }
 
     void anInterruptedSweepChangesNothing() {
         const auto simulation = streamed(loadScenario({.size = "300"}), Backend::Serial, 100);
-        const Census before = simulation->grid()->census();
+        const Census before = simulation->as<GridSimulation>()->census();
         int bands = 0;
         QCOMPARE(simulation->advance(5, [&] { return ++bands == 2; }).steps, 0);
-        QCOMPARE(simulation->grid()->census(), before);
+        QCOMPARE(simulation->as<GridSimulation>()->census(), before);
     }
 
     void whatCannotBeStreamedIsNamed() {

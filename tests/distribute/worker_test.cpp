@@ -1,5 +1,5 @@
 #include "base/files.h"
-#include "distribute/backends/backends.h"
+#include "distribute/backends.h"
 #include "kinds/automata/formats/pattern_reader.h"
 #include "support/checks.h"
 #include "support/launcher.h"
@@ -184,7 +184,7 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(exists(inFolder("a.tessera")), 60'000);
         process.terminate();
         QVERIFY(finished(process).status > 0);
-        const Index kept = readPatternFile(inFolder("a.tessera")).generation;
+        const Index kept = readPattern(Source::ofFile(inFolder("a.tessera"))).generation.clamped();
         QCOMPARE(checksumOf(3, "a.tessera --steps 0"),
                  checksumOf(0, QString("--size 300 --steps %1").arg(kept)));
     }

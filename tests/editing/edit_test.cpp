@@ -1,6 +1,6 @@
 #include "kinds/automata/editing/edit.h"
 #include "kinds/automata/editing/flood_fill.h"
-#include "model/scenario.h"
+#include "model/kind.h"
 #include "support/models.h"
 
 namespace tessera::test {
@@ -18,9 +18,9 @@ class EditTest : public QObject {
 
     static Bitmap edited(const Bitmap& before, const Edit& edit) {
         const auto simulation = automaton("Life", {before.region()}).instantiate({});
-        simulation->grid()->write(before);
-        edit.apply(*simulation->grid());
-        return simulation->grid()->read(before.region());
+        simulation->as<GridSimulation>()->write(before);
+        edit.apply(*simulation->as<GridSimulation>());
+        return simulation->as<GridSimulation>()->read(before.region());
     }
 
 private slots:

@@ -63,7 +63,7 @@ private slots:
             QVERIFY2(pattern.cells == drawn(".o./..o/ooo", {corner.x(), corner.y()}), saved.data());
             QCOMPARE(pattern.rule->name, "B3/S23");
         }
-        QCOMPARE(readPatternFile(gzipped(text)).cells, parsed(text).cells);
+        QCOMPARE(readPattern(Source::ofFile(gzipped(text))).cells, parsed(text).cells);
     }
 
     void apgcodesSkipColumnsAndStartStrips() {
@@ -120,10 +120,12 @@ private slots:
 
     void gzipThatIsDamagedOrABombIsRefused() {
         const std::filesystem::path bomb = gzipped("x = 1, y = 1\n" + QByteArray(20 << 20, 'b'));
-        TESSERA_CONTAINS(errorOf([&] { readPatternFile(bomb); }), "past the limit of 200 times");
+        TESSERA_CONTAINS(errorOf([&] { readPattern(Source::ofFile(bomb)); }),
+                         "past the limit of 200 times");
         const std::filesystem::path cut = gzipped("x = 3, y = 3\nbo$2bo$3o!");
         resize_file(cut, file_size(cut) - 12);
-        TESSERA_CONTAINS(errorOf([&] { readPatternFile(cut); }), "damaged or cut short");
+        TESSERA_CONTAINS(errorOf([&] { readPattern(Source::ofFile(cut)); }),
+                         "damaged or cut short");
     }
 
     void anyPngIsABitmap() {
@@ -135,11 +137,11 @@ private slots:
         for (const QImage::Format format : {QImage::Format_RGB32, QImage::Format_Indexed8,
                                             QImage::Format_Grayscale8, QImage::Format_RGBA64}) {
             QVERIFY(image.convertToFormat(format).save(path, "PNG"));
-            QCOMPARE(readPatternFile(path.toStdString()).cells, drawn("o../..o"));
+            QCOMPARE(readPattern(Source::ofFile(path.toStdString())).cells, drawn("o../..o"));
         }
         image.setPixelColor(1, 0, Qt::transparent);
         QVERIFY(image.save(path, "PNG"));
-        QCOMPARE(readPatternFile(path.toStdString()).cells, drawn("o../..o"));
+        QCOMPARE(readPattern(Source::ofFile(path.toStdString())).cells, drawn("o../..o"));
     }
 
     void everythingSurvivesARoundTrip() {
@@ -158,19 +160,19 @@ private slots:
                 const auto simulation = model.instantiate(kTextbook);
                 simulation->setGeneration(Index{1} << 40);
                 const auto save = [&] {
-                    savePattern(path, sourceOf(model, *simulation->grid(), comments));
+                    savePattern(path, sourceOf(model, *simulation->as<GridSimulation>(), comments));
                 };
                 if (rule->stateCount() > format.mostStates) {
                     TESSERA_CONTAINS(errorOf(save), "holds only 2 states");
                     continue;
                 }
                 for (const double density : {0.0, 0.003, 0.5, 1.0}) {
-                    simulation->grid()->fill(dice.regionNear(model.grid().extent),
-                                             {density, 1, kStateLimit});
+                    simulation->as<GridSimulation>()->fill(dice.regionNear(model.grid().extent),
+                                                           {density, 1, kStateLimit});
                     save();
-                    const Pattern pattern = readPatternFile(path);
-                    QCOMPARE(pattern.cells,
-                             simulation->grid()->read(simulation->grid()->census().bounds));
+                    const Pattern pattern = readPattern(Source::ofFile(path));
+                    QCOMPARE(pattern.cells, simulation->as<GridSimulation>()->read(
+                                                simulation->as<GridSimulation>()->census().bounds));
                     QCOMPARE(pattern.rule->name, rule->name);
                     QCOMPARE(pattern.rule->definition, rule->definition);
                     QVERIFY(pattern.grid == grid);
@@ -188,7 +190,8 @@ private slots:
             const std::filesystem::path path =
                 folder.path() / ("saved" + std::string(format.extension));
             writeFile(path, "old");
-            QVERIFY(!savePattern(path, sourceOf(pattern), [](double) { return true; }));
+            QVERIFY_THROWS_EXCEPTION(
+                Cancelled, savePattern(path, sourceOf(pattern), [](double) { return true; }));
             QCOMPARE(readFile(path).value_or(""), "old");
             QCOMPARE(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
         }

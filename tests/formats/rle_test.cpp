@@ -69,7 +69,7 @@ private slots:
         row("x = 1, y = 1, rule = B3/S23:T8+1,8+1\no!", "only one side");
         row("x = 1, y = 1, rule = B3/S23:C0,8\no!", "an endless side");
         row("#CXRLE Pos=1\no!", "p.rle:1:12: expected a position");
-        row("#CXRLE Pos=0,0 Gen=99999999999999999999\no!", "p.rle:1:20: generation");
+        row("#CXRLE Pos=0,0 Gen=-1\no!", "p.rle:1:20: the generation must");
         row("x = 1, y = 1\n1000000000000000000o!", "limit of 2^48");
         row("x = 1, y = 1\no9999999$99999999bo!", "100000000x10000000 cells needs");
         row("\xFF\xFEx", "UTF-16");
@@ -81,9 +81,9 @@ private slots:
     }
 
     void unreadableFilesAreNamed() {
-        TESSERA_CONTAINS(errorOf([] { readPatternFile("/no/such.rle"); }),
+        TESSERA_CONTAINS(errorOf([] { readPattern(Source::ofFile("/no/such.rle")); }),
                          "/no/such.rle: No such file");
-        TESSERA_CONTAINS(errorOf([] { readPatternFile("/"); }), "Is a directory");
+        TESSERA_CONTAINS(errorOf([] { readPattern(Source::ofFile("/")); }), "Is a directory");
     }
 
     void placesCellsAsGollyDoes() {

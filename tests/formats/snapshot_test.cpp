@@ -50,12 +50,13 @@ private slots:
         const Automaton model = automaton("Life", {Region::centred({70001, 1500})});
         const auto simulation = model.instantiate({});
         for (const Index top : {-750, 700}) {
-            simulation->grid()->fill({-35000, top, 35001, top + 50}, {});
+            simulation->as<GridSimulation>()->fill({-35000, top, 35001, top + 50}, {});
         }
         const TemporaryFolder folder;
-        savePattern(folder.path() / "a.tessera", sourceOf(model, *simulation->grid(), {}));
-        QCOMPARE(readPatternFile(folder.path() / "a.tessera").cells,
-                 simulation->grid()->read(model.grid().extent));
+        savePattern(folder.path() / "a.tessera",
+                    sourceOf(model, *simulation->as<GridSimulation>(), {}));
+        QCOMPARE(readPattern(Source::ofFile(folder.path() / "a.tessera")).cells,
+                 simulation->as<GridSimulation>()->read(model.grid().extent));
     }
 };
 

@@ -1,19 +1,18 @@
 #include "readers.h"
 
 #include "base/files.h"
-#include "fields/field_readers.h"
-#include "kinds/arrays/array_scenario.h"
+#include "fields/field_files.h"
 #include "kinds/automata/automaton.h"
 #include "kinds/automata/formats/grid_suffix.h"
-#include "kinds/automata/formats/pattern_library.h"
+#include "kinds/automata/formats/pattern_reader.h"
 #include "kinds/automata/formats/pattern_writer.h"
-#include "kinds/membranes/membrane_scenario.h"
 #include "kinds/stencils/compiler/program.h"
 #include "kinds/stencils/field_writers.h"
-#include "kinds/stencils/model_library.h"
-#include "model/snapshot_format.h"
+#include "model/snapshot_file.h"
+#include "support/shipped.h"
 
 #include <cstring>
+#include <xxhash.h>
 
 namespace tessera::test {
 namespace {
@@ -32,22 +31,21 @@ std::filesystem::path scratchFile(const std::string& name, std::string_view byte
 /// Mends the hashes of a snapshot's records, which would otherwise stop nearly all damage.
 std::string resealed(std::string_view bytes) {
     std::string file(bytes);
-    if (!bytes.starts_with(snapshot::kMagic)) {
-        return file;
-    }
-    snapshot::Frame frame{};
-    for (std::size_t at = snapshot::kMagic.size() + sizeof snapshot::kVersion;
-         at + sizeof frame <= file.size();) {
-        std::memcpy(&frame, &file[at], sizeof frame);
-        const std::string record =
-            snapshot::framed(frame.kind, file.substr(at + sizeof frame, frame.bytes));
-        file.replace(at, record.size(), record);
-        at += record.size();
+    // After the magic and the version, each has its type, its length and its hash.
+    std::array<std::uint64_t, 3> frame{};
+    for (std::size_t at = 16;
+         bytes.starts_with(kSnapshotMagic) && at + sizeof frame <= file.size();) {
+        std::memcpy(frame.data(), &file[at], sizeof frame);
+        const std::string contents = file.substr(at + sizeof frame, frame[1]);
+        frame = {frame[0], contents.size(),
+                 XXH3_64bits_withSeed(contents.data(), contents.size(), frame[0])};
+        std::memcpy(&file[at], frame.data(), sizeof frame);
+        at += sizeof frame + contents.size();
     }
     return file;
 }
 
-Inputs textsOf(EmbeddedFiles files) {
+Inputs textsOf(const std::vector<EmbeddedFile>& files) {
     Inputs texts;
     for (const EmbeddedFile& file : files) {
         texts.emplace_back(file.bytes);
@@ -65,7 +63,8 @@ Inputs patternSamples() {
     for (const PatternFormat& format : patternFormats()) {
         const std::filesystem::path path =
             scratchFile("sample" + std::string(format.extension), "");
-        savePattern(path, sourceOf(*scenario.model, *gun->grid(), {}));
+        savePattern(path,
+                    sourceOf(scenario.model->expect<Automaton>(), *gun->as<GridSimulation>(), {}));
         samples.push_back(readFile(path).value());
     }
     return samples;
@@ -114,6 +113,14 @@ Inputs snapshotSamples() {
     return samples;
 }
 
+Inputs everyKindsSamples() {
+    Inputs samples;
+    for (const Kind* kind : kinds()) {
+        samples.emplace_back(kind->shipped().front().bytes);
+    }
+    return samples;
+}
+
 Reader ofMembranes(const std::string& name, membrane::Design design) {
     return {name,
             [=](std::string_view text) {
@@ -121,8 +128,8 @@ Reader ofMembranes(const std::string& name, membrane::Design design) {
             },
             [=] {
                 Inputs texts;
-                for (const std::string& shipped : shippedSystems()) {
-                    if (const auto system = shippedSystem(shipped);
+                for (const EmbeddedFile& file : membranesKind().shipped()) {
+                    if (const auto system = shippedSystem(std::filesystem::path(file.name).stem());
                         system->recipe().design == design) {
                         texts.push_back(system->recipe().text);
                     }
@@ -148,7 +155,7 @@ const std::vector<Reader>& readers() {
          [](std::string_view text) {
              stencil::lower({"fuzz", text});
          },
-         [] { return textsOf(stencil::shippedModels()); }},
+         [] { return textsOf(stencilsKind().shipped()); }},
         {"ready",
          [](std::string_view text) { loadScenario({.source = scratchFile("fuzz.vti", text)}); },
          readySamples},
@@ -158,16 +165,24 @@ const std::vector<Reader>& readers() {
          }},
         {"snapshots",
          [](std::string_view bytes) {
-             loadModelScenario({.source = scratchFile("fuzz.tessera", resealed(bytes))});
+             // Patterns have their own entry, with a limit on memory.
+             if (const Source source("fuzz", resealed(bytes)); &kindOf(source) != &automataKind()) {
+                 loadScenario(source, {});
+             }
          },
          snapshotSamples},
+        {"recognition",
+         [](std::string_view bytes) {
+             kindOf({"fuzz", std::string(bytes)});
+         },
+         everyKindsSamples},
         ofMembranes("p-lingua", membrane::Design::PLingua),
         ofMembranes("dimacs", membrane::Design::Cells),
         {"modelica",
          [](std::string_view text) {
-             ArrayModel({"fuzz", std::string(text)}).kernelText();
+             ArrayModel({"fuzz", std::string(text)}).kernelText(Backend::Serial);
          },
-         [] { return textsOf(shippedPrograms()); }}};
+         [] { return textsOf(arraysKind().shipped()); }}};
     return kReaders;
 }
 

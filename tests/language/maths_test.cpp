@@ -1,9 +1,9 @@
-#include "kinds/arrays/array_scenario.h"
 #include "kinds/arrays/array_simulation.h"
 #include "stencils/stencil_models.h"
 #include "support/backends.h"
 #include "support/checks.h"
 #include "support/registry.h"
+#include "support/shipped.h"
 
 #include <fmt/format.h>
 #include <mpfr.h>
@@ -229,11 +229,11 @@ class MathsTest : public QObject {
                                    {},
                                    {{"x", std::make_shared<array::Table>(inputs[0])},
                                     {"y", std::make_shared<array::Table>(inputs[1])}}};
-        const auto simulation = scenarioOfSize(recipe, {}).start(execution);
+        const auto simulation = programScenario(recipe, {}).start(execution);
         simulation->advance(9);
         Numbers results;
         for (const array::Cell cell :
-             simulation->arrays()->read(0, 0, std::ssize(inputs[0].cells))) {
+             simulation->as<ArraySimulation>()->read(0, 0, std::ssize(inputs[0].cells))) {
             results.push_back(cell.real);
         }
         return results;

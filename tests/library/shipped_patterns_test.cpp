@@ -1,4 +1,3 @@
-#include "kinds/automata/formats/pattern_library.h"
 #include "kinds/automata/formats/pattern_reader.h"
 #include "support/checks.h"
 #include "support/models.h"
@@ -111,7 +110,7 @@ template <class Table> const auto& currentRow(const Table& table) {
 }
 
 Pattern shipped(const std::string& name) {
-    for (const EmbeddedFile& file : shippedPatterns()) {
+    for (const EmbeddedFile& file : automataKind().shipped()) {
         if (file.name == name + ".rle") {
             return readPattern(file.bytes, file.name);
         }
@@ -148,7 +147,7 @@ public:
     }
 
 private:
-    GridSimulation& grid() const { return *simulation_->grid(); }
+    GridSimulation& grid() const { return *simulation_->as<GridSimulation>(); }
 
     void removeGlidersOutside(const Region& inner) {
         const Region& extent = grid().extent();
@@ -192,7 +191,7 @@ private slots:
         list(kMethuselahs);
         list(kReplicators);
         QStringList files;
-        for (const EmbeddedFile& file : shippedPatterns()) {
+        for (const EmbeddedFile& file : automataKind().shipped()) {
             files << QString::fromUtf8(file.name);
         }
         rows.sort();
@@ -202,7 +201,7 @@ private slots:
 
     void isDescribedAndCentred_data() {
         QTest::addColumn<QString>("name");
-        for (const EmbeddedFile& file : shippedPatterns()) {
+        for (const EmbeddedFile& file : automataKind().shipped()) {
             const QString name = QString::fromUtf8(file.name).chopped(4);
             QTest::newRow(qPrintable(name)) << name;
         }

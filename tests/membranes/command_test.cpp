@@ -78,7 +78,7 @@ private slots:
                 .start({});
         };
         const auto deep = restored("membranes");
-        QCOMPARE(treeOf(*deep->membranes()), "out-[+[b[a*400]][c[a*400]]]");
+        QCOMPARE(treeOf(*deep->as<MembraneSimulation>()), "out-[+[b[a*400]][c[a*400]]]");
         QCOMPARE(valueOf<Index>(*deep, "weight"), 43);
         const auto family = restored("factor");
         QCOMPARE(family->advance(100).steps, 24);
@@ -131,9 +131,9 @@ private slots:
               {"run coins --field solutions --out a.png", 2, "choose from objects, carpet"},
               {"run coins --out a.rle", 2, "must end in .pli, .tessera or .png"},
               {"run coins --carpet a.txt", 2, "must end in .csv or .png"},
-              {"run acorn --carpet a.csv", 2, "only to membrane systems"},
+              {"run acorn --carpet a.csv", 2, "--carpet does not apply to a pattern"},
               {"run missing.pli", 2, "cannot read missing.pli"},
-              {"convert acorn a.pli", 2, "only a membrane system"},
+              {"convert acorn a.pli", 2, "must end in .rle"},
               {"run coins --backend mpi", 1, "runs on one device"},
               {"run queens --backend reference", 1, "up to 2^14 membranes"}}) {
             const Outcome outcome = cli(arguments);

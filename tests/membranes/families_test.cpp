@@ -60,7 +60,7 @@ class MembraneFamilyTest : public QObject {
                                                ? differenceOf(*specific, *generic)
                                                : "";
             QVERIFY2(difference.empty(), fmt::format("{} at step {} of {}", difference,
-                                                     generic->generation(), model->recipe().text)
+                                                     generic->clock(), model->recipe().text)
                                              .c_str());
             QCOMPARE(specific->checksum(), generic->checksum());
             QCOMPARE(specific->view().holders(), generic->view().holders());

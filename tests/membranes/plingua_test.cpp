@@ -1,4 +1,5 @@
 #include "base/files.h"
+#include "model/saving.h"
 #include "systems.h"
 
 namespace tessera::test {
@@ -75,8 +76,7 @@ private slots:
         const Scenario scenario = loadScenario({.source = folder.path() / "main.pli"});
         const auto simulation = scenario.start({});
         simulation->advance(1);
-        saveMembraneSnapshot(folder.path() / "kept.tessera", *scenario.model->membranes(),
-                             *simulation);
+        saveSnapshot(*scenario.model, folder.path() / "kept.tessera", {*simulation});
 
         writeFile(folder.path() / "parts.pli", "\ndef part() { oops }");
         TESSERA_CONTAINS(errorOf([&] { loadScenario({.source = folder.path() / "main.pli"}); }),
@@ -84,10 +84,10 @@ private slots:
         remove(folder.path() / "parts.pli");
         TESSERA_CONTAINS(errorOf([&] { loadScenario({.source = folder.path() / "main.pli"}); }),
                          "main.pli:1:36: cannot read");
-        QCOMPARE(
-            treeOf(
-                *loadScenario({.source = folder.path() / "kept.tessera"}).start({})->membranes()),
-            "[b]");
+        QCOMPARE(treeOf(*loadScenario({.source = folder.path() / "kept.tessera"})
+                             .start({})
+                             ->as<MembraneSimulation>()),
+                 "[b]");
     }
 
     void mistakesAreNamed_data() {

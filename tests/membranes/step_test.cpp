@@ -130,7 +130,7 @@ private slots:
         const auto simulation =
             startOn(activeSystem("@mu = [[a,b]'2]'1; [a]'2 --> [a][a];"), execution);
         TESSERA_CONTAINS(errorOf([&] { simulation->advance(100); }), "of GPU memory");
-        QCOMPARE(simulation->view().rows(), Index{1} << simulation->generation());
+        QCOMPARE(simulation->view().rows(), Index{1} << simulation->clock());
         QCOMPARE(simulation->view().holders().at(1), simulation->view().rows());
     }
 
@@ -161,7 +161,7 @@ private slots:
         const auto count = [&](const char* name) { return valueOf<Index>(*simulation, name); };
         std::string found =
             fmt::format("{} {} {} {}", formatValue(simulation->values().at("output")),
-                        simulation->generation(), count("membranes"), count("rules"));
+                        simulation->clock(), count("membranes"), count("rules"));
         if (variance > 0) {
             found += fmt::format(" {} {}", count("weight"), count("height"));
             QVERIFY(std::abs(valueOf<double>(*simulation, "variance") - variance) < 6e-5);

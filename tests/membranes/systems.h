@@ -1,9 +1,9 @@
 #pragma once
 
 #include "kinds/membranes/families/family.h"
-#include "kinds/membranes/membrane_scenario.h"
 #include "support/backends.h"
 #include "support/checks.h"
+#include "support/shipped.h"
 
 #include <fmt/format.h>
 
@@ -27,7 +27,7 @@ inline SystemModel tissueSystem(const std::string& body) {
 inline std::unique_ptr<MembraneSimulation> startOn(const SystemModel& model,
                                                    const Execution& execution) {
     return std::unique_ptr<MembraneSimulation>(
-        scenarioOf(model).start(execution).release()->membranes());
+        startOf(model).start(execution).release()->as<MembraneSimulation>());
 }
 
 /// As `@mu` would have it, but without the environment's brackets and any label.

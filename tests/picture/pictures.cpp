@@ -13,14 +13,14 @@ namespace tessera::test {
 
 std::unique_ptr<Simulation> soupOn(const Region& extent, const Execution& execution) {
     auto simulation = automaton("Life", Grid{extent}).instantiate(execution);
-    simulation->grid()->fill(extent, Soup{.density = 0.35});
+    simulation->as<GridSimulation>()->fill(extent, Soup{.density = 0.35});
     return simulation;
 }
 
 Pixels expectedPicture(Simulation& simulation, const Shot& shot, Size size, Point corner,
                        Index magnification) {
-    const Region shown = shot.region.intersected(simulation.grid()->extent());
-    const Bitmap cells = simulation.grid()->read(shown);
+    const Region shown = shot.region.intersected(simulation.as<GridSimulation>()->extent());
+    const Bitmap cells = simulation.as<GridSimulation>()->read(shown);
     Pixels picture{size, {}};
     for (Index y = 0; y < size.height; ++y) {
         for (Index x = 0; x < size.width; ++x) {

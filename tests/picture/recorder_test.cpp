@@ -61,7 +61,8 @@ struct Film {
             expected.push_back(
                 expectedPicture(*simulation, recorder.recording().shot, decodedSize, {2, 2}, 4));
             // Fresh cells keep every frame unlike its neighbours.
-            simulation->grid()->fill(Region::centred({8, 8}), Soup{.seed = expected.size()});
+            simulation->as<GridSimulation>()->fill(Region::centred({8, 8}),
+                                                   Soup{.seed = expected.size()});
             simulation->advance(1);
         }
     }
@@ -205,7 +206,7 @@ private slots:
         TESSERA_SKIP_WITHOUT_FFMPEG();
         for (const char* name : {"a.mp4", "a.webm"}) {
             const auto simulation = soupOn(kFilmedGrid);
-            simulation->grid()->fill(kFilmedGrid, Soup{.density = 1});
+            simulation->as<GridSimulation>()->fill(kFilmedGrid, Soup{.density = 1});
             const Shot shot{kFilmedGrid, Size{48, 32}};
             Recorder recorder({place(name), shot});
             recorder.capture(*simulation, kFilmedGrid);
@@ -355,7 +356,7 @@ private slots:
             const auto simulation = soupOn(extent);
             Recorder recorder({place("frames"), {extent, extent.size()}});
             for (const double density : {0.0, 0.0, 0.5}) {
-                simulation->grid()->fill(extent, Soup{density});
+                simulation->as<GridSimulation>()->fill(extent, Soup{density});
                 recorder.capture(*simulation, extent);
             }
             message = errorOf<Error>([&] { recorder.finish(); });

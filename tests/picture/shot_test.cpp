@@ -10,7 +10,8 @@ class ShotTest : public QObject {
 
     static Pixels saved(Simulation& simulation, const Shot& shot) {
         const TemporaryFolder folder;
-        saveImage(simulation, simulation.grid()->extent(), shot, folder.path() / "shot.png");
+        saveImage(simulation, simulation.as<GridSimulation>()->extent(), shot,
+                  folder.path() / "shot.png");
         return readPng(folder.path() / "shot.png");
     }
 
@@ -30,7 +31,7 @@ class ShotTest : public QObject {
     static Pixels captionAlone(Index generation, Size size) {
         const Region extent = Region::centred({8, 8});
         const auto simulation = soupOn(extent);
-        simulation->grid()->fill(extent, Soup{.density = 0});
+        simulation->as<GridSimulation>()->fill(extent, Soup{.density = 0});
         simulation->setGeneration(generation);
         return saved(*simulation, {.region = extent, .size = size, .caption = true});
     }
@@ -95,7 +96,7 @@ private slots:
             }
         }
         const auto simulation = soupOn(extent);
-        simulation->grid()->write(cells);
+        simulation->as<GridSimulation>()->write(cells);
         for (const Palette& palette : palettes()) {
             const Pixels picture = saved(*simulation, {extent.grown(16), Size{259, 3}, palette});
             for (Index block = 0; block <= 256; ++block) {

@@ -1,4 +1,3 @@
-#include "kinds/automata/light_cone.h"
 #include "session/faulty_model.h"
 #include "study/benchmark_report.h"
 #include "support/checks.h"
@@ -14,6 +13,10 @@ class BenchmarkTest : public QObject {
                 .steps = 20,
                 .repeats = 2,
                 .patience = patience};
+    }
+
+    static bool agreesOnLightCones(const Scenario& whole) {
+        return whole.model->expect<Resizable>().agreesOnLightCones(whole, {}).value_or(false);
     }
 
 private slots:
@@ -34,8 +37,8 @@ private slots:
                                             settingsFor({Backend::Reference, Backend::Serial}, 0));
         QCOMPARE(trials.at(0).steps, 1);
         QCOMPARE(trials.at(0).check, Check::LightCones);
-        QVERIFY(agreesOnLightCones(loadScenario({.size = "3x400"}), {}));
-        QVERIFY(agreesOnLightCones(loadScenario({.size = "130x400", .edges = "plane"}), {}));
+        QVERIFY(agreesOnLightCones(loadScenario({.size = "3x400"})));
+        QVERIFY(agreesOnLightCones(loadScenario({.size = "130x400", .edges = "plane"})));
     }
 
     void aWrongBackendIsCaughtEitherWay() {

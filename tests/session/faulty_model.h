@@ -1,14 +1,15 @@
 #pragma once
 
 #include "base/errors.h"
-#include "model/scenario.h"
+#include "kinds/automata/automaton.h"
+#include "model/kind.h"
 
 #include <atomic>
 
 namespace tessera::test {
 
 /// Life, with a stand-in for `cuda` that runs on the CPU and misbehaves on request.
-class FaultyModel final : public Model {
+class FaultyModel final : public Automaton {
 public:
     struct Faults {
         /// As after a lost device, everything then throws.
@@ -17,16 +18,10 @@ public:
         std::atomic<bool> wrongAnswers = false;
     };
 
-    FaultyModel(std::shared_ptr<const Model> life, std::shared_ptr<Faults> faults)
-        : life_(std::move(life)), faults_(std::move(faults)) {}
+    FaultyModel(const Automaton& life, std::shared_ptr<Faults> faults)
+        : Automaton(life.rule(), life.grid()), life_(life.on(life.grid())),
+          faults_(std::move(faults)) {}
 
-    std::string name() const override { return life_->name(); }
-    std::string definition() const override { return life_->definition(); }
-    const std::vector<StateStyle>& states() const override { return life_->states(); }
-    int highestSoupState() const override { return life_->highestSoupState(); }
-    Index radius() const override { return life_->radius(); }
-    const Grid& grid() const override { return life_->grid(); }
-    std::shared_ptr<const Model> on(const Grid& grid) const override { return life_->on(grid); }
     std::unique_ptr<GridSimulation> instantiateFixed(const Grid& grid,
                                                      const Execution& execution) const override {
         if (execution.backend == Backend::Cuda) {
@@ -38,7 +33,7 @@ public:
 private:
     class StandIn final : public GridSimulation {
     public:
-        StandIn(const Model& life, const Execution& execution, std::shared_ptr<Faults> faults)
+        StandIn(const Automaton& life, const Execution& execution, std::shared_ptr<Faults> faults)
             : GridSimulation(life.grid(), 2, execution), real_(life.instantiate({})),
               faults_(std::move(faults)) {}
 
@@ -66,21 +61,21 @@ private:
             if (faults_->deviceLost) {
                 throw DeviceError("CUDA failed to run: the device fell off the bus");
             }
-            return *real_->grid();
+            return *real_->as<GridSimulation>();
         }
 
         std::unique_ptr<Simulation> real_;
         std::shared_ptr<Faults> faults_;
     };
 
-    std::shared_ptr<const Model> life_;
+    std::shared_ptr<const Automaton> life_;
     std::shared_ptr<Faults> faults_;
 };
 
 inline Scenario faultySoup(const std::string& size,
                            const std::shared_ptr<FaultyModel::Faults>& faults) {
     Scenario scenario = loadScenario({.size = size});
-    scenario.model = std::make_shared<FaultyModel>(scenario.model, faults);
+    scenario.model = std::make_shared<FaultyModel>(scenario.model->expect<Automaton>(), faults);
     return scenario;
 }
 

@@ -1,4 +1,5 @@
 #include "base/files.h"
+#include "kinds/automata/editing/edit.h"
 #include "kinds/automata/formats/pattern_reader.h"
 #include "session/faulty_model.h"
 #include "session/runner.h"
@@ -62,9 +63,9 @@ private slots:
 
         const auto expected = soup.start({});
         expected->advance(3);
-        expected->grid()->fill({-20, 0, 21, 1}, {.density = 1});
+        expected->as<GridSimulation>()->fill({-20, 0, 21, 1}, {.density = 1});
         expected->advance(4);
-        QCOMPARE(status().census, expected->grid()->census());
+        QCOMPARE(status().summary.checksum, expected->checksum());
     }
 
     void aJobIsHeardWithinALongGeneration() {
@@ -94,7 +95,7 @@ private slots:
         runner_->step(10);
         draw();
         QTRY_VERIFY(status().settled);
-        const Census drawnOn = status().census;
+        const auto drawnOn = status().summary.checksum;
         runner_->step(5);
         QTRY_VERIFY(status().settled);
 
@@ -105,7 +106,7 @@ private slots:
         TESSERA_CONTAINS(notices_.at(0).text.c_str(), "continues on the CPU from generation 10");
         runner_->goTo(10);
         QTRY_VERIFY(status().settled);
-        QCOMPARE(status().census, drawnOn);
+        QCOMPARE(status().summary.checksum, drawnOn);
     }
 
     void autosaveFollowsUnsavedWork() {
@@ -115,9 +116,9 @@ private slots:
             Runner::Settings{.autosavePath = path, .autosaveSeconds = 0.01});
         draw();
         QTRY_VERIFY(std::filesystem::exists(path));
-        QCOMPARE(readPatternFile(path).cells.population(), 41);
+        QCOMPARE(readPattern(Source::ofFile(path)).cells.population(), 41);
         runner_->step(1);
-        QTRY_COMPARE_WITH_TIMEOUT(readPatternFile(path).generation, 1, 30000);
+        QTRY_COMPARE_WITH_TIMEOUT(readPattern(Source::ofFile(path)).generation, 1, 30000);
         runner_->post("save", [&](Session& session, const Progress&) {
             session.save(folder.path() / "saved.rle");
         });
@@ -128,11 +129,11 @@ private slots:
         open(loadScenario({.source = "glider"}), Backend::Serial);
         runner_->goTo(4000);
         QTRY_VERIFY(status().settled);
-        QCOMPARE(status().census.bounds, Region::at({999, 999}, {3, 3}));
+        QCOMPARE(status().summary.content, Region::at({999, 999}, {3, 3}));
         draw();
-        QTRY_COMPARE(status().census.population, 46);
+        QTRY_COMPARE(status().summary.values["population"], Value(46));
         runner_->goTo(400);
-        QTRY_COMPARE(status().census.bounds, Region::at({99, 99}, {3, 3}));
+        QTRY_COMPARE(status().summary.content, Region::at({99, 99}, {3, 3}));
         QVERIFY(notices_.empty());
     }
 };

@@ -1,6 +1,6 @@
 #include "base/files.h"
 #include "kinds/automata/formats/pattern_writer.h"
-#include "model/scenario.h"
+#include "model/kind.h"
 #include "support/checks.h"
 
 namespace tessera::test {
@@ -14,19 +14,22 @@ class ScanTest : public QObject {
 
     static void compare(const ModelOptions& options, bool keepsNoCells = true) {
         const Scenario whole = loadScenario(options);
-        const Scenario scanned = scanScenario(options, kRoom);
+        const Scenario scanned = loadScenario(options, {.roomOnRanks = kRoom});
         QCOMPARE(scanned.bytes() == 0, keepsNoCells);
-        QVERIFY(scanned.model->grid() == whole.model->grid());
+        QVERIFY(scanned.model->expect<Automaton>().grid() ==
+                whole.model->expect<Automaton>().grid());
         QCOMPARE(scanned.warnings, whole.warnings);
         QCOMPARE(scanned.generation, whole.generation);
-        QCOMPARE(scanned.start({})->grid()->census(), whole.start({})->grid()->census());
+        QCOMPARE(scanned.start({})->as<GridSimulation>()->census(),
+                 whole.start({})->as<GridSimulation>()->census());
     }
     std::string saved(const std::string& name, const ModelOptions& soup) const {
         const Scenario scenario = loadScenario(soup);
         const auto simulation = scenario.start({});
-        simulation->grid()->fill({-70, 3, 80, 5}, {.density = 1});
+        simulation->as<GridSimulation>()->fill({-70, 3, 80, 5}, {.density = 1});
         simulation->setGeneration(7);
-        savePattern(folder_.path() / name, sourceOf(*scenario.model, *simulation->grid(), {}));
+        savePattern(folder_.path() / name, sourceOf(scenario.model->expect<Automaton>(),
+                                                    *simulation->as<GridSimulation>(), {}));
         return folder_.path() / name;
     }
     std::string written(std::string_view text) const {
@@ -64,7 +67,8 @@ private slots:
 
     void faultsAreFoundBeforeAnyCellMoves() {
         const auto faultIn = [&](std::string_view text) {
-            return errorOf([&] { scanScenario({.source = written(text)}, kRoom); });
+            return errorOf(
+                [&] { loadScenario({.source = written(text)}, {.roomOnRanks = kRoom}); });
         };
         TESSERA_CONTAINS(faultIn("[M2]\n1 0 5 0 0\n"), "state 5");
         TESSERA_CONTAINS(faultIn("x = 1, y = 1\n99999999999999o!"), "but only");

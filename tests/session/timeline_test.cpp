@@ -1,3 +1,4 @@
+#include "kinds/automata/editing/edit.h"
 #include "session/timeline.h"
 #include "support/checks.h"
 
@@ -7,7 +8,7 @@ class TimelineTest : public QObject {
     Q_OBJECT
 
     static constexpr Index kAmpleBudget = Index{1} << 30;
-    using State = std::pair<Index, std::uint64_t>;
+    using State = std::pair<BigCount, std::uint64_t>;
 
     static State stateOf(const Timeline& timeline) {
         return {timeline.simulation().generation(), timeline.simulation().checksum()};
@@ -35,8 +36,8 @@ private slots:
             } else if (kind < 9) {
                 timeline.edit("Fill", soupEdit(Region::centred({40, 40}), {0.5, action}));
             } else {
-                timeline.change(
-                    "Grid", timeline.model()->on({Region::centred({dice.between(50, 130), 60})}));
+                timeline.change("Grid", timeline.model()->expect<Automaton>().on(
+                                            {Region::centred({dice.between(50, 130), 60})}));
             }
             states.push_back(stateOf(timeline));
         }
@@ -118,10 +119,13 @@ private slots:
     void aSmallerGridCentresThePatternOrSaysWhatItLost() {
         Timeline timeline(loadScenario({.size = "200x200", .density = 0}), {}, kAmpleBudget);
         timeline.edit("Draw", line(90));
-        timeline.change("Grid", timeline.model()->on({Region::centred({50, 50})}));
-        QCOMPARE(timeline.simulation().grid()->census().bounds, (Region{-20, 0, 21, 1}));
+        timeline.change("Grid",
+                        timeline.model()->expect<Automaton>().on({Region::centred({50, 50})}));
+        QCOMPARE(timeline.simulation().as<GridSimulation>()->census().bounds,
+                 (Region{-20, 0, 21, 1}));
         QVERIFY(timeline.takeNotices().empty());
-        timeline.change("Grid", timeline.model()->on({Region::centred({31, 31})}));
+        timeline.change("Grid",
+                        timeline.model()->expect<Automaton>().on({Region::centred({31, 31})}));
         TESSERA_CONTAINS(timeline.takeNotices().at(0).c_str(), "leaves out 10 live cells");
     }
 
@@ -129,7 +133,8 @@ private slots:
         Timeline timeline = soupTimeline();
         timeline.advance(3);
         const State before = stateOf(timeline);
-        const auto vast = timeline.model()->on({Region::centred({1 << 30, 1 << 30})});
+        const auto vast =
+            timeline.model()->expect<Automaton>().on({Region::centred({1 << 30, 1 << 30})});
         TESSERA_CONTAINS(errorOf([&] { timeline.change("Grid", vast); }), "but only");
         QCOMPARE(stateOf(timeline), before);
         QCOMPARE(timeline.history().current().label, "Run");

@@ -54,7 +54,7 @@ private slots:
     }
 
     void theStateMovesBetweenBackends() {
-        const SourceText source = *stencil::findModel("lattice-boltzmann");
+        const SourceText source = shippedText("lattice-boltzmann");
         const Fields slow = started(source, {Backend::Reference}, {37, 21});
         slow->advance(5);
         const Fields fast = started(source, execution(), {37, 21});
@@ -76,9 +76,8 @@ private slots:
     }
 
     void aGridThatCannotFitIsRefused() {
-        TESSERA_CONTAINS(
-            errorOf([] { started(*stencil::findModel("wave"), execution(), {9'999'999}); }),
-            "a 9999999x9999999 grid needs");
+        TESSERA_CONTAINS(errorOf([] { started(shippedText("wave"), execution(), {9'999'999}); }),
+                         "a 9999999x9999999 grid needs");
     }
 
 private:

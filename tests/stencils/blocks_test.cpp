@@ -1,5 +1,5 @@
-#include "distribute/backends/backends.h"
-#include "distribute/thread_team.h"
+#include "distribute/backends.h"
+#include "distribute/teams/thread_team.h"
 #include "kinds/stencils/blocks/partitioned_fields.h"
 #include "random_model.h"
 #include "stencil_models.h"
@@ -10,12 +10,15 @@ namespace tessera::test {
 class FieldBlocksTest : public QObject {
     Q_OBJECT
 
-    static std::unique_ptr<PartitionedFields>
-    inBlocks(const FieldModel& model, const Triple& blocks, Backend backend = Backend::Reference) {
+    static std::unique_ptr<PartitionedFields> inBlocks(const StencilModel& model,
+                                                       const Triple& blocks,
+                                                       Backend backend = Backend::Reference) {
         const auto ranks = static_cast<std::size_t>(Box{{}, blocks}.cells());
         auto fields = std::make_unique<PartitionedFields>(
-            startThreadTeam(std::vector(ranks, backend), nullptr), model, FieldCutting{blocks},
-            Execution{Backend::Hybrid}, std::vector(ranks, Execution{backend}));
+            Sharing{startThreadTeam(std::vector(ranks, backend), nullptr),
+                    std::vector(ranks, Execution{backend}),
+                    {blocks}},
+            model, Execution{Backend::Hybrid});
         fields->start({});
         return fields;
     }
@@ -24,7 +27,7 @@ class FieldBlocksTest : public QObject {
                         const std::string& text) {
         QVERIFY2(parts.checksum() == whole.checksum(), text.c_str());
         QVERIFY2(parts.values() == whole.values(), text.c_str());
-        for (const FieldPiece& piece : whole.pieces()) {
+        for (const FieldPiece& piece : piecesOf(whole.schema())) {
             QVERIFY2(parts.read(piece) == whole.read(piece), text.c_str());
         }
     }
@@ -63,7 +66,7 @@ private slots:
     }
 
     void longRoundsEditsAndPicturesAgree() {
-        const SourceText source = *stencil::findModel("wave");
+        const SourceText source = shippedText("wave");
         const auto parts = inBlocks(*modelOf(source, {50, 300}), {1, 2, 1});
         QCOMPARE(parts->preferredSteps(), 12);
         const Fields whole = started(source, {Backend::Reference}, {50, 300});
@@ -84,7 +87,7 @@ private slots:
     }
 
     void movingTheCutsKeepsTheFields() {
-        const SourceText source = *stencil::findModel("seismic");
+        const SourceText source = shippedText("seismic");
         const auto parts = inBlocks(*modelOf(source, {9, 8, 20}), {1, 1, 3});
         for (const std::vector<double>& shares :
              {std::vector{0.1, 0.0, 0.9}, {0, 1, 0}, {0.5, 0.3, 0.2}}) {
@@ -102,15 +105,15 @@ private slots:
             .backend = Backend::Hybrid,
             .devices = {gpu().available() ? Backend::Cuda : Backend::Reference, Backend::Reference},
             .split = 0.6};
-        for (const EmbeddedFile& file : stencil::shippedModels()) {
+        for (const EmbeddedFile& file : stencilsKind().shipped()) {
             const SourceText source(std::string(file.name), file.bytes);
             const std::vector<Index> size{stencil::lower(source).dimensions == 3 ? 14 : 36};
-            const std::unique_ptr<Simulation> parts = instantiateOn(*modelOf(source, size), hybrid);
-            parts->fields()->start({});
+            const std::unique_ptr<Simulation> parts = modelOf(source, size)->instantiate(hybrid);
+            parts->as<FieldSimulation>()->start({});
             const Fields whole = started(source, {Backend::Reference}, size);
             parts->advance(5);
             whole->advance(5);
-            compare(*parts->fields(), *whole, source.name());
+            compare(*parts->as<FieldSimulation>(), *whole, source.name());
         }
     }
 
@@ -131,7 +134,7 @@ private slots:
 
     void impossibleCutsAreRefused() {
         TESSERA_CONTAINS(errorOf([] {
-                             inBlocks(*modelOf(*stencil::findModel("lenia"), {30}), {1, 3, 1});
+                             inBlocks(*modelOf(shippedText("lenia"), {30}), {1, 3, 1});
                          }),
                          "each needs 12 cells");
         TESSERA_CONTAINS(errorOf([] {

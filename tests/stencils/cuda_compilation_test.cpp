@@ -15,7 +15,7 @@ private slots:
     void kernelsCompileForAGpu() {
 #if TESSERA_WITH_CUDA
         for (const char* name : {"gray-scott", "heat", "forest-fire", "seismic"}) {
-            const stencil::Program program = stencil::lower(*stencil::findModel(name));
+            const stencil::Program program = stencil::lower(shippedText(name));
             std::vector<stencil::PassPlan> plans = gpuPlansFor(program);
             std::erase(plans, stencil::PassPlan{});
             for (const KernelSource& source :

@@ -1,5 +1,5 @@
 #include "base/files.h"
-#include "fields/field_readers.h"
+#include "fields/field_files.h"
 #include "kinds/stencils/field_writers.h"
 #include "stencil_models.h"
 

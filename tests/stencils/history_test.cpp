@@ -1,8 +1,9 @@
 #include "base/files.h"
-#include "kinds/stencils/field_scenario.h"
-#include "kinds/stencils/field_snapshot.h"
+#include "kinds/stencils/field_edit.h"
+#include "model/saving.h"
 #include "session/timeline.h"
 #include "stencil_models.h"
+#include "support/shipped.h"
 
 namespace tessera::test {
 
@@ -14,10 +15,10 @@ class FieldHistoryTest : public QObject {
         "grid 4, 3\nparam k = 1\nfield a: f32 = x\n\nstep { a = a + k }\nreport total = sum(a)\n";
 
     static Timeline counter() {
-        return {resizedScenario(*modelOf({"a", kCounter}), {}), {Backend::Reference}, 1 << 20};
+        return {startOf(modelOf({"a", kCounter})), {Backend::Reference}, 1 << 20};
     }
-    static const FieldModel& modelIn(const Timeline& timeline) {
-        return *timeline.model()->fields();
+    static const StencilModel& modelIn(const Timeline& timeline) {
+        return *timeline.model()->as<StencilModel>();
     }
     static double totalOf(const Timeline& timeline) {
         return std::get<double>(timeline.simulation().values().at("total"));
@@ -38,7 +39,7 @@ private slots:
         for (std::size_t undone = 1; undone < totals.size(); ++undone) {
             timeline.undo();
             QCOMPARE(totalOf(timeline), totals.at(undone));
-            QCOMPARE(timeline.simulation().fields()->settings().parameters.front(),
+            QCOMPARE(timeline.simulation().as<FieldSimulation>()->settings().parameters.front(),
                      undone < 4 ? 10.0 : 1.0);
         }
         for (std::size_t undone = totals.size() - 1; undone-- > 0;) {
@@ -64,9 +65,9 @@ private slots:
 
     void anEditKeepsAChosenSizeUnlessItChangesTheGrid() {
         const auto model = modelOf({"a", kCounter}, {7});
-        QCOMPARE(model->edited(std::string(kCounter) + "pace 3")->schema().sides(),
+        QCOMPARE(model->edited(std::string(kCounter) + "pace 3")->sides(),
                  (std::vector<Index>{7, 7}));
-        QCOMPARE(model->edited("grid 5, 6 field a: f32 step { a = 1 }")->schema().sides(),
+        QCOMPARE(model->edited("grid 5, 6 field a: f32 step { a = 1 }")->sides(),
                  (std::vector<Index>{5, 6}));
     }
 
@@ -95,21 +96,22 @@ private slots:
         repeated->advance(5);
         QCOMPARE(resumed->generation(), 5);
         QCOMPARE(resumed->checksum(), repeated->checksum());
-        QCOMPARE(saved.model->definition(), fresh.model->definition());
+        QCOMPARE(saved.model->expect<SourceCode>().text(),
+                 fresh.model->expect<SourceCode>().text());
     }
 
     void aDamagedSnapshotIsRefused() {
         const TemporaryFolder folder;
         const std::filesystem::path path = folder.path() / "a.tessera";
         const Timeline timeline = counter();
-        QVERIFY(saveFieldSnapshot(path, modelIn(timeline), *timeline.simulation().fields()));
+        saveSnapshot(*timeline.model(), path, {timeline.simulation()});
         const std::string sound = readFile(path).value();
         for (std::size_t place = 8; place < sound.size(); place += 3) {
             std::string changed = sound;
             changed[place] = static_cast<char>(changed[place] ^ 0x10);
             for (const std::string& damaged : {changed, sound.substr(0, place), sound + 'x'}) {
                 writeFile(path, damaged);
-                TESSERA_CONTAINS(errorOf([&] { readFieldSnapshot(path); }), "damaged");
+                TESSERA_CONTAINS(errorOf([&] { loadScenario({.source = path}); }), "damaged");
             }
         }
     }

@@ -199,7 +199,7 @@ private slots:
     void aDamagedModelIsRefusedOrLowered() {
         Dice dice(4);
         int refused = 0;
-        for (const EmbeddedFile& file : stencil::shippedModels()) {
+        for (const EmbeddedFile& file : stencilsKind().shipped()) {
             for (int attempt = 0; attempt < 30; ++attempt) {
                 std::string text(file.bytes);
                 const auto place = [&] { return dice.between(0, std::ssize(text) - 1); };

@@ -83,7 +83,7 @@ private slots:
     void shippedModels() {
         for (const char* name :
              {"gray-scott", "cahn-hilliard", "wave", "forest-fire", "diffusion-3d", "seismic"}) {
-            const SourceText source = *stencil::findModel(name);
+            const SourceText source = shippedText(name);
             const bool flat = stencil::lower(source).dimensions == 2;
             const std::vector<Index> size =
                 flat ? std::vector<Index>{132, 70} : std::vector<Index>{68, 36, 18};
@@ -134,7 +134,7 @@ private slots:
     }
 
     void theReachOfStaggeredDifferencesIsTheirSum() {
-        const stencil::Program seismic = stencil::lower(*stencil::findModel("seismic"));
+        const stencil::Program seismic = stencil::lower(shippedText("seismic"));
         QCOMPARE(reachOf(seismic, seismic.stepStages(), 3), (Triple{3, 3, 3}));
         const stencil::Program mirrored =
             stencil::lower({"a", "grid 9, 9 edges noflux, plane field a: f32 field b: f32 step { a "
@@ -186,7 +186,7 @@ private slots:
     }
 
     void passesFitBetweenChecksOfAStop() {
-        const auto program = modelOf(*stencil::findModel("heat-red-black"), {4096})->program();
+        const auto program = modelOf(shippedText("heat-red-black"), {4096})->program();
         for (const Backend backend : {Backend::OpenMp, Backend::Cuda}) {
             // Their order depends on this machine's cache.
             const auto plans = plansFor(*program, backend);

@@ -1,4 +1,5 @@
 #include "kinds/automata/editing/edit.h"
+#include "kinds/stencils/field_edit.h"
 #include "picture/colour_map.h"
 #include "stencil_models.h"
 

@@ -125,7 +125,7 @@ private slots:
     }
     void kernelsAndMeshesAreRefused() {
         QFETCH(QString, path);
-        TESSERA_CONTAINS(errorOf([&] { readReady(path.toStdString()); }),
+        TESSERA_CONTAINS(errorOf([&] { readReady(Source::ofFile(path.toStdString())); }),
                          path.endsWith(".vtu") ? "a mesh" : "OpenCL kernel");
     }
 
@@ -138,14 +138,15 @@ private slots:
         pugi::xml_document file;
         file.load_file(qPrintable(path));
         // In doubles, so that rounding cannot hide a small term.
-        ImportedModel model = readReady(path.toStdString());
+        ImportedModel model = readReady(Source::ofFile(path.toStdString()));
         model.text = QString::fromStdString(model.text).replace("f32", "f64").toStdString();
         const Fields simulation = startedImport(model, {Backend::Reference}, {kOracleSide});
         const Index chemicals = std::ranges::count_if(
             simulation->program().fields, [](const auto& field) { return field.name.size() == 1; });
         Dice dice(1);
         std::vector<double> cells(kOracleSide * kOracleSide);
-        for (Index component = 0; component < simulation->chunkCount(); ++component) {
+        for (Index component = 0; component < std::ssize(simulation->schema().layers);
+             ++component) {
             std::ranges::generate(
                 cells, [&] { return static_cast<double>(dice.between(1, 999'983)) / 999'983; });
             simulation->write(
@@ -180,7 +181,8 @@ private slots:
     void formulasStayFinite() {
         QFETCH(QString, path);
         const auto run = [&] {
-            startedImport(readReady(path.toStdString()), {Backend::Serial})->advance(300);
+            startedImport(readReady(Source::ofFile(path.toStdString())), {Backend::Serial})
+                ->advance(300);
         };
         QCOMPARE(errorOf<Error>(run), "(nothing was thrown)");
     }

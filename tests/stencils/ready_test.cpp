@@ -37,7 +37,7 @@ struct VtiParts {
 ImportedModel importedText(const std::string& text) {
     const TemporaryFolder folder;
     writeFile(folder.path() / "a.vti", text);
-    return readReady(folder.path() / "a.vti");
+    return readReady(Source::ofFile(folder.path() / "a.vti"));
 }
 
 Fields importedAfter(Index steps, const VtiParts& parts) {
@@ -328,7 +328,7 @@ private slots:
         const std::filesystem::path path = folder.path() / "a.vti";
         writeFile(path, "");
         std::filesystem::resize_file(path, Index{1} << 30);
-        TESSERA_CONTAINS(errorOf([&] { readReady(path); }), "limit of 256 MiB");
+        TESSERA_CONTAINS(errorOf([&] { readReady(Source::ofFile(path)); }), "limit of 256 MiB");
     }
 
     void refusalsNameTheConstruct() {

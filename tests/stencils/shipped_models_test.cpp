@@ -19,7 +19,7 @@ class ShippedModelsTest : public QObject {
         simulation->advance(steps);
         return simulation;
     }
-    static SourceText model(const std::string& name) { return *stencil::findModel(name); }
+    static SourceText model(const std::string& name) { return shippedText(name); }
     /// With these texts replaced.
     static SourceText varied(const std::string& name,
                              const std::vector<std::pair<QString, QString>>& changes) {
@@ -53,7 +53,7 @@ private slots:
     void init() { TESSERA_SKIP_MISSING_EXECUTION(); }
 
     void eachMatchesReference() {
-        for (const EmbeddedFile& file : stencil::shippedModels()) {
+        for (const EmbeddedFile& file : stencilsKind().shipped()) {
             const SourceText source(std::string(file.name), file.bytes);
             const std::vector<Index> size{stencil::lower(source).dimensions == 3 ? 16 : 32};
             const Fields slow = started(source, {Backend::Reference}, size);
@@ -85,7 +85,7 @@ private slots:
             QVERIFY(fields->hasStopped());
             TESSERA_NEAR(reportOf(fields, "centre"), 25, 1e-8);
             TESSERA_NEAR(cellsOf(fields, "t")[4 * 17 + 8], 53.93252094, 1e-8);
-            sweeps.push_back(fields->generation());
+            sweeps.push_back(fields->clock());
         }
         QVERIFY(sweeps[0] > 10 * sweeps[1]);
     }

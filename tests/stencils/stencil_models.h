@@ -1,10 +1,10 @@
 #pragma once
 
 #include "kinds/stencils/local_simulation.h"
-#include "kinds/stencils/model_library.h"
 #include "kinds/stencils/stencil_model.h"
 #include "support/backends.h"
 #include "support/checks.h"
+#include "support/shipped.h"
 
 #include <cmath>
 
@@ -13,9 +13,9 @@ namespace tessera::test {
 using Settings = std::map<std::string, double>;
 using Fields = std::unique_ptr<stencil::StencilSimulation>;
 
-inline std::shared_ptr<const stencil::StencilModel> modelOf(const SourceText& source,
-                                                            const std::vector<Index>& size = {}) {
-    return stencil::StencilModel::of({source.name(), source.text(), size});
+inline std::shared_ptr<const StencilModel> modelOf(const SourceText& source,
+                                                   const std::vector<Index>& size = {}) {
+    return StencilModel::of({source.name(), source.text(), size});
 }
 
 inline Fields started(const SourceText& source, const Execution& execution,

@@ -28,6 +28,10 @@ char* toString(const Bitmap& cells) {
     return qstrdup(text.c_str());
 }
 
+char* toString(const BigCount& count) {
+    return qstrdup(count.digits().c_str());
+}
+
 char* toString(const Census& census) {
     return qstrdup(fmt::format("{} alive in {}, checksum {:x}", census.population,
                                describe(census.bounds), census.checksum)

@@ -1,8 +1,10 @@
 #pragma once
 
 #include "base/errors.h"
+#include "kinds/automata/automaton.h"
 #include "kinds/automata/cells/bitmap.h"
 #include "kinds/automata/cells/grid_simulation.h"
+#include "model/kind.h"
 #include "support/registry.h"
 
 #include <random>
@@ -14,6 +16,7 @@ namespace tessera {
 char* toString(const Region& region);
 char* toString(const Bitmap& cells);
 char* toString(const Census& census);
+char* toString(const BigCount& count);
 
 } // namespace tessera
 

@@ -3,7 +3,7 @@
 #include "base/files.h"
 #include "base/process.h"
 #include "base/text.h"
-#include "distribute/workers.h"
+#include "distribute/teams/workers.h"
 
 #include <fmt/format.h>
 

@@ -50,7 +50,7 @@ CaptureDialog::CaptureDialog(QWidget* parent, Document& document, const Canvas& 
         addFormats();
     }
     addPathRow();
-    area_->addItems({"The view", document.status().model->grid().grows()
+    area_->addItems({"The view", document.status().model->isEndless()
                                      ? "The pattern, with room around it"
                                      : "The whole grid"});
     if (!document.selection().empty()) {

@@ -6,12 +6,10 @@
 #include "desktop/dialogs/trial_charts.h"
 #include "desktop/widgets/controls.h"
 #include "device/host/processor.h"
-#include "kinds/stencils/field_scenario.h"
 #include "options/command_line.h"
 #include "study/benchmark_report.h"
 
 #include "desktop/widgets/baseline_box.h"
-#include "kinds/arrays/array_scenario.h"
 #include <QBoxLayout>
 #include <QBuffer>
 #include <QLineEdit>
@@ -40,16 +38,16 @@ BenchmarkSettings quickSettings(const Session& session, const std::vector<int>& 
 std::vector<Trial> compareFromPresent(Session& session, const Progress& progress) {
     // A system that has halted has no more steps to time.
     const Timeline& timeline = session.timeline();
-    const bool halted = !timeline.model()->hasGrid() && session.simulation().hasStopped();
-    return compareBackends(halted ? timeline.history().snapshotAt(0) : timeline.present(),
+    const bool halted =
+        !timeline.model()->traits().hasEvenSteps() && session.simulation().hasStopped();
+    return compareBackends(halted ? startOf(timeline.model()) : timeline.present(),
                            quickSettings(session, {}), progress);
 }
 
-/// A program's size is its input n.
-bool isSized(const Model& model) {
-    return model.hasGrid() ||
-           (model.arrays() != nullptr && std::ranges::count(model.arrays()->signature().inputs, "n",
-                                                            &array::Signature::Input::name) > 0);
+/// None if the model has no size.
+std::vector<Index> sidesToSweep(const Model& model) {
+    const auto* resizable = model.as<Resizable>();
+    return resizable != nullptr ? resizable->sidesToSweep() : std::vector<Index>();
 }
 
 QStringList itemsOf(const QLineEdit& field) {
@@ -107,15 +105,13 @@ QLayout* CompareDialog::makeSweepFields() {
     for (const int count : doublingsUpTo(coreCount())) {
         threads << QString::number(count);
     }
-    sizes_ = new QLineEdit(
-        document_.status().model->sides().size() == kAxes
-            ? "32, 64, 128, 256"
-            : (document_.fields() != nullptr ? "256, 1024, 4096" : "256, 1024, 4096, 16384"));
-    sizes_->setObjectName("sizes");
-    sizes_->setEnabled(isSized(*document_.status().model));
-    if (document_.arrays() != nullptr) {
-        sizes_->setText("32, 64, 128");
+    QStringList sides;
+    for (const Index side : sidesToSweep(document_.model())) {
+        sides << QString::number(side);
     }
+    sizes_ = new QLineEdit(sides.isEmpty() ? "1" : sides.join(", "));
+    sizes_->setObjectName("sizes");
+    sizes_->setEnabled(!sides.isEmpty());
     threads_ = new QLineEdit(threads.join(", "));
     threads_->setObjectName("thread-counts");
 
@@ -176,19 +172,12 @@ CompareDialog::Benchmark CompareDialog::sweep() const {
     std::sort(threads.begin(), threads.end());
     return [sizes, threads](Session& session, const Progress& progress) {
         const Model& model = *session.timeline().model();
-        if (!isSized(model)) {
-            return compareBackends(session.timeline().history().snapshotAt(0),
+        if (sidesToSweep(model).empty()) {
+            return compareBackends(startOf(session.timeline().model()),
                                    quickSettings(session, threads), progress);
         }
-        const ScenarioOfSize resized = [&](const std::vector<Index>& sides) {
-            return model.arrays() != nullptr ? scenarioOfSize(model.arrays()->recipe(), sides)
-                                             : resizedScenario(*model.fields(), sides);
-        };
-        return sweepSizes(!model.hasStates()
-                              ? resized
-                              : ofAnySize({.rule = model.name(),
-                                           .edges = std::string(nameOf(model.grid().edges))}),
-                          sizes, quickSettings(session, threads), progress);
+        return sweepSizes(std::bind_front(&Resizable::resized, &model.expect<Resizable>()), sizes,
+                          quickSettings(session, threads), progress);
     };
 }
 
@@ -232,9 +221,10 @@ void CompareDialog::showFailure(const std::string& cause) {
 
 void CompareDialog::drawBars() {
     const Model& model = *document_.status().model;
-    bars_->setBars(trialBars(trials_, document_.baseline(), model.workUnit().value_or("cells")),
-                   qt("Computed rates, on a log scale: " + model.name() +
-                      (model.hasGrid() ? " on " + formatSides(model.sides()) : "")));
+    bars_->setBars(
+        trialBars(trials_, document_.baseline(), model.traits().workUnit.value_or("cells")),
+        qt("Computed rates, on a log scale: " + model.name() +
+           (model.traits().hasEvenSteps() ? " on " + formatSides(model.sides()) : "")));
 }
 
 void CompareDialog::showTrials(const std::vector<Trial>& trials) {

@@ -2,6 +2,7 @@
 
 #include "base/errors.h"
 #include "base/text.h"
+#include "desktop/widgets/controls.h"
 
 #include <QLineEdit>
 #include <QRegularExpression>
@@ -10,7 +11,7 @@ namespace tessera {
 
 GoToDialog::GoToDialog(QWidget* parent, Document& document)
     : FormDialog(parent, "Go to Generation", "Go"), document_(document),
-      generation_(new QLineEdit(QString::number(document.status().generation))) {
+      generation_(new QLineEdit(qt(document.status().generation.digits()))) {
     addRow("&Generation", "generation", generation_);
     generation_->selectAll();
     setNote("A generation such as 10,000, or +500 or -20 from this one.");
@@ -19,14 +20,13 @@ GoToDialog::GoToDialog(QWidget* parent, Document& document)
 void GoToDialog::apply() {
     const QRegularExpression form(R"(^\s*([+-]?)\s*(\d+|\d{1,3}([, ]\d{3})+)\s*$)");
     const QRegularExpressionMatch match = form.match(generation_->text());
-    const auto number = parseNumber<Index>(match.captured(2).remove(',').remove(' ').toStdString());
+    const auto number = BigCount::parse(match.captured(2).remove(',').remove(' ').toStdString());
     const Status& status = document_.status();
-    const Index base = match.captured(1).isEmpty() ? 0 : status.generation;
-    Index target = 0;
-    if (!number ||
-        __builtin_add_overflow(base, match.captured(1) == "-" ? -*number : *number, &target)) {
-        throw InputError("expected a whole number below 2^63, such as 10,000 or +500");
+    if (!number) {
+        throw InputError("expected a whole number, such as 10,000 or +500");
     }
+    const BigCount base = match.captured(1).isEmpty() ? 0 : status.generation;
+    const BigCount target = match.captured(1) == "-" ? base - *number : base + *number;
     if (target < status.firstGeneration) {
         throw InputError("history begins at generation " + formatCount(status.firstGeneration));
     }

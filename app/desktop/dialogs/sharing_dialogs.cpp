@@ -2,7 +2,7 @@
 
 #include "desktop/widgets/controls.h"
 #include "desktop/widgets/theme.h"
-#include "distribute/workers.h"
+#include "distribute/teams/workers.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -15,12 +15,12 @@ namespace {
 
 /// Of all devices but the last, as the grid is cut now.
 double presentSplit(const Status& status) {
-    Index rows = 0;
+    Index cells = 0;
     for (const GridPart& part : status.parts) {
-        rows += part.region.height();
+        cells += part.box.cells();
     }
     return status.execution.backend == Backend::Hybrid && status.parts.size() > 1
-               ? 1 - shareOf(status.parts.back().region.height(), rows)
+               ? 1 - shareOf(status.parts.back().box.cells(), cells)
                : 0.75;
 }
 
@@ -31,7 +31,7 @@ SplitDialog::SplitDialog(QWidget* parent, Document& document)
       pinned_(new QCheckBox("&Pin the split")), share_(new QSpinBox) {
     const std::optional<double> split = document.status().execution.split;
     share_->setRange(0, 100);
-    share_->setSuffix("% of the rows");
+    share_->setSuffix("% of the cells");
     share_->setValue(qRound(100 * split.value_or(presentSplit(document.status()))));
     pinned_->setChecked(split.has_value());
     share_->setEnabled(split.has_value());

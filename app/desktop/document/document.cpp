@@ -2,7 +2,7 @@
 
 #include "base/errors.h"
 #include "base/text.h"
-#include "distribute/backends/backends.h"
+#include "distribute/backends.h"
 
 #include <QFileInfo>
 #include <QTimer>
@@ -34,13 +34,11 @@ void Document::takeNews() {
     newsSignalled_ = false;
     News news = runner_.takeNews();
     const std::shared_ptr<const Model> old = std::exchange(status_, std::move(news.status)).model;
-    if (old && !runAlike(*old, *status_.model)) {
-        followFields(*old);
+    if (old && !old->runsLike(*status_.model)) {
+        followModel(*old);
         emit modelReplaced();
     }
-    if (whenOpen_ && status_.opening >= opening_) {
-        std::exchange(whenOpen_, {})();
-    }
+    finishOpening();
     if (!selection_.empty() && (!hasStates() || !bounds().contains(selection_))) {
         select(selection_);
     }
@@ -53,8 +51,59 @@ void Document::takeNews() {
     for (const Notice& notice : news.notices) {
         emit noticed(notice);
     }
-    refreshInspection();
     emit updated();
+}
+
+void Document::finishOpening() {
+    if (whenOpen_ && status_.opening >= opening_) {
+        std::exchange(whenOpen_, {})();
+    }
+}
+
+void Document::showAsModelSays(const Model& model) {
+    const auto* paintable = model.as<Paintable>();
+    view_ = model.firstView();
+    setBrush(paintable != nullptr ? paintable->brushFor(view_.layer) : Brush{});
+    emit viewChanged();
+}
+
+/// An edit of the text keeps the user's view and brush, unless it touches those or their layers.
+void Document::followModel(const Model& old) {
+    const auto essenceOf = [this](const Model& model) {
+        const auto* layered = model.as<Layered>();
+        const auto* paintable = model.as<Paintable>();
+        std::vector<std::string> names =
+            layered != nullptr ? layered->layerNames() : std::vector<std::string>();
+        names.resize(std::max(view_.layer, brush_.layer) + 1);
+        return std::tuple(&model.kind(), model.firstView(), names[view_.layer], names[brush_.layer],
+                          paintable != nullptr ? paintable->brushFor(model.firstView().layer)
+                                               : Brush{});
+    };
+    if (essenceOf(old) != essenceOf(model())) {
+        showAsModelSays(model());
+    } else {
+        changeView([](FieldView&) {});
+    }
+}
+
+void Document::changeView(const std::function<void(FieldView&)>& change) {
+    if (!hasStates()) {
+        const auto* layered = model().as<Layered>();
+        change(view_);
+        view_ = layered != nullptr ? layered->suited(view_) : view_;
+        lookAt(lookedAt_);
+        emit viewChanged();
+    }
+}
+
+void Document::lookAt(std::optional<Point> cell) {
+    lookedAt_ = cell;
+    runner_.probe(view_, cell);
+}
+
+void Document::setBrush(const Brush& brush) {
+    brush_ = brush;
+    emit brushChanged();
 }
 
 std::shared_ptr<const Document::SlowJob> Document::mayTakeLong(std::string label) {
@@ -81,9 +130,9 @@ void Document::open(const Opening& opening) {
             opening.afterwards(session);
         }
         const std::shared_ptr<const Model>& model = session.timeline().model();
-        const Region live = model->hasStates() ? session.simulation().grid()->census().bounds
-                                               : model->frameOf(model->firstView());
-        return std::tuple(session.openings(), model, live.empty() ? model->grid().extent : live,
+        const Region live = model->hasStates() ? session.simulation().summary().content : Region{};
+        return std::tuple(session.openings(), model,
+                          live.empty() ? model->extentOf(model->firstView(), {}) : live,
                           session.simulation().generation());
     };
     ask("open " + opening.title.toStdString(), job, [this, opening](const auto& result) {
@@ -94,10 +143,13 @@ void Document::open(const Opening& opening) {
         showAsModelSays(*model);
         rename(opening.title, opening.path);
         emit opened(interest);
-        whenOpen_ = [this, draft = opening.recoveredDraft.value_or("")] { emit textOpened(draft); };
-        if (status_.opening >= opening_) {
-            std::exchange(whenOpen_, {})();
-        }
+        whenOpen_ = [this, opening] {
+            emit textOpened(opening.recoveredDraft.value_or(""));
+            if (opening.whenShown) {
+                opening.whenShown();
+            }
+        };
+        finishOpening();
     });
 }
 
@@ -111,15 +163,13 @@ void Document::save(const QString& path, const std::function<void()>& then) {
     const auto job = [path, opening = opening_, token = saveToken_](Session& session,
                                                                     const Progress& progress) {
         requireStillOpen(session, opening);
-        if (!session.save(path.toStdString(), progress)) {
-            throw Error("it was cancelled");
-        }
-        const Index generation = session.simulation().generation();
+        session.save(path.toStdString(), progress);
+        const BigCount& generation = session.simulation().generation();
         return generation == session.timeline().history().at(0).generation
                    ? std::optional(generation)
                    : std::nullopt;
     };
-    ask("save", job, [this, path, then](std::optional<Index> start) {
+    ask("save", job, [this, path, then](const std::optional<BigCount>& start) {
         startInFile_ = start;
         rename(QFileInfo(path).fileName(), path);
         if (then) {
@@ -134,20 +184,15 @@ void Document::rename(const QString& title, const QString& path) {
     emit renamed();
 }
 
-void Document::read(const std::string& purpose, const Region& region,
-                    const std::function<void(const Bitmap&)>& then) {
-    const auto job = [region](Session& session, const Progress&) {
-        requireHandySize(region);
-        return gridOf(session.simulation()).read(region);
-    };
-    ask(purpose, job, then);
+void Document::edit(const std::string& label, const std::function<Edit(const Model&)>& make,
+                    Index stroke) {
+    runner_.post(lowerCase(label), [=](Session& session, const Progress&) {
+        session.alter().edit(label, make(*session.timeline().model()), stroke);
+    });
 }
 
 void Document::edit(const std::string& label, Edit edit) {
-    runner_.post(lowerCase(label),
-                 [label, edit = std::move(edit)](Session& session, const Progress&) {
-                     session.alter().edit(label, edit);
-                 });
+    this->edit(label, [made = std::move(edit)](const Model&) { return made; });
 }
 
 void Document::editSelection(const std::string& label, Edit edit, const Region& destination) {
@@ -164,25 +209,21 @@ void Document::editSelection(const std::string& label, Edit edit, const Region& 
 }
 
 void Document::paint(const std::string& label, Shape shape, State state, Index stroke) {
-    if (fields() != nullptr) {
-        FieldView painted = view_;
-        painted.layer = brush_.layer;
-        editFields(
-            label,
-            [=, value = state != 0 ? brush_.value : 0](const FieldSchema& schema) {
-                return paintEdit(schema, painted, shape, value);
-            },
-            stroke);
-        return;
-    }
     const auto appliedAt = std::make_shared<std::atomic<Index>>(std::numeric_limits<Index>::max());
-    pendingPaint_.push_back({shape, state, appliedAt});
-    runner_.post("draw",
-                 [=, edit = paintEdit(std::move(shape), state)](Session& session, const Progress&) {
-                     Timeline& timeline = session.alter();
-                     *appliedAt = session.alterations();
-                     timeline.edit(label, edit, stroke);
-                 });
+    if (hasStates()) {
+        pendingPaint_.push_back({shape, state, appliedAt});
+    }
+    const Brush ink = hasStates() ? Brush{.value = static_cast<double>(state)}
+                                  : Brush{brush_.layer, state != 0 ? brush_.value : 0};
+    runner_.post("draw", [=, shape = std::move(shape), view = view_,
+                          kind = &model().kind()](Session& session, const Progress&) {
+        Timeline& timeline = session.alter();
+        *appliedAt = session.alterations();
+        if (&timeline.model()->kind() == kind) {
+            timeline.edit(label, timeline.model()->expect<Paintable>().paint(shape, ink, view),
+                          stroke);
+        }
+    });
 }
 
 const std::vector<Document::PendingPaint>& Document::paintMissingFrom(const Frame& frame) {
@@ -191,12 +232,59 @@ const std::vector<Document::PendingPaint>& Document::paintMissingFrom(const Fram
     return pendingPaint_;
 }
 
-void Document::changeModel(std::shared_ptr<const Model> model) {
-    runner_.post("change the rule or grid",
-                 [model = std::move(model),
-                  slow = mayTakeLong("preparing the rule")](Session& session, const Progress&) {
-                     session.alter().change("Rule and Grid", model);
+void Document::changeModel(const std::string& label, const ModelChange& make, Index stroke) {
+    runner_.post("change the model",
+                 [=, slow = mayTakeLong("preparing the model")](Session& session, const Progress&) {
+                     if (std::shared_ptr<const Model> model = make(*session.timeline().model())) {
+                         session.alter().change(label, std::move(model), stroke);
+                     }
                  });
+}
+
+void Document::restartAs(const std::string& label, const ModelChange& make) {
+    runner_.post(lowerCase(label), [=](Session& session, const Progress&) {
+        session.alter().restart(label, startOf(make(*session.timeline().model())));
+    });
+}
+
+void Document::applyText(const std::string& text, bool onlyCheck,
+                         const std::function<void(const std::optional<TextProblem>&)>& then) {
+    const auto job = [=, slow = onlyCheck ? nullptr : mayTakeLong("compiling")](Session& session,
+                                                                                const Progress&) {
+        try {
+            const auto& code = session.timeline().model()->expect<SourceCode>();
+            const std::shared_ptr<const Model> edited = code.edited(text);
+            if (onlyCheck || edited->expect<SourceCode>().text() == code.text()) {
+                return std::optional<TextProblem>();
+            }
+            if (code.language().keepsState) {
+                session.alter().change("Edit Text", edited);
+            } else {
+                session.alter().restart("Edit Text", startOf(edited));
+            }
+        } catch (const SourceError& error) {
+            return std::optional(TextProblem{error.what(), error.place});
+        } catch (const DeviceError&) {
+            throw;
+        } catch (const Error& error) {
+            return std::optional(TextProblem{error.what()});
+        }
+        return std::optional<TextProblem>();
+    };
+    ask("apply the text", job, then,
+        [then](const std::string& cause) { then(TextProblem{cause}); });
+}
+
+void Document::setDraft(std::optional<QString> draft) {
+    if (draft.has_value() != draft_.has_value()) {
+        runner_.post("keep the text", [has = draft.has_value()](Session& session, const Progress&) {
+            session.setHasDraft(has);
+        });
+    }
+    if (draft != draft_) {
+        draft_ = std::move(draft);
+        emit draftChanged();
+    }
 }
 
 void Document::changeExecution(const std::function<void(Execution&)>& adjust, bool byUser) {
@@ -259,7 +347,7 @@ void Document::offer(const QString& text, const QString& button,
 
 Document::Opening openingOf(const ModelOptions& options) {
     Document::Opening opening{
-        .load = [options](const Progress& progress) { return loadScenario(options, progress); }};
+        .load = [options](const Progress& progress) { return loadScenario(options, {progress}); }};
     if (options.source) {
         const QFileInfo file(QString::fromStdString(*options.source));
         opening.title = file.fileName();

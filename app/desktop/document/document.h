@@ -1,11 +1,11 @@
 #pragma once
 
+#include "base/cell_words.h"
 #include "base/stopwatch.h"
-#include "kinds/stencils/field_model.h"
-#include "session/model_kinds.h"
+#include "model/capabilities.h"
+#include "model/kind.h"
 #include "session/runner.h"
 
-#include "kinds/arrays/array_model.h"
 #include <QObject>
 
 namespace tessera {
@@ -40,6 +40,8 @@ public:
         std::function<Execution()> execution;
         /// Also on the stepping thread, once the scenario is open.
         std::function<void(Session&)> afterwards;
+        /// On this thread, once the status has the new model.
+        std::function<void()> whenShown;
         /// For recovered work, which its file does not hold: any text that had not been applied.
         std::optional<QString> recoveredDraft;
     };
@@ -48,18 +50,11 @@ public:
 
     Runner& runner() { return runner_; }
     const Status& status() const { return status_; }
-    /// Null unless the model has fields.
-    const FieldModel* fields() const { return status_.model->fields(); }
-    /// Null unless it is a membrane system.
-    const MembraneModel* membranes() const { return status_.model->membranes(); }
-    /// Null unless it is an array program.
-    const ArrayModel* arrays() const { return status_.model->arrays(); }
+    const Model& model() const { return *status_.model; }
     bool hasStates() const { return status_.model->hasStates(); }
     Region bounds() const { return status_.model->frameOf(view_); }
-    /// See `wholeOf`. While stepping, it lags a little.
-    Region whole() const {
-        return !hasStates() ? bounds() : wholeOf(status_.model->grid(), status_.census.bounds);
-    }
+    /// See Model::extentOf. While stepping, it lags a little.
+    Region whole() const { return status_.model->extentOf(view_, status_.summary.content); }
     /// What the stepping thread has been at for a while without telling its progress, as when it
     /// compiles a rule. Usually nothing.
     std::string slowWork() const;
@@ -70,7 +65,7 @@ public:
 
     /// Whether saving at this generation would replace the file's pattern with what has become of
     /// it.
-    bool wouldReplaceStart(Index generation) const {
+    bool wouldReplaceStart(const BigCount& generation) const {
         return startInFile_ && generation != startInFile_;
     }
 
@@ -99,14 +94,12 @@ public:
     void save(const QString& path, const std::function<void()>& then = {});
     bool saving() const { return saveToken_.use_count() > 1; }
 
-    void read(const std::string& purpose, const Region& region,
-              const std::function<void(const Bitmap&)>& then);
     void edit(const std::string& label, Edit edit);
     /// For an edit that carries the selected cells to `destination`. The selection follows at once,
     /// so that the next command finds it there, and comes back if the edit is refused.
     void editSelection(const std::string& label, Edit edit, const Region& destination);
-    /// Parts with the same `stroke` are undone together. Into fields, state 0 paints zero and any
-    /// other the brush's value.
+    /// Parts with the same `stroke` are undone together. Where there are no states, state 0 paints
+    /// zero and any other the brush's value.
     void paint(const std::string& label, Shape shape, State state, Index stroke);
     Index newStroke() { return ++strokes_; }
     /// Forgets those that the frame shows.
@@ -115,16 +108,19 @@ public:
     // For a model without states.
     const FieldView& view() const { return view_; }
     void changeView(const std::function<void(FieldView&)>& change);
-
-    // For a model with fields.
+    /// Has the status tell what the view shows at a cell, or as a whole.
+    void lookAt(std::optional<Point> cell);
     const Brush& brush() const { return brush_; }
     void setBrush(const Brush& brush);
-    /// The edit is made on the stepping thread.
-    void editFields(const std::string& label,
-                    const std::function<FieldEdit(const FieldSchema&)>& make, Index stroke = 0);
-    /// By the parameters' names.
-    void setParameters(const std::string& label, std::map<std::string, double> values,
-                       Index stroke = 0);
+
+    /// These ask `make` for the change on the stepping thread, given the model of the moment.
+    void edit(const std::string& label, const std::function<Edit(const Model&)>& make,
+              Index stroke = 0);
+    using ModelChange = std::function<std::shared_ptr<const Model>(const Model&)>;
+    /// The state carries over. Null changes nothing.
+    void changeModel(const std::string& label, const ModelChange& make, Index stroke = 0);
+    /// The new model starts from its beginning.
+    void restartAs(const std::string& label, const ModelChange& make);
     /// Hands `then` what was wrong with the text, if anything was. The old model then runs on.
     void applyText(const std::string& text, bool onlyCheck,
                    const std::function<void(const std::optional<TextProblem>&)>& then);
@@ -132,22 +128,6 @@ public:
     const std::optional<QString>& draft() const { return draft_; }
     void setDraft(std::optional<QString> draft);
 
-    // For a membrane system. The view's position is the membrane to inspect.
-    struct Inspection {
-        /// What the picture shows under the mouse.
-        std::string sight;
-        std::string title;
-        std::string contents;
-    };
-    const Inspection& inspection() const { return inspection_; }
-    void lookAt(std::optional<Point> cell);
-    void inspectMembraneAt(Point cell);
-
-    /// An array program starts again, as it does when `applyText` changes it.
-    void changeProgram(const std::string& purpose,
-                       const std::function<array::Recipe(const ArrayModel&)>& change);
-
-    void changeModel(std::shared_ptr<const Model> model);
     /// `adjust` is given the execution of the moment, on the stepping thread. A change by the user
     /// is followed by `executionChosen`.
     void changeExecution(const std::function<void(Execution&)>& adjust, bool byUser = true);
@@ -180,13 +160,12 @@ signals:
     void draftChanged();
     /// Comes after `opened`, once the status has the new model. Only recovered work has a draft.
     void textOpened(const QString& draft);
-    /// `interest` holds the live cells, or the whole grid if there are none.
+    /// A file has been opened. `interest` is the part to show: its content, or else all of it.
     void opened(const tessera::Region& interest);
     void renamed();
     void selectionChanged();
     void viewChanged();
     void brushChanged();
-    void inspected();
     /// The status has a model that differs from the last in more than its settings.
     void modelReplaced();
 
@@ -201,11 +180,9 @@ private:
     /// From the stepping thread: does something on this one.
     void later(std::function<void()> action);
     void takeNews();
-    void followFields(const Model& old);
+    void followModel(const Model& old);
+    void finishOpening();
     void showAsModelSays(const Model& model);
-    void refreshInspection();
-    /// On the stepping thread.
-    void restartAs(Session& session, std::shared_ptr<const ArrayModel> program);
     void rename(const QString& title, const QString& path);
 
     Status status_;
@@ -225,12 +202,8 @@ private:
     std::optional<QString> draft_;
     /// The generation that the file holds, unless the user has chosen to keep a run's progress
     /// there.
-    std::optional<Index> startInFile_;
+    std::optional<BigCount> startInFile_;
     std::optional<Point> lookedAt_;
-    Inspection inspection_;
-    /// What that is of, or is being made of.
-    std::tuple<std::shared_ptr<const Model>, Index, FieldView, std::optional<Point>> inspectedFor_;
-    bool inspecting_ = false;
     Index strokes_ = 0;
     std::vector<PendingPaint> pendingPaint_;
     std::atomic<bool> newsSignalled_ = false;

@@ -16,7 +16,7 @@ QDir autosaveFolder() {
             "/tessera/autosave"};
 }
 
-constexpr auto kAutosaveName = "work.rle";
+constexpr auto kAutosaveName = "work.tessera";
 constexpr auto kLabelName = "work.json";
 
 } // namespace
@@ -68,8 +68,11 @@ QStringList Recovery::orphans() const {
         for (const QString& unfinished : folder.entryList({"*.tmp"}, QDir::Files | QDir::Hidden)) {
             folder.remove(unfinished);
         }
-        if (folder.exists(kAutosaveName)) {
-            paths << folder.filePath(kAutosaveName);
+        // Its content tells its format, whatever its extension.
+        QStringList saved = folder.entryList({"work.*"}, QDir::Files);
+        saved.removeAll(kLabelName);
+        if (!saved.isEmpty()) {
+            paths << folder.filePath(saved.first());
         } else {
             folder.remove(kLabelName);
             QDir().rmdir(folder.path());

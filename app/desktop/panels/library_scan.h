@@ -5,6 +5,8 @@
 
 #include <vector>
 
+#include "model/source.h"
+
 namespace tessera {
 
 struct LibraryEntry {
@@ -18,6 +20,9 @@ struct LibraryEntry {
     /// A model has its own colours, and cannot be placed on a grid.
     bool isModel = false;
 };
+
+/// With the title and the description that any model has. The source is left to the caller.
+LibraryEntry entryOfModel(const Source& source, const Model& model);
 
 /// Such as "*.rle". Pictures are left out, as most are not patterns.
 QStringList patternFileFilters();

@@ -1,8 +1,6 @@
 #include "desktop/panels/model_panel.h"
 
 #include "base/text.h"
-#include "desktop/panels/parameter_controls.h"
-#include "desktop/panels/program_controls.h"
 #include "desktop/panels/view_controls.h"
 #include "desktop/widgets/icons.h"
 #include "desktop/widgets/plot.h"
@@ -25,10 +23,10 @@ void deleteWidgetsOf(QLayout& layout) {
 /// For a moment, they may be those of the last model.
 std::map<std::string, double> reportsOf(const Document& document) {
     std::map<std::string, double> reports;
-    if (document.fields() == nullptr && document.arrays() == nullptr) {
+    if (document.model().as<SourceCode>() == nullptr) {
         return reports;
     }
-    for (const auto& [name, value] : document.status().reports) {
+    for (const auto& [name, value] : document.status().summary.values) {
         if (const bool* truth = std::get_if<bool>(&value)) {
             reports[name] = *truth ? 1 : 0;
         } else if (const std::optional<double> number = numberIn(value)) {
@@ -42,7 +40,7 @@ std::map<std::string, double> reportsOf(const Document& document) {
 
 ModelPanel::ModelPanel(Document& document, const Canvas& canvas)
     : document_(document), about_(faintLabel("model-about")), parameters_(new QVBoxLayout),
-      reports_(new QVBoxLayout) {
+      buttons_(new QHBoxLayout), reports_(new QVBoxLayout) {
     constexpr int kChartMilliseconds = 200;
     about_->setWordWrap(true);
     auto* contents = new QWidget;
@@ -51,7 +49,11 @@ ModelPanel::ModelPanel(Document& document, const Canvas& canvas)
     layout->addWidget(about_);
     layout->addWidget(new ViewControls(document, canvas));
     layout->addLayout(parameters_);
-    layout->addLayout(makeButtons());
+    auto* text = new QPushButton(themedIcon("pencil"), "Edit Text");
+    text->setFocusPolicy(Qt::NoFocus);
+    connect(text, &QPushButton::clicked, this, &ModelPanel::textWanted);
+    buttons_->addWidget(text);
+    layout->addLayout(buttons_);
     layout->addLayout(reports_, 100);
     layout->addStretch(1);
     setWidget(contents);
@@ -68,36 +70,25 @@ ModelPanel::ModelPanel(Document& document, const Canvas& canvas)
     connect(&document, &Document::opened, this, [this] { traces_.clear(); });
 }
 
-QLayout* ModelPanel::makeButtons() {
-    auto* restart = new QPushButton(themedIcon("reset"), "Start Values");
-    restart->setToolTip("Give the fields their start values again, and keep the parameters");
-    connect(restart, &QPushButton::clicked, this, [this] {
-        document_.editFields("Start Values", [](const FieldSchema&) { return restartEdit(); });
-    });
-    connect(&document_, &Document::modelReplaced, restart,
-            [this, restart] { restart->setVisible(document_.fields() != nullptr); });
-    auto* text = new QPushButton(themedIcon("pencil"), "Edit Text");
-    connect(text, &QPushButton::clicked, this, &ModelPanel::textWanted);
-    auto* row = new QHBoxLayout;
-    for (QPushButton* button : {restart, text}) {
-        button->setFocusPolicy(Qt::NoFocus);
-        row->addWidget(button);
-    }
-    return row;
+void ModelPanel::addButton(const Kind& kind, QPushButton* button) {
+    button->setFocusPolicy(Qt::NoFocus);
+    buttons_->insertWidget(0, button);
+    connect(&document_, &Document::modelReplaced, button,
+            [this, button, &kind] { button->setVisible(&document_.model().kind() == &kind); });
 }
 
 void ModelPanel::rebuild() {
     constexpr qsizetype kLongestAbout = 400;
     deleteWidgetsOf(*parameters_);
-    QString about;
-    if (const FieldModel* model = document_.fields()) {
-        about = qt(model->schema().about);
-        parameters_->addWidget(new ParameterControls(document_));
-    } else if (const ArrayModel* program = document_.arrays()) {
-        about = qt(program->about());
-        parameters_->addWidget(new ProgramControls(document_));
+    const Model& model = document_.model();
+    if (const auto maker = makers_.find(&model.kind()); maker != makers_.end()) {
+        parameters_->addWidget(maker->second());
+    }
+    if (const auto* code = model.as<SourceCode>();
+        code != nullptr && !code->language().keepsState) {
         traces_.clear();
     }
+    const QString about = qt(model.about());
     about_->setText(about.size() > kLongestAbout ? about.left(kLongestAbout) + "…" : about);
     about_->setVisible(!about.isEmpty());
 }
@@ -106,7 +97,7 @@ void ModelPanel::record() {
     const Status& status = document_.status();
     for (const auto& [name, value] : reportsOf(document_)) {
         if (std::isfinite(value)) {
-            addToTrace(traces_[name], {static_cast<double>(status.censusGeneration), value});
+            addToTrace(traces_[name], {status.summaryGeneration.nearestDouble(), value});
         }
     }
     if (!redrawTimer_.isActive()) {

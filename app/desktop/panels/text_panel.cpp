@@ -19,15 +19,6 @@
 namespace tessera {
 namespace {
 
-constexpr auto kStencilKeywords =
-    "model about grid edges param preset const function field step report stop show paint pace let "
-    "if then else for in and or not when every with along staggered red black torus plane noflux "
-    "f32 f64 u8 i32 i64";
-constexpr auto kModelicaKeywords = "package function parallel parkernel parglobal parlocal "
-                                   "constant input output protected algorithm "
-                                   "for parfor in loop while if then elseif else end break return "
-                                   "and or not true false annotation "
-                                   "Integer Real Boolean";
 constexpr auto kKernelKeywords = "struct template class static constexpr const return using "
                                  "namespace void bool int unsigned float double Whole";
 
@@ -71,7 +62,7 @@ QLayout* TextPanel::makeButtons() {
     apply_->setToolTip("Run this text (Ctrl+Return)");
     revert_->setToolTip("Go back to the text that is running");
     auto* save = new QPushButton("Save…");
-    save->setToolTip("Save the text, with the sliders' values, as a .stencil or .mo file");
+    save->setToolTip("Save the text, with the sliders' values, in a file of its own");
     connect(page_, &QComboBox::currentIndexChanged, this, &TextPanel::showPage);
     connect(apply_, &QPushButton::clicked, this, [this] { submit(false); });
     connect(revert_, &QPushButton::clicked, this, &TextPanel::revert);
@@ -91,12 +82,10 @@ QLayout* TextPanel::makeButtons() {
 }
 
 void TextPanel::follow() {
-    const bool isProgram = document_.arrays() != nullptr;
-    running_ = document_.fields() != nullptr
-                   ? qt(document_.fields()->recipe().text)
-                   : qt(isProgram ? document_.arrays()->definition() : "");
-    editor_->setLanguage(QString(isProgram ? kModelicaKeywords : kStencilKeywords).split(' '),
-                         isProgram ? "//" : "#");
+    const auto* code = document_.model().as<SourceCode>();
+    running_ = code != nullptr ? qt(code->text()) : QString();
+    language_ = code != nullptr ? code->language() : language_;
+    editor_->setLanguage(qt(language_.keywords).split(' '), qt(language_.lineComment));
     noteDraft();
     showPage();
 }
@@ -141,7 +130,7 @@ void TextPanel::showProblem(const std::optional<Document::TextProblem>& problem)
                                         .replace(QRegularExpression(R"(^.*?:(\d+):(\d+): )"),
                                                  "line \\1, column \\2: ")
                                   : QString();
-    const char* offer = document_.arrays() != nullptr
+    const char* offer = !language_.keepsState
                             ? "Ctrl+Return starts the changed program."
                             : "Ctrl+Return applies the change to the running fields.";
     message_->setForegroundRole(problem ? QPalette::BrightText : QPalette::PlaceholderText);
@@ -153,19 +142,19 @@ void TextPanel::showProblem(const std::optional<Document::TextProblem>& problem)
 void TextPanel::showPage() {
     const int page = !running_.isEmpty() ? page_->currentIndex() : 0;
     pages_->setCurrentIndex(std::min(page, 1));
-    if (page > 0 && document_.arrays() != nullptr) {
-        return kernel_->setPlainText(qt(document_.arrays()->kernelText()));
-    }
-    kernel_->setPlainText(
-        page > 0 ? qt(document_.fields()->kernelText(page == 1 ? Backend::Serial : Backend::Cuda))
-                 : QString());
+    const Backend backend = page == 1 ? Backend::Serial : Backend::Cuda;
+    kernel_->setPlainText(page > 0 ? qt(document_.model().expect<SourceCode>().kernelText(backend))
+                                   : QString());
 }
 
 std::string TextPanel::textToSave() const {
     std::string text = editor_->toPlainText().toStdString();
     try {
-        return document_.fields() != nullptr ? document_.fields()->edited(text)->textWithSettings()
-                                             : text;
+        return document_.model()
+            .expect<SourceCode>()
+            .edited(text)
+            ->expect<SourceCode>()
+            .textWithSettings();
     } catch (const InputError&) {
         // An unfinished text is saved as it stands.
         return text;
@@ -174,11 +163,10 @@ std::string TextPanel::textToSave() const {
 
 void TextPanel::saveText() {
     const QFileInfo present(document_.path().isEmpty() ? document_.title() : document_.path());
-    const bool isProgram = document_.arrays() != nullptr;
+    const QString extension = qt(language_.extension);
     const QString path = askWhereToSave(
-        this, "Save the Text",
-        present.dir().filePath(present.completeBaseName() + (isProgram ? ".mo" : ".stencil")),
-        isProgram ? "Modelica programs (*.mo)" : "Stencil models (*.stencil)");
+        this, "Save the Text", present.dir().filePath(present.completeBaseName() + extension),
+        QString("%1 (*%2)").arg(qt(language_.title), extension));
     try {
         if (!path.isEmpty()) {
             writeFile(path.toStdString(), textToSave());

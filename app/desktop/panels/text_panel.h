@@ -44,6 +44,7 @@ private:
     /// The running model's text, and the one that was last saved to a file.
     QString running_;
     QString saved_;
+    SourceCode::Language language_{};
     QTimer checkTimer_;
 };
 

@@ -1,7 +1,6 @@
 #include "desktop/panels/timing_log.h"
 
-#include "distribute/backends/backends.h"
-#include "session/model_kinds.h"
+#include "distribute/backends.h"
 #include "study/benchmark.h"
 
 #include <utility>
@@ -22,7 +21,7 @@ template <class Value> void appendBounded(std::deque<Value>& values, Value value
 } // namespace
 
 void TimingLog::follow(const std::shared_ptr<const Model>& model) {
-    if (const auto old = std::exchange(model_, model); !old || !runAlike(*old, *model)) {
+    if (const auto old = std::exchange(model_, model); !old || !old->runsLike(*model)) {
         recent_.clear();
         records_.clear();
         race_.reset();
@@ -30,7 +29,7 @@ void TimingLog::follow(const std::shared_ptr<const Model>& model) {
 }
 
 void TimingLog::add(const Race& race) {
-    if (model_ && runAlike(*model_, *race.model)) {
+    if (model_ && model_->runsLike(*race.model)) {
         race_ = race;
     }
 }

@@ -137,8 +137,11 @@ void TimingPanel::follow() {
 
 void TimingPanel::recordPopulation() {
     const Status& status = document_.status();
-    addToTrace(population_, {static_cast<double>(status.censusGeneration),
-                             static_cast<double>(status.census.population)});
+    if (const auto found = status.summary.values.find("population");
+        found != status.summary.values.end()) {
+        addToTrace(population_,
+                   {status.summaryGeneration.nearestDouble(), numberIn(found->second).value_or(0)});
+    }
     populationPlot_->setVisible(document_.hasStates());
     skip_->setEnabled(document_.hasStates());
 }

@@ -6,7 +6,7 @@
 #include "desktop/widgets/icons.h"
 #include "desktop/widgets/theme.h"
 #include "device/host/processor.h"
-#include "distribute/backends/backends.h"
+#include "distribute/backends.h"
 
 #include <QBoxLayout>
 #include <QHeaderView>

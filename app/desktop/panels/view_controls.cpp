@@ -41,6 +41,11 @@ ViewControls::ViewControls(Document& document, const Canvas& canvas)
     });
     connect(&document, &Document::modelReplaced, this, &ViewControls::listLayers);
     connect(&document, &Document::viewChanged, this, &ViewControls::refresh);
+    connect(&document, &Document::updated, this, [this] {
+        if (document_.status().settled) {
+            refresh();
+        }
+    });
     connect(&canvas, &Canvas::painted, this, &ViewControls::refresh);
 }
 
@@ -76,17 +81,15 @@ void ViewControls::addSliceRow() {
 }
 
 void ViewControls::showLayer(int layer) {
-    if (document_.fields() == nullptr) {
-        return document_.changeView(
-            [&](FieldView& view) { view = {.layer = layer, .colours = view.colours}; });
-    }
-    const FieldSchema& schema = document_.fields()->schema();
+    const auto& layered = document_.model().expect<Layered>();
     document_.changeView([&](FieldView& view) {
         view.layer = layer;
-        view.range = schema.viewOf(layer).range;
+        view.range = layered.viewFor({layered.layerNames().at(layer)}).range;
+        view.position = std::min(view.position, slicesOf(view).value_or(1) - 1);
     });
-    document_.setBrush(layer == schema.view.layer || layer == schema.brush.layer ? schema.brush
-                                                                                 : Brush{layer});
+    if (const auto* paintable = document_.model().as<Paintable>()) {
+        document_.setBrush(paintable->brushFor(layer));
+    }
 }
 
 void ViewControls::chooseSlice(int choice) {
@@ -94,7 +97,7 @@ void ViewControls::chooseSlice(int choice) {
         view.orbit = choice == kAxes ? std::optional(view.orbit.value_or(Orbit{})) : std::nullopt;
         if (choice < kAxes && choice != view.axis) {
             view.axis = choice;
-            view.position = document_.fields()->schema().grid.size.at(choice) / 2;
+            view.position = slicesOf(view).value_or(0) / 2;
         }
     });
 }
@@ -112,38 +115,27 @@ void ViewControls::setRangeEnd(double ValueRange::*end, double value) {
 
 void ViewControls::listLayers() {
     layer_->clear();
-    if (const FieldModel* model = document_.fields()) {
-        for (const Layer& layer : model->schema().layers) {
-            layer_->addItem(qt(layer.name));
-        }
-    } else if (const ArrayModel* program = document_.arrays()) {
-        for (const array::Shown& shown : program->shown()) {
-            layer_->addItem(qt(shown.name));
+    if (const auto* layered = document_.model().as<Layered>()) {
+        for (const std::string& name : layered->layerNames()) {
+            layer_->addItem(qt(name));
         }
     }
     refresh();
 }
 
 std::optional<Index> ViewControls::slicesOf(const FieldView& view) const {
-    if (const FieldModel* model = document_.fields()) {
-        const FieldSchema& schema = model->schema();
-        return schema.dimensions == kAxes
-                   ? std::optional(schema.layers[view.layer].shape.size.at(view.axis))
-                   : std::nullopt;
-    }
-    const std::vector<std::vector<Index>>& shapes = document_.status().shapes;
+    const std::vector<std::vector<Index>>& shapes = document_.status().summary.shapes;
     return view.layer < std::ssize(shapes) && shapes[view.layer].size() == kAxes
-               ? std::optional(shapes[view.layer].front())
+               ? std::optional(shapes[view.layer].at(view.axis))
                : std::nullopt;
 }
 
 void ViewControls::refresh() {
-    const FieldModel* model = document_.fields();
-    if (model == nullptr && document_.arrays() == nullptr) {
+    const auto* layered = document_.model().as<Layered>();
+    if (layered == nullptr) {
         return;
     }
-    const FieldView view =
-        model != nullptr ? suitedTo(model->schema(), document_.view()) : document_.view();
+    const FieldView view = layered->suited(document_.view());
     layer_->setCurrentIndex(static_cast<int>(view.layer));
     colours_->setCurrentIndex(static_cast<int>(view.colours));
     automatic_->setChecked(!view.range);
@@ -153,15 +145,15 @@ void ViewControls::refresh() {
 
     const std::optional<Index> slices = slicesOf(view);
     form_->setRowVisible(sliceRow_, slices.has_value());
-    slice_->setEnabled(model != nullptr);
+    slice_->setEnabled(layered->suited({.axis = 0}).axis == 0);
     const QSignalBlocker blocker(position_);
     slice_->setCurrentIndex(view.orbit ? kAxes : view.axis);
     position_->setEnabled(!view.orbit);
     position_->setMaximum(
         static_cast<int>(std::min<Index>(slices.value_or(1) - 1, std::numeric_limits<int>::max())));
     position_->setValue(static_cast<int>(view.position));
-    positionText_->setText(
-        view.orbit ? QString() : QString::number(view.position + (model != nullptr ? 0 : 1)));
+    positionText_->setText(view.orbit ? QString()
+                                      : QString::number(view.position + layered->firstSubscript()));
 }
 
 } // namespace tessera

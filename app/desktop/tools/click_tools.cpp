@@ -2,34 +2,20 @@
 
 namespace tessera {
 
-void FillTool::press(const Pointer& pointer) {
-    const Region selection = document().selection();
-    const Region limit = selection.contains(pointer.cell) ? selection : camera().viewport().cells();
-    document().edit("Fill", floodEdit(pointer.cell, stateFor(pointer), limit));
-}
-
 void PickTool::press(const Pointer& pointer) {
-    if (document().arrays() != nullptr) {
-        return;
-    }
-    if (document().membranes() != nullptr) {
-        return document().inspectMembraneAt(pointer.cell);
-    }
-    if (document().fields() != nullptr) {
-        const auto job = [view = document().view(), cell = pointer.cell](Session& session,
-                                                                         const Progress&) {
-            const FieldSimulation& fields = fieldsOf(session.simulation());
-            const Index layer = suitedTo(fields.schema(), view).layer;
-            const Box box = cellsUnder(fields.schema(), view, Region::at(cell, {1, 1}));
-            return Brush{layer, box.cells() > 0 ? fields.valueAt(layer, box.first) : 0};
-        };
-        document().ask("pick", job,
-                       [&document = document()](const Brush& brush) { document.setBrush(brush); });
-        return;
-    }
-    document().read(
-        "pick", Region::at(pointer.cell, {1, 1}),
-        [picked = picked_, cell = pointer.cell](const Bitmap& cells) { picked(cells.get(cell)); });
+    const auto job = [view = document().view(), cell = pointer.cell](Session& session,
+                                                                     const Progress&) {
+        return session.simulation().sightAt(view, cell);
+    };
+    document().ask("pick", job, [&document = document(), picked = picked_](const Sight& sight) {
+        if (sight.value && document.hasStates()) {
+            picked(static_cast<State>(*sight.value));
+        } else if (sight.value) {
+            document.setBrush({document.view().layer, *sight.value});
+        } else if (sight.position) {
+            document.changeView([&](FieldView& view) { view.position = *sight.position; });
+        }
+    });
 }
 
 void ZoomTool::press(const Pointer& pointer) {

@@ -4,14 +4,8 @@
 
 namespace tessera {
 
-/// Floods within the selection if the click is in it, and otherwise within what is in view.
-class FillTool final : public Tool {
-public:
-    using Tool::Tool;
-    void press(const Pointer& pointer) override;
-};
-
-/// Makes the clicked cell's state the one to draw with, or its value the brush's.
+/// Makes the clicked cell's state the one to draw with, or its value the brush's, or has the view
+/// inspect it.
 class PickTool final : public Tool {
 public:
     PickTool(const ToolContext& context, std::function<void(State)> picked)

@@ -9,7 +9,6 @@ struct ToolSettings {
     State state = 1;
     Index diameter = 7;
     bool filled = false;
-    PasteMode pasteMode = PasteMode::Or;
 };
 
 struct ToolContext {

@@ -1,7 +1,6 @@
 #include "desktop/tools/toolbox.h"
 
 #include "base/errors.h"
-#include "desktop/tools/select_tool.h"
 #include "desktop/tools/shape_tool.h"
 #include "desktop/tools/stroke_tool.h"
 
@@ -12,13 +11,14 @@
 namespace tessera {
 
 Toolbox::Toolbox(Document& document, Canvas& canvas)
-    : context_{document, canvas, settings_}, paste_(context_), orbit_(context_) {
+    : context_{document, canvas, settings_}, orbit_(context_) {
     const auto stroke = [&](StrokeTool::Kind kind) {
         return std::make_unique<StrokeTool>(context_, kind);
     };
     const auto shape = [&](ShapeTool::Kind kind) {
         return std::make_unique<ShapeTool>(context_, kind);
     };
+    const auto always = [](const Model&) { return true; };
     const auto picked = [this](State state) { chooseState(state); };
     const QString drawing = "Drag to draw; the right button erases";
     const QString box = "Drag out the shape; Shift makes its sides equal";
@@ -34,36 +34,46 @@ Toolbox::Toolbox(Document& document, Canvas& canvas)
         {"rectangle", "Rectangle", "R", box, shape(ShapeTool::Kind::Rectangle), false, true});
     entries_.push_back(
         {"ellipse", "Ellipse", "O", box, shape(ShapeTool::Kind::Ellipse), false, true});
-    entries_.push_back({"fill", "Flood Fill", "G",
-                        "Click to fill, within the selection or the view",
-                        std::make_unique<FillTool>(context_), false, false, Needs::States});
     entries_.push_back({"pick", "Pick State", "F3", "Click a cell to draw with its state",
-                        std::make_unique<PickTool>(context_, picked), false, false,
-                        Needs::Nothing});
-    entries_.push_back({"select", "Select", "F4",
-                        "Drag to select; drag the selection to move its cells",
-                        std::make_unique<SelectTool>(context_), false, false, Needs::States});
+                        std::make_unique<PickTool>(context_, picked), false, false, always});
     entries_.push_back({"pan", "Pan", "F5",
                         "Drag to move the view, as the middle button always does",
-                        std::make_unique<PanTool>(context_), false, false, Needs::Nothing});
+                        std::make_unique<PanTool>(context_), false, false, always});
     entries_.push_back({"zoom-in", "Zoom In", "F6", "Click to zoom in, as the wheel always does",
-                        std::make_unique<ZoomTool>(context_, 2), false, false, Needs::Nothing});
+                        std::make_unique<ZoomTool>(context_, 2), false, false, always});
     entries_.push_back({"zoom-out", "Zoom Out", "F7", "Click to zoom out, as the wheel always does",
-                        std::make_unique<ZoomTool>(context_, -2), false, false, Needs::Nothing});
+                        std::make_unique<ZoomTool>(context_, -2), false, false, always});
     choose("pencil");
 
     connect(&document, &Document::modelReplaced, this, &Toolbox::followModel);
     connect(&document, &Document::viewChanged, this, &Toolbox::refresh);
     canvas.installEventFilter(this);
-    canvas.setOverlay([this](QPainter& painter) { active().paintPreview(painter, hoveredCell()); });
+    canvas.addOverlay(
+        [this](QPainter& painter, const Frame&) { active().paintPreview(painter, hoveredCell()); });
     connect(&canvas, &Canvas::cameraMoved, this, &Toolbox::hovered);
     connect(&canvas, &Canvas::appearanceChanged, this, [this] { chooseState(settings_.state); });
 }
 
 const Toolbox::Entry& Toolbox::find(const QString& name) const {
-    const auto found = std::find_if(entries_.begin(), entries_.end(),
-                                    [&](const Entry& entry) { return entry.name == name; });
-    return entries_.at(found - entries_.begin());
+    const auto found = std::ranges::find(entries_, name, &Entry::name);
+    return found != entries_.end() ? *found : throw Error("there is no tool " + name.toStdString());
+}
+
+void Toolbox::add(Entry entry, const QString& before) {
+    entries_.insert(std::ranges::find(entries_, before, &Entry::name), std::move(entry));
+}
+
+QString Toolbox::hint() const {
+    const auto picking = pickHints_.find(&context_.document.model().kind());
+    if (carrying()) {
+        return carrierHint_;
+    }
+    if (context_.document.view().orbit) {
+        return "Drag to turn the volume; choose a slice to paint";
+    }
+    return chosen_->name == "pick" && picking != pickHints_.end()
+               ? picking->second + "; the wheel zooms, and the middle button pans"
+               : chosen_->hint;
 }
 
 void Toolbox::choose(const QString& name) {
@@ -82,25 +92,21 @@ void Toolbox::chooseState(int state) {
         [&](ToolSettings& settings) { settings.state = exists ? static_cast<State>(state) : 1; });
 }
 
-void Toolbox::beginPaste(const Bitmap& cells) {
+void Toolbox::carry(Tool& tool, const QString& hint) {
     cancel();
-    paste_.pickUp(cells);
+    carrier_ = &tool;
+    carrierHint_ = hint;
     context_.canvas.setFocus();
     refresh();
     emit changed();
 }
 
-void Toolbox::transformPaste(Transform transform) {
-    paste_.transform(transform);
-    refresh();
-}
-
 bool Toolbox::cancel() {
-    const bool busy = pasting() || dragging_ != nullptr;
+    const bool busy = carrying() || dragging_ != nullptr;
     if (dragging_ != nullptr) {
         std::exchange(dragging_, nullptr)->cancel();
     }
-    paste_.drop();
+    carrier_ = nullptr;
     refresh();
     emit changed();
     return busy;
@@ -122,20 +128,20 @@ Tool& Toolbox::active() {
     if (context_.document.view().orbit) {
         return orbit_;
     }
-    return pasting() ? paste_ : *chosen_->tool;
+    return carrying() ? *carrier_ : *chosen_->tool;
 }
 
 void Toolbox::followModel() {
     const Model& model = *context_.document.status().model;
     const Entry* const wanted = displaced_ != nullptr ? displaced_ : chosen_;
     // A single cell of a field soon spreads out to nothing.
-    if (model.hasStates() && displaced_ != nullptr) {
+    if (model.hasStates() && displaced_ != nullptr && displaced_->suits(model)) {
         choose(std::exchange(displaced_, nullptr)->name);
-    } else if (!model.hasStates() &&
-               (!chosen_->suits(model) || chosen_->name == "pencil" || pasting() ||
-                (displaced_ != nullptr && chosen_->name == "pick"))) {
+    } else if (!chosen_->suits(model) ||
+               (!model.hasStates() && (chosen_->name == "pencil" || carrying() ||
+                                       (displaced_ != nullptr && chosen_->name == "pick")))) {
         displaced_ = wanted;
-        choose(model.fields() != nullptr ? "brush" : "pick");
+        choose(find("brush").suits(model) ? "brush" : "pick");
     }
     emit changed();
 }

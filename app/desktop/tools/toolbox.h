@@ -1,10 +1,12 @@
 #pragma once
 
 #include "desktop/tools/click_tools.h"
-#include "desktop/tools/paste_tool.h"
 
 class QMouseEvent;
 class QWheelEvent;
+
+#include <list>
+#include <map>
 
 namespace tessera {
 
@@ -14,9 +16,6 @@ class Toolbox : public QObject {
     Q_OBJECT
 
 public:
-    /// Of the model, for a tool to work on it.
-    enum class Needs { Nothing, AnyGrid, States };
-
     struct Entry {
         /// Also its icon's.
         QString name;
@@ -26,17 +25,21 @@ public:
         std::unique_ptr<Tool> tool;
         bool usesDiameter = false;
         bool usesFilled = false;
-        Needs needs = Needs::AnyGrid;
-
-        bool suits(const Model& model) const {
-            return needs == Needs::Nothing || model.hasStates() ||
-                   (needs == Needs::AnyGrid && model.fields() != nullptr);
-        }
+        /// Whether it works on a model. By default, on any that can be painted.
+        std::function<bool(const Model&)> suits = [](const Model& model) {
+            return model.as<Paintable>() != nullptr;
+        };
     };
 
     Toolbox(Document& document, Canvas& canvas);
 
-    const std::vector<Entry>& entries() const { return entries_; }
+    const ToolContext& context() const { return context_; }
+    const std::list<Entry>& entries() const { return entries_; }
+    /// For a kind of model: a tool of its own, before the one of this name, and what picking does.
+    void add(Entry entry, const QString& before);
+    void describePicking(const Kind& kind, const QString& hint) { pickHints_[&kind] = hint; }
+    /// How to use the mouse just now.
+    QString hint() const;
     const Entry& chosen() const { return *chosen_; }
     void choose(const QString& name);
 
@@ -45,9 +48,9 @@ public:
     /// A state that the rule lacks gives state 1.
     void chooseState(int state);
 
-    bool pasting() const { return paste_.carrying(); }
-    void beginPaste(const Bitmap& cells);
-    void transformPaste(Transform transform);
+    /// Gives the mouse to a tool that carries something, such as a paste, until `cancel`.
+    void carry(Tool& tool, const QString& hint);
+    bool carrying() const { return carrier_ != nullptr; }
     /// Abandons a paste or a drag. False if there was neither.
     bool cancel();
 
@@ -72,8 +75,10 @@ private:
 
     ToolSettings settings_;
     ToolContext context_;
-    std::vector<Entry> entries_;
-    PasteTool paste_;
+    std::list<Entry> entries_;
+    std::map<const Kind*, QString> pickHints_;
+    Tool* carrier_ = nullptr;
+    QString carrierHint_;
     OrbitTool orbit_;
     const Entry* chosen_ = nullptr;
     /// What was chosen before a model that it does not suit.

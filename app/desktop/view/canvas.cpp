@@ -4,7 +4,6 @@
 #include "base/stopwatch.h"
 #include "desktop/view/grid_renderer.h"
 #include "desktop/view/overlay.h"
-#include "desktop/widgets/controls.h"
 #include "picture/colour_map.h"
 
 #include <QCoreApplication>
@@ -57,7 +56,7 @@ void Canvas::keepGridInSight() {
 
 void Canvas::followModel() {
     const std::shared_ptr<const Model> old = std::exchange(model_, document_.status().model);
-    if (!runAlike(*old, *model_)) {
+    if (!old->runsLike(*model_)) {
         recolour();
         followView();
     }
@@ -192,14 +191,8 @@ void Canvas::paintOverlays(const Frame& frame) {
     if (!document_.selection().empty()) {
         paintFrame(painter, camera_, document_.selection(), toQColor(colouring_.palette().accent));
     }
-    const FieldModel* fields = document_.fields();
-    if (const Index layer = frame.samples.viewport.field.layer;
-        fields != nullptr && frame.samples.range && layer < std::ssize(fields->schema().layers)) {
-        paintLegend(painter, camera_, qt(fields->schema().layers[layer].name), *frame.samples.range,
-                    colouring_, devicePixelRatioF());
-    }
-    if (overlay_) {
-        overlay_(painter);
+    for (const Overlay& overlay : overlays_) {
+        overlay(painter, frame);
     }
 }
 

@@ -16,7 +16,7 @@ class Canvas : public QOpenGLWidget {
 
 public:
     /// Paints over the grid, in device pixels.
-    using Overlay = std::function<void(QPainter&)>;
+    using Overlay = std::function<void(QPainter&, const Frame&)>;
 
     explicit Canvas(Document& document);
     Canvas(const Canvas&) = delete;
@@ -45,7 +45,7 @@ public:
     std::optional<ValueRange> shownRange() const {
         return shown_ != nullptr ? shown_->samples.range : std::nullopt;
     }
-    void setOverlay(Overlay overlay) { overlay_ = std::move(overlay); }
+    void addOverlay(Overlay overlay) { overlays_.push_back(std::move(overlay)); }
 
     bool usingInterop() const { return usingInterop_; }
     /// Empty unless interop was tried and failed.
@@ -81,7 +81,7 @@ private:
     std::optional<ColourMap> colourMap_;
     /// The runner keeps it until the next paint.
     const Frame* shown_ = nullptr;
-    Overlay overlay_;
+    std::vector<Overlay> overlays_;
     std::unique_ptr<GridRenderer> renderer_;
     QMetaObject::Connection contextEnding_;
     bool usingInterop_ = false;

@@ -42,7 +42,7 @@ private:
 
     // Of the frame in the texture.
     Index number_ = 0;
-    Index generation_ = 0;
+    BigCount generation_;
     Viewport viewport_;
     Region bounds_;
     bool holdsStates_ = false;

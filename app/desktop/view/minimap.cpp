@@ -40,7 +40,7 @@ void Minimap::follow() {
     const Status& status = document_.status();
     whole_ = document_.whole();
     area_ = mappedAround(whole_).intersected(document_.bounds());
-    const bool nothingToFind = status.model->grid().grows() && status.census.population == 0;
+    const bool nothingToFind = status.model->isEndless() && status.summary.content.empty();
     const Index longest = std::max(area_.width(), area_.height());
     const Index stride = ceilDiv(longest, kMinimapSide);
     const bool wanted = canvas_.appearance().minimap && !nothingToFind && !document_.view().orbit &&

@@ -6,26 +6,8 @@
 
 #include <QPainter>
 
-#include <bit>
-
 namespace tessera {
-namespace {
-
-State firstLiveState(const Bitmap& cells, const Region& square) {
-    const Region area = square.intersected(cells.region());
-    for (Index y = area.top; y < area.bottom; ++y) {
-        for (Index word = wordOf(area.left); word <= wordOf(area.right - 1); ++word) {
-            const CellWord live =
-                cells.cellsOtherThan(word, y) & columnMask(word, area.left, area.right);
-            if (live != 0) {
-                return cells.get({word * kWordCells + std::countr_zero(live), y});
-            }
-        }
-    }
-    return 0;
-}
-
-} // namespace
+namespace {} // namespace
 
 void paintShape(QPainter& painter, const Camera& camera, const Shape& shape, const QColor& colour) {
     const Region visible = camera.viewport().cells();
@@ -52,15 +34,15 @@ void paintFrame(QPainter& painter, const Camera& camera, const Region& region,
     painter.drawRect(camera.pixelsOf(region));
 }
 
-void paintParts(QPainter& painter, const Camera& camera, std::span<const GridPart> parts,
-                Backend backend, double scale) {
+void paintParts(QPainter& painter, const Camera& camera,
+                std::span<const std::pair<Region, Backend>> parts, Backend backend, double scale) {
     const QRectF view(0, 0, static_cast<double>(camera.viewSize().width),
                       static_cast<double>(camera.viewSize().height));
     QFont font = painter.font();
     font.setPixelSize(qRound(12 * scale));
     painter.setFont(font);
     const double height = painter.fontMetrics().height() + 4 * scale;
-    const Index rows = parts.empty() ? 0 : parts.back().region.bottom - parts.front().region.top;
+    const Index rows = parts.empty() ? 0 : parts.back().first.bottom - parts.front().first.top;
     for (std::size_t index = 0; index < parts.size(); ++index) {
         const auto& [region, device] = parts[index];
         const QRectF pixels = camera.pixelsOf(region);
@@ -115,42 +97,6 @@ void paintLegend(QPainter& painter, const Camera& camera, const QString& name,
                      painter.fontMetrics().elidedText(name, Qt::ElideRight, 90));
     painter.drawText(labels, Qt::AlignRight, QString::number(range.most, 'g', 3));
     painter.restore();
-}
-
-void paintCells(QPainter& painter, const Camera& camera, const Bitmap& cells, Point offset,
-                const Colouring& colouring) {
-    const Viewport view = camera.viewport();
-    const Region visible = cells.region().moved(offset).intersected(view.cells());
-    if (visible.empty()) {
-        return;
-    }
-    const Viewport part{
-        visible.origin() - offset,
-        {ceilDiv(visible.width(), view.stride), ceilDiv(visible.height(), view.stride)},
-        view.stride};
-    const QPointF origin(static_cast<double>(visible.left), static_cast<double>(visible.top));
-    QList<QRgb> table = colouring.liveTable();
-    if (colouring.stateCount() == 2) {
-        std::fill(table.begin() + 1, table.end(), toQColor(colouring.palette().accent).rgb());
-    }
-    const QImage image = pictureOf(cells, part, table);
-    painter.drawImage(
-        QRectF((origin - camera.corner()) * shareOf(camera.pixelsPerCell(), view.stride),
-               QSizeF(image.size()) * static_cast<double>(camera.pixelsPerCell())),
-        image);
-}
-
-QImage pictureOf(const Bitmap& cells, const Viewport& viewport, const QList<QRgb>& table) {
-    QImage image(static_cast<int>(viewport.size.width), static_cast<int>(viewport.size.height),
-                 QImage::Format_Indexed8);
-    image.setColorTable(table);
-    for (int row = 0; row < image.height(); ++row) {
-        uchar* line = image.scanLine(row);
-        for (int column = 0; column < image.width(); ++column) {
-            line[column] = firstLiveState(cells, viewport.cellsOfSample(column, row));
-        }
-    }
-    return image;
 }
 
 } // namespace tessera

@@ -112,7 +112,8 @@ QAction* addCommand(QMenu& menu, const QString& name, const QString& text, const
         action->setToolTip(QString("%1 (%2)").arg(
             action->iconText(), action->shortcut().toString(QKeySequence::NativeText)));
     }
-    QObject::connect(action, &QAction::triggered, &menu, std::move(run));
+    // Not with the menu as the receiver: it drops such connections when the action moves.
+    QObject::connect(action, &QAction::triggered, action, std::move(run));
     return action;
 }
 
@@ -123,6 +124,13 @@ QAction* addToggle(QMenu& menu, const QString& name, const QString& text, const 
     action->setChecked(on);
     QObject::connect(action, &QAction::triggered, &menu, std::move(toggled));
     return action;
+}
+
+void insertBefore(QMenu& menu, const QString& name, const std::function<void()>& add) {
+    const QList<QAction*> old = menu.actions();
+    add();
+    const auto next = std::ranges::find(old, name, &QAction::objectName);
+    menu.insertActions(next != old.end() ? *next : nullptr, menu.actions().mid(old.size()));
 }
 
 void keepPlainKeys(QWidget& widget) {

@@ -49,6 +49,9 @@ QAction* addCommand(QMenu& menu, const QString& name, const QString& text, const
 QAction* addToggle(QMenu& menu, const QString& name, const QString& text, const QString& keys,
                    bool on, std::function<void(bool)> toggled);
 
+/// Runs `add`, and moves what it has added to the menu to before the action of this name.
+void insertBefore(QMenu& menu, const QString& name, const std::function<void()>& add);
+
 /// While the widget has the focus, keys such as Space and Return go to it and not to the menus.
 void keepPlainKeys(QWidget& widget);
 

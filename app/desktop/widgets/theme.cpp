@@ -1,6 +1,6 @@
 #include "desktop/widgets/theme.h"
 
-#include "distribute/backends/backends.h"
+#include "distribute/backends.h"
 
 #include <QApplication>
 #include <QPainter>

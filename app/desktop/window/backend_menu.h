@@ -1,7 +1,7 @@
 #pragma once
 
 #include "desktop/window/workbench.h"
-#include "distribute/backends/backends.h"
+#include "distribute/backends.h"
 
 #include <QMenu>
 

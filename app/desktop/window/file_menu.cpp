@@ -3,14 +3,8 @@
 #include "base/text.h"
 #include "desktop/panels/library_scan.h"
 #include "desktop/widgets/controls.h"
-#include "kinds/automata/formats/pattern_reader.h"
-#include "kinds/automata/formats/pattern_writer.h"
-#include "kinds/stencils/field_scenario.h"
-#include "kinds/stencils/field_writers.h"
-#include "kinds/stencils/stencil_model.h"
 
-#include "base/files.h"
-#include "kinds/arrays/array_scenario.h"
+#include "model/saving.h"
 #include <QDateTime>
 #include <QFileDialog>
 #include <QScopedValueRollback>
@@ -22,84 +16,51 @@ namespace {
 constexpr auto kRecentKey = "files/recent";
 constexpr qsizetype kRecentFiles = 10;
 
-constexpr auto kNewModel = R"(model "A hot spot cools"
-grid 256, 256
-edges noflux
-
-param rate = 0.2 in 0 .. 0.25
-
-field t: f32 = if abs(x - 128) < 20 and abs(y - 128) < 20 then 100 else 0
-
-step { t = t + rate * laplacian(t) }
-
-report hottest = max(t)
-
-show t with inferno
-paint t = 100
-)";
-
 QStringList recentFiles() {
     return QSettings().value(kRecentKey).toStringList();
 }
 
-QDir lastFolder() {
-    return recentFiles().isEmpty() ? QDir::current() : QFileInfo(recentFiles().first()).dir();
-}
-
-bool holdsStatesOf(const PatternFormat& format, const Document& document) {
-    return !document.hasStates()
-               ? format.extension == ".tessera"
-               : std::ssize(document.status().model->states()) <= format.mostStates;
-}
-
-QString howToSave(const Document& document) {
-    if (document.arrays() != nullptr) {
-        return "A running program is saved as .tessera. Export Array writes .npy, and the text "
-               "panel .mo.";
+/// For a file dialog.
+QString filtersFor(const Model& model, bool holdsState, std::string_view option = "--out") {
+    QStringList filters;
+    for (const Format& format : model.formats()) {
+        if (format.holdsState == holdsState && format.option == option && format.obstacle.empty() &&
+            !format.title.empty()) {
+            filters << QString("%1 (*%2)").arg(qt(format.title), qt(format.extension));
+        }
     }
-    return document.fields() != nullptr
-               ? "Fields are saved as .tessera. Export Fields writes .npy and .vti, and the text "
-                 "panel .stencil."
-               : "A membrane system is saved as .tessera. Its panel exports the carpet and .pli.";
+    return filters.join(";;");
+}
+
+/// Of the first format that is a whole state, or an export.
+QString usualExtension(const Model& model, bool holdsState) {
+    const std::vector<Format> formats = model.formats();
+    const auto usual = std::ranges::find(formats, holdsState, &Format::holdsState);
+    return usual != formats.end() ? qt(usual->extension) : QString();
 }
 
 } // namespace
 
 FileMenu::FileMenu(const Workbench& bench) : QMenu("&File", bench.window), bench_(bench) {
-    addCommand(*this, "new", "&New Empty Grid…", "Ctrl+N",
-               [this] { askForGrid(GridDialog::Purpose::Empty); });
-    addCommand(*this, "random", "New Random &Soup…", "Ctrl+Shift+N",
-               [this] { askForGrid(GridDialog::Purpose::Soup); });
-    addCommand(*this, "new-model", "New Stencil &Model", "", [this] { newModel(); });
-    addSeparator();
+    // Kinds of model put their commands for new documents before this.
+    addSeparator()->setObjectName("after-new");
     addCommand(*this, "open", "&Open…", "Ctrl+O", [this] { browse(); });
     recent_ = addMenu("Open &Recent");
     recent_->setObjectName("recent");
     addSeparator();
     addCommand(*this, "save", "Sa&ve", "Ctrl+S", [this] { save(); });
     addCommand(*this, "save-as", "Save &As…", "Ctrl+Shift+S", [this] { saveAs(); });
-    QAction* loading =
-        addCommand(*this, "load-field", "&Load into Field…", "", [this] { loadField(); });
-    QAction* exporting =
-        addCommand(*this, "export-fields", "&Export Fields…", "", [this] { exportShownFields(); });
+    QAction* exporting = addCommand(*this, "export", "&Export…", "", [this] {
+        exportAs("Export", usualExtension(bench_.document.model(), false));
+    });
     const auto enable = [=, &document = bench.document] {
-        loading->setEnabled(document.fields() != nullptr);
-        exporting->setEnabled(loading->isEnabled() || document.arrays() != nullptr);
-        exporting->setText(document.arrays() != nullptr ? "&Export Array…" : "&Export Fields…");
+        exporting->setEnabled(!filtersFor(document.model(), false).isEmpty());
     };
     enable();
     connect(&bench.document, &Document::modelReplaced, this, enable);
     addSeparator();
     addCommand(*this, "quit", "&Quit", "Ctrl+Q", [this] { bench_.window->close(); });
 
-    connect(
-        &bench.document, &Document::modelReplaced, this,
-        [this] {
-            if (textIsWanted_->exchange(false)) {
-                emit textWanted();
-            }
-        },
-        Qt::QueuedConnection);
     connect(&bench.document, &Document::renamed, this, &FileMenu::rememberFile);
     listRecentFiles();
 }
@@ -108,10 +69,14 @@ void FileMenu::openSource(const QString& source) {
     open(openingOf({.source = source.toStdString()}));
 }
 
-void FileMenu::openText(const QString& rle) {
-    open({.load = [text = rle.toStdString()](
-                      const Progress&) { return scenarioOf(readPattern(text, "text"), {}); },
+void FileMenu::openText(const QString& text) {
+    open({.load = [source = Source("text", text.toStdString())](
+                      const Progress&) { return loadScenario(source, {}); },
           .title = "Untitled"});
+}
+
+QDir FileMenu::lastFolder() {
+    return recentFiles().isEmpty() ? QDir::current() : QFileInfo(recentFiles().first()).dir();
 }
 
 void FileMenu::open(const Document::Opening& opening) {
@@ -121,63 +86,19 @@ void FileMenu::open(const Document::Opening& opening) {
     });
 }
 
-void FileMenu::askForGrid(GridDialog::Purpose purpose) {
-    openDialog(new GridDialog(
-        bench_.window, bench_.document, bench_.canvas.appearance().palette, purpose,
-        [this, purpose](const Scenario& scenario) {
-            open({.load = [scenario](const Progress&) { return scenario; },
-                  .title = purpose == GridDialog::Purpose::Soup ? "Random soup" : "Untitled"});
-        }));
-}
-
-void FileMenu::newModel() {
-    open({.load =
-              [](const Progress&) {
-                  return resizedScenario(
-                      *stencil::StencilModel::of({"untitled.stencil", kNewModel}), {});
-              },
-          .title = "Untitled",
-          .afterwards = [wanted = textIsWanted_](Session&) { *wanted = true; }});
-}
-
-void FileMenu::loadField() {
-    const Index layer = bench_.document.brush().layer;
-    const QString path = QFileDialog::getOpenFileName(
-        bench_.window, qt("Load into " + bench_.document.fields()->schema().layers.at(layer).name),
-        lastFolder().path(), "Arrays and images (*.npy *.png);;All files (*)");
-    if (!path.isEmpty()) {
-        bench_.document.editFields(
-            "Load Field", [layer, file = path.toStdString()](const FieldSchema& schema) {
-                return fileEdit(schema, {suitedTo(schema, {layer}).layer}, file);
-            });
-    }
-}
-
-void FileMenu::exportShownFields() {
-    const bool ofProgram = bench_.document.arrays() != nullptr;
-    const QString path = askWhereToSave(
-        bench_.window, "Export", suggestedPath(".npy"),
-        ofProgram ? "The shown array, for NumPy (*.npy)"
-                  : "The shown field, for NumPy (*.npy);;All of its shape, for ParaView (*.vti)");
+void FileMenu::exportAs(const QString& title, const QString& ending, std::string_view option) {
+    Document& document = bench_.document;
+    const QString path = askWhereToSave(bench_.window, title, suggestedPath(ending),
+                                        filtersFor(document.model(), false, option));
     if (path.isEmpty()) {
         return;
     }
-    bench_.document.runner().post(
-        "export", [view = bench_.document.view(), file = path.toStdString()](Session& session,
-                                                                             const Progress&) {
-            const ArraySimulation* arrays = session.simulation().arrays();
-            if (arrays != nullptr ? !hasExtension(file, ".npy") : !isFieldExport(file)) {
-                throw InputError(arrays != nullptr ? "the name must end in .npy"
-                                                   : "the name must end in .npy or .vti");
-            }
-            if (arrays != nullptr) {
-                exportArray(file, *arrays, view.layer);
-            } else {
-                const FieldSimulation& fields = fieldsOf(session.simulation());
-                exportFields(file, fields, suitedTo(fields.schema(), view).layer);
-            }
-            session.notify("saved " + file);
-        });
+    document.runner().post("export", [option, view = document.view(), file = path.toStdString()](
+                                         Session& session, const Progress&) {
+        requireFormat(*session.timeline().model(), file, option)
+            .write(file, {.simulation = session.simulation(), .view = view});
+        session.notify("saved " + file);
+    });
 }
 
 QString FileMenu::suggestedPath(const QString& extension) const {
@@ -195,9 +116,9 @@ void FileMenu::browse() {
 
 void FileMenu::save(const std::function<void()>& then) {
     // A picture, or a file in a format that is only read, is not to be replaced unasked.
-    const PatternFormat* format = findFormat(bench_.document.path().toStdString());
-    if (format == nullptr || format->extension == ".png" ||
-        !holdsStatesOf(*format, bench_.document)) {
+    const auto format = findFormat(bench_.document.model(), bench_.document.path().toStdString());
+    if (!format || !format->holdsState || format->extension == ".png" ||
+        !format->obstacle.empty()) {
         saveAs(then);
     } else {
         saveInPlace(then);
@@ -211,7 +132,7 @@ void FileMenu::saveInPlace(const std::function<void()>& then) {
         return session.simulation().generation();
     };
     // While playing, the generation will have moved on by the time that it is saved.
-    bench_.document.ask("save", job, [this, opening, then](Index generation) {
+    bench_.document.ask("save", job, [this, opening, then](const BigCount& generation) {
         Document& document = bench_.document;
         const int answer =
             document.wouldReplaceStart(generation) ||
@@ -235,17 +156,16 @@ void FileMenu::saveInPlace(const std::function<void()>& then) {
 }
 
 void FileMenu::saveAs(const std::function<void()>& then) {
-    const QString suggestion = suggestedPath(!bench_.document.hasStates() ? ".tessera" : ".rle");
-    QStringList filters;
-    for (const PatternFormat& format : patternFormats()) {
-        if (holdsStatesOf(format, bench_.document)) {
-            filters << QString("%1 (*%2)").arg(qt(format.name), qt(format.extension));
-        }
-    }
-    const QString path = askWhereToSave(bench_.window, "Save As", suggestion, filters.join(";;"));
-    if (!bench_.document.hasStates() && !path.isEmpty() &&
-        !path.endsWith(".tessera", Qt::CaseInsensitive)) {
-        bench_.document.notify(Notice::Kind::Failure, howToSave(bench_.document));
+    const std::shared_ptr<const Model> model = bench_.document.status().model;
+    const QString usual = usualExtension(*model, true);
+    const QString path =
+        askWhereToSave(bench_.window, "Save As", suggestedPath(usual), filtersFor(*model, true));
+    // A name that a snapshot does not usually have is more likely meant for an export, or the text.
+    if (usual == ".tessera" && !path.isEmpty() && !path.endsWith(usual, Qt::CaseInsensitive)) {
+        bench_.document.notify(Notice::Kind::Failure,
+                               sentence(model->kind().facts().noun) +
+                                   " is saved as .tessera. Export writes other formats, and the "
+                                   "text panel saves a text.");
     } else if (!path.isEmpty()) {
         bench_.document.save(path, then);
     }

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "desktop/dialogs/grid_dialog.h"
 #include "desktop/document/recovery.h"
 #include "desktop/window/workbench.h"
 
+#include <QDir>
 #include <QMenu>
 
 namespace tessera {
@@ -17,21 +17,17 @@ public:
 
     /// A file, or a shipped pattern by name.
     void openSource(const QString& source);
-    void openText(const QString& rle);
+    void openText(const QString& text);
+    void open(const Document::Opening& opening);
+    /// Asks where to, and writes one of the model's exports. `ending` follows the document's name.
+    void exportAs(const QString& title, const QString& ending, std::string_view option = "--out");
+    /// Where the last file was.
+    static QDir lastFolder();
     /// Goes on once the work is saved or given up, and any recording is finished.
     void whenSafeToLeave(const std::function<void()>& then);
     void offerRecovery(const Recovery& recovery);
 
-signals:
-    /// A new model has been opened, whose text is to be edited.
-    void textWanted();
-
 private:
-    void open(const Document::Opening& opening);
-    void askForGrid(GridDialog::Purpose purpose);
-    void newModel();
-    void loadField();
-    void exportShownFields();
     QString suggestedPath(const QString& extension) const;
     void browse();
     void save(const std::function<void()>& then = {});
@@ -43,8 +39,6 @@ private:
 
     Workbench bench_;
     QMenu* recent_ = nullptr;
-    /// Set by the stepping thread, which may outlive the menu.
-    std::shared_ptr<std::atomic<bool>> textIsWanted_ = std::make_shared<std::atomic<bool>>();
     bool asking_ = false;
 };
 

@@ -1,8 +1,8 @@
 #include "desktop/window/main_window.h"
 
 #include "desktop/dialogs/sharing_dialogs.h"
+#include "desktop/kinds/kind_part.h"
 #include "desktop/panels/library_panel.h"
-#include "desktop/panels/membrane_panel.h"
 #include "desktop/panels/model_panel.h"
 #include "desktop/panels/text_panel.h"
 #include "desktop/panels/timing_panel.h"
@@ -10,7 +10,6 @@
 #include "desktop/widgets/controls.h"
 #include "desktop/widgets/icons.h"
 #include "desktop/window/backend_menu.h"
-#include "desktop/window/edit_menu.h"
 #include "desktop/window/file_menu.h"
 #include "desktop/window/message_bar.h"
 #include "desktop/window/other_menus.h"
@@ -19,7 +18,6 @@
 #include "desktop/window/tool_controls.h"
 #include "desktop/window/view_menu.h"
 #include "device/host/processor.h"
-#include "kinds/automata/formats/pattern_library.h"
 
 #include <QCloseEvent>
 #include <QDockWidget>
@@ -67,23 +65,26 @@ void fixToolBar(QMainWindow& window, QToolBar* bar, const QString& name, Qt::Too
 MainWindow::MainWindow(const Launch& launch, const Scenario& scenario)
     : document_(recovery_.autosavePath()), canvas_(new Canvas(document_)),
       tools_(new Toolbox(document_, *canvas_)), bench_{this, document_, *canvas_, *tools_},
-      fileMenu_(new FileMenu(bench_)), editMenu_(new EditMenu(bench_)),
-      runMenu_(new RunMenu(bench_)), backendMenu_(new BackendMenu(bench_)) {
+      fileMenu_(new FileMenu(bench_)), editMenu_(makeEditMenu(bench_)),
+      viewMenu_(new ViewMenu(bench_)), runMenu_(new RunMenu(bench_)),
+      backendMenu_(new BackendMenu(bench_)), toolOptions_(makeToolOptions(bench_)) {
     setWindowIcon(themedIcon("tessera"));
     setAcceptDrops(true);
     setCentralWidget(canvas_);
     new Minimap(document_, *canvas_);
     new MessageBar(document_, *canvas_);
 
+    addDocks();
+    for (const KindPart& part : kindParts()) {
+        part.install(*this);
+    }
     QMenu* toolsMenu = makeToolsMenu(bench_);
-    auto* viewMenu = new ViewMenu(bench_);
-    for (QMenu* menu : std::initializer_list<QMenu*>{fileMenu_, editMenu_, toolsMenu, viewMenu,
+    for (QMenu* menu : std::initializer_list<QMenu*>{fileMenu_, editMenu_, toolsMenu, viewMenu_,
                                                      runMenu_, backendMenu_, makeRecordMenu(bench_),
                                                      makeHelpMenu(this, *menuBar())}) {
         menuBar()->addMenu(menu);
     }
     addToolBars(*toolsMenu);
-    addDocks(*viewMenu);
     auto* statusLine = new StatusLine(bench_);
     setStatusBar(statusLine);
 
@@ -144,9 +145,8 @@ void MainWindow::addToolBars(const QMenu& toolsMenu) {
     bar->addAction(findChild<QAction*>("compare"));
     fixToolBar(*this, bar, "main-bar", Qt::TopToolBarArea);
     addToolBarBreak();
-    QToolBar* options = makeToolOptions(bench_);
-    options->addWidget(makeSpeedReadout(document_));
-    fixToolBar(*this, options, "options-bar", Qt::TopToolBarArea);
+    toolOptions_->addWidget(makeSpeedReadout(document_));
+    fixToolBar(*this, toolOptions_, "options-bar", Qt::TopToolBarArea);
 
     auto* strip = new QToolBar(this);
     strip->addActions(toolsMenu.actions());
@@ -159,81 +159,74 @@ QDockWidget* MainWindow::addDock(const QString& name, const QString& title, QWid
     dock->setWidget(panel);
     dock->setAllowedAreas(Qt::LeftDockWidgetArea | Qt::RightDockWidgetArea);
     addDockWidget(Qt::RightDockWidgetArea, dock);
+    if (timingDock_ != nullptr) {
+        tabifyDockWidget(timingDock_, dock);
+        timingDock_->raise();
+    }
     return dock;
 }
 
-void MainWindow::addDocks(QMenu& viewMenu) {
-    auto* library = new LibraryPanel;
-    QDockWidget* timingDock =
-        addDock("timing-dock", "Timing", new TimingPanel(document_, *canvas_));
-    QDockWidget* libraryDock = addDock("library-dock", "Library", library);
-    tabifyDockWidget(timingDock, libraryDock);
-    resizeDocks({timingDock}, {340}, Qt::Horizontal);
-    timingDock->raise();
-
-    viewMenu.addSeparator();
-    addCommand(viewMenu, "timing", "Timing &Panel", "Ctrl+T", [=] {
-        reveal(timingDock);
+void MainWindow::addDocks() {
+    library_ = new LibraryPanel;
+    timingDock_ = addDock("timing-dock", "Timing", new TimingPanel(document_, *canvas_));
+    QDockWidget* libraryDock = addDock("library-dock", "Library", library_);
+    resizeDocks({timingDock_}, {340}, Qt::Horizontal);
+    viewMenu_->addSeparator();
+    addCommand(*viewMenu_, "timing", "Timing &Panel", "Ctrl+T", [this] {
+        reveal(timingDock_);
     })->setIcon(themedIcon("chart"));
-    addCommand(viewMenu, "library", "Pattern Li&brary", "Ctrl+L", [=] {
+    addCommand(*viewMenu_, "library", "Pattern Li&brary", "Ctrl+L", [this, libraryDock] {
         reveal(libraryDock);
-        library->focusSearch();
+        library_->focusSearch();
     });
-    addFieldDocks(viewMenu, *timingDock);
-    addMembraneDock(viewMenu, *timingDock);
-    connect(library, &LibraryPanel::openRequested, fileMenu_, &FileMenu::openSource);
-    connect(library, &LibraryPanel::stampRequested, this, [this](const QString& source) {
-        editMenu_->beginPaste(
-            [name = source.toStdString()] { return loadPattern(name, {.needsRule = false}); });
-    });
+    connect(library_, &LibraryPanel::openRequested, fileMenu_, &FileMenu::openSource);
+    addTextDocks();
 }
 
-void MainWindow::addFieldDocks(QMenu& viewMenu, QDockWidget& beside) {
-    auto* model = new ModelPanel(document_, *canvas_);
-    auto* text = new TextPanel(document_);
-    QDockWidget* modelDock = addDock("model-dock", "Model", model);
-    QDockWidget* textDock = addDock("text-dock", "Text", text);
-    tabifyDockWidget(&beside, modelDock);
-    tabifyDockWidget(modelDock, textDock);
-    beside.raise();
-
-    const auto editText = [this, text, textDock] {
-        constexpr int kTextWidth = 620;
-        reveal(textDock);
-        resizeDocks({textDock}, {std::max(textDock->width(), std::min(kTextWidth, width() / 2))},
-                    Qt::Horizontal);
-        text->setFocus();
-    };
+void MainWindow::addTextDocks() {
+    modelPanel_ = new ModelPanel(document_, *canvas_);
+    QDockWidget* modelDock = addDock("model-dock", "Model", modelPanel_);
+    textDock_ = addDock("text-dock", "Text", new TextPanel(document_));
     const QList<QAction*> actions{
-        addCommand(viewMenu, "model", "Mod&el Panel", "Ctrl+P", [=] { reveal(modelDock); }),
-        addCommand(viewMenu, "text", "Model Te&xt", "Ctrl+E", editText)};
-    connect(model, &ModelPanel::textWanted, this, editText);
-    connect(fileMenu_, &FileMenu::textWanted, this, editText);
+        addCommand(*viewMenu_, "model", "Mod&el Panel", "Ctrl+P", [=] { reveal(modelDock); }),
+        addCommand(*viewMenu_, "text", "Model Te&xt", "Ctrl+E", [this] { editText(); })};
+    connect(modelPanel_, &ModelPanel::textWanted, this, &MainWindow::editText);
     connect(this, &MainWindow::modelKindMayDiffer, modelDock, [=, this] {
-        const bool hasText = document_.fields() != nullptr || document_.arrays() != nullptr;
+        const bool hasText = document_.model().as<SourceCode>() != nullptr;
         if (hasText && actions.first()->isEnabled()) {
             return;
         }
         for (QAction* action : actions) {
             action->setEnabled(hasText);
         }
-        textDock->setVisible(hasText);
+        textDock_->setVisible(hasText);
         modelDock->setVisible(hasText);
         raiseIfShown(modelDock);
     });
 }
 
-void MainWindow::addMembraneDock(QMenu& viewMenu, QDockWidget& beside) {
-    QDockWidget* dock = addDock("membrane-dock", "Membranes", new MembranePanel(document_));
-    tabifyDockWidget(&beside, dock);
-    beside.raise();
-    QAction* action =
-        addCommand(viewMenu, "membranes", "Membra&ne Panel", "", [=] { reveal(dock); });
-    connect(this, &MainWindow::modelKindMayDiffer, dock, [=, this] {
-        action->setEnabled(document_.membranes() != nullptr);
+void MainWindow::editText() {
+    constexpr int kTextWidth = 620;
+    reveal(textDock_);
+    resizeDocks({textDock_}, {std::max(textDock_->width(), std::min(kTextWidth, width() / 2))},
+                Qt::Horizontal);
+    textDock_->widget()->setFocus();
+}
+
+void MainWindow::addKindDock(const Kind& kind, const QString& name, const QString& title,
+                             const QString& command, QWidget* panel) {
+    QDockWidget* dock = addDock(name + "-dock", title, panel);
+    QAction* action = addCommand(*viewMenu_, name, command, "", [=] { reveal(dock); });
+    connect(this, &MainWindow::modelKindMayDiffer, dock, [=, this, &kind] {
+        action->setEnabled(&document_.model().kind() == &kind);
         dock->setVisible(action->isEnabled());
         raiseIfShown(dock);
     });
+}
+
+QAction* MainWindow::addToolOption(QWidget* widget) {
+    // The hint is last.
+    return toolOptions_->insertWidget(toolOptions_->actions().last(), widget);
 }
 
 void MainWindow::start(const Launch& launch, const Scenario& scenario) {
@@ -246,7 +239,7 @@ void MainWindow::start(const Launch& launch, const Scenario& scenario) {
         options.settings.cluster = rememberedCluster();
     }
     const bool upgradeLater = !options.backend && scenario.model->hasStates() &&
-                              scenario.model->grid().extent.size().area() < kWorthWaitingForCuda;
+                              scenario.model->extentOf({}, {}).size().area() < kWorthWaitingForCuda;
     if (upgradeLater) {
         options.backend = Backend::OpenMp;
         options.settings.automatic = true;

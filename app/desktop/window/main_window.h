@@ -7,11 +7,14 @@
 #include <QMainWindow>
 #include <QTimer>
 
+class QToolBar;
+
 namespace tessera {
 
 class BackendMenu;
-class EditMenu;
 class FileMenu;
+class LibraryPanel;
+class ModelPanel;
 class RunMenu;
 
 /// What the command line asked for.
@@ -35,15 +38,27 @@ public:
     const Workbench& workbench() const { return bench_; }
     void offerRecovery();
 
+    // For the parts that kinds of model add. See kinds/kind_part.h.
+    FileMenu& fileMenu() const { return *fileMenu_; }
+    QMenu& editMenu() const { return *editMenu_; }
+    LibraryPanel& library() const { return *library_; }
+    ModelPanel& modelPanel() const { return *modelPanel_; }
+    /// Beside the tools' own settings. Its action shows and hides it.
+    QAction* addToolOption(QWidget* widget);
+    /// A dock that is there only while a model of this kind is open, and a command that raises it.
+    void addKindDock(const Kind& kind, const QString& name, const QString& title,
+                     const QString& command, QWidget* panel);
+    /// Shows the editor, and gives it the keyboard.
+    void editText();
+
 signals:
     /// For the docks that are shown only with one kind of model.
     void modelKindMayDiffer();
 
 private:
     void addToolBars(const QMenu& toolsMenu);
-    void addDocks(QMenu& viewMenu);
-    void addFieldDocks(QMenu& viewMenu, QDockWidget& beside);
-    void addMembraneDock(QMenu& viewMenu, QDockWidget& beside);
+    void addDocks();
+    void addTextDocks();
     QDockWidget* addDock(const QString& name, const QString& title, QWidget* panel);
     void start(const Launch& launch, const Scenario& scenario);
     void refreshTitle();
@@ -60,9 +75,15 @@ private:
     Toolbox* tools_;
     Workbench bench_;
     FileMenu* fileMenu_;
-    EditMenu* editMenu_;
+    QMenu* editMenu_;
+    QMenu* viewMenu_;
     RunMenu* runMenu_;
     BackendMenu* backendMenu_;
+    QToolBar* toolOptions_;
+    LibraryPanel* library_ = nullptr;
+    ModelPanel* modelPanel_ = nullptr;
+    QDockWidget* timingDock_ = nullptr;
+    QDockWidget* textDock_ = nullptr;
     QTimer trimTimer_;
     /// Gathers typing into a write a second.
     QTimer labelTimer_;

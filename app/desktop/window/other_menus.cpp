@@ -30,7 +30,41 @@ QDialog* makeLogDialog(QWidget* window) {
     return dialog;
 }
 
+void escape(const Workbench& bench) {
+    Document& document = bench.document;
+    bench.canvas.setFocus();
+    if (bench.tools.cancel()) {
+        return;
+    }
+    if (document.status().task) {
+        document.runner().cancel();
+    } else if (document.status().playing) {
+        document.runner().pause();
+    } else {
+        document.select({});
+    }
+}
+
 } // namespace
+
+QMenu* makeEditMenu(const Workbench& bench) {
+    auto* menu = new QMenu("&Edit", bench.window);
+    Document& document = bench.document;
+    QAction* undo = addCommand(*menu, "undo", "&Undo", "Ctrl+Z; Z", [&] { document.undo(); });
+    QAction* redo = addCommand(*menu, "redo", "&Redo", "Ctrl+Shift+Z; Ctrl+Y; Shift+Z",
+                               [&] { document.redo(); });
+    menu->addSeparator();
+    addCommand(*menu, "cancel", "Cance&l", "Esc", [bench] { escape(bench); });
+    const auto refresh = [undo, redo, &status = document.status()] {
+        undo->setText("&Undo " + qt(status.undoLabel));
+        redo->setText("&Redo " + qt(status.redoLabel));
+        undo->setEnabled(!status.undoLabel.empty());
+        redo->setEnabled(!status.redoLabel.empty());
+    };
+    QObject::connect(&document, &Document::updated, menu, refresh);
+    refresh();
+    return menu;
+}
 
 QMenu* makeRecordMenu(const Workbench& bench) {
     auto* menu = new QMenu("Rec&ord", bench.window);

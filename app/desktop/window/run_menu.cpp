@@ -71,9 +71,7 @@ void RunMenu::makeSpeedControl() {
 }
 
 void RunMenu::takePace() {
-    // Most membrane systems halt within a few hundred steps.
-    const Index usual = document_.membranes() != nullptr ? 10 : 0;
-    const Index pace = document_.fields() != nullptr ? document_.fields()->schema().pace : usual;
+    const Index pace = document_.model().traits().pace;
     if (std::exchange(pace_, pace) == pace) {
         return;
     }

@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "desktop/widgets/controls.h"
-#include "kinds/membranes/membrane_model.h"
 #include "study/benchmark_report.h"
 
 #include <QBoxLayout>
@@ -12,21 +11,14 @@
 #include <fmt/format.h>
 
 namespace tessera {
+
 namespace {
 
-/// "640x480 torus", "∞x80 plane" or "open grid"
-std::string gridTitle(const Grid& grid) {
-    if (grid.edges == Edges::Open) {
-        return "open grid";
-    }
-    const auto side = [&](Axis axis, Index cells) {
-        return grid.growsAlong(axis) ? "∞" : std::to_string(cells);
-    };
-    const Index shift = grid.shift.x + grid.shift.y;
-    return fmt::format("{}x{} {}{}", side(Axis::X, grid.extent.width()),
-                       side(Axis::Y, grid.extent.height()),
-                       grid.edges == Edges::Klein ? "Klein bottle" : nameOf(grid.edges),
-                       shift == 0 ? "" : fmt::format(", shifted {}", shift));
+/// A very long number loses its middle, and is whole in the tooltip.
+void showFigure(QLabel& label, const std::string& text) {
+    constexpr int kWidest = 400;
+    label.setText(label.fontMetrics().elidedText(qt(text), Qt::ElideMiddle, kWidest));
+    label.setToolTip(label.text() == qt(text) ? QString() : plainToolTip(qt(text)));
 }
 
 } // namespace
@@ -54,7 +46,6 @@ StatusLine::StatusLine(const Workbench& bench)
     connect(&refreshTimer_, &QTimer::timeout, this, &StatusLine::refresh);
     connect(&bench.document, &Document::updated, this, &StatusLine::refreshSoon);
     connect(&bench.document, &Document::selectionChanged, this, &StatusLine::refreshSoon);
-    connect(&bench.document, &Document::inspected, this, &StatusLine::refreshSoon);
     connect(&bench.tools, &Toolbox::hovered, this, &StatusLine::refreshSoon);
     connect(&bench.canvas, &Canvas::painted, this, [this](const Frame* frame) {
         if (frame != nullptr) {
@@ -102,20 +93,22 @@ void StatusLine::refreshSoon() {
 
 void StatusLine::refresh() {
     const Status& status = bench_.document.status();
-    generation_->setText(qt("Generation " + formatCount(status.generation)));
-    population_->setText(qt("Population " + formatCount(status.census.population)));
+    showFigure(*generation_, "Generation " + formatCount(status.generation));
+    const auto population = status.summary.values.find("population");
+    const bool hasPopulation = population != status.summary.values.end();
+    showFigure(*population_,
+               "Population " + (hasPopulation ? formatValue(population->second) : "0"));
     population_->setVisible(bench_.document.hasStates());
     refreshModel();
 
     const Camera& camera = bench_.canvas.camera();
     std::string pointer = fmt::format("Zoom {}:{}", camera.pixelsPerCell(), camera.cellsPerPixel());
-    if (bench_.document.fields() != nullptr) {
-        pointer = probeText(pointer);
-    } else if (bench_.document.membranes() != nullptr) {
+    if (!bench_.document.hasStates()) {
         bench_.document.lookAt(bench_.tools.hoveredCell());
-        pointer = bench_.document.inspection().sight;
-    } else if (bench_.document.arrays() != nullptr) {
-        pointer = arrayText();
+        // The zoom means something only where the picture's cells are a grid's.
+        const bool showsGrid =
+            !status.model->traits().gridTitle.empty() && !bench_.document.view().orbit;
+        pointer = status.sight.text.empty() && showsGrid ? pointer : status.sight.text;
     } else if (const auto cell = bench_.tools.hoveredCell()) {
         pointer += fmt::format("    x {}  y {}", cell->x, cell->y);
         if (const auto state = bench_.canvas.stateAt(*cell)) {
@@ -134,62 +127,18 @@ void StatusLine::refresh() {
     refreshDrawingPath();
 }
 
-/// Also asks for the value under the mouse.
-std::string StatusLine::probeText(const std::string& zoom) {
-    Document& document = bench_.document;
-    const FieldSchema& schema = document.fields()->schema();
-    const FieldView view = suitedTo(schema, document.view());
-    const std::optional<Point> cell = bench_.tools.hoveredCell();
-    const Box box = cell ? cellsUnder(schema, view, Region::at(*cell, {1, 1})) : Box{};
-    document.runner().probe({view.layer, box});
-    if (box.cells() == 0) {
-        return view.orbit ? "" : zoom;
-    }
-    std::string text;
-    for (int axis = 0; axis < schema.dimensions; ++axis) {
-        text += fmt::format("{} {}  ", "xyz"[axis], box.first[axis]);
-    }
-    const std::optional<double> value = document.status().probed;
-    return value ? fmt::format("{}  {} = {:.6g}", text, schema.layers[view.layer].name, *value)
-                 : text;
-}
-
-/// Also asks for the element under the mouse.
-std::string StatusLine::arrayText() {
-    Document& document = bench_.document;
-    const FieldView& view = document.view();
-    const std::optional<Point> cell = bench_.tools.hoveredCell();
-    document.runner().probe(
-        {view.layer, cell ? Box{{cell->x, cell->y, view.position}, {1, 1, 1}} : Box{}});
-    const Status& status = document.status();
-    const std::vector<array::Shown>& shown = document.arrays()->shown();
-    if ((cell && !status.sight.empty()) ||
-        view.layer >= std::min(std::ssize(shown), std::ssize(status.shapes))) {
-        return status.sight;
-    }
-    const std::vector<Index>& shape = status.shapes[view.layer];
-    return shown[view.layer].name + (shape.empty() ? " exists only while its function runs"
-                                                   : ": " + formatSides(shape) + " elements");
-}
-
 void StatusLine::refreshModel() {
     constexpr int kWidestRule = 190;
     const Status& status = bench_.document.status();
-    const Grid& grid = status.model->grid();
     const QString rule = qt(status.model->name());
     const QString title = fontMetrics().elidedText(rule, Qt::ElideRight, kWidestRule);
+    model_->setText((title + "  " + qt(status.model->traits().gridTitle)).trimmed());
     if (!status.model->hasStates()) {
-        const FieldModel* fields = status.model->fields();
-        model_->setText(fields == nullptr ? title
-                                          : title + qt("  " + formatSides(fields->sides()) + ' ' +
-                                                       fields->schema().edgeNames));
-        model_->setToolTip(plainToolTip(qt(status.model->about())));
-        return;
+        return model_->setToolTip(plainToolTip(qt(status.model->about())));
     }
-    model_->setText(title + "  " + qt(gridTitle(grid)));
     model_->setToolTip(plainToolTip(
         rule + qt(", with " + formatCount(std::ssize(status.model->states()), "state") +
-                  ". The pattern is " + formatSize(status.census.bounds.size()) + '.')));
+                  ". The pattern is " + formatSize(status.summary.content.size()) + '.')));
 }
 
 void StatusLine::refreshTask() {
@@ -233,7 +182,7 @@ QLabel* makeSpeedReadout(const Document& document) {
             label->setText(qt(formatSeconds(measurement.secondsPerStep()) + "/step · " +
                               formatRates(measurement.costs.work,
                                           measurement.costs.evolve + measurement.costs.halo,
-                                          measurement.model->workUnit().value_or("cells"))));
+                                          measurement.model->traits().workUnit.value_or("cells"))));
         });
     QObject::connect(&document, &Document::opened, label, &QLabel::clear);
     return label;

@@ -23,8 +23,6 @@ private:
     void addTaskControls();
     void refreshSoon();
     void refresh();
-    std::string probeText(const std::string& zoom);
-    std::string arrayText();
     void refreshModel();
     void refreshTask();
     void refreshDrawingPath();

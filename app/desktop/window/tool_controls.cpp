@@ -32,17 +32,13 @@ public:
         diameter_->setFocusPolicy(Qt::ClickFocus);
         keepPlainKeys(*diameter_);
         filled_->setObjectName("filled");
-        pasteMode_->setObjectName("paste-modes");
-        pasteMode_->addItems({"Or: add the live cells", "Xor: flip under the live cells",
-                              "Copy: replace the rectangle"});
         hint_->setIndent(8);
         takeSpareRoom(*hint_);
-        for (QWidget* widget :
-             std::initializer_list<QWidget*>{state_, layer_, filled_, pasteMode_}) {
+        for (QWidget* widget : std::initializer_list<QWidget*>{state_, layer_, filled_}) {
             widget->setFocusPolicy(Qt::NoFocus);
         }
-        for (QWidget* widget : std::initializer_list<QWidget*>{state_, layer_, value_, diameter_,
-                                                               filled_, pasteMode_, hint_}) {
+        for (QWidget* widget :
+             std::initializer_list<QWidget*>{state_, layer_, value_, diameter_, filled_, hint_}) {
             slots_[widget] = addWidget(widget);
         }
 
@@ -54,9 +50,6 @@ public:
                 qOverload<>(&QWidget::setFocus));
         connect(filled_, &QCheckBox::clicked, this,
                 [&](bool on) { tools.adjust([&](ToolSettings& to) { to.filled = on; }); });
-        connect(pasteMode_, &QComboBox::activated, this, [&](int mode) {
-            tools.adjust([&](ToolSettings& to) { to.pasteMode = kPasteModes.at(mode); });
-        });
         connect(&tools, &Toolbox::changed, this, &ToolOptions::refresh);
         connect(&bench.canvas, &Canvas::appearanceChanged, this, &ToolOptions::listStates);
         Document& document = bench.document;
@@ -71,11 +64,11 @@ public:
 private:
     void listStates() {
         const Colouring& colouring = bench_.canvas.colouring();
-        const FieldModel* fields = bench_.document.fields();
+        const auto* layered = bench_.document.model().as<Layered>();
         layer_->clear();
-        for (const Layer& layer :
-             fields != nullptr ? fields->schema().layers : std::vector<Layer>()) {
-            layer_->addItem(qt("Paint " + layer.name));
+        for (const std::string& name :
+             layered != nullptr ? layered->layerNames() : std::vector<std::string>()) {
+            layer_->addItem(qt("Paint " + name));
         }
         state_->clear();
         for (int state = 0; state < colouring.stateCount() && bench_.document.hasStates();
@@ -91,33 +84,24 @@ private:
     void refresh() {
         const ToolSettings& settings = bench_.tools.settings();
         const Toolbox::Entry& tool = bench_.tools.chosen();
-        const bool pasting = bench_.tools.pasting();
-        const bool hasFields = bench_.document.fields() != nullptr;
+        const bool pasting = bench_.tools.carrying();
+        const bool paintsNumbers =
+            !bench_.document.hasStates() && bench_.document.model().as<Paintable>() != nullptr;
         const bool turning = bench_.document.view().orbit.has_value();
         state_->setCurrentIndex(settings.state);
         if (diameter_->value() != settings.diameter) {
             diameter_->setValue(static_cast<int>(settings.diameter));
         }
         filled_->setChecked(settings.filled);
-        pasteMode_->setCurrentIndex(static_cast<int>(settings.pasteMode));
-        const QString use = bench_.document.arrays() != nullptr ? "Point at an element to read it"
-                                                                : "Click a membrane to inspect it";
-        const QString hint = !bench_.document.status().model->hasGrid() && tool.name == "pick"
-                                 ? use + "; the wheel zooms, and the middle button pans"
-                                 : tool.hint;
-        hint_->setText(pasting
-                           ? "Click to place; X and Y flip, < and > rotate, Shift+click places "
-                             "more, Esc cancels"
-                           : (turning ? "Drag to turn the volume; choose a slice to paint" : hint));
+        hint_->setText(bench_.tools.hint());
         layer_->setCurrentIndex(static_cast<int>(bench_.document.brush().layer));
         value_->showValue(bench_.document.brush().value);
-        slots_[layer_]->setVisible(hasFields && !turning);
-        slots_[value_]->setVisible(hasFields && !turning);
+        slots_[layer_]->setVisible(paintsNumbers && layer_->count() > 0 && !turning);
+        slots_[value_]->setVisible(paintsNumbers && !turning);
 
         slots_[state_]->setVisible(!pasting && bench_.document.hasStates());
         slots_[diameter_]->setVisible(!pasting && !turning && tool.usesDiameter);
         slots_[filled_]->setVisible(!pasting && !turning && tool.usesFilled);
-        slots_[pasteMode_]->setVisible(pasting);
     }
 
     Workbench bench_;
@@ -128,7 +112,6 @@ private:
     });
     QSpinBox* diameter_ = new QSpinBox;
     QCheckBox* filled_ = new QCheckBox("Filled");
-    QComboBox* pasteMode_ = new QComboBox;
     QLabel* hint_ = faintLabel("hint");
     /// A toolbar hides a widget through its action.
     QHash<QWidget*, QAction*> slots_;

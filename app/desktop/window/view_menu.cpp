@@ -98,7 +98,7 @@ void ViewMenu::addPalettes() {
 }
 
 void ViewMenu::fitPattern() {
-    const Region live = bench_.document.status().census.bounds;
+    const Region live = bench_.document.status().summary.content;
     bench_.canvas.fit(live.empty() ? bench_.document.whole() : live, kClosestFit);
 }
 

@@ -54,7 +54,7 @@ public:
         runner_.play();
         runEventsFor(1);
         const Status& status = bench_.document.status();
-        const Index firstGeneration = status.generation;
+        const BigCount firstGeneration = status.generation;
         work_ = {};
         steps_ = 0;
         const Index firstFrame = frames_;
@@ -63,7 +63,7 @@ public:
         result["frames_per_second"] = static_cast<double>(frames_ - firstFrame) / played.seconds();
         // Measurements end at other moments than this one, so they give only the work of a step.
         const double stepsPerSecond =
-            static_cast<double>(status.generation - firstGeneration) / played.seconds();
+            (status.generation - firstGeneration).nearestDouble() / played.seconds();
         const double scale = steps_ > 0 ? stepsPerSecond / static_cast<double>(steps_) : 0;
         result["computed_cell_updates_per_second"] = work_.computed() * scale;
         result["cell_updates_per_second"] = work_.updates * scale;
@@ -164,9 +164,10 @@ QJsonObject benchmarkWindow(const Workbench& bench, const Stopwatch& sinceLaunch
 
     const Size grid = bench.document.whole().size();
     QJsonArray sides;
-    for (const Index side : bench.document.fields() != nullptr
-                                ? bench.document.fields()->sides()
-                                : std::vector{grid.width, grid.height}) {
+    for (const Index side :
+         !bench.document.hasStates() && bench.document.model().traits().hasEvenSteps()
+             ? bench.document.model().sides()
+             : std::vector{grid.width, grid.height}) {
         sides << qint64{side};
     }
     result["size"] = sides;

@@ -1,10 +1,12 @@
 #include "device/host/parallel_for.h"
 
 #include "base/stopwatch.h"
+#include "device/host/processor.h"
 #include "device/host/thread_governor.h"
 
 #include <omp.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cmath>
 #include <map>
@@ -55,7 +57,7 @@ void runAlone(Index first, Index count, const Body& body) {
 }
 
 void runOnTeam(const Execution& execution, Index count, const Body& body) {
-    (execution.schedule == Schedule::Static ? runStatic : runDynamic)(execution.threads, count,
+    (execution.schedule == Schedule::Static ? runStatic : runDynamic)(teamSizeOf(execution), count,
                                                                       body);
 }
 
@@ -78,7 +80,26 @@ void runGoverned(const Execution& execution, Index count, const Body& body) {
     }
 }
 
+std::atomic<int>& coreSharers() {
+    static constinit std::atomic<int> count = 0;
+    return count;
+}
+
 } // namespace
+
+CoreShare::CoreShare() {
+    ++coreSharers();
+}
+
+CoreShare::~CoreShare() {
+    --coreSharers();
+}
+
+int teamSizeOf(const Execution& execution) {
+    const int sharers = coreSharers();
+    return sharers > 1 ? std::clamp(coreCount() / sharers, 1, execution.threads)
+                       : execution.threads;
+}
 
 void parallelFor(const Execution& execution, Index count, const Body& body) {
     if (execution.threads <= 1 || count <= 1) {

@@ -7,6 +7,19 @@
 
 namespace tessera {
 
+/// Held by each document that is stepping. While there are several, they divide the cores between
+/// them, and `parallelFor` uses no more than a share.
+class CoreShare {
+public:
+    CoreShare();
+    CoreShare(const CoreShare&) = delete;
+    CoreShare& operator=(const CoreShare&) = delete;
+    ~CoreShare();
+};
+
+/// The threads that a resolved execution may use just now.
+int teamSizeOf(const Execution& execution);
+
 /// Calls `body(item, thread)` for every item in [0, count), on the threads and with the schedule
 /// of a resolved execution. `thread` is below `execution.threads`. The body must not throw.
 /// An automatic execution uses its threads only where they gain.

@@ -74,7 +74,11 @@ bool hasConstant(const array::Program& program, const std::string& name) {
 } // namespace
 
 ArrayModel::ArrayModel(array::Recipe recipe)
-    : recipe_(std::move(recipe)),
+    : Model(arraysKind(), {.workUnit = "items",
+                           .ending = "the program has ended after step",
+                           .benchmarkSteps = 100'000,
+                           .hasLongSteps = true}),
+      recipe_(std::move(recipe)),
       program_(std::make_shared<const array::Program>(array::lower({recipe_.name, recipe_.text}))),
       signature_(chosenFunction(*program_, recipe_.call)) {
     recipe_.text = program_->source.text();
@@ -82,7 +86,6 @@ ArrayModel::ArrayModel(array::Recipe recipe)
     applySettings();
     checkStarts();
     listShown();
-    setFrame(frameOf({}));
 }
 
 std::shared_ptr<const ArrayModel> ArrayModel::unchecked() const {
@@ -178,7 +181,7 @@ bool ArrayModel::hasProducts() const {
     });
 }
 
-std::shared_ptr<const ArrayModel> ArrayModel::edited(std::string text, std::string call) const {
+std::shared_ptr<const ArrayModel> ArrayModel::calling(std::string call, std::string text) const {
     const array::Program program = array::lower({recipe_.name, text});
     if (functionsCalled(program, call).size() != 1) {
         call.clear();
@@ -195,7 +198,7 @@ std::shared_ptr<const ArrayModel> ArrayModel::edited(std::string text, std::stri
     return std::make_shared<ArrayModel>(std::move(recipe));
 }
 
-std::string ArrayModel::kernelText() const {
+std::string ArrayModel::kernelText(Backend /*backend*/) const {
     std::string text;
     for (const Index number : program_->reachedFrom(signature_.function)) {
         const array::Function& function = program_->functions[number];
@@ -214,15 +217,75 @@ std::string ArrayModel::kernelText() const {
     return text;
 }
 
-Index ArrayModel::layerNamed(const std::string& name) const {
-    return &itemNamed("array", name, shown_) - shown_.data();
+std::vector<std::string> ArrayModel::layerNames() const {
+    std::vector<std::string> names(shown_.size());
+    std::ranges::transform(shown_, names.begin(), &array::Shown::name);
+    return names;
+}
+
+FieldView ArrayModel::viewFor(const ViewRequest& request) const {
+    if (request.volume) {
+        throw InputError("--volume applies only to 3-D stencil models");
+    }
+    if (request.slice && request.slice->first != 2) {
+        throw InputError("--slice: an array is cut only along z, its first dimension");
+    }
+    return {.layer =
+                request.layer ? &itemNamed("array", *request.layer, shown_) - shown_.data() : 0,
+            .position = request.slice ? request.slice->second : 0};
+}
+
+FieldView ArrayModel::suited(FieldView view) const {
+    view.axis = 2;
+    view.orbit.reset();
+    return view;
+}
+
+void ArrayModel::requireLayer(Index layer, bool atEnd) const {
+    if (layer >= std::ssize(shown_)) {
+        throw InputError("this program has no array to save");
+    }
+    if (atEnd && shown_[layer].function != signature_.function) {
+        throw InputError(shown_[layer].name +
+                         " exists only while its function runs: give --steps to stop within that");
+    }
+}
+
+SourceCode::Language ArrayModel::language() const {
+    return {
+        "Modelica programs", ".mo",
+        "package function parallel parkernel parglobal parlocal constant input output protected "
+        "algorithm for parfor in loop while if then elseif else end break return and or not true "
+        "false "
+        "annotation Integer Real Boolean",
+        "//", false};
+}
+
+std::vector<Index> ArrayModel::sidesToSweep() const {
+    return findInput(signature_, "n", false) != nullptr ? std::vector<Index>{32, 64, 128}
+                                                        : std::vector<Index>();
+}
+
+void array::Recipe::setSize(const std::vector<Index>& sides) {
+    for (const Index side : sides) {
+        if (side != sides.front()) {
+            throw InputError("an array program's size is its input n, which is one number");
+        }
+        settings["n"] = static_cast<double>(side);
+    }
+}
+
+Scenario ArrayModel::resized(const std::vector<Index>& sides) const {
+    array::Recipe recipe = recipe_;
+    recipe.setSize(sides);
+    return startOf(std::make_shared<ArrayModel>(std::move(recipe)));
 }
 
 Region ArrayModel::frameOf(const FieldView& view) const {
     return array::frameOfRank(view.layer < std::ssize(shown_) ? shown_[view.layer].rank : 0);
 }
 
-std::unique_ptr<Simulation> ArrayModel::instantiate(const Execution& execution) const {
+std::unique_ptr<Simulation> ArrayModel::makeOnDevice(const Execution& execution) const {
     return std::make_unique<ArraySimulation>(*this, execution);
 }
 

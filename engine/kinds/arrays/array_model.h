@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kinds/arrays/modelica/lowering.h"
-#include "model/text_model.h"
+#include "model/capabilities.h"
 
 namespace tessera {
 namespace array {
@@ -12,6 +12,9 @@ struct Table {
     std::vector<Index> shape;
     std::vector<Cell> cells;
 };
+
+/// From a .npy file or a PNG image. Throws InputError.
+std::shared_ptr<const Table> readTable(const std::filesystem::path& path);
 
 /// All that it takes to make a model again.
 struct Recipe {
@@ -24,6 +27,9 @@ struct Recipe {
     Settings settings;
     /// Of its other inputs.
     std::map<std::string, std::shared_ptr<const Table>> starts;
+
+    /// Sets the input n. Throws InputError unless all sides are the same.
+    void setSize(const std::vector<Index>& sides);
 };
 
 /// An array that can be shown and saved, while its function runs.
@@ -38,8 +44,10 @@ struct Shown {
 
 } // namespace array
 
+const Kind& arraysKind();
+
 /// One function of a ParModelica program, with its inputs. Its simulations are ArraySimulations.
-class ArrayModel final : public TextModel {
+class ArrayModel final : public Model, public Layered, public SourceCode, public Resizable {
 public:
     /// Throws InputError. An input that has no value is missed only by the first step.
     explicit ArrayModel(array::Recipe recipe);
@@ -52,29 +60,49 @@ public:
     std::optional<array::Cell> valueOf(const array::Signature::Input& input) const;
     /// Whether BLAS has a part in it, so that backends may round differently.
     bool hasProducts() const;
-    /// With another text, and those of the inputs that still suit it.
-    std::shared_ptr<const ArrayModel> edited(std::string text, std::string call) const;
+    /// With another function or text, and those of the inputs that still suit it.
+    std::shared_ptr<const ArrayModel> calling(std::string call, std::string text) const;
     /// The same, but it goes on past a division by zero and its kin. See Program::avoidableChecks.
     std::shared_ptr<const ArrayModel> unchecked() const;
-    /// Its kernels as C++, with every check in place.
-    std::string kernelText() const;
 
     /// A FieldView's layer is one of these. The outputs come first.
     const std::vector<array::Shown>& shown() const { return shown_; }
-    /// Throws InputError.
-    Index layerNamed(const std::string& name) const;
 
     std::string name() const override { return signature_.name; }
-    std::string definition() const override { return recipe_.text; }
     std::string about() const override;
     /// Its input n, if that was set.
     std::vector<Index> sides() const override;
-    std::optional<std::string_view> workUnit() const override { return "items"; }
     Region frameOf(const FieldView& view) const override;
-    std::unique_ptr<Simulation> instantiate(const Execution& execution) const override;
-    const ArrayModel* arrays() const override { return this; }
+    Keys keys() const override;
+    Keys keysOfState(const Simulation& simulation) const override;
+    /// The arrays that it starts from.
+    void saveInputs(const RecordSink& sink) const override;
+    std::vector<Format> formats() const override;
+
+    std::vector<std::string> layerNames() const override;
+    FieldView viewFor(const ViewRequest& request) const override;
+    FieldView suited(FieldView view) const override;
+    void requireLayer(Index layer, bool atEnd) const override;
+    Index firstSubscript() const override { return 1; }
+
+    Language language() const override;
+    const std::string& text() const override { return recipe_.text; }
+    std::shared_ptr<const Model> edited(const std::string& text) const override {
+        return calling(name(), text);
+    }
+    /// The same for every backend, with every check in place.
+    std::string kernelText(Backend backend) const override;
+
+    std::vector<Index> sidesToSweep() const override;
+    Scenario resized(const std::vector<Index>& sides) const override;
 
 private:
+    std::unique_ptr<Simulation> makeOnDevice(const Execution& execution) const override;
+    /// Its `hybrid` shares products, and no grid.
+    std::unique_ptr<Simulation> makeShared(const Execution& execution,
+                                           const Interrupt& /*interrupt*/) const override {
+        return makeOnDevice(execution);
+    }
     void applySettings();
     void checkStarts() const;
     void listShown();

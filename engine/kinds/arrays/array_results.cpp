@@ -1,11 +1,11 @@
-#include "kinds/arrays/array_results.h"
-
 #include "kinds/arrays/array_simulation.h"
 
-#include <cmath>
+#include <algorithm>
 
 namespace tessera {
 namespace {
+
+// The part of ArraySimulation that tells of its arrays as a whole.
 
 std::vector<double> sampleOfArray(const ArraySimulation& simulation, Index layer) {
     constexpr Index kStretch = 256;
@@ -25,37 +25,40 @@ std::vector<double> sampleOfArray(const ArraySimulation& simulation, Index layer
     return sample;
 }
 
-bool areClose(const std::vector<double>& ones, const std::vector<double>& others) {
-    // Rounding is all that there is of a residual, so small numbers get the tolerance of 1.
-    double largest = 1;
-    for (const double one : ones) {
-        largest = std::isfinite(one) ? std::max(largest, std::abs(one)) : largest;
-    }
-    return std::ranges::equal(ones, others, [&](double one, double other) {
-        return one == other || (std::isnan(one) && std::isnan(other)) ||
-               std::abs(one - other) <= 1e-6 * largest;
-    });
-}
-
 } // namespace
 
-ArrayResults::ArrayResults(const ArraySimulation& simulation) {
-    for (const auto& [name, value] : simulation.values()) {
-        if (const auto* real = std::get_if<double>(&value)) {
-            variables_.push_back({*real});
-        } else if (const auto* whole = std::get_if<Index>(&value)) {
-            variables_.push_back({static_cast<double>(*whole)});
-        } else {
-            variables_.push_back({std::get<bool>(value) ? 1.0 : 0.0});
-        }
+Summary ArraySimulation::summary() const {
+    Summary summary{values()};
+    for (Index layer = 0; layer < std::ssize(shown_); ++layer) {
+        std::ranges::reverse(summary.shapes.emplace_back(shapeOf(layer)));
     }
-    for (Index layer = 0; layer < std::ssize(simulation.shown()); ++layer) {
-        variables_.push_back(sampleOfArray(simulation, layer));
-    }
+    return summary;
 }
 
-bool ArrayResults::isCloseTo(const ArrayResults& other) const {
-    return std::ranges::equal(variables_, other.variables_, areClose);
+std::vector<LendsArrays::Result> ArraySimulation::resultArrays(Index mostCells) const {
+    std::vector<Result> results;
+    for (Index layer = 0; layer < std::ssize(shown_) && shown_[layer].isOutput; ++layer) {
+        Result& result = results.emplace_back(Result{shown_[layer].name, shapeOf(layer)});
+        const Index count = array::cellsIn(result.shape);
+        for (const array::Cell cell : read(layer, 0, count <= mostCells ? count : 0)) {
+            result.cells.push_back(valueOfCell(cell, typeOf(layer)));
+        }
+    }
+    return results;
+}
+
+std::vector<std::vector<double>> ArraySimulation::roundedResults() const {
+    std::vector<std::vector<double>> variables;
+    if (!hasProducts_) {
+        return variables;
+    }
+    for (const auto& [name, value] : values()) {
+        variables.push_back({numberIn(value).value_or(value == Value(true) ? 1 : 0)});
+    }
+    for (Index layer = 0; layer < std::ssize(shown_); ++layer) {
+        variables.push_back(sampleOfArray(*this, layer));
+    }
+    return variables;
 }
 
 } // namespace tessera

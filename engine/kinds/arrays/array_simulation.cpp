@@ -1,5 +1,6 @@
 #include "kinds/arrays/array_simulation.h"
 
+#include "base/text.h"
 #include "device/host/processor.h"
 
 #include <fmt/format.h>
@@ -42,8 +43,9 @@ Value valueOfCell(Cell cell, array::Type type) {
 }
 
 ArraySimulation::ArraySimulation(const ArrayModel& model, const Execution& execution)
-    : Simulation(resolvedForArrays(execution)), program_(model.program()),
+    : ChunkedSimulation(resolvedForArrays(execution)), program_(model.program()),
       signature_(model.signature()), starts_(model.recipe().starts), shown_(model.shown()),
+      hasProducts_(model.hasProducts()),
       executor_(
           array::makeExecutor({*program_, this->execution(), model.hasProducts(), ownTimings()})),
       machine_(*program_, *executor_), watchdog_([this] { executor_->cancel(true); }) {
@@ -113,7 +115,7 @@ void ArraySimulation::restart() {
     }
 }
 
-Index ArraySimulation::advanceSome(Index steps, const Interrupt& interrupt) {
+Index ArraySimulation::advanceSome(Index steps, const Interrupt& /*interrupt*/) {
     if (midStep_ && fault_) {
         std::rethrow_exception(fault_);
     }
@@ -130,7 +132,7 @@ Index ArraySimulation::advanceSome(Index steps, const Interrupt& interrupt) {
     const Timings before = timings();
     const Stopwatch spent;
     Index made = 0;
-    const bool stopped = watchdog_.watch(interrupt, [&] {
+    const bool stopped = watchdog_.watch([&] {
         try {
             made = makeSteps(std::min(steps, batch_));
         } catch (const array::Abandoned&) {
@@ -268,18 +270,25 @@ void ArraySimulation::sample(const Viewport& viewport, Residence residence,
     sheet.paint(*tools, viewport, residence, samples);
 }
 
-std::string ArraySimulation::sightAt(const FieldView& view, Point point) const {
-    const std::vector<Index> subscripts = sheetOf(view).subscriptsAt(point);
+Sight ArraySimulation::sightAt(const FieldView& view, std::optional<Point> point) const {
+    if (view.layer >= std::ssize(shown_)) {
+        return {};
+    }
+    const std::vector<Index> subscripts =
+        point ? sheetOf(view).subscriptsAt(*point) : std::vector<Index>();
     if (subscripts.empty()) {
-        return "";
+        const std::vector<Index> shape = shapeOf(view.layer);
+        return {shown_[view.layer].name + (shape.empty()
+                                               ? " exists only while its function runs"
+                                               : ": " + formatSides(shape) + " elements")};
     }
     Index offset = 0;
     for (std::size_t at = 0; at < subscripts.size(); ++at) {
         offset = offset * find(view.layer)->sizes.at(at) + subscripts[at] - 1;
     }
-    return fmt::format(
-        "{}[{}] = {}", shown_[view.layer].name, fmt::join(subscripts, ", "),
-        formatValue(valueOfCell(read(view.layer, offset, 1)[0], typeOf(view.layer))));
+    return {
+        fmt::format("{}[{}] = {}", shown_[view.layer].name, fmt::join(subscripts, ", "),
+                    formatValue(valueOfCell(read(view.layer, offset, 1)[0], typeOf(view.layer))))};
 }
 
 } // namespace tessera

@@ -11,12 +11,9 @@ Value valueOfCell(array::Cell cell, array::Type type);
 
 /// An array program on its way. A step is one launch, with the serial code up to the next.
 /// `advance` throws SourceError for what the program does wrong.
-class ArraySimulation final : public Simulation {
+class ArraySimulation final : public ChunkedSimulation, public LendsArrays {
 public:
     ArraySimulation(const ArrayModel& model, const Execution& execution);
-
-    /// Goes back to the start. It leaves the generation to the caller.
-    void restart();
 
     // These take a layer of the model's `shown`.
     const std::vector<array::Shown>& shown() const { return shown_; }
@@ -24,16 +21,20 @@ public:
     std::vector<Index> shapeOf(Index layer) const;
     array::Type typeOf(Index layer) const;
     std::vector<array::Cell> read(Index layer, Index first, Index count) const;
-    /// What a view shows at a point of its frame, as in "C[3, 4] = 12".
-    std::string sightAt(const FieldView& view, Point point) const;
-    double stateBytes() const;
 
+    void restart() override;
+    double stateBytes() const override;
     bool hasStopped() const override { return !midStep_ && machine_.finished(); }
     bool isMidStep() const override { return midStep_; }
     MemoryUse memory() const override { return executor_->memory(); }
     /// The scalar outputs.
     Values values() const override;
+    Summary summary() const override;
+    std::vector<Result> resultArrays(Index mostCells) const override;
     std::uint64_t checksum() const override;
+    /// If BLAS has a part in it: its scalar outputs, and up to 256 stretches of each array.
+    std::vector<std::vector<double>> roundedResults() const override;
+    Sight sightAt(const FieldView& view, std::optional<Point> point) const override;
     void sample(const Viewport& viewport, Residence residence, Samples& samples) const override;
 
     /// They follow the lowered code: see Program::layoutDigest. Restoring throws InputError for
@@ -41,9 +42,6 @@ public:
     Index chunkCount() const override { return 1 + std::ssize(pieces()); }
     Chunk saveChunk(Index index) const override;
     void restoreChunk(Index index, const Chunk& chunk) override;
-
-    ArraySimulation* arrays() override { return this; }
-    const ArraySimulation* arrays() const override { return this; }
 
 private:
     struct Piece {
@@ -74,6 +72,7 @@ private:
     std::map<std::string, std::shared_ptr<const array::Table>> starts_;
     std::vector<array::Shown> shown_;
 
+    bool hasProducts_;
     std::unique_ptr<array::Executor> executor_;
     array::Machine machine_;
     /// For cells on the host, and on a GPU.
@@ -81,7 +80,7 @@ private:
     mutable std::vector<Piece> pieces_;
     /// Launches between two waits for the device.
     Index batch_ = 1;
-    std::atomic<bool> midStep_ = false;
+    bool midStep_ = false;
     /// Why the step that was begun last failed, if it did.
     std::exception_ptr fault_;
     array::Watchdog watchdog_;

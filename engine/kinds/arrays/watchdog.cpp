@@ -14,9 +14,9 @@ constexpr std::chrono::milliseconds kBetweenLooks{25};
 Watchdog::Watchdog(std::function<void()> stop)
     : stop_(std::move(stop)), thread_([this](const std::stop_token& closing) { loop(closing); }) {}
 
-bool Watchdog::watch(const Interrupt& interrupt, const std::function<void()>& work) {
+bool Watchdog::watch(const std::function<void()>& work) {
     std::unique_lock lock(mutex_);
-    interrupt_ = &interrupt;
+    alarm_ = Alarm::current();
     stopped_ = false;
     age_.restart();
     lock.unlock();
@@ -28,27 +28,22 @@ bool Watchdog::watch(const Interrupt& interrupt, const std::function<void()>& wo
         failure = std::current_exception();
     }
     lock.lock();
-    interrupt_ = nullptr;
-    if (thrown_ || failure) {
-        std::rethrow_exception(thrown_ ? std::exchange(thrown_, nullptr) : failure);
+    alarm_ = nullptr;
+    if (failure) {
+        std::rethrow_exception(failure);
     }
     return stopped_;
 }
 
 void Watchdog::loop(const std::stop_token& closing) {
     std::unique_lock lock(mutex_);
-    const auto watching = [this] { return interrupt_ != nullptr && !stopped_; };
+    const auto watching = [this] { return alarm_ != nullptr && !stopped_; };
     while (wake_.wait(lock, closing, watching)) {
         wake_.wait_for(lock, closing, kBetweenLooks, [] { return false; });
         if (!watching() || age_.seconds() < kLongSeconds) {
             continue;
         }
-        try {
-            stopped_ = (*interrupt_)();
-        } catch (...) {
-            thrown_ = std::current_exception();
-            stopped_ = true;
-        }
+        stopped_ = alarm_->rings(age_.seconds());
         if (stopped_) {
             stop_();
         }

@@ -2,12 +2,23 @@
 
 #include "base/choice.h"
 #include "base/errors.h"
+#include "base/text.h"
 #include "device/gpu.h"
 #include "device/host/processor.h"
+#include "kinds/automata/blocks/grid_block.h"
+#include "kinds/automata/blocks/partitioned_simulation.h"
+#include "kinds/automata/blocks/streamed_simulation.h"
 #include "kinds/automata/cpu/reference_simulation.h"
 #include "kinds/automata/cpu/vector_simulation.h"
 #include "kinds/automata/cuda/cuda_simulation.h"
+#include "kinds/automata/editing/edit.h"
+#include "kinds/automata/formats/grid_suffix.h"
+#include "kinds/automata/formats/pattern_writer.h"
+#include "kinds/automata/growing_simulation.h"
 #include "kinds/automata/kernel_choice.h"
+#include "kinds/automata/rules/state_conversion.h"
+
+#include <fmt/format.h>
 
 namespace tessera {
 namespace {
@@ -29,19 +40,51 @@ void requireSuitable(const Rule& rule, const Grid& grid) {
     }
 }
 
+/// "640x480 torus", "∞x80 plane" or "open grid"
+std::string gridTitle(const Grid& grid) {
+    if (grid.edges == Edges::Open) {
+        return "open grid";
+    }
+    const auto side = [&](Axis axis, Index cells) {
+        return grid.growsAlong(axis) ? "∞" : std::to_string(cells);
+    };
+    const Index shift = grid.shift.x + grid.shift.y;
+    return fmt::format("{}x{} {}{}", side(Axis::X, grid.extent.width()),
+                       side(Axis::Y, grid.extent.height()),
+                       grid.edges == Edges::Klein ? "Klein bottle" : nameOf(grid.edges),
+                       shift == 0 ? "" : fmt::format(", shifted {}", shift));
+}
+
+Traits traitsOf(const Rule& rule, const Grid& grid) {
+    // A multiple of every backend's preferred steps.
+    constexpr Index kRound = 48;
+    // Wide neighbourhoods and many states cost far more than Life.
+    const bool isCostly = rule.radius() > 1 || rule.stateCount() > 2;
+    const double rounds = (isCostly ? 2e9 : 3e10) / grid.extent.size().area() / kRound;
+    return {.noun = "rule",
+            .edges = std::string(nameOf(grid.edges)),
+            .gridTitle = gridTitle(grid),
+            .cellCost = isCostly ? 64.0 : 1.0,
+            .benchmarkSteps = kRound * static_cast<Index>(std::clamp(rounds, 1.0, 100.0)),
+            .round = kRound,
+            .passesYield = true};
+}
+
 } // namespace
 
 Automaton::Automaton(std::shared_ptr<const Rule> rule, const Grid& grid)
-    : rule_(std::move(rule)), grid_(grid), kernels_(std::make_shared<KernelChoice>(rule_)) {
+    : CuttableModel(automataKind(), traitsOf(*rule, grid)), rule_(std::move(rule)), grid_(grid),
+      kernels_(std::make_shared<KernelChoice>(rule_)) {
     requireSuitable(*rule_, grid);
 }
 
-int Automaton::highestSoupState() const {
+Soup Automaton::soup(double density, std::uint64_t seed) const {
     // History's other states are marks, and its walls would cut a soup to pieces.
-    return std::holds_alternative<HistoryRule>(rule_->dynamics) ? 1 : rule_->stateCount() - 1;
+    return {density, seed,
+            std::holds_alternative<HistoryRule>(rule_->dynamics) ? 1 : rule_->stateCount() - 1};
 }
 
-std::shared_ptr<const Model> Automaton::on(const Grid& grid) const {
+std::shared_ptr<const Automaton> Automaton::on(const Grid& grid) const {
     auto other = std::make_shared<Automaton>(rule_, grid);
     other->kernels_ = kernels_;
     return other;
@@ -64,9 +107,87 @@ std::unique_ptr<GridSimulation> Automaton::instantiateFixed(const Grid& grid,
     }
 }
 
-const Rule* ruleOf(const Model& model) {
-    const auto* automaton = dynamic_cast<const Automaton*>(&model);
-    return automaton != nullptr ? automaton->rule().get() : nullptr;
+std::unique_ptr<Simulation> Automaton::makeOnDevice(const Execution& execution) const {
+    return simulationOf(*this, [execution](const Automaton& held, const Grid& grid) {
+        return residentOrStreamed(held, grid, execution);
+    });
+}
+
+std::unique_ptr<Simulation> Automaton::distribute(const Sharing& sharing,
+                                                  const Execution& execution) const {
+    return simulationOf(*this, [sharing, execution](const Automaton& held, const Grid& grid) {
+        return std::make_unique<PartitionedSimulation>(sharing, held, grid, execution);
+    });
+}
+
+std::unique_ptr<Block> Automaton::makeBlock(const Cutting& cutting, Message& details, Team& team,
+                                            const Execution& execution) const {
+    return std::make_unique<GridBlock>(
+        *this, Decomposition(details.take<Grid>(), cutting, team.size(), radius()), team,
+        execution);
+}
+
+std::string Automaton::inherit(const Model& before, const Simulation& from, Simulation& to,
+                               Inherited /*what*/) const {
+    const StateConversion converted(before.expect<Automaton>().rule_.get(), *rule_);
+    const auto& source = from.expect<GridSimulation>();
+    auto& target = to.expect<GridSimulation>();
+    const Census old = source.census();
+    const Region bounds = target.bounds();
+    const Point offset =
+        bounds.contains(old.bounds) ? Point{} : bounds.centre() - old.bounds.centre();
+    target.reserve(old.bounds.moved(offset));
+    for (const Region& piece : piecesOf(old.bounds)) {
+        target.write(converted(source.read(piece).moved(offset)));
+    }
+    const Index lost = old.population - target.census().population;
+    return lost > 0 ? fmt::format("the change leaves out {}, which Undo brings back",
+                                  formatCount(lost, "live cell"))
+                    : "";
+}
+
+Keys Automaton::keys() const {
+    return keysOfRule(name() + gridSuffix(grid_), rule_->states.size(), rule_->definition);
+}
+
+Keys Automaton::keysOfState(const Simulation& simulation) const {
+    return {keyOfBox(simulation.summary().content)};
+}
+
+std::vector<Format> Automaton::formats() const {
+    const auto writeCells = [this](const std::filesystem::path& path, const Saving& saving) {
+        savePattern(path,
+                    sourceOf(*this, saving.simulation.expect<GridSimulation>(), saving.comments),
+                    saving.progress);
+    };
+    std::vector<Format> formats;
+    for (const PatternFormat& format : patternFormats()) {
+        formats.push_back(format.extension == ".tessera"
+                              ? Model::formats().front()
+                              : Format{.title = std::string(format.name),
+                                       .extension = format.extension,
+                                       .write = writeCells,
+                                       .holdsState = true,
+                                       .obstacle = format.obstacleTo(rule_->stateCount())});
+    }
+    return formats;
+}
+
+Edit Automaton::paint(Shape shape, const Brush& brush, const FieldView& /*view*/) const {
+    return paintEdit(std::move(shape), static_cast<State>(brush.value));
+}
+
+Scenario Automaton::resized(const std::vector<Index>& sides) const {
+    return soupScenario(on({Region::centred(parseSize(formatSides(sides))), grid_.edges}),
+                        soup(Soup{}.density, Soup{}.seed));
+}
+
+Scenario soupScenario(const std::shared_ptr<const Automaton>& model, const Soup& soup) {
+    return {.model = model, .fill = [soup, extent = model->grid().extent](Simulation& simulation) {
+                if (soup.density > 0) {
+                    simulation.expect<GridSimulation>().fill(extent, soup);
+                }
+            }};
 }
 
 } // namespace tessera

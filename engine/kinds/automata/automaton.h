@@ -1,37 +1,76 @@
 #pragma once
 
+#include "distribute/cuttable_model.h"
+#include "kinds/automata/cells/grid_simulation.h"
 #include "kinds/automata/rules/rule.h"
+#include "model/capabilities.h"
 
 namespace tessera {
 
 class KernelChoice;
 
-/// A rule on a grid.
-class Automaton final : public Model {
+const Kind& automataKind();
+
+/// A rule on a grid. Its simulations are GridSimulations.
+class Automaton : public CuttableModel, public Paintable, public Resizable {
 public:
     /// Throws InputError if the grid is empty, reaches past kCoordinateLimit or does not suit the
     /// rule.
     Automaton(std::shared_ptr<const Rule> rule, const Grid& grid);
 
     const std::shared_ptr<const Rule>& rule() const { return rule_; }
+    const Grid& grid() const { return grid_; }
+    /// How many cells an effect can cross in one step.
+    Index radius() const { return rule_->radius(); }
+    /// The same rule on another grid. Throws InputError if it cannot run there.
+    std::shared_ptr<const Automaton> on(const Grid& grid) const;
+    /// On one device, and for exactly the extent of a grid, which then never grows: a block, say.
+    virtual std::unique_ptr<GridSimulation> instantiateFixed(const Grid& grid,
+                                                             const Execution& execution) const;
+    /// Its live cells take the rule's states in equal shares.
+    Soup soup(double density, std::uint64_t seed) const;
 
     std::string name() const override { return rule_->name; }
-    std::string definition() const override { return rule_->definition; }
-    const std::vector<StateStyle>& states() const override { return rule_->states; }
-    int highestSoupState() const override;
-    Index radius() const override { return rule_->radius(); }
-    const Grid& grid() const override { return grid_; }
-    std::shared_ptr<const Model> on(const Grid& grid) const override;
-    std::unique_ptr<GridSimulation> instantiateFixed(const Grid& grid,
-                                                     const Execution& execution) const override;
+    std::vector<Index> sides() const override {
+        return {grid_.extent.width(), grid_.extent.height()};
+    }
+    std::vector<StateStyle> states() const override { return rule_->states; }
+    Region frameOf(const FieldView& /*view*/) const override { return grid_.bounds(); }
+    Region extentOf(const FieldView& /*view*/, const Region& content) const override {
+        return wholeOf(grid_, content);
+    }
+    /// Centres the cells if they would not fit otherwise.
+    std::string inherit(const Model& before, const Simulation& from, Simulation& to,
+                        Inherited what) const override;
+    Keys keys() const override;
+    Keys keysOfState(const Simulation& simulation) const override;
+    std::vector<Format> formats() const override;
+
+    std::unique_ptr<Simulation> distribute(const Sharing& sharing,
+                                           const Execution& execution) const override;
+    std::unique_ptr<Block> makeBlock(const Cutting& cutting, Message& details, Team& team,
+                                     const Execution& execution) const override;
+    Region regionShowing(const FieldView& /*view*/, const Box& block) const override {
+        return regionOf(block);
+    }
+
+    Edit paint(Shape shape, const Brush& brush, const FieldView& view) const override;
+    std::vector<Index> sidesToSweep() const override { return {256, 1024, 4096, 16384}; }
+    Scenario resized(const std::vector<Index>& sides) const override;
+    /// The middle of the grid.
+    Scenario reduced(const Scenario& whole, const Execution& fast) const override;
+    std::optional<bool> agreesOnLightCones(const Scenario& whole,
+                                           const Execution& execution) const override;
 
 private:
+    std::unique_ptr<Simulation> makeOnDevice(const Execution& execution) const override;
+    std::shared_ptr<const Model> copy() const override { return on(grid_); }
+
     std::shared_ptr<const Rule> rule_;
     Grid grid_;
     std::shared_ptr<KernelChoice> kernels_;
 };
 
-/// Null unless the model is an automaton.
-const Rule* ruleOf(const Model& model);
+Scenario soupScenario(const std::shared_ptr<const Automaton>& model, const Soup& soup);
 
 } // namespace tessera

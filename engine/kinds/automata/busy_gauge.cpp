@@ -1,7 +1,5 @@
 #include "kinds/automata/busy_gauge.h"
 
-#include "base/cell_words.h"
-
 #include <cmath>
 #include <utility>
 

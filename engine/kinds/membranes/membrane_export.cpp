@@ -9,9 +9,9 @@
 #include <fmt/format.h>
 
 namespace tessera {
-namespace {
 
-void saveCarpetTable(const std::filesystem::path& path, const MembraneSimulation& simulation) {
+void saveCarpetTable(const std::filesystem::path& path, const Saving& saving) {
+    const auto& simulation = saving.simulation.expect<MembraneSimulation>();
     const membrane::System& system = simulation.system();
     const Index steps = simulation.carpet().steps();
     std::vector<membrane::Carpet::Entry> entries = simulation.carpet().entries();
@@ -36,7 +36,8 @@ void saveCarpetTable(const std::filesystem::path& path, const MembraneSimulation
     file.commit();
 }
 
-void saveCarpetImage(const std::filesystem::path& path, const MembraneSimulation& simulation) {
+void saveCarpetImage(const std::filesystem::path& path, const Saving& saving) {
+    const auto& simulation = saving.simulation.expect<MembraneSimulation>();
     // Whole pixels for each cell, as far as they fit.
     const auto sideFor = [](Index cells) {
         constexpr Index kHandySide = 1024;
@@ -48,19 +49,6 @@ void saveCarpetImage(const std::filesystem::path& path, const MembraneSimulation
     const Palette& theme = palettes().front();
     writePng(path, {size, stateColours(theme, levelStyles(ColourMap::Inferno, theme)),
                     membrane::paintWholeCarpet(simulation, size)});
-}
-
-} // namespace
-
-void requireCarpetFormat(const std::filesystem::path& path) {
-    if (!hasExtension(path, ".csv") && !hasExtension(path, ".png")) {
-        throw InputError(inQuotes(path.filename().string()) + " must end in .csv or .png");
-    }
-}
-
-void exportCarpet(const std::filesystem::path& path, const MembraneSimulation& simulation) {
-    requireCarpetFormat(path);
-    (hasExtension(path, ".csv") ? saveCarpetTable : saveCarpetImage)(path, simulation);
 }
 
 } // namespace tessera

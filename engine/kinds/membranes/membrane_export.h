@@ -1,14 +1,11 @@
 #pragma once
 
-#include "kinds/membranes/membrane_simulation.h"
-
-#include <filesystem>
+#include "model/model.h"
 
 namespace tessera {
 
-/// Throws InputError unless the name ends in .csv or .png.
-void requireCarpetFormat(const std::filesystem::path& path);
-/// Atomically. The steps run across, and the rules down.
-void exportCarpet(const std::filesystem::path& path, const MembraneSimulation& simulation);
+// A membrane system's carpet, written atomically. The steps run across, and the rules down.
+void saveCarpetTable(const std::filesystem::path& path, const Saving& saving);
+void saveCarpetImage(const std::filesystem::path& path, const Saving& saving);
 
 } // namespace tessera

@@ -1,8 +1,10 @@
 #include "kinds/membranes/membrane_model.h"
 
+#include "base/choice.h"
 #include "device/host/processor.h"
 #include "kinds/membranes/families/family.h"
 #include "kinds/membranes/generic/generic_simulation.h"
+#include "kinds/membranes/membrane_export.h"
 
 #include <fmt/format.h>
 
@@ -14,7 +16,8 @@ namespace {
 using membrane::Design;
 using membrane::Picture;
 
-/// `reference` replays a family's steps whenever it takes over, and that cannot be cancelled.
+/// The generic algorithm replays a family's steps whenever it takes over, and that cannot be
+/// cancelled.
 constexpr Index kMostReferenceDivisions = 14;
 
 std::unique_ptr<membrane::Family> familyOf(const membrane::Recipe& recipe) {
@@ -44,7 +47,10 @@ std::string_view openingComment(std::string_view text) {
 } // namespace
 
 MembraneModel::MembraneModel(membrane::Recipe recipe, const membrane::IncludeLoader& load)
-    : recipe_(std::move(recipe)), family_(familyOf(recipe_)) {
+    // Most systems halt within a few hundred steps, so they play slowly.
+    : Model(membranesKind(),
+            {.workUnit = "firings", .ending = "the system has halted after step", .pace = 10}),
+      recipe_(std::move(recipe)), family_(familyOf(recipe_)) {
     const auto include = [&](const std::string& name) {
         if (const auto kept = recipe_.includes.find(name); kept != recipe_.includes.end()) {
             return SourceText(name, kept->second);
@@ -58,7 +64,6 @@ MembraneModel::MembraneModel(membrane::Recipe recipe, const membrane::IncludeLoa
     };
     system_ = std::make_shared<const membrane::System>(
         membrane::expand(membrane::parsePLingua({recipe_.name, definition()}, include)));
-    setFrame(frameOf(firstView()));
 }
 
 std::string MembraneModel::about() const {
@@ -89,17 +94,21 @@ std::string MembraneModel::definition() const {
     return family_ ? family_->program() : recipe_.text;
 }
 
-std::unique_ptr<Simulation> MembraneModel::instantiate(const Execution& execution) const {
-    if (!rowOf(execution.backend).isDevice) {
-        throw UnavailableError(fmt::format("a membrane system runs on one device, and not on {}",
-                                           nameOf(execution.backend)));
-    }
-    if (family_ && execution.backend != Backend::Reference) {
+std::vector<std::string> MembraneModel::algorithms() const {
+    return family_ ? std::vector<std::string>{"specific", "generic"}
+                   : std::vector<std::string>{"generic"};
+}
+
+std::unique_ptr<Simulation> MembraneModel::makeOnDevice(const Execution& execution) const {
+    // `reference` is the oracle, and so uses no family's shortcuts unless it is told to.
+    const bool isPlain = execution.algorithm.empty() && execution.backend == Backend::Reference;
+    if (family_ && !isPlain && execution.algorithm != "generic") {
         return membrane::makeStagedSimulation(*this, resolved(execution));
     }
     if (family_ && family_->divisions() > kMostReferenceDivisions) {
-        throw UnavailableError(fmt::format("reference takes up to 2^{} membranes of this family, "
+        throw UnavailableError(fmt::format("{} takes up to 2^{} membranes of this family, "
                                            "and {} makes 2^{}",
+                                           isPlain ? "reference" : "the generic algorithm",
                                            kMostReferenceDivisions, name(), family_->divisions()));
     }
     return membrane::makeGenericSimulation(*this, resolved(execution));
@@ -107,6 +116,39 @@ std::unique_ptr<Simulation> MembraneModel::instantiate(const Execution& executio
 
 std::vector<Index> MembraneModel::sides() const {
     return {std::ssize(system_->objects), std::ssize(system_->rules)};
+}
+
+Keys MembraneModel::keys() const {
+    Keys keys{{"design", std::string(nameOf(recipe_.design))}, {"definition", recipe_.text}};
+    for (const auto& [name, text] : recipe_.includes) {
+        keys.insert(keys.end(), {{"include", name}, {"definition", text}});
+    }
+    return keys;
+}
+
+Keys MembraneModel::keysOfState(const Simulation& simulation) const {
+    return {{"chunks", std::to_string(simulation.expect<ChunkedSimulation>().chunkCount())}};
+}
+
+std::vector<Format> MembraneModel::formats() const {
+    const auto writeSystem = [this](const std::filesystem::path& path, const Saving&) {
+        writeFile(path, definition());
+    };
+    return {{"P-Lingua", ".pli", writeSystem},
+            Model::formats().front(),
+            {"CSV tables", ".csv", saveCarpetTable, false, "--carpet"},
+            {"PNG images", ".png", saveCarpetImage, false, "--carpet"}};
+}
+
+std::vector<std::string> MembraneModel::layerNames() const {
+    return {"objects", "carpet", "solutions"};
+}
+
+FieldView MembraneModel::viewFor(const ViewRequest& request) const {
+    if (request.slice || request.volume) {
+        throw InputError("--slice and --volume apply only to 3-D models");
+    }
+    return request.layer ? viewOf(parseChoice("picture", *request.layer, pictures())) : firstView();
 }
 
 } // namespace tessera

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kinds/membranes/plingua/reader.h"
-#include "model/text_model.h"
+#include "model/capabilities.h"
 
 namespace tessera {
 namespace membrane {
@@ -52,8 +52,10 @@ constexpr Region frameOf(Picture picture) {
 
 } // namespace membrane
 
+const Kind& membranesKind();
+
 /// A membrane system. Its simulations are MembraneSimulations.
-class MembraneModel final : public TextModel {
+class MembraneModel final : public Model, public Layered {
 public:
     /// `load` is asked for includes that the recipe lacks. Throws InputError.
     explicit MembraneModel(membrane::Recipe recipe, const membrane::IncludeLoader& load = {});
@@ -66,21 +68,29 @@ public:
     std::vector<membrane::Picture> pictures() const;
     FieldView viewOf(membrane::Picture picture) const;
 
+    /// The system in P-Lingua.
+    std::string definition() const;
+
     std::string name() const override;
-    /// In P-Lingua.
-    std::string definition() const override;
     std::string about() const override;
     /// Its objects and its rules.
     std::vector<Index> sides() const override;
-    std::optional<std::string_view> workUnit() const override { return "firings"; }
     FieldView firstView() const override { return viewOf(pictures().front()); }
     Region frameOf(const FieldView& view) const override {
         return membrane::frameOf(membrane::pictureOf(view));
     }
-    std::unique_ptr<Simulation> instantiate(const Execution& execution) const override;
-    const MembraneModel* membranes() const override { return this; }
+    /// A family also has a "specific" one, which is far faster.
+    std::vector<std::string> algorithms() const override;
+    Keys keys() const override;
+    Keys keysOfState(const Simulation& simulation) const override;
+    std::vector<Format> formats() const override;
+
+    std::vector<std::string> layerNames() const override;
+    FieldView viewFor(const ViewRequest& request) const override;
 
 private:
+    std::unique_ptr<Simulation> makeOnDevice(const Execution& execution) const override;
+
     /// It may outlive the model.
     friend class MembraneSimulation;
 

@@ -6,10 +6,12 @@
 
 #include <fmt/format.h>
 
+#include <fmt/ranges.h>
+
 namespace tessera {
 
 MembraneSimulation::MembraneSimulation(const MembraneModel& model, const Execution& execution)
-    : Simulation(execution), system_(model.system_), family_(model.family_),
+    : ChunkedSimulation(execution), system_(model.system_), family_(model.family_),
       launcher_(membrane::makeLauncher(execution)) {}
 
 const membrane::View& MembraneSimulation::view() const {
@@ -40,6 +42,7 @@ double MembraneSimulation::stateBytes() const {
 
 void MembraneSimulation::forget() {
     carpet_.clear();
+    packedCarpet_.clear();
     halted_ = false;
     view_.reset();
     solutions_.reset();
@@ -80,6 +83,51 @@ Values MembraneSimulation::values() const {
 void MembraneSimulation::sample(const Viewport& viewport, Residence residence,
                                 Samples& samples) const {
     membrane::paintPicture(*this, *launcher_, viewport, residence, samples);
+}
+
+Sight MembraneSimulation::sightAt(const FieldView& view, std::optional<Point> point) const {
+    constexpr Index kMostObjects = 2000;
+    const membrane::System& system = *system_;
+    Sight found = point ? membrane::sightAt(*this, membrane::pictureOf(view), *point) : Sight{};
+    if (view.position >= this->view().membranes()) {
+        found.title = "the last membrane is number " + formatCount(this->view().membranes() - 1);
+        return found;
+    }
+    const membrane::Membrane held = this->view().membraneAt(view.position);
+    found.title = titleOf(system, view.position, held);
+    if (held.parent != membrane::kEnvironment) {
+        found.title += ", within " + formatCount(held.parent);
+    }
+    std::vector<std::string> items;
+    for (const membrane::Amount& amount : held.objects) {
+        if (std::ssize(items) == kMostObjects) {
+            items.push_back("and " + formatCount(held.objects.distinct() - kMostObjects) + " more");
+            break;
+        }
+        items.push_back(system.textOf(membrane::Multiset({amount})));
+    }
+    found.details = fmt::to_string(fmt::join(items, ", "));
+    return found;
+}
+
+void MembraneSimulation::save(const RecordSink& sink) const {
+    const auto recordOf = [this](Record::Type type, Index index) {
+        const Chunk chunk = saveChunk(index);
+        return Record{type, {index}, rawBytesOf(std::span(chunk))};
+    };
+    const Index carpetStart = chunkCount() - carpetChunks();
+    for (Index index = 0; index < carpetStart; ++index) {
+        sink(recordOf(Record::Type::Chunk, index));
+    }
+    // The last one may have grown since.
+    packedCarpet_.resize(std::max<std::size_t>(packedCarpet_.size(), 1) - 1);
+    for (Index piece = 0; piece < carpetChunks(); ++piece) {
+        if (piece == std::ssize(packedCarpet_)) {
+            packedCarpet_.push_back(recordOf(Record::Type::Log, carpetStart + piece).packed());
+        }
+        packedCarpet_[piece].place = {carpetStart + piece};
+        sink(packedCarpet_[piece]);
+    }
 }
 
 Chunk MembraneSimulation::saveChunk(Index /*index*/) const {

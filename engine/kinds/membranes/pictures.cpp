@@ -174,7 +174,7 @@ Sight sightAt(const MembraneSimulation& simulation, Picture picture, Point cell)
     }
     const Index number = shown.x + (picture == Picture::Solutions ? kFirstLeaf : 0);
     if (picture == Picture::Solutions) {
-        return {simulation.family()->candidateIn(shown.x), number};
+        return {.text = simulation.family()->candidateIn(shown.x), .position = number};
     }
     const Membrane membrane = simulation.view().membraneAt(number);
     std::string text = titleOf(system, number, membrane);
@@ -183,7 +183,7 @@ Sight sightAt(const MembraneSimulation& simulation, Picture picture, Point cell)
         text += fmt::format(": {} of {}", formatCount(membrane.objects[object]),
                             system.objects[object].text());
     }
-    return {text, number};
+    return {.text = text, .position = number};
 }
 
 std::string titleOf(const System& system, Index number, const Membrane& membrane) {

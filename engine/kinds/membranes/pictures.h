@@ -13,13 +13,7 @@ void paintPicture(const MembraneSimulation& simulation, Launcher& launcher,
 /// share a sample it shows the highest.
 std::vector<std::uint8_t> paintWholeCarpet(const MembraneSimulation& simulation, Size size);
 
-/// What a picture shows at one of its cells.
-struct Sight {
-    /// Empty if it shows nothing there.
-    std::string text;
-    std::optional<Index> membrane;
-};
-
+/// What a picture shows at one of its cells. The position is the number of any membrane there.
 Sight sightAt(const MembraneSimulation& simulation, Picture picture, Point cell);
 
 /// "membrane 12 (label 2, +)"

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "base/field_view.h"
+#include "device/field_view.h"
 #include "fields/cell_array.h"
+#include "model/capabilities.h"
 
 #include <map>
 #include <vector>
@@ -29,14 +30,6 @@ struct Preset {
     std::string name;
     /// By parameter.
     std::map<Index, double> values;
-};
-
-/// What the drawing tools put into a field.
-struct Brush {
-    Index layer = 0;
-    double value = 1;
-
-    bool operator==(const Brush&) const = default;
 };
 
 /// What can change while a model runs, with nothing compiled anew.

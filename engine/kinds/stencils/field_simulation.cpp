@@ -4,7 +4,7 @@
 #include "fields/host_cells.h"
 
 #include "fields/cell_tools.h"
-#include <cstring>
+#include <fmt/format.h>
 
 namespace tessera {
 
@@ -64,31 +64,57 @@ void FieldSimulation::sample(const Viewport& viewport, Residence residence,
     paint(view.layer, projectionOf(*schema_, samples.viewport, range), residence, samples);
 }
 
-const std::vector<FieldPiece>& FieldSimulation::pieces() const {
-    if (pieces_.empty()) {
-        for (Index layer = 0; layer < std::ssize(schema_->layers); ++layer) {
-            for (const Box& box : piecesOf(schema_->layers[layer].shape.box())) {
-                pieces_.push_back({layer, box});
-            }
+Summary FieldSimulation::summary() const {
+    Summary summary{values()};
+    for (const Layer& layer : schema_->layers) {
+        summary.shapes.emplace_back(layer.shape.size.begin(),
+                                    layer.shape.size.begin() + schema_->dimensions);
+    }
+    return summary;
+}
+
+Sight FieldSimulation::sightAt(const FieldView& view, std::optional<Point> point) const {
+    const FieldView suited = suitedTo(*schema_, view);
+    const Box box = point ? cellsUnder(*schema_, suited, Region::at(*point, {1, 1})) : Box{};
+    if (box.cells() == 0) {
+        return {};
+    }
+    const double value = valueAt(suited.layer, box.first);
+    std::string text;
+    for (int axis = 0; axis < schema_->dimensions; ++axis) {
+        text += fmt::format("{} {}  ", "xyz"[axis], box.first[axis]);
+    }
+    return {fmt::format("{}  {} = {:.6g}", text, schema_->layers[suited.layer].name, value), value};
+}
+
+std::vector<FieldPiece> piecesOf(const FieldSchema& schema) {
+    std::vector<FieldPiece> pieces;
+    for (Index layer = 0; layer < std::ssize(schema.layers); ++layer) {
+        for (const Box& box : piecesOf(schema.layers[layer].shape.box())) {
+            pieces.push_back({layer, box});
         }
     }
-    return pieces_;
+    return pieces;
 }
 
-Chunk FieldSimulation::saveChunk(Index index) const {
-    const Cells cells = read(pieces().at(index));
-    Chunk chunk(ceilDiv(std::ssize(cells), sizeof(std::uint64_t)));
-    std::memcpy(chunk.data(), cells.data(), cells.size());
-    return chunk;
+std::vector<Index> placeOf(const FieldPiece& piece) {
+    const auto& [first, count, spacing] = piece.box;
+    return {piece.layer, first[0], first[1], first[2], count[0], count[1], count[2]};
 }
 
-void FieldSimulation::restoreChunk(Index index, const Chunk& chunk) {
-    const FieldPiece& piece = pieces().at(index);
-    const Index bytes = piece.box.cells() * bytesOf(schema_->layers[piece.layer].storage);
-    if (std::ssize(chunk) != ceilDiv(bytes, sizeof(std::uint64_t))) {
-        throw Error("the saved state belongs to another model");
+void FieldSimulation::save(const RecordSink& sink) const {
+    for (const FieldPiece& piece : piecesOf(*schema_)) {
+        sink({Record::Type::Numbers, placeOf(piece), read(piece)});
     }
-    write(piece, Cells(reinterpret_cast<const char*>(chunk.data()), bytes));
+}
+
+void FieldSimulation::restore(const Record& record) {
+    const std::vector<Index>& place = record.place;
+    const Box box{{place.at(1), place.at(2), place.at(3)}, {place.at(4), place.at(5), place.at(6)}};
+    const Layer& layer = schema_->layers.at(place.front());
+    requireUndamaged(box.within(layer.shape.box()) == box &&
+                     box.cells() * bytesOf(layer.storage) == std::ssize(record.bytes));
+    write({place.front(), box}, record.bytes);
 }
 
 void inheritLayer(const FieldSimulation& from, FieldSimulation& to, Index layer) {

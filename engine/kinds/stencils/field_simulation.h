@@ -14,12 +14,6 @@ struct FieldPiece {
     bool operator==(const FieldPiece&) const = default;
 };
 
-/// A block of a grid that is stepped apart from the rest.
-struct FieldPart {
-    Box box;
-    Backend backend;
-};
-
 /// In reading order, so that a large layer never has to be copied whole. Snapshots are laid
 /// out in these, so they must not change.
 std::vector<Box> piecesOf(const Box& box);
@@ -45,20 +39,16 @@ public:
     double valueAt(Index layer, const Triple& cell) const;
     virtual Survey survey(Index layer, bool withChecksum) const = 0;
 
-    /// None if the whole grid is stepped at once.
-    virtual std::vector<FieldPart> parts() const { return {}; }
-
     std::uint64_t checksum() const final;
     void sample(const Viewport& viewport, Residence residence, Samples& samples) const final;
 
-    /// One for each chunk.
-    const std::vector<FieldPiece>& pieces() const;
-    Index chunkCount() const final { return std::ssize(pieces()); }
-    Chunk saveChunk(Index index) const final;
-    void restoreChunk(Index index, const Chunk& chunk) final;
+    Summary summary() const final;
+    Sight sightAt(const FieldView& view, std::optional<Point> point) const final;
 
-    FieldSimulation* fields() final { return this; }
-    const FieldSimulation* fields() const final { return this; }
+    void restart() final { start({}); }
+    void save(const RecordSink& sink) const final;
+    void restore(const Record& record) final;
+    double stateBytes() const final { return schema_->stateBytes(); }
 
 protected:
     FieldSimulation(std::shared_ptr<const FieldSchema> schema, const Execution& execution);
@@ -72,9 +62,12 @@ private:
 
     std::shared_ptr<const FieldSchema> schema_;
     FieldSettings settings_;
-    /// Listed on first use: a grid too large to list must first be refused by its backend.
-    mutable std::vector<FieldPiece> pieces_;
 };
+
+/// Every layer's pieces in turn: one for each record of a state.
+std::vector<FieldPiece> piecesOf(const FieldSchema& schema);
+/// The place of a piece's record.
+std::vector<Index> placeOf(const FieldPiece& piece);
 
 /// For `start`: gives each layer the cells that it shares with its namesake in another model.
 void inheritLayer(const FieldSimulation& from, FieldSimulation& to, Index layer);

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "fields/field_files.h"
 
 #include <fmt/format.h>
 
@@ -16,17 +17,6 @@ void writeLayer(AtomicFile& file, const FieldSimulation& simulation, Index layer
 }
 
 } // namespace
-
-std::string npyHeader(std::string_view type, std::span<const Index> shape) {
-    constexpr std::string_view kMagic("\x93NUMPY\x01\x00", 8);
-    constexpr std::size_t kAlignment = 64;
-    std::string header = fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}{}), }}",
-                                     type, fmt::join(shape, ", "), shape.empty() ? "" : ", ");
-    header.append(kAlignment - (kMagic.size() + 2 + header.size()) % kAlignment, ' ');
-    header.back() = '\n';
-    return std::string(kMagic) + static_cast<char>(header.size() % 256) +
-           static_cast<char>(header.size() / 256) + header;
-}
 
 void saveNpy(const std::filesystem::path& path, const FieldSimulation& simulation,
              std::span<const Index> layers) {
@@ -80,11 +70,6 @@ _)",
     }
     file.write("\n</AppendedData>\n</VTKFile>\n");
     file.commit();
-}
-
-bool isFieldExport(const std::filesystem::path& path) {
-    const std::string extension = lowerCase(path.extension().string());
-    return extension == ".npy" || extension == ".vti";
 }
 
 void exportFields(const std::filesystem::path& path, const FieldSimulation& simulation, Index shown,

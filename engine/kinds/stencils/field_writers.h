@@ -7,9 +7,6 @@
 
 namespace tessera {
 
-/// What comes before the cells, for a type as NumPy spells it.
-std::string npyHeader(std::string_view type, std::span<const Index> shape);
-
 // Both write atomically. The layers must have one shape.
 
 /// NumPy's format. The shape is the layers, if there are several, and then depth, height and width,
@@ -21,8 +18,6 @@ void saveNpy(const std::filesystem::path& path, const FieldSimulation& simulatio
 void saveVti(const std::filesystem::path& path, const FieldSimulation& simulation,
              std::span<const Index> layers);
 
-/// Whether the name ends in .npy or .vti.
-bool isFieldExport(const std::filesystem::path& path);
 /// Unless some layers are named, a .npy file gets the shown one's field, and a .vti file all that
 /// have its shape.
 void exportFields(const std::filesystem::path& path, const FieldSimulation& simulation, Index shown,

@@ -74,9 +74,8 @@ void StencilSimulation::start(const std::function<void(Index layer)>& replace) {
 
 bool StencilSimulation::hasStopped() const {
     const std::optional<Report>& condition = program_->stopCondition;
-    return condition && generation() > 0 && generation() % program_->stopEvery == 0 &&
-           HostEvaluator(*this, callFor(generation())).valueOf(*condition) !=
-               tessera::Value(Index{0});
+    return condition && clock() > 0 && clock() % program_->stopEvery == 0 &&
+           HostEvaluator(*this, callFor(clock())).valueOf(*condition) != tessera::Value(Index{0});
 }
 
 Index StencilSimulation::advanceSome(Index steps, const Interrupt& /*interrupt*/) {
@@ -85,11 +84,11 @@ Index StencilSimulation::advanceSome(Index steps, const Interrupt& /*interrupt*/
         return 0;
     }
     const Index untilCheck =
-        program_->stopCondition ? program_->stopEvery - generation() % program_->stopEvery : steps;
+        program_->stopCondition ? program_->stopEvery - clock() % program_->stopEvery : steps;
     const Index made = std::min({steps, untilCheck, batch_ * preferredSteps()});
     const Stopwatch spent;
     const double haloBefore = timings().halo;
-    throwIf(runSteps(generation() + 1, made));
+    throwIf(runSteps(clock() + 1, made));
     ownTimings().evolve -= timings().halo - haloBefore;
     if (spent.seconds() > 4 * kBatchSeconds) {
         batch_ = ceilDiv(batch_, 2);
@@ -101,7 +100,7 @@ Index StencilSimulation::advanceSome(Index steps, const Interrupt& /*interrupt*/
 }
 
 Values StencilSimulation::values() const {
-    HostEvaluator evaluator(*this, callFor(generation()));
+    HostEvaluator evaluator(*this, callFor(clock()));
     Values values;
     for (const Report& report : program_->reports) {
         values[report.name] = evaluator.valueOf(report);

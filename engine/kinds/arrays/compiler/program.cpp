@@ -1,6 +1,6 @@
 #include "kinds/arrays/compiler/program.h"
 
-#include "kinds/automata/cells/soup.h"
+#include "base/cell_words.h"
 
 #include <fmt/format.h>
 

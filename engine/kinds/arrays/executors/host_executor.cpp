@@ -3,8 +3,6 @@
 #include "base/stopwatch.h"
 #include "device/host/parallel_for.h"
 
-#include <fmt/format.h>
-
 #include <mutex>
 
 namespace tessera::array {
@@ -74,7 +72,7 @@ void HostExecutor::multiply(const Product& product) {
     // BLAS cannot be cancelled, so it is given about a second's work at a time.
     constexpr Index kTermsPerThread = Index{1} << 34;
     constexpr Index kFewestRows = 256;
-    const int threads = execution().threads;
+    const int threads = teamSizeOf(execution());
     const Index rows =
         std::max(kFewestRows, kTermsPerThread * threads / (product.inner * product.columns));
     for (Index first = 0; first < product.rows; first += rows) {

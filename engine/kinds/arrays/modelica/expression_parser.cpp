@@ -246,4 +246,14 @@ Expression ExpressionParser::call(std::string function, Place place) {
     return node(kind, std::move(function), place, std::move(arguments));
 }
 
+bool looksLikeModelica(std::string_view start) {
+    const auto [first, second, third] = openingTokens(start, kModelica);
+    // A stencil model may also start with `model "..."` or `function f(`.
+    return first.kind == Token::Kind::Name &&
+           isListed(first.text,
+                    " within package function parallel parkernel model block impure ") &&
+           second.kind != Token::Kind::Text && third.text != "(" &&
+           start.find(';') != std::string::npos;
+}
+
 } // namespace tessera::array::syntax

@@ -52,4 +52,7 @@ private:
     int nesting_ = 0;
 };
 
+/// From the start of a file that may be in any language.
+bool looksLikeModelica(std::string_view start);
+
 } // namespace tessera::array::syntax

@@ -2,8 +2,6 @@
 
 #include "kinds/arrays/modelica/function_lowering.h"
 
-#include <fmt/format.h>
-
 #include <utility>
 
 namespace tessera::array {

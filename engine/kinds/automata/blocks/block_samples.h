@@ -1,6 +1,6 @@
 #pragma once
 
-#include "distribute/message.h"
+#include "distribute/teams/message.h"
 #include "kinds/automata/cells/grid_simulation.h"
 
 namespace tessera {

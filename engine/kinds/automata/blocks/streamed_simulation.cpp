@@ -17,7 +17,7 @@ constexpr Index kDevicePart = 4;
 
 class StreamedSimulation final : public GridSimulation {
 public:
-    StreamedSimulation(const Model& model, const Grid& grid, const Execution& execution,
+    StreamedSimulation(const Automaton& model, const Grid& grid, const Execution& execution,
                        const BandFactory& makeBand)
         : GridSimulation(grid, static_cast<int>(model.states().size()), resolved(execution)),
           radius_(model.radius()) {
@@ -47,7 +47,7 @@ public:
     std::vector<GridPart> parts() const override {
         std::vector<GridPart> bands;
         for (const Visit& visit : visitsFor(sweepSteps_)) {
-            bands.push_back({visit.kept, execution().backend});
+            bands.push_back({boxOf(visit.kept), execution().backend});
         }
         return bands;
     }
@@ -126,7 +126,7 @@ private:
             }
             {
                 const ScopedTimer timer(ownTimings().evolve);
-                band_->setGeneration(generation());
+                band_->setGeneration(clock());
                 band_->advance(made);
             }
             const ScopedTimer timer(ownTimings().halo);
@@ -150,14 +150,14 @@ private:
 
 } // namespace
 
-std::unique_ptr<GridSimulation> makeStreamedSimulation(const Model& model, const Grid& grid,
+std::unique_ptr<GridSimulation> makeStreamedSimulation(const Automaton& model, const Grid& grid,
                                                        const Execution& execution,
                                                        const BandFactory& makeBand) {
     requireCuttable(grid);
     return std::make_unique<StreamedSimulation>(model, grid, execution, makeBand);
 }
 
-std::unique_ptr<GridSimulation> residentOrStreamed(const Model& model, const Grid& grid,
+std::unique_ptr<GridSimulation> residentOrStreamed(const Automaton& model, const Grid& grid,
                                                    const Execution& execution) {
     try {
         return model.instantiateFixed(grid, execution);

@@ -6,7 +6,14 @@ namespace tessera {
 
 namespace {
 
-constexpr const char* kOtherGrid = "the saved state belongs to another grid";
+std::vector<Index> placeOf(const Region& region) {
+    return {region.left, region.top, region.right, region.bottom};
+}
+
+Region regionAt(const Record& record) {
+    requireUndamaged(record.place.size() == 4);
+    return {record.place[0], record.place[1], record.place[2], record.place[3]};
+}
 
 } // namespace
 
@@ -41,51 +48,50 @@ void GridSimulation::unpack(const CellSource& cells, Point offset) {
     writeCells(moved);
 }
 
-void GridSimulation::setExtent(const Region& extent) {
-    grid_.extent = extent;
-    pieces_.clear();
+Summary GridSimulation::summary() const {
+    const Census counted = census();
+    return {.values = {{"population", counted.population}},
+            .content = counted.bounds,
+            .checksum = counted.checksum,
+            .sides = {extent().width(), extent().height()}};
 }
 
-const std::vector<Region>& GridSimulation::pieces() const {
-    if (pieces_.empty()) {
-        pieces_ = piecesOf(extent());
-    }
-    return pieces_;
+Sight GridSimulation::sightAt(const FieldView& /*view*/, std::optional<Point> point) const {
+    return point ? Sight{.value = read(Region::at(*point, {1, 1})).get(*point)} : Sight{};
 }
 
-// The first chunk is the extent, and the rest are its pieces.
-
-Index GridSimulation::chunkCount() const {
-    return 1 + std::ssize(pieces());
+void GridSimulation::save(const RecordSink& sink) const {
+    const Region live = census().bounds;
+    sink({Record::Type::Bounds, placeOf(live)});
+    saveCells(live, stateCount_, std::bind_front(&GridSimulation::read, this), sink);
 }
 
-Chunk GridSimulation::saveChunk(Index index) const {
-    if (index == 0) {
-        const std::array sides{extent().left, extent().top, extent().right, extent().bottom};
-        return {sides.begin(), sides.end()};
+void GridSimulation::restore(const Record& record) {
+    if (record.type == Record::Type::Bounds) {
+        reserve(regionAt(record));
+    } else {
+        writeCells(cellsOf(record, stateCount_, bounds()));
     }
-    const Bitmap cells = read(pieces().at(static_cast<std::size_t>(index - 1)));
-    return {cells.words().begin(), cells.words().end()};
 }
 
-void GridSimulation::restoreChunk(Index index, const Chunk& chunk) {
-    if (index == 0) {
-        const std::vector<Index> sides(chunk.begin(), chunk.end());
-        prepareToRestore({sides.at(0), sides.at(1), sides.at(2), sides.at(3)});
-        return;
+void saveCells(const Region& box, int states, const std::function<Bitmap(const Region&)>& read,
+               const RecordSink& sink) {
+    for (const Region& piece : piecesOf(box)) {
+        Bitmap cells = read(piece);
+        if (std::ranges::any_of(cells.words(), std::identity())) {
+            cells.addPlanes(planesFor(states));
+            sink({Record::Type::Bits, placeOf(piece), rawBytesOf(cells.words())});
+        }
     }
-    Bitmap cells(pieces().at(static_cast<std::size_t>(index - 1)), planesFor(stateCount_));
-    if (chunk.size() != cells.words().size()) {
-        throw Error(kOtherGrid);
-    }
-    std::copy(chunk.begin(), chunk.end(), cells.words().begin());
-    writeCells(cells);
 }
 
-void GridSimulation::prepareToRestore(const Region& saved) {
-    if (saved != extent()) {
-        throw Error(kOtherGrid);
-    }
+Bitmap cellsOf(const Record& record, int states, const Region& bounds) {
+    const Region region = regionAt(record);
+    requireUndamaged(!region.empty() && bounds.contains(region) &&
+                     stateBytes(region, states) == static_cast<double>(record.bytes.size()));
+    Bitmap cells(region, planesFor(states));
+    record.bytes.copy(reinterpret_cast<char*>(cells.words().data()), record.bytes.size());
+    return cells;
 }
 
 Index wordsToCopy(const Region& region) {

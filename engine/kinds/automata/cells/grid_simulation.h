@@ -1,29 +1,15 @@
 #pragma once
 
-#include "kinds/automata/cells/soup.h"
+#include "base/soup.h"
+#include "kinds/automata/cells/bitmap.h"
+#include "kinds/automata/cells/census.h"
+#include "kinds/automata/cells/grid.h"
 #include "model/model.h"
 #include "model/simulation.h"
 
+#include <filesystem>
+
 namespace tessera {
-
-/// What one reading of every cell tells.
-struct Census {
-    Index population = 0;
-    std::uint64_t checksum = 0;
-    /// The smallest region that holds every live cell.
-    Region bounds;
-
-    bool operator==(const Census&) const = default;
-    Values values() const { return {{"population", population}}; }
-};
-
-/// A piece of a grid that is stepped apart from the rest.
-struct GridPart {
-    Region region;
-    Backend backend;
-
-    bool operator==(const GridPart&) const = default;
-};
 
 /// A simulation whose state is a grid of cells. Regions may reach outside its bounds: those cells
 /// read as dead, and writes to them are ignored.
@@ -48,8 +34,8 @@ public:
     virtual Census census() const = 0;
     /// Small regions that hold every live cell, and together have the same bounds as those.
     virtual std::vector<Region> occupied() const { return piecesOf(census().bounds); }
-    /// None if the whole grid is stepped at once.
-    virtual std::vector<GridPart> parts() const { return {}; }
+    /// Has ranks read their own pieces of a snapshot. Returns false if there are none that can.
+    virtual bool loadOnRanks(const std::filesystem::path& /*snapshot*/) { return false; }
 
     /// Room for so many words of each plane, which this simulation reaches quickly. On a GPU, a
     /// host buffer is pinned. A buffer on the device suits only simulations on the same one.
@@ -64,13 +50,16 @@ public:
     /// matter, so that a backend may leave them wrong.
     virtual void focusOn(const Region& /*region*/) {}
 
-    Values values() const final { return census().values(); }
+    Values values() const final { return summary().values; }
+    Summary summary() const final;
     std::uint64_t checksum() const final { return census().checksum; }
-    Index chunkCount() const final;
-    Chunk saveChunk(Index index) const final;
-    void restoreChunk(Index index, const Chunk& chunk) final;
-    GridSimulation* grid() final { return this; }
-    const GridSimulation* grid() const final { return this; }
+    Sight sightAt(const FieldView& view, std::optional<Point> point) const final;
+
+    void restart() final { clear(); }
+    void clear() final { fill(extent(), {.density = 0}); }
+    void save(const RecordSink& sink) const final;
+    void restore(const Record& record) final;
+    double stateBytes() const final { return tessera::stateBytes(extent(), stateCount_); }
 
 protected:
     GridSimulation(const Grid& grid, int stateCount, const Execution& execution)
@@ -79,18 +68,18 @@ protected:
     /// These get only states that the model has.
     virtual void writeCells(const Bitmap& cells) = 0;
     virtual void fillCells(const Region& region, const Soup& soup) = 0;
-    /// Before a saved state of this extent replaces every cell.
-    virtual void prepareToRestore(const Region& saved);
-    void setExtent(const Region& extent);
+    void setExtent(const Region& extent) { grid_.extent = extent; }
 
 private:
-    const std::vector<Region>& pieces() const;
-
     Grid grid_;
     int stateCount_;
-    /// Listed on first use: a grid too large to list must first be refused by its backend.
-    mutable std::vector<Region> pieces_;
 };
+
+/// Gives a record for each piece of the box that has live cells.
+void saveCells(const Region& box, int states, const std::function<Bitmap(const Region&)>& read,
+               const RecordSink& sink);
+/// From an unpacked record. Throws InputError unless it is sound and lies within `bounds`.
+Bitmap cellsOf(const Record& record, int states, const Region& bounds);
 
 /// Enough words for `copyCells` to move any part of this region.
 Index wordsToCopy(const Region& region);

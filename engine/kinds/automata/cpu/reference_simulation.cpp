@@ -33,10 +33,9 @@ void ReferenceSimulation::stepCells(const Family& dynamics, const Region& cells)
     const Region interior = extent().grown(-rule_->radius());
     for (Index x = cells.left; x < cells.right; ++x) {
         const Point cell{x, cells.top};
-        const State state =
-            interior.contains(cell)
-                ? dynamics.next(Surroundings<false>{before, shape(), cell, generation()})
-                : dynamics.next(Surroundings<true>{before, shape(), cell, generation()});
+        const State state = interior.contains(cell)
+                                ? dynamics.next(Surroundings<false>{before, shape(), cell, clock()})
+                                : dynamics.next(Surroundings<true>{before, shape(), cell, clock()});
         for (int plane = 0; plane < after.layout.planes; ++plane) {
             CellWord& word = *after.at(wordOf(x), cell.y, plane);
             word = blend(word, planeOf(state, plane), CellWord{1} << bitOf(x));

@@ -60,16 +60,16 @@ bool VectorSimulation::choosesPatches(Index patchDepth) {
         return !tiles_;
     }
     const ScopedTimer timer(ownTimings().evolve);
-    if (patches_.history().continues(generation(), patchDepth)) {
-        return !patches_.history().changesTell(generation(), patchDepth) ||
-               !gauge_.isTooBusy(patches_.awakeShare(), generation());
+    if (patches_.history().continues(clock(), patchDepth)) {
+        return !patches_.history().changesTell(clock(), patchDepth) ||
+               !gauge_.isTooBusy(patches_.awakeShare(), clock());
     }
     std::vector<std::uint64_t> signatures;
     signatures.reserve(gauge_.samples().size());
     for (const Region& sample : gauge_.samples()) {
         signatures.push_back(signatureOf(current(), sample));
     }
-    return gauge_.looksQuiet(signatures, generation());
+    return gauge_.looksQuiet(signatures, clock());
 }
 
 void VectorSimulation::edited(const Region& region) {
@@ -104,7 +104,7 @@ Index VectorSimulation::advanceSome(Index steps, const Interrupt& interrupt) {
     const HostPass pass{.source = current(),
                         .target = next(),
                         .depth = byPatches ? patchDepth : deepest,
-                        .generation = generation(),
+                        .generation = clock(),
                         .clip = shape().edges == Edges::Plane};
     refreshMargin(pass.depth * radius_);
 

@@ -2,8 +2,8 @@
 
 #include "kinds/automata/busy_gauge.h"
 #include "kinds/automata/cpu/host_simulation.h"
-#include "kinds/automata/cpu/patch_stepper.h"
-#include "kinds/automata/cpu/tile_stepper.h"
+#include "kinds/automata/cpu/steppers/patch_stepper.h"
+#include "kinds/automata/cpu/steppers/tile_stepper.h"
 #include "kinds/automata/kernel_choice.h"
 
 namespace tessera {

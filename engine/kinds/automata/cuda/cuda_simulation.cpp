@@ -83,14 +83,14 @@ private:
     }
 
     bool choosesPatches(const PatchScheduler& patches, Index depth) {
-        if (patches.history().continues(generation(), depth)) {
-            return !patches.history().changesTell(generation(), depth) ||
-                   !gauge_.isTooBusy(patches.awakeShare(), generation());
+        if (patches.history().continues(clock(), depth)) {
+            return !patches.history().changesTell(clock(), depth) ||
+                   !gauge_.isTooBusy(patches.awakeShare(), clock());
         }
         if (secondsSinceLook_ < kPortionSeconds) {
             return false;
         }
-        const bool quiet = gauge_.looksQuiet(signaturesOf(gauge_.samples()), generation());
+        const bool quiet = gauge_.looksQuiet(signaturesOf(gauge_.samples()), clock());
         secondsSinceLook_ = quiet ? kPortionSeconds : 0;
         return quiet;
     }
@@ -98,12 +98,12 @@ private:
     Index stepPatches(PatchScheduler& patches, Index steps, Index depth) {
         // Three passes tell how many patches are awake, and so whether they were the right choice.
         const Index total =
-            patches.history().changesTell(generation(), depth)
+            patches.history().changesTell(clock(), depth)
                 ? portionOf(steps, depth,
                             secondsFor(depth) * patches.awakeShare() / kernel_->shape().breakEven)
                 : std::min<Index>(steps / depth, 3) * depth;
         for (Index done = 0; done < total; done += depth) {
-            const DevicePass pass = passFrom(generation() + done, depth);
+            const DevicePass pass = passFrom(clock() + done, depth);
             queueMarginRefresh(depth * radius_);
             kernel_->queuePatches(stream(), pass, patches.prepare(stream(), pass));
             makeNextCurrent();
@@ -124,12 +124,12 @@ private:
         for (Index done = 0; done < total;) {
             const Index end = std::min(done + longestRound, total);
             queueMarginRefresh((end - done) * radius_);
-            if (kernel_->queueWholeRound(stream(), passFrom(generation() + done, end - done))) {
+            if (kernel_->queueWholeRound(stream(), passFrom(clock() + done, end - done))) {
                 makeNextCurrent();
                 done = end;
             }
             for (; done < end; done += depth) {
-                const DevicePass pass = passFrom(generation() + done, depth);
+                const DevicePass pass = passFrom(clock() + done, depth);
                 if (kernel_->hasDensePass()) {
                     kernel_->queueDensePass(
                         stream(), pass, shape().joinsEdges() ? (end - done - depth) * radius_ : 0);
@@ -148,9 +148,9 @@ private:
     Index advanceSome(Index steps, const Interrupt& /*interrupt*/) override {
         const ScopedTimer timer(ownTimings().evolve);
         const Index usable = std::min(steps, stepsPerRefresh_);
-        const Index depth = kernel_->depthFor(usable, generation());
+        const Index depth = kernel_->depthFor(usable, clock());
         // A single step may be all that stands in the way of deep passes.
-        const Index wanted = kernel_->depthFor(usable, generation() + 1) > depth ? 1 : steps;
+        const Index wanted = kernel_->depthFor(usable, clock() + 1) > depth ? 1 : steps;
         if (skips_ && patches_ && choosesPatches(*patches_, depth)) {
             return stepPatches(*patches_, wanted, depth);
         }

@@ -68,18 +68,39 @@ void pasteInto(GridSimulation& grid, const Bitmap& cells, PasteMode mode) {
     }
 }
 
+/// Nothing outside the region changes.
+Edit gridEdit(const Region& region, std::function<void(GridSimulation&)> change, Index bytes = 0) {
+    const auto apply = [region, change = std::move(change)](Simulation& simulation) {
+        auto& grid = simulation.expect<GridSimulation>();
+        const Region touched = region.intersected(grid.bounds());
+        if (touched.empty()) {
+            return Edit::Outcome{.changed = false};
+        }
+        if (touched.size().area() > kMostCellsKept) {
+            change(grid);
+            return Edit::Outcome{};
+        }
+        return applyReversibly([&] { change(grid); }, [&] { return grid.read(touched); },
+                               [](Simulation& changed, const Bitmap& old) {
+                                   changed.expect<GridSimulation>().write(old);
+                               },
+                               static_cast<Index>(stateBytes(touched, grid.stateCount())));
+    };
+    return {apply, bytes};
+}
+
 Edit liftEdit(const Region& from, const Region& to, std::function<Bitmap(const Bitmap&)> carry) {
-    return {from.united(to), [from, carry = std::move(carry)](GridSimulation& grid) {
-                requireHandySize(from);
-                const Bitmap carried = carry(grid.read(from));
-                const Region live = carried.liveBounds();
-                if (!grid.bounds().contains(live)) {
-                    throw InputError("some of the selected cells would fall off the grid");
-                }
-                makeRoomFor(grid, live);
-                clearCells(grid, from);
-                pasteInto(grid, carried, PasteMode::Or);
-            }};
+    return gridEdit(from.united(to), [from, carry = std::move(carry)](GridSimulation& grid) {
+        requireHandySize(from);
+        const Bitmap carried = carry(grid.read(from));
+        const Region live = carried.liveBounds();
+        if (!grid.bounds().contains(live)) {
+            throw InputError("some of the selected cells would fall off the grid");
+        }
+        makeRoomFor(grid, live);
+        clearCells(grid, from);
+        pasteInto(grid, carried, PasteMode::Or);
+    });
 }
 
 } // namespace
@@ -94,62 +115,63 @@ void requireHandySize(const Region& region) {
 Edit paintEdit(Shape shape, State state) {
     const Region bounds = boundsOf(shape);
     const auto bytes = static_cast<Index>(shape.capacity() * sizeof(Region));
-    return {bounds,
-            [shape = std::move(shape), bounds, state](GridSimulation& grid) {
-                if (state != 0) {
-                    makeRoomFor(grid, bounds);
+    return gridEdit(
+        bounds,
+        [shape = std::move(shape), bounds, state](GridSimulation& grid) {
+            if (state != 0) {
+                makeRoomFor(grid, bounds);
+            }
+            for (const Region& piece : piecesOf(bounds.intersected(grid.extent()))) {
+                Region touched;
+                for (const Region& part : shape) {
+                    touched = touched.united(part.intersected(piece));
                 }
-                for (const Region& piece : piecesOf(bounds.intersected(grid.extent()))) {
-                    Region touched;
-                    for (const Region& part : shape) {
-                        touched = touched.united(part.intersected(piece));
-                    }
-                    Bitmap cells = grid.read(touched);
-                    for (const Region& part : shape) {
-                        cells.fill(part, state);
-                    }
-                    grid.write(cells);
+                Bitmap cells = grid.read(touched);
+                for (const Region& part : shape) {
+                    cells.fill(part, state);
                 }
-            },
-            bytes};
+                grid.write(cells);
+            }
+        },
+        bytes);
 }
 
 Edit pasteEdit(Bitmap cells, PasteMode mode) {
     const auto shared = std::make_shared<const Bitmap>(std::move(cells));
-    return {shared->region(),
-            [shared, mode](GridSimulation& grid) { pasteInto(grid, *shared, mode); },
-            static_cast<Index>(shared->words().size_bytes())};
+    return gridEdit(
+        shared->region(), [shared, mode](GridSimulation& grid) { pasteInto(grid, *shared, mode); },
+        static_cast<Index>(shared->words().size_bytes()));
 }
 
 Edit soupEdit(const Region& region, const Soup& soup) {
-    return {region, [region, soup](GridSimulation& grid) {
-                if (soup.density > 0) {
-                    makeRoomFor(grid, region);
-                    grid.fill(region.intersected(grid.bounds()), soup);
-                } else {
-                    clearCells(grid, region);
-                }
-            }};
+    return gridEdit(region, [region, soup](GridSimulation& grid) {
+        if (soup.density > 0) {
+            makeRoomFor(grid, region);
+            grid.fill(region.intersected(grid.bounds()), soup);
+        } else {
+            clearCells(grid, region);
+        }
+    });
 }
 
 Edit clearOutsideEdit(const Region& kept, const Region& bounds) {
-    return {bounds, [kept, bounds](GridSimulation& grid) {
-                clearCells(grid, {bounds.left, bounds.top, bounds.right, kept.top});
-                clearCells(grid, {bounds.left, kept.bottom, bounds.right, bounds.bottom});
-                clearCells(grid, {bounds.left, kept.top, kept.left, kept.bottom});
-                clearCells(grid, {kept.right, kept.top, bounds.right, kept.bottom});
-            }};
+    return gridEdit(bounds, [kept, bounds](GridSimulation& grid) {
+        clearCells(grid, {bounds.left, bounds.top, bounds.right, kept.top});
+        clearCells(grid, {bounds.left, kept.bottom, bounds.right, bounds.bottom});
+        clearCells(grid, {bounds.left, kept.top, kept.left, kept.bottom});
+        clearCells(grid, {kept.right, kept.top, bounds.right, kept.bottom});
+    });
 }
 
 Edit floodEdit(Point start, State state, const Region& limit) {
-    return {limit, [start, state, limit](GridSimulation& grid) {
-                const Region area = limit.intersected(grid.bounds());
-                requireHandySize(area);
-                Bitmap cells = grid.read(area);
-                const Region filled = floodFill(cells, start, state);
-                makeRoomFor(grid, filled);
-                grid.write(cells.cropped(filled));
-            }};
+    return gridEdit(limit, [start, state, limit](GridSimulation& grid) {
+        const Region area = limit.intersected(grid.bounds());
+        requireHandySize(area);
+        Bitmap cells = grid.read(area);
+        const Region filled = floodFill(cells, start, state);
+        makeRoomFor(grid, filled);
+        grid.write(cells.cropped(filled));
+    });
 }
 
 Edit moveEdit(const Region& region, Point offset) {

@@ -2,34 +2,10 @@
 
 #include "kinds/automata/cells/grid_simulation.h"
 #include "kinds/automata/editing/transform.h"
-#include "kinds/stencils/field_simulation.h"
+#include "model/edit.h"
 #include "model/shapes.h"
 
 namespace tessera {
-
-/// A change to a grid's cells. On the same cells it always does the same, so history can replay it.
-struct Edit {
-    /// Nothing outside this changes.
-    Region region;
-    /// May throw InputError, but only before it changes anything.
-    std::function<void(GridSimulation&)> apply;
-    /// What `apply` keeps in memory.
-    Index bytes = 0;
-};
-
-/// The same for a model's fields.
-struct FieldEdit {
-    /// Nothing outside this changes. Without one, anything may.
-    std::optional<FieldPiece> piece;
-    std::function<void(FieldSimulation&)> apply;
-    Index bytes = 0;
-};
-
-/// The shape is on the view's picture.
-FieldEdit paintEdit(const FieldSchema& schema, const FieldView& view, const Shape& shape,
-                    double value);
-/// Gives every field its start value again.
-FieldEdit restartEdit();
 
 /// `Or` lays the live cells over the grid. `Xor` combines the states bit by bit, as Golly does.
 enum class PasteMode { Or, Xor, Copy };

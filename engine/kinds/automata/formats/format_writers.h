@@ -8,7 +8,6 @@ void writeRle(const PatternSource& source, const ByteSink& sink);
 void writePlaintext(const PatternSource& source, const ByteSink& sink);
 void writeLife106(const PatternSource& source, const ByteSink& sink);
 void writeMacrocell(const PatternSource& source, const ByteSink& sink);
-void writeSnapshot(const PatternSource& source, const ByteSink& sink);
 void writePngPattern(const PatternSource& source, const ByteSink& sink);
 
 /// "CXRLE Pos=-1,-1 Gen=0 Rule=B3/S23", for a format that has no place for these.

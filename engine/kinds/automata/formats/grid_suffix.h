@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kinds/automata/cells/grid.h"
 #include "kinds/automata/rules/rule_parser.h"
 
 namespace tessera {

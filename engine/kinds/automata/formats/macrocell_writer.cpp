@@ -96,7 +96,7 @@ private:
 
 void writeMacrocell(const PatternSource& source, const ByteSink& sink) {
     sink(fmt::format("[M2] (tessera {})\n#R {}{}\n#G {}\n{}", TESSERA_VERSION, source.rule,
-                     source.gridSuffix, source.generation, proseLines(source, "#C ")));
+                     source.gridSuffix, source.generation.digits(), proseLines(source, "#C ")));
     QuadtreeWriter(source, sink).write();
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "base/big_count.h"
 #include "kinds/automata/cells/bitmap.h"
+#include "kinds/automata/cells/grid.h"
 #include "kinds/automata/rules/rule.h"
 
 #include <optional>
@@ -21,7 +23,7 @@ struct Pattern {
     std::shared_ptr<const Rule> rule;
     /// Nothing if the file is meant for an open grid.
     std::optional<Grid> grid;
-    Index generation = 0;
+    BigCount generation;
     /// Whole lines as RLE has them, such as "#N Glider".
     std::vector<std::string> comments;
     std::vector<std::string> warnings;

@@ -1,8 +1,8 @@
 #include "kinds/automata/formats/pattern_reader.h"
 
 #include "base/text.h"
-#include "kinds/automata/formats/pattern_draft.h"
-#include "model/snapshot_format.h"
+#include "kinds/automata/automaton.h"
+#include "kinds/automata/formats/readers/pattern_draft.h"
 
 #include <fmt/format.h>
 
@@ -61,27 +61,42 @@ FormatReader readerOfBody(std::string_view line, bool afterHash) {
     return afterHash ? readLife : readPlaintext;
 }
 
+/// Whether a line has only what runs, pictures and coordinates are written in.
+bool looksLikeCells(std::string_view line) {
+    return line.find_first_not_of("0123456789ABCDEFGHIJKLMNOPQRSTUVWXbopqrstuvwxy.,_*@$!- \t") ==
+               std::string::npos &&
+           (line.find(',') == std::string::npos ||
+            line.find_first_of("0123456789") == std::string::npos);
+}
+
+struct Guess {
+    FormatReader reader = readRle;
+    Kind::Likeness likeness = Kind::Likeness::None;
+};
+
 /// It looks past whatever a web page has put before the pattern.
-FormatReader readerOfText(std::string_view start) {
+Guess guessFromText(std::string_view start) {
+    using enum Kind::Likeness;
     PatternInput lines(bytesOf(start.substr(0, start.find('\0'))), "");
-    FormatReader guess = nullptr;
+    std::optional<Guess> guess;
     bool afterHash = false;
     while (const auto next = lines.nextLine()) {
         const std::string line = lowerCase(trimmed(*next));
         if (const FormatReader named = readerNamedBy(line);
-            named != nullptr && (guess == nullptr || named != readApgcode)) {
-            return named;
+            named != nullptr && (!guess || named != readApgcode)) {
+            return {named, guess ? Possible : Certain};
         }
-        if (line.starts_with('!') && guess == nullptr && !afterHash) {
-            return readPlaintext;
+        if (line.starts_with('!') && !guess && !afterHash) {
+            return {readPlaintext, Possible};
         }
         if (line.starts_with('#')) {
             afterHash = true;
-        } else if (guess == nullptr && !line.empty()) {
-            guess = readerOfBody(line, afterHash);
+        } else if (!guess && !line.empty()) {
+            guess = {readerOfBody(line, afterHash),
+                     looksLikeCells(next->substr(0, next->find('!'))) ? Possible : None};
         }
     }
-    return guess != nullptr ? guess : readRle;
+    return guess.value_or(Guess{.likeness = afterHash ? Possible : None});
 }
 
 FormatReader readerOf(std::string_view start) {
@@ -90,10 +105,10 @@ FormatReader readerOf(std::string_view start) {
             throw InputError(fmt::format("this is {}", kind));
         }
     }
-    if (start.starts_with(snapshot::kMagic)) {
+    if (start.starts_with(kSnapshotMagic)) {
         return readSnapshot;
     }
-    return start.starts_with("\x89PNG") ? readPng : readerOfText(start);
+    return start.starts_with("\x89PNG") ? readPng : guessFromText(start).reader;
 }
 
 Pattern readInput(PatternInput input, const ReadOptions& options,
@@ -114,9 +129,29 @@ Pattern readPattern(std::string_view text, std::string_view name, const ReadOpti
     return readInput({bytesOf(text), std::string(name)}, options, std::nullopt);
 }
 
-Pattern readPatternFile(const std::filesystem::path& path, const ReadOptions& options) {
-    return readInput({bytesOfFile(path, options.progress), path.string()}, options,
-                     std::filesystem::absolute(path).parent_path());
+Pattern readPattern(const Source& source, const ReadOptions& options) {
+    const auto& path = source.path();
+    return readInput({source.bytes(), source.name()}, options,
+                     path ? std::optional(absolute(*path).parent_path()) : std::nullopt);
+}
+
+Pattern loadPattern(const std::string& fileOrName, const ReadOptions& options) {
+    const Source source = openSource(fileOrName);
+    if (const Kind& kind = kindOf(source); &kind != &automataKind()) {
+        throw InputError(
+            fmt::format("{} is {}, and no pattern", inQuotes(fileOrName), kind.facts().noun));
+    }
+    return readPattern(source, options);
+}
+
+Kind::Likeness likenessToPattern(std::string_view start) {
+    // The reader has advice for each of the unreadable ones.
+    const auto isAtStart = [&](const auto& unreadable) {
+        return start.starts_with(unreadable.first);
+    };
+    return start.starts_with("\x89PNG") || std::ranges::any_of(kUnreadable, isAtStart)
+               ? Kind::Likeness::Possible
+               : guessFromText(start).likeness;
 }
 
 } // namespace tessera

@@ -3,7 +3,7 @@
 #include "device/host/host_memory.h"
 #include "kinds/automata/formats/cell_scan.h"
 #include "kinds/automata/formats/pattern.h"
-#include "model/simulation.h"
+#include "model/kind.h"
 
 #include <filesystem>
 
@@ -17,13 +17,15 @@ struct ReadOptions {
     /// If there is one, it gets the cells and the pattern has none.
     CellScan* scan = nullptr;
     Index availableBytes = availableHostMemory();
-    /// If it cancels, reading throws Error.
-    Progress progress;
 };
 
 /// The content decides the format. These throw InputError with "name:line:column: cause".
 Pattern readPattern(std::string_view text, std::string_view name, const ReadOptions& options = {});
-Pattern readPatternFile(const std::filesystem::path& path, const ReadOptions& options = {});
+Pattern readPattern(const Source& source, const ReadOptions& options = {});
+/// See `openSource`. It refuses a model of another kind.
+Pattern loadPattern(const std::string& fileOrName, const ReadOptions& options = {});
+/// Whether the start of a file looks like any format of patterns.
+Kind::Likeness likenessToPattern(std::string_view start);
 
 /// Whether the text starts like the name that Catagolue gives an object, such as "xq4_153".
 bool looksLikeApgcode(std::string_view text);

@@ -3,7 +3,8 @@
 #include "base/text.h"
 #include "kinds/automata/formats/format_writers.h"
 #include "kinds/automata/formats/grid_suffix.h"
-#include "kinds/automata/formats/pattern_input.h"
+#include "kinds/automata/formats/readers/pattern_input.h"
+#include "model/kind.h"
 
 #include <fmt/format.h>
 
@@ -12,22 +13,33 @@ namespace {
 
 constexpr std::array kPatternFormats{
     PatternFormat{"RLE", ".rle", kStateLimit, writeRle},
-    PatternFormat{"Tessera snapshot", ".tessera", kStateLimit, writeSnapshot},
+    PatternFormat{"Tessera snapshot", ".tessera", kStateLimit, nullptr},
     PatternFormat{"Macrocell", ".mc", kStateLimit, writeMacrocell},
     PatternFormat{"Plaintext", ".cells", 2, writePlaintext},
     PatternFormat{"Life 1.06", ".lif", 2, writeLife106},
+    PatternFormat{"", ".life", 2, writeLife106},
     PatternFormat{"PNG", ".png", kStateLimit, writePngPattern}};
 
-/// Unwinds a writer whose caller has cancelled.
-struct SavingCancelled : std::exception {};
+void writeSnapshot(const std::filesystem::path& path, const PatternSource& source) {
+    Keys keys =
+        keysOfRule(source.rule + source.gridSuffix, source.states.size(), source.definition);
+    keys.push_back(keyOfBox(source.box));
+    for (const std::string& comment : source.comments) {
+        keys.emplace_back("comment", comment);
+    }
+    SnapshotWriter writer(path, automataKind().facts().snapshot, source.generation, keys);
+    saveCells(source.box, static_cast<int>(source.states.size()), source.read,
+              std::bind_front(&SnapshotWriter::add, &writer));
+    writer.commit();
+}
 
-PatternSource describedBy(const Model& model) {
-    return {.rule = model.name(), .definition = model.definition(), .states = model.states()};
+PatternSource describedBy(const Automaton& model) {
+    return {.rule = model.name(), .definition = model.rule()->definition, .states = model.states()};
 }
 
 } // namespace
 
-PatternSource sourceOf(const Model& model, const GridSimulation& simulation,
+PatternSource sourceOf(const Automaton& model, const GridSimulation& simulation,
                        const std::vector<std::string>& comments) {
     PatternSource source = describedBy(model);
     source.gridSuffix = gridSuffix(model.grid());
@@ -49,12 +61,11 @@ PatternSource sourceOf(const Pattern& pattern) {
             .read = [&pattern](const Region& region) { return pattern.cells.cropped(region); }};
 }
 
-void PatternFormat::requireStates(int states) const {
-    if (states > mostStates) {
-        throw InputError(
-            fmt::format("a {} file holds only {} states, and the rule has {}: use .rle", extension,
-                        mostStates, states));
-    }
+std::string PatternFormat::obstacleTo(int states) const {
+    return states <= mostStates
+               ? ""
+               : fmt::format("a {} file holds only {} states, and the rule has {}: use .rle",
+                             extension, mostStates, states);
 }
 
 std::span<const PatternFormat> patternFormats() {
@@ -63,8 +74,7 @@ std::span<const PatternFormat> patternFormats() {
 
 const PatternFormat* findFormat(const std::filesystem::path& path) {
     const std::string extension = lowerCase(path.extension().string());
-    const auto* found = std::ranges::find(
-        kPatternFormats, extension == ".life" ? ".lif" : extension, &PatternFormat::extension);
+    const auto* found = std::ranges::find(kPatternFormats, extension, &PatternFormat::extension);
     return found != kPatternFormats.end() ? found : nullptr;
 }
 
@@ -76,30 +86,39 @@ const PatternFormat& formatOf(const std::filesystem::path& path) {
                                  inQuotes(path.filename().string())));
 }
 
-bool savePattern(const std::filesystem::path& path, PatternSource source,
+void savePattern(const std::filesystem::path& path, PatternSource source,
                  const Progress& progress) {
     const PatternFormat& format =
         findFormat(path) != nullptr ? formatOf(path) : kPatternFormats.front();
-    format.requireStates(static_cast<int>(source.states.size()));
+    if (const std::string obstacle = format.obstacleTo(static_cast<int>(source.states.size()));
+        !obstacle.empty()) {
+        throw InputError(obstacle);
+    }
     double done = 0;
     source.read = [&, read = std::move(source.read)](const Region& region) {
         if (progress && progress(std::min(done / std::max(1.0, source.box.size().area()), 1.0))) {
-            throw SavingCancelled();
+            throw Cancelled();
         }
         done += region.intersected(source.box).size().area();
         return read(region);
     };
-    AtomicFile file(path);
-    try {
-        format.write(source, [&](std::string_view bytes) { file.write(bytes); });
-    } catch (const SavingCancelled&) {
-        return false;
+    if (format.write == nullptr) {
+        return writeSnapshot(path, source);
     }
+    AtomicFile file(path);
+    format.write(source, [&](std::string_view bytes) { file.write(bytes); });
     file.commit();
-    return true;
 }
 
-std::string rleText(const Bitmap& cells, const Model& model) {
+Keys keysOfRule(const std::string& ruleOnGrid, std::size_t states, const std::string& definition) {
+    return {{"rule", ruleOnGrid}, {"states", std::to_string(states)}, {"definition", definition}};
+}
+
+Keys::value_type keyOfBox(const Region& box) {
+    return {"box", fmt::format("{} {} {} {}", box.left, box.top, box.right, box.bottom)};
+}
+
+std::string rleText(const Bitmap& cells, const Automaton& model) {
     PatternSource source = describedBy(model);
     source.box = cells.region();
     source.read = [&](const Region& region) { return cells.cropped(region); };
@@ -110,7 +129,7 @@ std::string rleText(const Bitmap& cells, const Model& model) {
 
 std::string settingsProse(const PatternSource& source) {
     return fmt::format("CXRLE Pos={},{} Gen={} Rule={}{}", source.box.left, source.box.top,
-                       source.generation, source.rule, source.gridSuffix);
+                       source.generation.digits(), source.rule, source.gridSuffix);
 }
 
 std::string proseLines(const PatternSource& source, std::string_view marker) {

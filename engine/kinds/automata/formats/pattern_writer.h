@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kinds/automata/cells/grid_simulation.h"
+#include "kinds/automata/automaton.h"
 #include "kinds/automata/formats/pattern.h"
 
 #include <filesystem>
@@ -12,10 +12,10 @@ struct PatternSource {
     /// Without the grid.
     std::string rule;
     std::string gridSuffix;
-    /// See Model::definition.
+    /// What a file must carry, besides the name, to run elsewhere. Usually nothing.
     std::string definition;
     std::vector<StateStyle> states;
-    Index generation = 0;
+    BigCount generation;
     std::vector<std::string> comments;
     /// Holds every live cell.
     Region box;
@@ -23,7 +23,7 @@ struct PatternSource {
 };
 
 /// The source refers to the simulation or the pattern, which must outlive it.
-PatternSource sourceOf(const Model& model, const GridSimulation& simulation,
+PatternSource sourceOf(const Automaton& model, const GridSimulation& simulation,
                        const std::vector<std::string>& comments);
 PatternSource sourceOf(const Pattern& pattern);
 
@@ -35,25 +35,30 @@ struct PatternFormat {
     /// In lower case, with the dot.
     std::string_view extension;
     int mostStates;
+    /// Null for .tessera, which is written by the writer that all kinds share.
     void (*write)(const PatternSource&, const ByteSink&);
 
-    /// Throws InputError if it cannot hold that many.
-    void requireStates(int states) const;
+    /// Empty if it can hold that many.
+    std::string obstacleTo(int states) const;
 };
 
-/// Those that can be written. RLE is the first.
+/// Those that can be written. RLE is the first, and one with no name is a second spelling.
 std::span<const PatternFormat> patternFormats();
 /// By the extension. Null if that is no format's.
 const PatternFormat* findFormat(const std::filesystem::path& path);
 /// The same, but it throws InputError.
 const PatternFormat& formatOf(const std::filesystem::path& path);
 
-/// Atomically, in the format of the extension or else as RLE. Returns false, leaving any old file
-/// as it was, if `progress` cancels.
-bool savePattern(const std::filesystem::path& path, PatternSource source,
+/// Atomically, in the format of the extension or else as RLE. If `progress` cancels, it throws
+/// Cancelled.
+void savePattern(const std::filesystem::path& path, PatternSource source,
                  const Progress& progress = {});
 
+// The lines of a snapshot's header.
+Keys keysOfRule(const std::string& ruleOnGrid, std::size_t states, const std::string& definition);
+Keys::value_type keyOfBox(const Region& box);
+
 /// For the clipboard: the bitmap's whole rectangle, with no grid.
-std::string rleText(const Bitmap& cells, const Model& model);
+std::string rleText(const Bitmap& cells, const Automaton& model);
 
 } // namespace tessera

@@ -62,7 +62,8 @@ void writeLife106(const PatternSource& source, const ByteSink& sink) {
     // Strict readers allow no line but the first, so the others appear only when they are needed.
     const std::string rule = source.rule + source.gridSuffix;
     sink("#Life 1.06\n" + proseLines(source, "#D ") +
-         (source.generation != 0 ? fmt::format("#D CXRLE Gen={}\n", source.generation) : "") +
+         (source.generation != 0 ? fmt::format("#D CXRLE Gen={}\n", source.generation.digits())
+                                 : "") +
          (rule != Rule{}.name ? fmt::format("#R {}\n", rule) : ""));
     for (const Region& piece : piecesOf(source.box)) {
         std::string text;

@@ -71,7 +71,7 @@ private:
 void writeRle(const PatternSource& source, const ByteSink& sink) {
     const Region& box = source.box;
     std::string head =
-        fmt::format("#CXRLE Pos={},{} Gen={}\n", box.left, box.top, source.generation);
+        fmt::format("#CXRLE Pos={},{} Gen={}\n", box.left, box.top, source.generation.digits());
     for (const std::string& comment : source.comments) {
         head += comment + '\n';
     }

@@ -4,10 +4,15 @@
 // and the GPU. `Words` hides the order of the bits in memory. It has a GridLayout `layout`,
 // `load(word, y, plane)` and `store(word, y, plane, bits)`.
 
-#include "kinds/automata/cells/grid_simulation.h"
+#include "base/soup.h"
+#include "device/viewport.h"
+#include "kinds/automata/cells/census.h"
+#include "kinds/automata/cells/grid.h"
+#include "kinds/automata/cells/packed_cells.h"
 #include "kinds/automata/grid_layout.h"
 
 #include <bit>
+#include <vector>
 
 #ifdef __CUDACC__
 #define TESSERA_ANY_DEVICE __device__

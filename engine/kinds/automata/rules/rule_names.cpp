@@ -3,8 +3,6 @@
 #include "base/text.h"
 #include "kinds/automata/rules/rule_parser.h"
 
-#include <array>
-
 namespace tessera {
 namespace {
 

@@ -2,7 +2,7 @@
 
 // Kernels that only look at a configuration, whichever simulator holds it.
 
-#include "base/field_view.h"
+#include "device/field_view.h"
 #include "kinds/membranes/kernels/lanes.h"
 
 #include <array>

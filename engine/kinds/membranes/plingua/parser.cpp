@@ -395,4 +395,10 @@ syntax::Program parsePLingua(SourceText text, const IncludeLoader& load) {
     return program;
 }
 
+bool looksLikePLingua(std::string_view start) {
+    const auto [first, second, third] = openingTokens(start, syntax::kPLingua);
+    return (first.text == "@" && isListed(second.text, " model include ")) ||
+           (first.text == "def" && third.text == "(" && start.find("@mu") != std::string::npos);
+}
+
 } // namespace tessera::membrane

@@ -12,4 +12,7 @@ syntax::Program parsePLingua(SourceText text, const IncludeLoader& load);
 /// Runs `main`.
 System expand(const syntax::Program& program);
 
+/// From the start of a file that may be in any language.
+bool looksLikePLingua(std::string_view start);
+
 } // namespace tessera::membrane

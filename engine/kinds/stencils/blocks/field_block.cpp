@@ -1,18 +1,13 @@
 #include "kinds/stencils/blocks/field_block.h"
 
 #include "base/stopwatch.h"
-#include "kinds/stencils/stencil_model.h"
 
 #include <cstring>
 #include <utility>
 
 namespace tessera {
 
-FieldBlock::FieldBlock(const FieldRecipe& recipe, const FieldCutting& cutting, Team& team,
-                       const Execution& execution)
-    : FieldBlock(*stencil::StencilModel::of(recipe)->program(), cutting, team, execution) {}
-
-FieldBlock::FieldBlock(const stencil::Program& whole, const FieldCutting& cutting, Team& team,
+FieldBlock::FieldBlock(const stencil::Program& whole, const Cutting& cutting, Team& team,
                        const Execution& execution)
     : team_(team), cut_(whole, cutting, team.size()), placement_(cut_.placementOf(team.rank())) {
     const auto [across, down, deep] = cut_.counts();
@@ -71,7 +66,7 @@ void FieldBlock::exchangeAlong(int axis, const std::set<Index>& components, Bloc
     std::vector<Parcel> outgoing;
     std::vector<Parcel> incoming;
     for (const int side : {-1, 1}) {
-        const std::optional<int> rank = cut_.neighbourOf(team_.rank(), axis, side);
+        const std::optional<int> rank = cut_.rankBeside(team_.rank(), axis, side);
         if (!rank) {
             continue;
         }
@@ -114,13 +109,45 @@ void FieldBlock::exchange(const std::set<Index>& components, BlockCosts& costs) 
     }
 }
 
-void FieldBlock::refresh(const std::set<Index>& components) {
-    BlockCosts untold;
-    exchange(components, untold);
-    throwIfFailed();
+BlockStatus FieldBlock::status() const {
+    return {cut_.roundSteps(), cut_.roundSteps(), own_->memory(), own_->timings().compile};
 }
 
-std::optional<stencil::Failure> FieldBlock::advance(Index first, Index count, BlockCosts& costs) {
+Index FieldBlock::takeSubject(Message& details) {
+    own_->configure({details.take<std::vector<double>>(), details.take<std::uint64_t>()});
+    return details.take<Index>();
+}
+
+void FieldBlock::obey(Order order, Message& details, Message& answer) {
+    const Index subject = takeSubject(details);
+    switch (order) {
+    case Order::Fill:
+        return answer.put(own_->runStartStage(subject));
+    case Order::Write: {
+        const auto box = details.take<Box>();
+        return own_->write(local({subject, box}), details.take<Cells>());
+    }
+    case Order::Read:
+        return answer.put(own_->read(local({subject, details.take<Box>()})));
+    case Order::Count:
+        return answer.put(own_->survey(subject, details.take<bool>()));
+    case Order::Tally:
+        return answer.put(own_->tally(subject, details.take<stencil::Call>()));
+    case Order::Refresh: {
+        const auto layers = details.take<std::vector<Index>>();
+        BlockCosts untold;
+        exchange({layers.begin(), layers.end()}, untold);
+        return throwIfFailed();
+    }
+    default:
+        throw Error("that order does not apply to fields");
+    }
+}
+
+BlockCosts FieldBlock::advance(Message& details, Message& answer) {
+    const Index first = takeSubject(details);
+    const auto count = details.take<Index>();
+    BlockCosts costs;
     const std::set<Index> written = own_->program().writtenInSteps();
     std::optional<stencil::Failure> failure;
     for (Index done = 0; done < count; done += cut_.roundSteps()) {
@@ -134,7 +161,8 @@ std::optional<stencil::Failure> FieldBlock::advance(Index first, Index count, Bl
     }
     throwIfFailed();
     costs.work.updates = static_cast<double>(placement_.own.cells()) * static_cast<double>(count);
-    return failure;
+    answer.put(failure);
+    return costs;
 }
 
 } // namespace tessera

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "kinds/automata/blocks/block.h"
+#include "distribute/block.h"
 #include "kinds/stencils/blocks/field_cut.h"
-#include "kinds/stencils/field_model.h"
 #include "kinds/stencils/local_simulation.h"
 
 #include <exception>
@@ -12,26 +11,21 @@ namespace tessera {
 /// One rank's part of a grid of fields, with a halo that lasts for a round of steps. All ranks must
 /// advance and refresh together. One that fails goes on exchanging, so that none is left
 /// waiting, and throws at the end.
-class FieldBlock {
+class FieldBlock final : public Block {
 public:
-    FieldBlock(const FieldRecipe& recipe, const FieldCutting& cutting, Team& team,
+    FieldBlock(const stencil::Program& whole, const Cutting& cutting, Team& team,
                const Execution& execution);
 
-    stencil::LocalSimulation& fields() const { return *own_; }
-
-    /// Gives halos to these components.
-    void refresh(const std::set<Index>& components);
-    std::optional<stencil::Failure> advance(Index first, Index count, BlockCosts& costs);
-
-    /// In the whole grid's coordinates.
-    Cells read(const FieldPiece& piece) const { return own_->read(local(piece)); }
-    void write(const FieldPiece& piece, const Cells& cells) { own_->write(local(piece), cells); }
+    BlockStatus status() const override;
+    BlockCosts advance(Message& details, Message& answer) override;
+    void obey(Order order, Message& details, Message& answer) override;
 
 private:
-    FieldBlock(const stencil::Program& whole, const FieldCutting& cutting, Team& team,
-               const Execution& execution);
-
+    /// Every order starts with the settings, and then its subject: a stage, a step, a layer or a
+    /// reduction.
+    Index takeSubject(Message& details);
     Triple originOf(Index layer) const;
+    /// From the whole grid's coordinates.
     FieldPiece local(const FieldPiece& piece) const {
         return {piece.layer, piece.box.from(originOf(piece.layer))};
     }

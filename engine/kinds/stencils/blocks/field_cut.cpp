@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <numeric>
 
 namespace tessera {
 namespace {
@@ -26,50 +25,30 @@ Triple haloFor(const stencil::Program& program, Index steps) {
     return halo;
 }
 
+Partition::Rules rulesFor(const stencil::Program& program) {
+    const int axis = slabAxisOf(program);
+    // Each size of block is compiled anew, so there are few.
+    Partition::Rules rules{.whole = program.grid.box(),
+                           .slabAxis = axis,
+                           .slabUnit = ceilDiv(program.grid.size[axis], 128),
+                           .thinnest = std::max<Index>(1, haloFor(program, 1)[axis])};
+    std::ranges::transform(program.edges, rules.wraps.begin(),
+                           [](stencil::Edge edge) { return edge == stencil::Edge::Torus; });
+    return rules;
+}
+
 } // namespace
 
-FieldCut::FieldCut(const stencil::Program& program, const FieldCutting& cutting, int ranks)
-    : size_(program.grid.size), edges_(program.edges), holders_(ranks) {
-    std::iota(holders_.begin(), holders_.end(), 0);
-    const int slabAxis = slabAxisOf(program);
-    Triple blocks = cutting.blocks;
-    if (blocks == Triple{}) {
-        blocks = {1, 1, 1};
-        blocks.at(slabAxis) = ranks;
-    }
+FieldCut::FieldCut(const stencil::Program& program, const Cutting& cutting, int ranks)
+    : Partition(rulesFor(program), cutting, ranks), size_(program.grid.size) {
     for (int axis = 0; axis < kAxes; ++axis) {
-        if (blocks[axis] > 1 && !canCut(program, axis)) {
+        if (counts()[axis] > 1 && !canCut(program, axis)) {
             throw InputError(
                 fmt::format("a torus cannot be cut along {}, since a field is staggered that way",
                             "xyz"[axis]));
         }
-        for (Index block = 0; block <= blocks[axis]; ++block) {
-            starts_[axis].push_back(size_[axis] * block / blocks[axis]);
-        }
-    }
-    if (!cutting.shares.empty()) {
-        cutByShares(slabAxis, cutting.shares, std::max<Index>(1, haloFor(program, 1)[slabAxis]));
     }
     chooseRound(program);
-}
-
-void FieldCut::cutByShares(int axis, const std::vector<double>& shares, Index thinnest) {
-    // Each size of block is compiled anew, so there are few.
-    const Index unit = ceilDiv(size_[axis], 128);
-    std::vector<Index> thicknesses;
-    for (const double share : shares) {
-        const Index thickness =
-            static_cast<Index>(share * static_cast<double>(size_[axis])) / unit * unit;
-        thicknesses.push_back(thickness < thinnest ? 0 : thickness);
-    }
-    thicknesses[std::ranges::max_element(shares) - shares.begin()] +=
-        size_[axis] - std::reduce(thicknesses.begin(), thicknesses.end());
-
-    starts_[axis] = {0};
-    std::erase_if(holders_, [&](int rank) { return thicknesses[rank] == 0; });
-    for (const int rank : holders_) {
-        starts_[axis].push_back(starts_[axis].back() + thicknesses[rank]);
-    }
 }
 
 /// The longest whose halos add no more than a sixth to the work.
@@ -83,9 +62,7 @@ void FieldCut::chooseRound(const stencil::Program& program) {
         for (int axis = 0; axis < kAxes; ++axis) {
             halo_[axis] = counts()[axis] > 1 ? halo_[axis] : 0;
             thrifty = thrifty && kBlockToHalo * halo_[axis] * counts()[axis] <= size_[axis];
-            fits = fits && std::ranges::adjacent_find(starts_[axis], [&](Index first, Index end) {
-                               return end - first < std::max<Index>(1, halo_[axis]);
-                           }) == starts_[axis].end();
+            fits = fits && leastThickness(axis) >= std::max<Index>(1, halo_[axis]);
         }
         if (fits && (thrifty || steps == 1)) {
             return;
@@ -97,35 +74,19 @@ void FieldCut::chooseRound(const stencil::Program& program) {
                     formatCount(std::max<Index>(1, std::ranges::max(halo_)), "cell")));
 }
 
-Triple FieldCut::counts() const {
-    return {std::ssize(starts_[0]) - 1, std::ssize(starts_[1]) - 1, std::ssize(starts_[2]) - 1};
-}
-
-Triple FieldCut::placeOf(int rank) const {
-    const Index index = std::ranges::lower_bound(holders_, rank) - holders_.begin();
-    const auto [across, down, deep] = counts();
-    return {index % across, index / across % down, index / across / down};
-}
-
-std::optional<int> FieldCut::neighbourOf(int rank, int axis, int side) const {
-    const Triple blocks = counts();
-    Triple place = placeOf(rank);
-    const Index beside = place[axis] + side;
-    place[axis] = floorMod(beside, blocks[axis]);
-    if (blocks[axis] == 1 || (place[axis] != beside && edges_[axis] != stencil::Edge::Torus)) {
-        return std::nullopt;
-    }
-    return holders_[(place[2] * blocks[1] + place[1]) * blocks[0] + place[0]];
+std::optional<int> FieldCut::rankBeside(int rank, int axis, int side) const {
+    Triple direction{};
+    direction[axis] = side;
+    const std::optional<Neighbour> other = neighbourOf(rank, direction);
+    return other ? std::optional(other->rank) : std::nullopt;
 }
 
 stencil::Placement FieldCut::placementOf(int rank) const {
-    const Triple place = placeOf(rank);
-    stencil::Placement placement{.wholeSize = size_};
+    const Box held = block(rank);
+    stencil::Placement placement{.own = {.count = held.count}, .wholeSize = size_};
     for (int axis = 0; axis < kAxes; ++axis) {
-        const Index first = starts_[axis][place[axis]];
-        placement.own.first[axis] = neighbourOf(rank, axis, -1) ? halo_[axis] : 0;
-        placement.own.count[axis] = starts_[axis][place[axis] + 1] - first;
-        placement.origin[axis] = first - placement.own.first[axis];
+        placement.own.first[axis] = rankBeside(rank, axis, -1) ? halo_[axis] : 0;
+        placement.origin[axis] = held.first[axis] - placement.own.first[axis];
     }
     return placement;
 }
@@ -134,7 +95,7 @@ Triple FieldCut::sizeOf(int rank) const {
     const Box own = placementOf(rank).own;
     Triple size{};
     for (int axis = 0; axis < kAxes; ++axis) {
-        size[axis] = own.end(axis) + (neighbourOf(rank, axis, 1) ? halo_[axis] : 0);
+        size[axis] = own.end(axis) + (rankBeside(rank, axis, 1) ? halo_[axis] : 0);
     }
     return size;
 }

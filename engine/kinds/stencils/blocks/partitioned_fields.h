@@ -1,48 +1,52 @@
 #pragma once
 
-#include "distribute/leader.h"
+#include "distribute/block_set.h"
+#include "kinds/stencils/stencil_model.h"
 #include "kinds/stencils/stencil_simulation.h"
+
+#include <set>
 
 namespace tessera {
 
 /// Fields whose blocks are on a team's ranks. It holds no cells itself.
-class PartitionedFields : public stencil::StencilSimulation {
+class PartitionedFields final : public stencil::StencilSimulation {
 public:
-    /// `ranks` says how each runs its block.
-    PartitionedFields(std::shared_ptr<Leader> leader, const FieldModel& model,
-                      const FieldCutting& cutting, const Execution& execution,
-                      std::vector<Execution> ranks);
-    ~PartitionedFields() override;
+    PartitionedFields(Sharing sharing, const StencilModel& model, const Execution& execution);
 
-    Index preferredSteps() const final;
+    Index preferredSteps() const override { return blocks_->status().roundSteps; }
+    bool isTuning() const override { return sharing_.isTuning(); }
     /// Of all ranks together.
-    MemoryUse memory() const final;
-    Cells read(const FieldPiece& piece) const final;
-    void write(const FieldPiece& piece, const Cells& cells) final;
-    Survey survey(Index layer, bool withChecksum) const final;
-    std::vector<FieldPart> parts() const final;
+    MemoryUse memory() const override { return blocks_->status().memory; }
+    std::vector<GridPart> parts() const override { return blocks_->parts(); }
+    Cells read(const FieldPiece& piece) const override;
+    void write(const FieldPiece& piece, const Cells& cells) override {
+        writeTo(*blocks_, piece, cells);
+    }
+    Survey survey(Index layer, bool withChecksum) const override;
 
-    const FieldCut& cut() const;
     /// Moves the cells to other blocks. If that throws InputError, nothing has changed.
-    void recut(const FieldCutting& cutting);
-
-protected:
-    /// After each order to advance, with what it cost each rank.
-    virtual void stepped(double /*seconds*/, std::span<const BlockCosts> /*costs*/) {}
+    void recut(const Cutting& cutting);
 
 private:
-    class Blocks;
-
-    std::optional<stencil::Failure> runStartStage(Index stage) final;
-    std::optional<stencil::Failure> runSteps(Index first, Index count) final;
-    std::vector<stencil::Tally> tally(Index reduction, const stencil::Call& call) const final;
+    std::optional<stencil::Failure> runStartStage(Index stage) override;
+    std::optional<stencil::Failure> runSteps(Index first, Index count) override;
+    std::vector<stencil::Tally> tally(Index reduction, const stencil::Call& call) const override;
     void paint(Index layer, const Projection& projection, Residence residence,
-               Samples& samples) const final;
+               Samples& samples) const override;
 
-    std::shared_ptr<Leader> leader_;
-    FieldRecipe recipe_;
-    std::vector<Execution> ranks_;
-    std::unique_ptr<Blocks> blocks_;
+    std::unique_ptr<BlockSet> cutAs(const Cutting& cutting) const;
+    /// How every order starts. See FieldBlock::takeSubject.
+    Message about(Index subject) const;
+    /// Before any order that reads halos.
+    void refreshHalos() const;
+    Box partOn(const BlockSet& blocks, int rank, const FieldPiece& piece) const;
+    void writeTo(const BlockSet& blocks, const FieldPiece& piece, const Cells& cells);
+
+    Sharing sharing_;
+    std::shared_ptr<const StencilModel> model_;
+    std::unique_ptr<BlockSet> blocks_;
+    /// The layers whose halos are out of date.
+    mutable std::set<Index> stale_;
 };
 
 } // namespace tessera

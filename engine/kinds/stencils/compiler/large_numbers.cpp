@@ -1,5 +1,7 @@
 #include "kinds/stencils/compiler/large_numbers.h"
 
+#include "base/big_count.h"
+
 #include <cstdlib>
 
 namespace tessera::stencil {
@@ -43,9 +45,7 @@ std::optional<Large> exactly(Op op, const Large& a, const Large& b) {
 }
 
 double nearestDouble(const Large& number) {
-    // GMP's own conversion rounds towards zero.
-    return number.fits_slong_p() ? static_cast<double>(number.get_si())
-                                 : std::strtod(number.get_str().c_str(), nullptr);
+    return BigCount(number).nearestDouble();
 }
 
 } // namespace tessera::stencil

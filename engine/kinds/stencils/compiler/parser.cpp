@@ -12,6 +12,9 @@ namespace {
 constexpr Lexicon kStencilLexicon{.lineComment = "#",
                                   .symbols = ".. <= >= == != + - * / ^ < > = ( ) [ ] { } , :"};
 
+constexpr std::string_view kDeclarations =
+    " model about grid edges param const report function field preset step stop show paint pace ";
+
 constexpr int kDeepestNesting = 100;
 constexpr int kTallestExpression = 1000;
 
@@ -355,6 +358,12 @@ private:
 
 std::vector<Declaration> parse(const SourceText& source) {
     return Parser(source).file();
+}
+
+bool looksLikeModel(std::string_view start) {
+    const Token first = openingTokens(start, kStencilLexicon).front();
+    return first.kind == Token::Kind::Name && isListed(first.text, kDeclarations) &&
+           start.find("field ") != std::string::npos && start.find("grid ") != std::string::npos;
 }
 
 } // namespace tessera::stencil

@@ -76,4 +76,7 @@ struct Declaration {
 /// Throws InputError.
 std::vector<Declaration> parse(const SourceText& source);
 
+/// From the start of a file that may be in any language.
+bool looksLikeModel(std::string_view start);
+
 } // namespace tessera::stencil

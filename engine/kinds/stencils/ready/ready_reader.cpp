@@ -145,16 +145,13 @@ ImportedModel translatePattern(const VtkImage& image) {
 } // namespace
 } // namespace ready
 
-ImportedModel readReady(const std::filesystem::path& path) {
-    const ByteSource source = bytesOfFile(path, {});
-    try {
-        ImportedModel model = ready::translatePattern(ready::VtkImage(source));
+ImportedModel readReady(const Source& source) {
+    return naming(source.name(), [&] {
+        ImportedModel model = ready::translatePattern(ready::VtkImage(source.bytes()));
         // The language has limits of its own.
         stencil::lower({"its translation", model.text});
         return model;
-    } catch (const InputError& error) {
-        throw InputError(fmt::format("{}: {}", path.string(), error.what()));
-    }
+    });
 }
 
 } // namespace tessera

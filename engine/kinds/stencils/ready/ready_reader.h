@@ -2,6 +2,7 @@
 
 #include "base/errors.h"
 #include "fields/cell_array.h"
+#include "model/source.h"
 
 #include <filesystem>
 #include <map>
@@ -19,6 +20,6 @@ struct ImportedModel {
 
 /// Translates one of Ready's .vti patterns: see docs/ready.md. Rows are turned over, so that north
 /// is at the top as it is in Ready. Throws InputError, naming the file and what is refused.
-ImportedModel readReady(const std::filesystem::path& path);
+ImportedModel readReady(const Source& source);
 
 } // namespace tessera

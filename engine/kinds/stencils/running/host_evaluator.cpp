@@ -162,8 +162,7 @@ tessera::Value HostEvaluator::valueOf(const Report& report) {
     if (program.graph[report.value].type >= Type::F32) {
         return number.real;
     }
-    return number.whole.fits_slong_p() ? tessera::Value(number.whole.get_si())
-                                       : LargeWhole{number.whole.get_str()};
+    return tessera::valueOf(BigCount(number.whole));
 }
 
 } // namespace tessera::stencil

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "desktop/kinds/kind_part.h"
+
+namespace tessera {
+
+KindPart automataPart();
+
+} // namespace tessera

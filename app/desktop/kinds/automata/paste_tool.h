@@ -1,0 +1,32 @@
+#pragma once
+
+#include "desktop/tools/toolbox.h"
+#include "kinds/automata/editing/edit.h"
+
+namespace tessera {
+
+/// Carries a pattern under the mouse until a click puts it down.
+class PasteTool final : public Tool {
+public:
+    explicit PasteTool(Toolbox& tools) : Tool(tools.context()), tools_(tools) {}
+
+    void pickUp(const Bitmap& cells);
+    PasteMode mode() const { return mode_; }
+    void setMode(PasteMode mode) { mode_ = mode; }
+    void transform(Transform transform);
+
+    void press(const Pointer& /*pointer*/) override {}
+    /// With Shift it keeps carrying the pattern. The right button drops it.
+    void release(const Pointer& pointer) override;
+    void paintPreview(QPainter& painter, std::optional<Point> hover) const override;
+
+private:
+    Toolbox& tools_;
+    PasteMode mode_ = PasteMode::Or;
+    /// A large pattern is slow to turn, so only the stepping thread touches this one.
+    std::shared_ptr<Bitmap> carried_;
+    /// A copy for the preview, which follows a moment behind.
+    std::shared_ptr<Bitmap> shown_;
+};
+
+} // namespace tessera

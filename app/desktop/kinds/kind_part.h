@@ -1,0 +1,24 @@
+#pragma once
+
+#include "desktop/panels/library_scan.h"
+#include "model/kind.h"
+
+namespace tessera {
+
+class MainWindow;
+
+/// What the window has for one kind of model. Playing, switching, undoing, saving, recording and
+/// whatever the model's capabilities allow need nothing here.
+struct KindPart {
+    const Kind* kind;
+    /// Adds the kind's own commands, tools and docks to a new window.
+    void (*install)(MainWindow& window);
+    /// For the library. By default it loads the model, and shows its name and what it says of
+    /// itself.
+    LibraryEntry (*describe)(const Source& source) = nullptr;
+};
+
+/// The table, which kind_parts.cpp fills.
+std::vector<KindPart>& kindParts();
+
+} // namespace tessera

@@ -1,0 +1,18 @@
+#include "desktop/kinds/membranes/membranes_part.h"
+
+#include "desktop/kinds/membranes/membrane_panel.h"
+#include "desktop/window/main_window.h"
+#include "kinds/membranes/membrane_model.h"
+
+namespace tessera {
+
+KindPart membranesPart() {
+    return {&membranesKind(), [](MainWindow& window) {
+                const Workbench& bench = window.workbench();
+                window.addKindDock(membranesKind(), "membrane", "Membranes", "Membra&ne Panel",
+                                   new MembranePanel(bench.document, window.fileMenu()));
+                bench.tools.describePicking(membranesKind(), "Click a membrane to inspect it");
+            }};
+}
+
+} // namespace tessera

@@ -1,0 +1,103 @@
+#include "desktop/kinds/stencils/stencils_part.h"
+
+#include "desktop/kinds/stencils/parameter_controls.h"
+#include "desktop/panels/model_panel.h"
+#include "desktop/view/overlay.h"
+#include "desktop/widgets/controls.h"
+#include "desktop/widgets/icons.h"
+#include "desktop/window/file_menu.h"
+#include "desktop/window/main_window.h"
+#include "kinds/stencils/field_edit.h"
+#include "kinds/stencils/stencil_model.h"
+
+#include <QFileDialog>
+#include <QPushButton>
+
+namespace tessera {
+namespace {
+
+constexpr auto kNewModel = R"(model "A hot spot cools"
+grid 256, 256
+edges noflux
+
+param rate = 0.2 in 0 .. 0.25
+
+field t: f32 = if abs(x - 128) < 20 and abs(y - 128) < 20 then 100 else 0
+
+step { t = t + rate * laplacian(t) }
+
+report hottest = max(t)
+
+show t with inferno
+paint t = 100
+)";
+
+LibraryEntry describeStencil(const Source& source) {
+    const std::shared_ptr<const Model> model = stencilsKind().load(source, {}, {}).model;
+    const std::string& title = model->expect<StencilModel>().schema().title;
+    LibraryEntry entry = entryOfModel(source, *model);
+    entry.title = title.empty() ? entry.title : qt(title);
+    entry.credit += qt(", " + formatSides(model->sides()));
+    return entry;
+}
+
+void newModel(MainWindow& window) {
+    const std::shared_ptr<const Model> model = StencilModel::of({"untitled.stencil", kNewModel});
+    window.fileMenu().open({.load = [model](const Progress&) { return startOf(model); },
+                            .title = "Untitled",
+                            .whenShown = [&window] { window.editText(); }});
+}
+
+void loadField(QWidget* window, Document& document) {
+    const Index layer = document.brush().layer;
+    const QString path = QFileDialog::getOpenFileName(
+        window, qt("Load into " + document.model().expect<Layered>().layerNames().at(layer)),
+        FileMenu::lastFolder().path(), "Arrays and images (*.npy *.png);;All files (*)");
+    if (!path.isEmpty()) {
+        document.edit("Load Field", [layer, file = path.toStdString()](const Model& model) {
+            const FieldSchema& schema = model.expect<StencilModel>().schema();
+            return fileEdit(schema, {suitedTo(schema, {layer}).layer}, file);
+        });
+    }
+}
+
+void installStencils(MainWindow& window) {
+    FileMenu& file = window.fileMenu();
+    Document& document = window.workbench().document;
+    insertBefore(file, "after-new", [&] {
+        addCommand(file, "new-model", "New Stencil &Model", "", [&] { newModel(window); });
+    });
+    insertBefore(file, "export", [&] {
+        QAction* load = addCommand(file, "load-field", "&Load into Field…", "",
+                                   [&] { loadField(&window, document); });
+        QObject::connect(&window, &MainWindow::modelKindMayDiffer, load, [load, &document] {
+            load->setEnabled(&document.model().kind() == &stencilsKind());
+        });
+    });
+
+    auto* restart = new QPushButton(themedIcon("reset"), "Start Values");
+    restart->setToolTip("Give the fields their start values again, and keep the parameters");
+    QObject::connect(restart, &QPushButton::clicked, &document,
+                     [&] { document.edit("Start Values", restartEdit()); });
+    window.modelPanel().addButton(stencilsKind(), restart);
+    window.modelPanel().addControls(stencilsKind(),
+                                    [&] { return new ParameterControls(document); });
+
+    Canvas& canvas = window.workbench().canvas;
+    canvas.addOverlay([&](QPainter& painter, const Frame& frame) {
+        const auto* model = document.model().as<StencilModel>();
+        const Index layer = frame.samples.viewport.field.layer;
+        if (model != nullptr && frame.samples.range && layer < std::ssize(model->schema().layers)) {
+            paintLegend(painter, canvas.camera(), qt(model->schema().layers[layer].name),
+                        *frame.samples.range, canvas.colouring(), canvas.devicePixelRatioF());
+        }
+    });
+}
+
+} // namespace
+
+KindPart stencilsPart() {
+    return {&stencilsKind(), installStencils, describeStencil};
+}
+
+} // namespace tessera

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "distribute/partition.h"
+#include "distribute/split_tuner.h"
+#include "distribute/teams/leader.h"
+
+namespace tessera {
+
+/// Who shares a grid, and how.
+struct Sharing {
+    std::shared_ptr<Leader> leader;
+    /// How each rank runs its block.
+    std::vector<Execution> ranks;
+    Cutting firstCutting;
+    /// Null unless the cuts move while it runs. It outlives a simulation, where an open grid grows.
+    std::shared_ptr<SplitTuner> tuner;
+
+    Cutting cutting() const { return tuner ? Cutting{.shares = tuner->shares()} : firstCutting; }
+    bool isTuning() const { return tuner && !tuner->settled(); }
+    /// Tells the tuner what some steps cost, and calls `recut` if the cuts should move.
+    void tune(double seconds, std::span<const BlockCosts> costs,
+              const std::function<void(const Cutting&)>& recut);
+};
+
+/// Those that the execution names, or else every GPU and then `openmp`.
+std::vector<Backend> hybridDevices(const Execution& execution);
+/// For `hybrid`: each device steps a slab, on a thread of this process. Its devices must be listed.
+Sharing sharingAmongDevices(const Execution& hybrid, const std::shared_ptr<const Model>& model);
+/// For `mpi`.
+Sharing sharingAmongRanks(const Execution& mpi, const std::shared_ptr<Leader>& leader,
+                          const Cutting& cutting = {});
+
+} // namespace tessera

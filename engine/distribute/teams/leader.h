@@ -1,0 +1,60 @@
+#pragma once
+
+#include "distribute/teams/member.h"
+
+#include <atomic>
+
+namespace tessera {
+
+/// Gives orders to the ranks of a team, and hears their answers.
+class Leader {
+public:
+    struct Traits {
+        int size;
+        /// The ranks wait for each other, and an interrupt is heard, once in about this long.
+        double orderSeconds;
+        /// What messages call a rank.
+        std::string noun = "rank";
+        /// Whether all see the same files. See Team::writeAt.
+        bool sharesFiles = false;
+    };
+
+    explicit Leader(Traits traits) : traits_(std::move(traits)) {}
+    Leader(const Leader&) = delete;
+    Leader& operator=(const Leader&) = delete;
+    virtual ~Leader() = default;
+
+    int size() const { return traits_.size; }
+    double orderSeconds() const { return traits_.orderSeconds; }
+    bool sharesFiles() const { return traits_.sharesFiles; }
+    Index nextNumber() { return ++numbers_; }
+
+    /// Returns each rank's answer, once all have answered. `detailsFor` may leave a rank out by
+    /// giving nothing, and its answer is then empty. If any failed, it throws the first's error.
+    std::vector<Message> askEach(Order order, Index number,
+                                 const std::function<std::optional<Message>(int rank)>& detailsFor);
+    /// For clearing up, when a failure can no longer matter.
+    void tellAll(Order order, Index number) noexcept;
+    std::vector<RankSeconds> seconds();
+
+    /// One for each rank. An empty order gets an empty answer.
+    virtual std::vector<Message> dispatch(std::vector<Message> orders) = 0;
+
+private:
+    Traits traits_;
+    std::atomic<Index> numbers_ = 0;
+};
+
+/// Rank 0, which obeys its own orders too. It dismisses the others when it is destroyed.
+class TeamLeader final : public Leader {
+public:
+    TeamLeader(Member& self, Traits traits) : Leader(std::move(traits)), self_(self) {}
+    ~TeamLeader() override { tellAll(Order::Leave, 0); }
+
+    std::vector<Message> dispatch(std::vector<Message> orders) override;
+
+private:
+    Member& self_;
+};
+
+} // namespace tessera

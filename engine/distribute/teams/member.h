@@ -1,0 +1,50 @@
+#pragma once
+
+#include "distribute/block.h"
+#include "model/model.h"
+
+#include <map>
+
+namespace tessera {
+
+/// The start of every answer. All but `Done` are followed by a message for the user.
+enum class Outcome { Done, BadInput, NoMemory, Unavailable, Lost, Failed };
+
+/// Seconds that one rank has spent on each kind of order. Waiting for a neighbour counts as halo.
+struct RankSeconds {
+    double fill = 0;
+    double evolve = 0;
+    double halo = 0;
+    double output = 0;
+};
+
+/// Holds one rank's blocks, and carries out orders on them.
+class Member {
+public:
+    /// Without a model, it makes each from the order that creates a block.
+    explicit Member(Team& team, std::shared_ptr<const Model> model = nullptr)
+        : team_(team), model_(std::move(model)) {}
+
+    Team& team() const { return team_; }
+
+    /// Never throws: a failure is part of the answer.
+    Message obey(Message order);
+    /// For every rank but the leader. Returns when it is told to leave.
+    void serve();
+
+private:
+    void carryOut(Order order, Index number, Message& details, Message& answer);
+    BlockStatus create(Index number, Message& details);
+
+    Team& team_;
+    /// The last one used, whose kernels the next block may need, and its keys if it was made from
+    /// those.
+    std::shared_ptr<const Model> model_;
+    std::optional<std::string> keys_;
+    /// There are two while a grid is cut anew.
+    std::map<Index, std::unique_ptr<Block>> blocks_;
+    RankSeconds seconds_;
+    bool leaving_ = false;
+};
+
+} // namespace tessera

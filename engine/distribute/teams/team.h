@@ -1,0 +1,58 @@
+#pragma once
+
+#include "device/viewport.h"
+#include "distribute/teams/message.h"
+
+#include <filesystem>
+
+namespace tessera {
+
+/// Some cells that go to, or come from, another rank.
+struct Parcel {
+    int rank;
+    /// Tells apart the parcels between one pair of ranks.
+    int tag;
+    /// Both ends know its size.
+    std::span<std::uint64_t> words;
+};
+
+/// The ranks that share a grid, as one of them sees the rest. Rank 0 leads.
+class Team {
+public:
+    Team() = default;
+    Team(const Team&) = delete;
+    Team& operator=(const Team&) = delete;
+    virtual ~Team() = default;
+
+    virtual int rank() const = 0;
+    virtual int size() const = 0;
+
+    /// Orders and their answers.
+    virtual void send(int rank, const Message& message) = 0;
+    virtual Message receive(int rank) = 0;
+
+    /// Whether parcels take long enough to be worth computing meanwhile.
+    virtual bool parcelsAreSlow() const { return true; }
+    /// Where a parcel of a GPU's cells should lie.
+    virtual Residence parcelResidence() const { return Residence::Host; }
+    /// The parcels travel, and must be left alone, until `finishExchange` returns.
+    virtual void beginExchange(std::span<const Parcel> outgoing,
+                               std::span<const Parcel> incoming) = 0;
+    /// To be called now and then meanwhile.
+    virtual void helpExchange() {}
+    virtual void finishExchange() = 0;
+
+    // Only the ranks of an MPI job share files. Elsewhere these throw Error.
+    /// Into a file that exists, and that other ranks are writing elsewhere. It returns once the
+    /// bytes are on the disk.
+    virtual void writeAt(const std::filesystem::path& /*path*/, Index /*offset*/,
+                         std::span<const std::string> /*parts*/) {
+        throw Error("these ranks share no files");
+    }
+    virtual std::string readAt(const std::filesystem::path& /*path*/, Index /*offset*/,
+                               Index /*bytes*/) {
+        throw Error("these ranks share no files");
+    }
+};
+
+} // namespace tessera

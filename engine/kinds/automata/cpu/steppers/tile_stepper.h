@@ -1,0 +1,40 @@
+#pragma once
+
+#include "device/host/host_memory.h"
+#include "device/host/thread_governor.h"
+#include "kinds/automata/cpu/host_kernel.h"
+#include "kinds/automata/cpu/steppers/tile_plan.h"
+#include "model/simulation.h"
+
+namespace tessera {
+
+/// Steps a large part of a grid, in batches of tiles through kernels/cpu_pass.cpp.
+class TileStepper {
+public:
+    TileStepper(cpu_pass::Kernel* kernel, const Execution& execution);
+
+    Index bytes() const { return scratch_.size(); }
+    /// It may step a few cells more than these. False if interrupted.
+    bool step(const HostPass& pass, const Region& cells, const Interrupt& interrupt);
+
+private:
+    /// Some threads, and the tiles that suit them.
+    struct Crew {
+        Execution execution;
+        TilePlan plan{{0, 0, 1, 1}, 1};
+    };
+
+    bool stepWith(const Crew& crew, const HostPass& pass, const Interrupt& interrupt) const;
+    void stepBatch(const TilePlan& plan, const HostPass& pass, Index batch, int thread) const;
+
+    cpu_pass::Kernel* kernel_;
+    bool automatic_;
+    Region planned_{0, 0, 1, 1};
+    Crew team_;
+    Crew alone_;
+    /// For a small grid, whose tiles are so short for a team that they would slow one thread down.
+    std::optional<ThreadGovernor> governor_;
+    HostBuffer scratch_;
+};
+
+} // namespace tessera

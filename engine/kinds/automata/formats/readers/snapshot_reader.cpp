@@ -1,0 +1,63 @@
+#include "base/text.h"
+#include "kinds/automata/cells/grid_simulation.h"
+#include "kinds/automata/formats/readers/pattern_draft.h"
+#include "kinds/automata/formats/readers/run_collector.h"
+#include "model/snapshot_file.h"
+
+#include <fmt/format.h>
+
+namespace tessera {
+
+Pattern readSnapshot(PatternDraft& draft) {
+    SnapshotReader reader([&draft](std::span<char> bytes) { return draft.input().take(bytes); });
+    int states = 2;
+    Region box;
+    for (const auto& [key, text] : reader.keys()) {
+        std::string_view value = text;
+        if (key == "family" && value != "automaton") {
+            throw InputError("it holds a model's state, and no pattern");
+        }
+        if (key == "rule") {
+            draft.setRule(std::string(value));
+        } else if (key == "states") {
+            states = static_cast<int>(wholeNumber(key, value, 2, kStateLimit));
+        } else if (key == "generation") {
+            draft.setGeneration(value);
+        } else if (key == "box") {
+            for (Index* side : {&box.left, &box.top, &box.right, &box.bottom}) {
+                *side = wholeNumber(key, takeWord(value));
+            }
+        } else if (key == "comment") {
+            draft.addComment(std::string(value));
+        } else if (key == "definition") {
+            draft.attachRuleLine(value);
+        }
+    }
+
+    requireUndamaged(box.width() >= 0 && box.height() >= 0);
+    Bitmap cells;
+    if (!draft.options().headerOnly) {
+        requireRoomFor(box, planesFor(states), draft.options().availableBytes);
+        CellScan* const scan = draft.options().scan;
+        cells = Bitmap(scan != nullptr ? Region{} : box, planesFor(states));
+        while (const std::optional<Record> record = reader.next()) {
+            const Bitmap piece = cellsOf(record->unpacked(), states, box);
+            cells.paste(piece);
+            if (scan != nullptr) {
+                scan->bounds = scan->bounds.united(piece.liveBounds());
+                scan->highestState = std::max(scan->highestState, piece.highestState());
+            }
+            if (scan != nullptr && scan->take) {
+                scan->take(piece);
+            }
+        }
+        requireUndamaged(reader.sawDirectory());
+    }
+    if (const Pattern& known = draft.resolve(); known.rule && known.rule->stateCount() != states) {
+        throw InputError(fmt::format("it was saved with {} states, but {} now has {}", states,
+                                     known.rule->name, known.rule->stateCount()));
+    }
+    return draft.finish(std::move(cells), true, box);
+}
+
+} // namespace tessera

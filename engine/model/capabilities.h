@@ -1,0 +1,118 @@
+#pragma once
+
+#include "model/edit.h"
+#include "model/scenario.h"
+#include "model/shapes.h"
+
+namespace tessera {
+
+// What only some models, or some simulations, can do. Ask with `as`: see capable.h. Being cut into
+// blocks is another, in distribute/cuttable_model.h.
+
+class Capability {
+public:
+    Capability() = default;
+    Capability(const Capability&) = delete;
+    Capability& operator=(const Capability&) = delete;
+    virtual ~Capability() = default;
+};
+
+/// What the drawing tools put down: a state, or a number in a layer.
+struct Brush {
+    Index layer = 0;
+    double value = 1;
+
+    bool operator==(const Brush&) const = default;
+};
+
+/// A model whose state can be drawn on.
+class Paintable : public Capability {
+public:
+    /// The shape is on the view's picture.
+    virtual Edit paint(Shape shape, const Brush& brush, const FieldView& view) const = 0;
+    /// The one to offer while this layer is shown.
+    virtual Brush brushFor(Index layer) const { return {layer}; }
+};
+
+/// What the user has asked to see, as the options spell it.
+struct ViewRequest {
+    std::optional<std::string> layer;
+    /// An axis, and a position along it.
+    std::optional<std::pair<int, Index>> slice;
+    bool volume = false;
+};
+
+/// A model with several things to show, such as fields or arrays.
+class Layered : public Capability {
+public:
+    virtual std::vector<std::string> layerNames() const = 0;
+    /// Throws InputError if the model has no such view.
+    virtual FieldView viewFor(const ViewRequest& request) const = 0;
+    /// The nearest view that it has.
+    virtual FieldView suited(FieldView view) const { return view; }
+    /// Throws InputError if the layer cannot be saved: ever, or once the run has ended.
+    virtual void requireLayer(Index /*layer*/, bool /*atEnd*/) const {}
+    /// What its language calls the first slice.
+    virtual Index firstSubscript() const { return 0; }
+};
+
+/// A model that the user can rewrite in the window.
+class SourceCode : public Capability {
+public:
+    struct Language {
+        /// Of its files, as in "Stencil models" and ".stencil".
+        std::string_view title;
+        std::string_view extension;
+        /// With a blank between each two.
+        std::string_view keywords;
+        std::string_view lineComment;
+        /// Whether a changed text takes over the state. Otherwise it starts again.
+        bool keepsState;
+    };
+
+    virtual Language language() const = 0;
+    virtual const std::string& text() const = 0;
+    /// With the values that its parameters have now.
+    virtual std::string textWithSettings() const { return text(); }
+    /// With another text, and those of its settings that still suit it. Throws InputError, and
+    /// SourceError where it can say where.
+    virtual std::shared_ptr<const Model> edited(const std::string& text) const = 0;
+    /// The code that is generated for a backend.
+    virtual std::string kernelText(Backend backend) const = 0;
+};
+
+/// A model that can be timed at other sizes.
+class Resizable : public Capability {
+public:
+    /// Good sides to compare. None if this particular model has no size.
+    virtual std::vector<Index> sidesToSweep() const = 0;
+    /// From its start, given a side for each axis or one for all.
+    virtual Scenario resized(const std::vector<Index>& sides) const = 0;
+    /// One of its scenarios, or else a smaller one that `reference` can step in about a second.
+    /// `fast` may be used to make it.
+    virtual Scenario reduced(const Scenario& whole, const Execution& /*fast*/) const {
+        return whole;
+    }
+    /// Whether an execution agrees with `reference` on parts of one of its scenarios. Nothing if
+    /// it has no such check.
+    virtual std::optional<bool> agreesOnLightCones(const Scenario& /*whole*/,
+                                                   const Execution& /*execution*/) const {
+        return std::nullopt;
+    }
+};
+
+/// A simulation whose results include arrays, which it copies to and from its device.
+class LendsArrays : public Capability {
+public:
+    struct Result {
+        std::string name;
+        /// The slowest dimension first.
+        std::vector<Index> shape;
+        std::vector<Value> cells;
+    };
+
+    /// An array of more than so many cells gives only its shape.
+    virtual std::vector<Result> resultArrays(Index mostCells) const = 0;
+};
+
+} // namespace tessera

@@ -1,0 +1,111 @@
+#pragma once
+
+#include "base/embedded_file.h"
+#include "model/source.h"
+
+#include <map>
+
+namespace tessera {
+
+/// What the user asked for, as typed. Each kind refuses those that do not apply to it.
+struct ModelOptions {
+    /// A file, the name of a shipped pattern or model, or an apgcode.
+    std::optional<std::string> source;
+    std::optional<std::string> rule;
+    std::optional<std::string> size;
+    std::optional<std::string> edges;
+    std::optional<double> density;
+    std::optional<std::uint64_t> seed;
+    std::vector<std::pair<std::string, double>> parameters;
+    /// Layers, and the files that they start from.
+    std::vector<std::pair<std::string, std::string>> starts;
+    /// The options that kinds declare, by their names, such as "--call".
+    std::map<std::string, std::string> declared;
+
+    std::optional<std::string> valueOf(const std::string& option) const;
+    /// Throws InputError if any other option was given.
+    void allowOnly(const std::vector<std::string_view>& allowed, std::string_view subject) const;
+};
+
+struct Loading {
+    /// If it cancels, loading throws Cancelled.
+    Progress progress;
+    /// For a run on several ranks: the memory that they have together. A kind that can then leaves
+    /// its state in the file, to be read a piece at a time by Scenario::fill.
+    std::optional<Index> roomOnRanks;
+};
+
+/// One kind of model, such as automata or stencils: how its files are recognised and read.
+class Kind {
+public:
+    struct Option {
+        std::string name;
+        std::string placeholder;
+        std::string help;
+        /// Whether it names a file to write. See Format::option.
+        bool isOutput = false;
+    };
+    struct Facts {
+        SnapshotLayout snapshot;
+        /// As in "a membrane system".
+        std::string_view noun;
+        /// What `tessera-cli list` calls its shipped files.
+        std::string_view listing;
+        /// In lower case, with the dot.
+        std::vector<std::string_view> extensions;
+        std::vector<Option> options;
+    };
+    /// The numbers are weights. An extension counts for 2, so it decides unless the content is
+    /// certain.
+    enum class Likeness { None = 0, Possible = 1, Certain = 4 };
+    /// Some lines for `tessera-cli list`: a name, and what it is.
+    struct Listing {
+        std::string_view name;
+        std::function<Keys()> lines;
+    };
+
+    explicit Kind(Facts facts) : facts_(std::move(facts)) {}
+    Kind(const Kind&) = delete;
+    Kind& operator=(const Kind&) = delete;
+    virtual ~Kind() = default;
+
+    const Facts& facts() const { return facts_; }
+    /// Each can be opened by its name, without the extension.
+    virtual std::vector<EmbeddedFile> shipped() const { return {}; }
+    virtual std::vector<Listing> listings() const;
+
+    /// From the start of a file that is no snapshot.
+    virtual Likeness recognise(std::string_view start) const = 0;
+    /// One of its own files, or a snapshot of its family. Throws InputError.
+    virtual Scenario load(const Source& source, const ModelOptions& options,
+                          const Loading& loading) const = 0;
+    /// From Model::keys, for a rank that is to hold a block. By default it throws Error.
+    virtual std::shared_ptr<const Model> modelOf(const Keys& keys) const;
+    /// Writes a file in another format, without running it. Returns warnings. By default it throws
+    /// InputError.
+    virtual std::vector<std::string> convert(const Source& source, const ModelOptions& options,
+                                             const std::filesystem::path& to) const;
+
+private:
+    Facts facts_;
+};
+
+/// The table of kinds, which kinds/kinds.cpp fills. The first is the one to run when no source is
+/// named. It may be added to only before other threads use it.
+std::vector<const Kind*>& kinds();
+/// Throws InputError if there is none.
+const Kind& kindOfFamily(std::string_view family);
+/// By its content, helped by its extension. Throws InputError if it is of no known kind.
+const Kind& kindOf(const Source& source);
+
+/// A file or, if there is none, the shipped model or the apgcode of that name. Throws InputError.
+Source openSource(const std::string& fileOrName, const Progress& progress = {});
+/// Even if a file has the name too.
+std::optional<Source> shippedSource(const std::string& name);
+
+/// With no source, a soup of Life on a torus. Throws InputError.
+Scenario loadScenario(const ModelOptions& options, const Loading& loading = {});
+Scenario loadScenario(const Source& source, const ModelOptions& options,
+                      const Loading& loading = {});
+
+} // namespace tessera

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "model/scenario.h"
+
+#include <atomic>
+#include <future>
+
+namespace tessera {
+
+/// A simulation's records, copied to the host at once and then compressed in the background. Any
+/// thread may use it.
+class StateCopy {
+public:
+    /// Null if interrupted. Throws MemoryError if there is no room.
+    static std::shared_ptr<const StateCopy> of(const Simulation& simulation,
+                                               const Interrupt& interrupt = {});
+    explicit StateCopy(std::vector<Record> records);
+    StateCopy(const StateCopy&) = delete;
+    StateCopy& operator=(const StateCopy&) = delete;
+    ~StateCopy() { abandoned_ = true; }
+
+    /// It falls as they are compressed.
+    Index bytes() const { return bytes_; }
+    /// Waits until they are.
+    const std::vector<Record>& packedRecords() const { return packed_.get(); }
+
+private:
+    std::vector<Record> pack(std::vector<Record> records);
+
+    std::atomic<Index> bytes_ = 0;
+    std::atomic<bool> abandoned_ = false;
+    /// Last, since destroying it waits for the thread that uses the others.
+    std::shared_future<std::vector<Record>> packed_;
+};
+
+/// A scenario that starts from such a copy. Nothing if interrupted.
+std::optional<Scenario> takeSnapshot(std::shared_ptr<const Model> model,
+                                     const Simulation& simulation, const Interrupt& interrupt = {});
+
+} // namespace tessera

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "base/region.h"
+
+#include <functional>
+
+namespace tessera {
+
+/// One of the documents that are open in this process. Their histories share one budget of memory,
+/// in equal parts. For the cores, see CoreShare.
+class Tenant {
+public:
+    /// `onChange` is called, on any thread, when another arrives or leaves.
+    explicit Tenant(std::function<void()> onChange);
+    Tenant(const Tenant&) = delete;
+    Tenant& operator=(const Tenant&) = delete;
+    ~Tenant();
+
+    /// In bytes, for each.
+    static Index historyBudget();
+
+private:
+    std::function<void()> onChange_;
+};
+
+} // namespace tessera
