@@ -1,5 +1,5 @@
 #include "base/choice.h"
-#include "cli/subcommands.h"
+#include "cli/run_host.h"
 #include "cli/terminal.h"
 #include "device/gpu.h"
 #include "distribute/backends.h"

@@ -1,5 +1,4 @@
-#include "base/errors.h"
-#include "cli/subcommands.h"
+#include "cli/run_host.h"
 #include "cli/terminal.h"
 
 namespace tessera {

@@ -1,5 +1,4 @@
-#include "base/text.h"
-#include "cli/subcommands.h"
+#include "cli/run_host.h"
 #include "cli/terminal.h"
 #include "device/host/host_compiler.h"
 #include "device/host/host_memory.h"

@@ -1,5 +1,5 @@
 #include "base/choice.h"
-#include "cli/subcommands.h"
+#include "cli/run_host.h"
 #include "cli/terminal.h"
 
 #include <fmt/format.h>

@@ -1,4 +1,4 @@
-#include "cli/subcommands.h"
+#include "cli/run_host.h"
 
 namespace tessera {
 namespace {

@@ -1,7 +1,6 @@
 #include "cli/output_options.h"
 
 #include "base/choice.h"
-#include "base/files.h"
 
 #include <fmt/format.h>
 

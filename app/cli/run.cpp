@@ -1,8 +1,4 @@
-#include "base/errors.h"
-#include "base/text.h"
 #include "cli/run_output.h"
-#include "cli/run_report.h"
-#include "cli/subcommands.h"
 #include "cli/terminal.h"
 #include "distribute/auto_choice.h"
 #include "distribute/backends.h"

@@ -19,13 +19,8 @@ struct TeamReport {
 };
 
 /// Where `run` keeps its grid. By default, in this process.
-class RunHost {
+class RunHost : public Interface {
 public:
-    RunHost() = default;
-    RunHost(const RunHost&) = delete;
-    RunHost& operator=(const RunHost&) = delete;
-    virtual ~RunHost() = default;
-
     /// The options that say how the grid is shared out.
     virtual void declare(Command& command, Execution& execution) {
         command.sharingOptions(execution);
@@ -35,5 +30,24 @@ public:
     instantiate(const Model& model, const ExecutionOptions& options, std::optional<Index> steps);
     virtual std::optional<TeamReport> report() { return std::nullopt; }
 };
+
+/// The host must outlive the parse.
+void addRunCommand(RunHost& host, Command program);
+void addBenchCommand(Command program);
+void addConvertCommand(Command program);
+void addListCommand(Command program);
+void addInfoCommand(Command program);
+
+/// What a run measured outside its simulation.
+struct RunCosts {
+    Index steps = 0;
+    double fill = 0;
+    double output = 0;
+    double total = 0;
+    std::optional<TeamReport> team;
+};
+
+void printRunJson(const Model& model, const Simulation& simulation, const RunCosts& costs);
+void printRunText(const Model& model, const Simulation& simulation, const RunCosts& costs);
 
 } // namespace tessera

@@ -1,6 +1,5 @@
 #include "cli/run_output.h"
 
-#include "base/files.h"
 #include "model/saving.h"
 
 namespace tessera {

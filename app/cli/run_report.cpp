@@ -1,6 +1,5 @@
-#include "cli/run_report.h"
+#include "cli/run_host.h"
 
-#include "base/text.h"
 #include "cli/terminal.h"
 #include "distribute/backends.h"
 #include "model/capabilities.h"

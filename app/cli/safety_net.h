@@ -1,6 +1,5 @@
 #pragma once
 
-#include "base/files.h"
 #include "base/stopwatch.h"
 #include "model/scenario.h"
 

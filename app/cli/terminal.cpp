@@ -1,6 +1,5 @@
 #include "cli/terminal.h"
 
-#include "base/errors.h"
 #include "base/text.h"
 #include "session/throttle.h"
 
@@ -9,7 +8,6 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include <atomic>
 #include <csignal>
 #include <iostream>
 

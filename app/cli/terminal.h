@@ -18,11 +18,9 @@ void printWarning(std::string_view message);
 
 /// On standard error, and only if that is a terminal and the job is slow. It clears up after
 /// itself.
-class ProgressBar {
+class ProgressBar : Pinned {
 public:
     ProgressBar();
-    ProgressBar(const ProgressBar&) = delete;
-    ProgressBar& operator=(const ProgressBar&) = delete;
     ~ProgressBar() { clear(); }
 
     void show(double share);

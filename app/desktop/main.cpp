@@ -1,5 +1,3 @@
-#include "base/errors.h"
-#include "base/files.h"
 #include "desktop/window/application.h"
 #include "desktop/window/main_window.h"
 #include "desktop/window/window_benchmark.h"

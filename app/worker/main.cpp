@@ -1,6 +1,3 @@
-#include "base/files.h"
-#include "base/text.h"
-#include "cli/subcommands.h"
 #include "cli/terminal.h"
 #include "device/gpu.h"
 #include "device/host/host_memory.h"

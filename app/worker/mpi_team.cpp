@@ -69,14 +69,12 @@ bool isCudaAware() {
 }
 #endif
 
-class MpiFile {
+class MpiFile : Pinned {
 public:
     MpiFile(const std::filesystem::path& path, int mode)
         : action_((mode == MPI_MODE_RDONLY ? "read " : "write ") + path.string()) {
         check(MPI_File_open(MPI_COMM_SELF, path.c_str(), mode, MPI_INFO_NULL, &file_));
     }
-    MpiFile(const MpiFile&) = delete;
-    MpiFile& operator=(const MpiFile&) = delete;
     /// Whoever wrote has synced, and so has heard of any failure.
     ~MpiFile() { MPI_File_close(&file_); }
 

@@ -1,6 +1,5 @@
 #include "worker/team_host.h"
 
-#include "base/text.h"
 #include "cli/terminal.h"
 #include "device/gpu.h"
 #include "device/host/host_memory.h"

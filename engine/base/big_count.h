@@ -17,7 +17,7 @@ public:
     /// Longer numbers are refused, which bounds the time that reading and printing take.
     static constexpr std::size_t kMostDigits = 100'000;
 
-    // NOLINTNEXTLINE(google-explicit-constructor): every Index is one
+    /// Implicit, as every Index is one.
     BigCount(Index value = 0) : value_(value) {}
     explicit BigCount(mpz_class value) : value_(std::move(value)) {}
     /// Nothing unless the text is only decimal digits, and at most kMostDigits.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/file_descriptor.h"
+#include "base/pinned.h"
 
 #include <filesystem>
 #include <optional>
@@ -11,11 +12,9 @@ namespace tessera {
 
 /// Writes beside the target and renames over it on `commit`, so that the target is always either
 /// the old file or the whole new one. Failures throw Error, naming the file and the cause.
-class AtomicFile {
+class AtomicFile : Pinned {
 public:
     explicit AtomicFile(const std::filesystem::path& target);
-    AtomicFile(const AtomicFile&) = delete;
-    AtomicFile& operator=(const AtomicFile&) = delete;
     ~AtomicFile();
 
     void write(std::string_view bytes);
@@ -34,12 +33,10 @@ private:
 };
 
 /// Keeps a second process from taking up a file that this one replaces again and again.
-class FileLock {
+class FileLock : Pinned {
 public:
     /// Throws Error if another holds it. A file system that has no locks lets everyone through.
     explicit FileLock(const std::filesystem::path& target);
-    FileLock(const FileLock&) = delete;
-    FileLock& operator=(const FileLock&) = delete;
     ~FileLock();
 
 private:
@@ -48,11 +45,9 @@ private:
 };
 
 /// A private folder that is removed with everything in it.
-class TemporaryFolder {
+class TemporaryFolder : Pinned {
 public:
     TemporaryFolder();
-    TemporaryFolder(const TemporaryFolder&) = delete;
-    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
     ~TemporaryFolder();
 
     const std::filesystem::path& path() const { return path_; }

@@ -8,11 +8,9 @@
 #include <fmt/format.h>
 #include <spawn.h>
 #include <sys/mman.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 
 #include <array>
-#include <cerrno>
 #include <csignal>
 #include <memory>
 #include <sstream>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/file_descriptor.h"
+#include "base/pinned.h"
 
 #include <sys/types.h>
 
@@ -17,7 +18,7 @@ std::optional<std::filesystem::path> findProgram(const std::string& name);
 
 /// Another program, started without a shell. It ignores the terminal's Ctrl+C, so that its owner
 /// decides how it ends.
-class Process {
+class Process : Pinned {
 public:
     struct Result {
         bool succeeded = false;
@@ -27,8 +28,6 @@ public:
 
     /// Throws Error if the program cannot be started.
     explicit Process(std::vector<std::string> command);
-    Process(const Process&) = delete;
-    Process& operator=(const Process&) = delete;
     ~Process();
 
     /// Sends bytes to its standard input, waiting while it is busy. False if it has stopped

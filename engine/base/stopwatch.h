@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/pinned.h"
+
 #include <chrono>
 
 namespace tessera {
@@ -15,11 +17,9 @@ private:
 };
 
 /// Adds its own lifetime to a total of seconds.
-class ScopedTimer {
+class ScopedTimer : Pinned {
 public:
     explicit ScopedTimer(double& total) : total_(&total) {}
-    ScopedTimer(const ScopedTimer&) = delete;
-    ScopedTimer& operator=(const ScopedTimer&) = delete;
     ~ScopedTimer() { *total_ += stopwatch_.seconds(); }
 
 private:

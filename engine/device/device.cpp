@@ -1,11 +1,9 @@
 #include "device/device.h"
 
-#include "base/errors.h"
 #include "device/gpu.h"
 #include "device/host/host_memory.h"
 #include "device/host/parallel_for.h"
 
-#include <algorithm>
 #include <cstring>
 
 namespace tessera {

@@ -61,7 +61,11 @@ struct Execution {
     bool operator==(const Execution&) const = default;
 };
 
-std::string_view nameOf(Schedule schedule);
-std::string_view nameOf(InstructionSet instructionSet);
+constexpr std::string_view nameOf(Schedule schedule) {
+    return schedule == Schedule::Static ? "static" : "dynamic";
+}
+constexpr std::string_view nameOf(InstructionSet instructionSet) {
+    return std::array{"sse2", "avx2", "avx512"}.at(static_cast<std::size_t>(instructionSet));
+}
 
 } // namespace tessera

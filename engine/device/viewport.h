@@ -1,6 +1,5 @@
 #pragma once
 
-#include "base/region.h"
 #include "device/field_view.h"
 
 #include <memory>

@@ -1,6 +1,5 @@
 #include "distribute/auto_choice.h"
 
-#include "base/errors.h"
 #include "base/log.h"
 #include "device/gpu.h"
 #include "device/host/host_compiler.h"

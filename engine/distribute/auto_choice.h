@@ -4,7 +4,6 @@
 // slower than a CPU on a tiny grid. So small work starts on the CPU, and moves if it proves long.
 
 #include "model/model.h"
-#include "model/simulation.h"
 
 #include <future>
 

@@ -2,8 +2,6 @@
 
 #include "model/kind.h"
 
-#include <algorithm>
-
 namespace tessera {
 
 BlockSet::BlockSet(const Sharing& sharing, const Model& model, const Cutting& cutting,

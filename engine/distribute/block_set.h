@@ -5,15 +5,13 @@
 namespace tessera {
 
 /// The blocks of one cut, as their leader sees them. The ranks keep them for as long as this lives.
-class BlockSet {
+class BlockSet : Pinned {
 public:
     using DetailsFor = std::function<std::optional<Message>(int rank)>;
 
     /// `cut` is what `cutting` gives. Each holder passes `details` to CuttableModel::makeBlock.
     BlockSet(const Sharing& sharing, const Model& model, const Cutting& cutting, Partition cut,
              const Message& details = {});
-    BlockSet(const BlockSet&) = delete;
-    BlockSet& operator=(const BlockSet&) = delete;
     ~BlockSet() { leader_->tellAll(Order::Destroy, number_); }
 
     Index number() const { return number_; }

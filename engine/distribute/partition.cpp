@@ -1,6 +1,5 @@
 #include "distribute/partition.h"
 
-#include <algorithm>
 #include <numeric>
 
 namespace tessera {

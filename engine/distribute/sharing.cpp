@@ -4,9 +4,8 @@
 #include "base/stopwatch.h"
 #include "device/gpu.h"
 #include "device/host/processor.h"
-#include "distribute/teams/thread_team.h"
-
-#include <algorithm>
+#include "distribute/cuttable_model.h"
+#include "distribute/teams/workers.h"
 
 namespace tessera {
 namespace {
@@ -83,6 +82,18 @@ Sharing sharingAmongRanks(const Execution& mpi, const std::shared_ptr<Leader>& l
     ofRank.backend = mpi.cluster.backend;
     ofRank.threads = mpi.cluster.threads;
     return {leader, std::vector(leader->size(), ofRank), cutting};
+}
+
+std::unique_ptr<Simulation> CuttableModel::makeShared(const Execution& execution,
+                                                      const Interrupt& interrupt) const {
+    Execution known = execution;
+    if (execution.backend == Backend::Hybrid) {
+        known.devices = hybridDevices(execution);
+        return distribute(sharingAmongDevices(known, copy()), known);
+    }
+    const std::shared_ptr<Leader> workers = workersFor(execution.cluster, interrupt);
+    known.cluster.ranks = workers->size();
+    return distribute(sharingAmongRanks(known, workers), known);
 }
 
 } // namespace tessera

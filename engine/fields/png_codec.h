@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/errors.h"
+#include "base/pinned.h"
 
 #include <png.h>
 
@@ -12,7 +13,7 @@ namespace tessera {
 inline constexpr const char* kPngTextKey = "Pattern";
 
 /// Owns libpng's state for one file. Its errors become exceptions.
-class PngCodec {
+class PngCodec : Pinned {
 public:
     enum class Direction { Read, Write };
 
@@ -27,8 +28,6 @@ public:
         }
         png_set_user_limits(png_, kLongestSide, kLongestSide);
     }
-    PngCodec(const PngCodec&) = delete;
-    PngCodec& operator=(const PngCodec&) = delete;
     ~PngCodec() { release(); }
 
     static constexpr png_uint_32 kLongestSide = 1U << 22U;

@@ -1,7 +1,5 @@
 #include "language/source_text.h"
 
-#include "base/text.h"
-
 #include <fmt/format.h>
 
 #include <fstream>

@@ -1,7 +1,5 @@
 #include "language/token_stream.h"
 
-#include "base/text.h"
-
 #include <fmt/format.h>
 
 #include <utility>
@@ -46,6 +44,19 @@ void TokenStream::expected(std::string_view what) const {
     source_.fail(next_.place,
                  fmt::format("expected {}, not {}", what,
                              next_.kind == Token::Kind::End ? "the end" : inQuotes(next_.text)));
+}
+
+void TokenStream::moveTo(Place place) {
+    at_ = place;
+    next_ = scan();
+}
+
+std::unique_ptr<int, void (*)(int*)> TokenStream::deeper() {
+    if (++nesting_ > lexicon_.deepestNesting) {
+        source_.fail(next_.place,
+                     fmt::format("nesting passes the limit of {} levels", lexicon_.deepestNesting));
+    }
+    return {&nesting_, [](int* nesting) { --*nesting; }};
 }
 
 std::size_t TokenStream::endOfNumber() const {

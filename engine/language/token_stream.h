@@ -4,6 +4,7 @@
 #include "language/source_text.h"
 
 #include <array>
+#include <memory>
 
 namespace tessera {
 
@@ -26,6 +27,7 @@ struct Lexicon {
     std::string_view symbols;
     /// Whether a text may span lines, and hold a quote after a backslash.
     bool longTexts = false;
+    int deepestNesting = 64;
 };
 
 /// Names, numbers, quoted texts and symbols. Line ends are blanks.
@@ -51,6 +53,15 @@ public:
     /// `what` describes it to the user.
     Token expect(Token::Kind kind, std::string_view what);
     [[noreturn]] void expected(std::string_view what) const;
+    /// Makes the token at this place the next one.
+    void moveTo(Place place);
+
+    /// While the result lives, the parser is one level deeper. The limit guards the call stack.
+    [[nodiscard]] std::unique_ptr<int, void (*)(int*)> deeper();
+    template <class Parse> auto nested(const Parse& parse) {
+        const auto level = deeper();
+        return parse();
+    }
 
 private:
     Token scan();
@@ -62,6 +73,7 @@ private:
     Lexicon lexicon_;
     Place at_ = 0;
     Place takenUpTo_ = 0;
+    int nesting_ = 0;
     Token next_;
 };
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/pinned.h"
+
 #include <functional>
 
 namespace tessera {
@@ -7,7 +9,7 @@ namespace tessera {
 /// Some steps cannot yield, and may never end: an array program's loop, say. An Interrupt is of no
 /// use there, since only the stepping thread may call one. So another thread watches such a step,
 /// and abandons it if an Alarm rings. An Alarm applies to the thread that made it, while it lives.
-class Alarm {
+class Alarm : Pinned {
 public:
     /// Given the seconds that the step has taken. It is called on the watching thread, so it may
     /// use only what any thread may: atomics, clocks, and what a mutex guards.
@@ -16,8 +18,6 @@ public:
     enum class Earlier { Kept, Silenced };
 
     explicit Alarm(Rings rings, Earlier earlier = Earlier::Kept);
-    Alarm(const Alarm&) = delete;
-    Alarm& operator=(const Alarm&) = delete;
     ~Alarm();
 
     /// The calling thread's latest. Null if it has none.

@@ -9,13 +9,7 @@ namespace tessera {
 // What only some models, or some simulations, can do. Ask with `as`: see capable.h. Being cut into
 // blocks is another, in distribute/cuttable_model.h.
 
-class Capability {
-public:
-    Capability() = default;
-    Capability(const Capability&) = delete;
-    Capability& operator=(const Capability&) = delete;
-    virtual ~Capability() = default;
-};
+class Capability : public Interface {};
 
 /// What the drawing tools put down: a state, or a number in a layer.
 struct Brush {

@@ -1,18 +1,14 @@
 #pragma once
 
 #include "base/errors.h"
+#include "base/pinned.h"
 
 namespace tessera {
 
 /// A model or a simulation. Callers ask what it can do, with the classes of capabilities.h. Only a
 /// kind's own code asks for that kind's classes.
-class Capable {
+class Capable : public Interface {
 public:
-    Capable() = default;
-    Capable(const Capable&) = delete;
-    Capable& operator=(const Capable&) = delete;
-    virtual ~Capable() = default;
-
     /// Null if it is no such thing.
     template <class Able> const Able* as() const { return dynamic_cast<const Able*>(this); }
     template <class Able> Able* as() { return dynamic_cast<Able*>(this); }

@@ -1,10 +1,6 @@
 #include "model/kind.h"
 
-#include "base/text.h"
-
 #include <fmt/format.h>
-
-#include <algorithm>
 
 namespace tessera {
 namespace {

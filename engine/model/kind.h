@@ -36,7 +36,7 @@ struct Loading {
 };
 
 /// One kind of model, such as automata or stencils: how its files are recognised and read.
-class Kind {
+class Kind : public Interface {
 public:
     struct Option {
         std::string name;
@@ -65,9 +65,6 @@ public:
     };
 
     explicit Kind(Facts facts) : facts_(std::move(facts)) {}
-    Kind(const Kind&) = delete;
-    Kind& operator=(const Kind&) = delete;
-    virtual ~Kind() = default;
 
     const Facts& facts() const { return facts_; }
     /// Each can be opened by its name, without the extension.

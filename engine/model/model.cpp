@@ -1,12 +1,9 @@
 #include "model/model.h"
 
-#include "base/text.h"
 #include "model/kind.h"
 #include "model/saving.h"
 
 #include <fmt/format.h>
-
-#include <algorithm>
 
 namespace tessera {
 
@@ -35,6 +32,24 @@ std::string Model::inherit(const Model& /*before*/, const Simulation& /*from*/, 
 std::vector<Format> Model::formats() const {
     return {
         {"Tessera snapshot", ".tessera", std::bind_front(saveSnapshot, std::cref(*this)), true}};
+}
+
+void Scenario::applyTo(Simulation& empty, const Interrupt& interrupt) const {
+    fill(empty);
+    if (catchUp) {
+        catchUp(empty, interrupt);
+    }
+    empty.setGeneration(generation);
+}
+
+std::unique_ptr<Simulation> Scenario::start(const Execution& execution) const {
+    std::unique_ptr<Simulation> simulation = model->instantiate(execution);
+    applyTo(*simulation);
+    return simulation;
+}
+
+Scenario startOf(std::shared_ptr<const Model> model) {
+    return {.model = std::move(model), .fill = &Simulation::restart};
 }
 
 } // namespace tessera

@@ -1,10 +1,20 @@
 #pragma once
 
-#include "base/colour.h"
 #include "model/simulation.h"
 #include "model/snapshot_file.h"
 
+#include <cstdint>
+
 namespace tessera {
+
+/// In sRGB.
+struct Colour {
+    std::uint8_t red = 0;
+    std::uint8_t green = 0;
+    std::uint8_t blue = 0;
+
+    bool operator==(const Colour&) const = default;
+};
 
 /// How one of a cell's states is shown.
 struct StateStyle {

@@ -1,11 +1,8 @@
 #include "model/saving.h"
 
-#include "base/text.h"
 #include "model/kind.h"
 
 #include <fmt/format.h>
-
-#include <algorithm>
 
 namespace tessera {
 

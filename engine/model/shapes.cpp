@@ -2,7 +2,6 @@
 
 #include "base/soup.h"
 
-#include "base/cell_words.h"
 #include "base/errors.h"
 #include "base/text.h"
 

@@ -1,6 +1,5 @@
 #include "model/source.h"
 
-#include "base/text.h"
 #include "device/host/host_memory.h"
 
 namespace tessera {

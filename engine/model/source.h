@@ -1,6 +1,5 @@
 #pragma once
 
-#include "base/byte_source.h"
 #include "language/source_text.h"
 #include "model/scenario.h"
 

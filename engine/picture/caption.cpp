@@ -1,4 +1,4 @@
-#include "picture/caption.h"
+#include "picture/image.h"
 
 #include "base/text.h"
 

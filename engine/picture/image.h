@@ -1,8 +1,8 @@
 #pragma once
 
-#include "base/region.h"
 #include "picture/palette.h"
 
+#include <filesystem>
 #include <vector>
 
 namespace tessera {
@@ -22,7 +22,19 @@ struct Image {
 
     Ink* at(Point pixel) { return pixels.data() + pixel.y * size.width + pixel.x; }
     /// The area may reach outside the image.
-    void fill(const Region& area, Ink ink);
+    void fill(const Region& area, Ink ink) {
+        const Region inside = area.intersected(Region::at({}, size));
+        for (Index y = inside.top; y < inside.bottom; ++y) {
+            std::fill_n(at({inside.left, y}), inside.width(), ink);
+        }
+    }
 };
+
+/// Writes "Generation 1,234" on a plate in the bottom left corner, at a size that suits the image.
+/// A narrow image gets only the number.
+void drawCaption(Image& image, const BigCount& generation, Ink lettering, Ink plate);
+
+/// Atomically, and compressed for speed. Throws Error.
+void writePng(const std::filesystem::path& path, const Image& image);
 
 } // namespace tessera

@@ -1,9 +1,5 @@
 #include "picture/painter.h"
 
-#include "model/simulation.h"
-#include "picture/caption.h"
-#include "picture/colour_map.h"
-
 #include <cmath>
 
 namespace tessera {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "base/big_count.h"
 #include "picture/framing.h"
 #include "picture/image.h"
 #include "picture/shot.h"

@@ -44,4 +44,7 @@ std::vector<Colour> stateColours(const Palette& palette, std::span<const StateSt
 /// that a lone cell shows from afar. The window's shader has the same formula.
 Colour shade(const Palette& palette, std::uint8_t sample);
 
+/// A style for each of a field's samples: its levels, and then the theme's outline and backdrop.
+std::vector<StateStyle> levelStyles(ColourMap map, const Palette& theme);
+
 } // namespace tessera

@@ -1,6 +1,5 @@
 #include "picture/recorder.h"
 
-#include "base/errors.h"
 #include "picture/encoders/frame_folder.h"
 #include "picture/encoders/video_file.h"
 

@@ -16,13 +16,11 @@ namespace tessera {
 /// Writes each captured frame exactly once. Colouring and encoding happen on the recorder's own
 /// thread, behind a short queue, so a slow encoder slows the caller rather than filling memory.
 /// One thread captures and finishes; any may call the const methods.
-class Recorder {
+class Recorder : Pinned {
 public:
     /// Throws InputError for bad settings or a folder that holds frames, and Error if ffmpeg is
     /// needed and missing or the place cannot be written. Existing files are left as they are.
     explicit Recorder(const Recording& recording);
-    Recorder(const Recorder&) = delete;
-    Recorder& operator=(const Recorder&) = delete;
     /// Finishes, but reports no failure.
     ~Recorder();
 

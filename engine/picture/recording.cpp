@@ -1,12 +1,9 @@
 #include "picture/recording.h"
 
-#include "base/errors.h"
 #include "base/process.h"
 #include "base/text.h"
 
 #include <fmt/format.h>
-
-#include <array>
 
 namespace tessera {
 

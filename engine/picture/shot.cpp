@@ -1,9 +1,6 @@
 #include "picture/shot.h"
 
-#include "base/errors.h"
 #include "base/text.h"
-#include "picture/encoders/png_file.h"
-#include "picture/framing.h"
 #include "picture/painter.h"
 
 #include <fmt/format.h>

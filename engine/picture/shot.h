@@ -1,7 +1,5 @@
 #pragma once
 
-#include "device/field_view.h"
-#include "model/model.h"
 #include "picture/palette.h"
 
 #include <filesystem>

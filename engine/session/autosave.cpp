@@ -1,12 +1,9 @@
 #include "session/autosave.h"
 
-#include "base/errors.h"
 #include "base/log.h"
 #include "model/kind.h"
 #include "model/saving.h"
 #include "session/state_copy.h"
-
-#include <utility>
 
 namespace tessera {
 namespace {

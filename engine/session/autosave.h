@@ -10,11 +10,9 @@ namespace tessera {
 
 /// Keeps unsaved work in a file, written in the background, and removes the file once the
 /// work is saved or the program ends in good order.
-class Autosave {
+class Autosave : Pinned {
 public:
     Autosave(std::filesystem::path path, double periodSeconds);
-    Autosave(const Autosave&) = delete;
-    Autosave& operator=(const Autosave&) = delete;
     ~Autosave() { discard(); }
 
     /// Does whatever is due, and returns when to call again if the session does not change.

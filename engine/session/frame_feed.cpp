@@ -2,8 +2,6 @@
 
 #include "distribute/cuttable_model.h"
 
-#include <utility>
-
 namespace tessera {
 
 bool FrameFeed::request(const Viewport& viewport, Residence residence) {

@@ -1,7 +1,5 @@
 #include "session/history.h"
 
-#include <utility>
-
 namespace tessera {
 namespace {
 

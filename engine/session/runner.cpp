@@ -1,14 +1,10 @@
 #include "session/runner.h"
 
-#include "base/errors.h"
+#include "base/log.h"
 #include "base/stopwatch.h"
-#include "base/text.h"
+#include "model/alarm.h"
 
 #include <fmt/format.h>
-
-#include "base/log.h"
-#include "model/alarm.h"
-#include <utility>
 
 namespace tessera {
 namespace {

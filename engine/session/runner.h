@@ -14,7 +14,7 @@
 namespace tessera {
 
 /// The thread that owns a session and steps it. No method waits for it.
-class Runner {
+class Runner : Pinned {
 public:
     using Job = std::function<void(Session&, const Progress&)>;
     using View = Monitor::View;
@@ -28,8 +28,6 @@ public:
     };
 
     explicit Runner(Settings settings);
-    Runner(const Runner&) = delete;
-    Runner& operator=(const Runner&) = delete;
     /// Cancels what is running, and drops what is queued.
     ~Runner();
 

@@ -1,15 +1,11 @@
 #include "session/session.h"
 
-#include "base/errors.h"
 #include "base/stopwatch.h"
-#include "base/text.h"
 #include "model/kind.h"
 #include "model/saving.h"
 #include "session/tenant.h"
 
 #include <fmt/format.h>
-
-#include <utility>
 
 namespace tessera {
 namespace {

@@ -9,14 +9,12 @@ namespace tessera {
 
 /// A simulation's records, copied to the host at once and then compressed in the background. Any
 /// thread may use it.
-class StateCopy {
+class StateCopy : Pinned {
 public:
     /// Null if interrupted. Throws MemoryError if there is no room.
     static std::shared_ptr<const StateCopy> of(const Simulation& simulation,
                                                const Interrupt& interrupt = {});
     explicit StateCopy(std::vector<Record> records);
-    StateCopy(const StateCopy&) = delete;
-    StateCopy& operator=(const StateCopy&) = delete;
     ~StateCopy() { abandoned_ = true; }
 
     /// It falls as they are compressed.

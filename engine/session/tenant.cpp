@@ -2,7 +2,6 @@
 
 #include "device/host/host_memory.h"
 
-#include <algorithm>
 #include <mutex>
 #include <set>
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/pinned.h"
 #include "base/region.h"
 
 #include <functional>
@@ -8,12 +9,10 @@ namespace tessera {
 
 /// One of the documents that are open in this process. Their histories share one budget of memory,
 /// in equal parts. For the cores, see CoreShare.
-class Tenant {
+class Tenant : Pinned {
 public:
     /// `onChange` is called, on any thread, when another arrives or leaves.
     explicit Tenant(std::function<void()> onChange);
-    Tenant(const Tenant&) = delete;
-    Tenant& operator=(const Tenant&) = delete;
     ~Tenant();
 
     /// In bytes, for each.

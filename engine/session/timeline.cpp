@@ -1,6 +1,5 @@
 #include "session/timeline.h"
 
-#include "base/errors.h"
 #include "base/stopwatch.h"
 #include "base/text.h"
 #include "device/host/host_memory.h"
@@ -9,8 +8,6 @@
 #include "session/state_copy.h"
 
 #include <fmt/format.h>
-
-#include <utility>
 
 namespace tessera {
 namespace {

@@ -1,13 +1,12 @@
 #include "study/benchmark.h"
 
-#include "base/errors.h"
 #include "base/stopwatch.h"
-#include "base/text.h"
 #include "device/host/processor.h"
 #include "distribute/backends.h"
 #include "distribute/teams/workers.h"
 #include "model/alarm.h"
 #include "model/capabilities.h"
+
 #include <cmath>
 
 namespace tessera {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "model/kind.h"
-#include "model/scenario.h"
 
 namespace tessera {
 

@@ -1,12 +1,10 @@
 #include "study/benchmark_report.h"
 
-#include "base/text.h"
 #include "distribute/backends.h"
 
 #include <fmt/format.h>
 
 #include <cmath>
-#include <utility>
 
 namespace tessera {
 namespace {

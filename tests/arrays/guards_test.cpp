@@ -104,7 +104,7 @@ class GuardsTest : public QObject {
                                   Index n, Index m) {
         const auto kernel = std::ranges::find(program.functions, array::Function::Kind::Kernel,
                                               &array::Function::kind);
-        array::Frame frame(program, kernel - program.functions.begin());
+        array::CallFrame frame(program, kernel - program.functions.begin());
         for (const Index input : kernel->inputs) {
             const array::Variable& variable = kernel->variables[input];
             frame.scalars[input].whole = variable.name == "m" ? m : n;

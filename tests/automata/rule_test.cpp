@@ -1,5 +1,5 @@
 #include "base/files.h"
-#include "kinds/automata/logic/circuit_search.h"
+#include "kinds/automata/logic/rule_circuit.h"
 #include "kinds/automata/logic/rule_program.h"
 #include "kinds/automata/rules/state_conversion.h"
 #include "support/models.h"

@@ -72,9 +72,7 @@ private slots:
 
     void aFileOfNoKindIsNotBlamedOnAnyOne() {
         for (const std::string text : {"Dear Anna,\nthe figures follow.\n", "1,2,3\n4,5,6\n",
-                                       "{\"a\": 1}", "show me the field",
-                                       "\x7F"
-                                       "ELF\2\1"}) {
+                                       "{\"a\": 1}", "show me the field", "\177ELF\2\1"}) {
             writeFile(file("f.txt"), text);
             const Outcome outcome = cli("run f.txt");
             QCOMPARE(outcome.status, 2);

@@ -4,7 +4,7 @@
 #include "desktop/widgets/plot.h"
 #include "fields/field_files.h"
 #include "kinds/stencils/field_simulation.h"
-#include "picture/colour_map.h"
+#include "picture/palette.h"
 #include "study/benchmark.h"
 #include "support/backends.h"
 #include "support/shipped.h"

@@ -1,7 +1,7 @@
 #include "base/files.h"
 #include "desk.h"
 #include "desktop/widgets/controls.h"
-#include "picture/colour_map.h"
+#include "picture/palette.h"
 #include "support/backends.h"
 
 #include <QListWidget>

@@ -1,5 +1,5 @@
 #include "distribute/backends.h"
-#include "distribute/teams/thread_team.h"
+#include "distribute/teams/leader.h"
 #include "kinds/automata/blocks/partitioned_simulation.h"
 #include "random_cases.h"
 #include "support/backends.h"

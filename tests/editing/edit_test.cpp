@@ -1,5 +1,4 @@
 #include "kinds/automata/editing/edit.h"
-#include "kinds/automata/editing/flood_fill.h"
 #include "model/kind.h"
 #include "support/models.h"
 

@@ -1,5 +1,5 @@
 #include "distribute/backends.h"
-#include "distribute/teams/thread_team.h"
+#include "distribute/teams/leader.h"
 #include "kinds/stencils/blocks/partitioned_fields.h"
 #include "random_model.h"
 #include "stencil_models.h"

@@ -145,7 +145,7 @@ private slots:
     void theTunerKeepsAndRemembersTheFastestPlan() {
         const TemporaryFolder folder;
         const std::vector<stencil::PassPlan> plans{{2}, {4}, {6}, {}};
-        const auto make = [](const stencil::PassPlan& plan) -> stencil::Pass {
+        const auto make = [](const stencil::PassPlan& plan) -> stencil::PassKernel {
             return plan.steps == 4 ? throw UnavailableError("too large")
                                    : [](const stencil::Call&) {};
         };
@@ -168,7 +168,7 @@ private slots:
         std::promise<void> compiler;
         const auto make = [done = compiler.get_future().share()](const stencil::PassPlan&) {
             done.wait();
-            return stencil::Pass([](const stencil::Call&) {});
+            return stencil::PassKernel([](const stencil::Call&) {});
         };
         stencil::PassTuner tuner({{4}, {}}, make, std::nullopt);
         {

@@ -1,6 +1,6 @@
 #include "kinds/automata/editing/edit.h"
 #include "kinds/stencils/field_edit.h"
-#include "picture/colour_map.h"
+#include "picture/palette.h"
 #include "stencil_models.h"
 
 namespace tessera::test {

@@ -334,7 +334,7 @@ private slots:
     void refusalsNameTheConstruct() {
         for (const auto& [parts, cause] : std::initializer_list<std::pair<VtiParts, const char*>>{
                  {{.formula = "a = 1;\nb = erf(a);"},
-                  R"(a.vti: line 2 of the formula: the function "erf")"},
+                  R"(a.vti: the formula:2:10: the function "erf")"},
                  {{.formula = "while (a > 0) a -= 1;"}, R"("while")"},
                  {{.formula = "int4 n = 0;"}, R"("int4")"},
                  {{.formula = "a = a.x;"}, "a vector's component"},
@@ -343,7 +343,7 @@ private slots:
                  {{.formula = "a = 1 << 2;"}, "the operator <<"},
                  {{.formula = "a = a_in[index_here];"}, R"("a_in")"},
                  {{.formula = "a = 1 / 0;"}, "divided by zero"},
-                 {{.formula = "a = 1; /* b"}, "not closed"},
+                 {{.formula = "a = 1; /* b"}, "never closed"},
                  {{.formula = "if (a > 0) { a = 1;"}, "not the end"},
                  {{.formula = "float t[2]; a = t[2];"}, "a constant from 0 to 1"},
                  {{.formula = "for (int i = 0; i < a; i++) b += 1;"}, "constant bounds"},

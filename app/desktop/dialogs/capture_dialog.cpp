@@ -1,7 +1,5 @@
 #include "desktop/dialogs/capture_dialog.h"
 
-#include "base/errors.h"
-#include "base/text.h"
 #include "desktop/widgets/controls.h"
 
 #include <QBoxLayout>

@@ -1,15 +1,12 @@
 #include "desktop/dialogs/compare_dialog.h"
 
-#include "base/errors.h"
-#include "base/files.h"
-#include "base/text.h"
 #include "desktop/dialogs/trial_charts.h"
+#include "desktop/widgets/baseline_box.h"
 #include "desktop/widgets/controls.h"
 #include "device/host/processor.h"
 #include "options/command_line.h"
 #include "study/benchmark_report.h"
 
-#include "desktop/widgets/baseline_box.h"
 #include <QBoxLayout>
 #include <QBuffer>
 #include <QLineEdit>

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "desktop/document/document.h"
-#include "study/benchmark.h"
 
 #include <QDialog>
 

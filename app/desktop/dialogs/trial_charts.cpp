@@ -1,6 +1,5 @@
 #include "desktop/dialogs/trial_charts.h"
 
-#include "base/text.h"
 #include "desktop/widgets/controls.h"
 #include "desktop/widgets/theme.h"
 #include "study/benchmark_report.h"

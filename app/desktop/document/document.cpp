@@ -1,7 +1,5 @@
 #include "desktop/document/document.h"
 
-#include "base/errors.h"
-#include "base/text.h"
 #include "distribute/backends.h"
 
 #include <QFileInfo>

@@ -3,7 +3,6 @@
 #include "base/cell_words.h"
 #include "base/stopwatch.h"
 #include "model/capabilities.h"
-#include "model/kind.h"
 #include "session/runner.h"
 
 #include <QObject>

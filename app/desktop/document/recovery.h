@@ -1,16 +1,16 @@
 #pragma once
 
+#include "base/pinned.h"
+
 #include <QLockFile>
 #include <QStringList>
 
 namespace tessera {
 
 /// Gives each running window its own autosave file, and finds those whose window was killed.
-class Recovery {
+class Recovery : Pinned {
 public:
     Recovery();
-    Recovery(const Recovery&) = delete;
-    Recovery& operator=(const Recovery&) = delete;
     ~Recovery();
 
     /// What goes with an autosave, beside the state.

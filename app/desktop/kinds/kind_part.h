@@ -21,4 +21,12 @@ struct KindPart {
 /// The table, which kind_parts.cpp fills.
 std::vector<KindPart>& kindParts();
 
+KindPart automataPart();
+
+KindPart stencilsPart();
+
+KindPart membranesPart();
+
+KindPart arraysPart();
+
 } // namespace tessera

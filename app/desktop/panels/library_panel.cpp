@@ -1,6 +1,6 @@
 #include "desktop/panels/library_panel.h"
 
-#include "desktop/view/appearance.h"
+#include "desktop/view/colouring.h"
 #include "desktop/widgets/controls.h"
 #include "desktop/widgets/icons.h"
 

@@ -20,8 +20,6 @@ class LibraryPanel : public QWidget {
 
 public:
     LibraryPanel();
-    LibraryPanel(const LibraryPanel&) = delete;
-    LibraryPanel& operator=(const LibraryPanel&) = delete;
     ~LibraryPanel() override { cancelled_ = true; }
 
     void addFolder(const QString& folder);

@@ -1,6 +1,5 @@
 #include "desktop/panels/library_scan.h"
 
-#include "base/errors.h"
 #include "desktop/kinds/kind_part.h"
 #include "desktop/widgets/controls.h"
 

@@ -1,11 +1,11 @@
 #pragma once
 
+#include "model/source.h"
+
 #include <QImage>
 #include <QStringList>
 
 #include <vector>
-
-#include "model/source.h"
 
 namespace tessera {
 

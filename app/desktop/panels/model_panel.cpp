@@ -1,6 +1,5 @@
 #include "desktop/panels/model_panel.h"
 
-#include "base/text.h"
 #include "desktop/panels/view_controls.h"
 #include "desktop/widgets/icons.h"
 #include "desktop/widgets/plot.h"

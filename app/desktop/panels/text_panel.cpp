@@ -1,6 +1,5 @@
 #include "desktop/panels/text_panel.h"
 
-#include "base/files.h"
 #include "desktop/widgets/code_editor.h"
 #include "desktop/widgets/controls.h"
 #include "desktop/widgets/icons.h"

@@ -1,9 +1,6 @@
 #include "desktop/panels/timing_log.h"
 
 #include "distribute/backends.h"
-#include "study/benchmark.h"
-
-#include <utility>
 
 namespace tessera {
 namespace {

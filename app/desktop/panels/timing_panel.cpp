@@ -1,6 +1,5 @@
 #include "desktop/panels/timing_panel.h"
 
-#include "base/text.h"
 #include "desktop/panels/timing_table.h"
 #include "desktop/widgets/bar_chart.h"
 #include "desktop/widgets/controls.h"

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "base/stopwatch.h"
 #include "desktop/panels/timing_log.h"
 #include "desktop/view/canvas.h"
 

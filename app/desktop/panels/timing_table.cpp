@@ -1,6 +1,5 @@
 #include "desktop/panels/timing_table.h"
 
-#include "base/text.h"
 #include "desktop/widgets/baseline_box.h"
 #include "desktop/widgets/controls.h"
 #include "desktop/widgets/icons.h"

@@ -1,9 +1,7 @@
 #include "desktop/panels/view_controls.h"
 
 #include <QCheckBox>
-#include <QComboBox>
 #include <QFormLayout>
-#include <QLabel>
 #include <QSlider>
 
 namespace tessera {

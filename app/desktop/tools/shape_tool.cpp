@@ -2,8 +2,6 @@
 
 #include "desktop/view/overlay.h"
 
-#include <utility>
-
 namespace tessera {
 
 void ShapeTool::press(const Pointer& pointer) {

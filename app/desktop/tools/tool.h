@@ -32,12 +32,9 @@ struct Pointer {
 };
 
 /// One thing that the mouse can do on the canvas. Every press is followed by a release or a cancel.
-class Tool {
+class Tool : public Interface {
 public:
     explicit Tool(const ToolContext& context) : context_(context) {}
-    Tool(const Tool&) = delete;
-    Tool& operator=(const Tool&) = delete;
-    virtual ~Tool() = default;
 
     virtual void press(const Pointer& pointer) = 0;
     virtual void drag(const Pointer& /*pointer*/) {}

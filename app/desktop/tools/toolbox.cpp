@@ -1,12 +1,9 @@
 #include "desktop/tools/toolbox.h"
 
-#include "base/errors.h"
 #include "desktop/tools/shape_tool.h"
 #include "desktop/tools/stroke_tool.h"
 
 #include <QMouseEvent>
-
-#include <utility>
 
 namespace tessera {
 

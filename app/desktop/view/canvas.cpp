@@ -1,10 +1,7 @@
 #include "desktop/view/canvas.h"
 
-#include "base/errors.h"
-#include "base/stopwatch.h"
 #include "desktop/view/grid_renderer.h"
 #include "desktop/view/overlay.h"
-#include "picture/colour_map.h"
 
 #include <QCoreApplication>
 #include <QOpenGLContext>

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "desktop/document/document.h"
-#include "desktop/view/appearance.h"
 #include "desktop/view/camera.h"
+#include "desktop/view/colouring.h"
 
 #include <QOpenGLWidget>
 
@@ -19,8 +19,6 @@ public:
     using Overlay = std::function<void(QPainter&, const Frame&)>;
 
     explicit Canvas(Document& document);
-    Canvas(const Canvas&) = delete;
-    Canvas& operator=(const Canvas&) = delete;
     ~Canvas() override;
 
     /// Must be called before the application object exists.

@@ -47,4 +47,11 @@ private:
     std::vector<Colour> colours_;
 };
 
+struct Appearance {
+    Palette palette = palettes().front();
+    bool gridLines = true;
+    bool trails = false;
+    bool minimap = true;
+};
+
 } // namespace tessera

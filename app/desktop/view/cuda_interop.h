@@ -1,18 +1,14 @@
 #pragma once
 
+#include "base/pinned.h"
 #include "device/viewport.h"
 
 namespace tessera {
 
 /// An OpenGL texture that CUDA can write to. The texture's context must be current whenever this is
 /// made, used or destroyed, and the texture must outlive it.
-class InteropTexture {
+class InteropTexture : public Interface {
 public:
-    InteropTexture() = default;
-    InteropTexture(const InteropTexture&) = delete;
-    InteropTexture& operator=(const InteropTexture&) = delete;
-    virtual ~InteropTexture() = default;
-
     /// From device memory to the texture, whose size must be the samples'. Throws DeviceError.
     virtual void copy(const Samples& samples) = 0;
 };

@@ -1,11 +1,7 @@
 #include "desktop/view/grid_renderer.h"
 
-#include "base/errors.h"
-
 #include <QVector3D>
 #include <QVector4D>
-
-#include <utility>
 
 namespace tessera {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "desktop/view/appearance.h"
 #include "desktop/view/camera.h"
+#include "desktop/view/colouring.h"
 #include "desktop/view/sample_texture.h"
 #include "session/frame_feed.h"
 

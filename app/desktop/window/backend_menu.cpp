@@ -1,7 +1,6 @@
 #include "desktop/window/backend_menu.h"
 
 #include "desktop/dialogs/compare_dialog.h"
-#include "desktop/dialogs/form_dialog.h"
 #include "desktop/dialogs/sharing_dialogs.h"
 #include "desktop/widgets/controls.h"
 #include "desktop/widgets/icons.h"

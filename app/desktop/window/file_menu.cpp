@@ -1,10 +1,9 @@
 #include "desktop/window/file_menu.h"
 
-#include "base/text.h"
 #include "desktop/panels/library_scan.h"
 #include "desktop/widgets/controls.h"
-
 #include "model/saving.h"
+
 #include <QDateTime>
 #include <QFileDialog>
 #include <QScopedValueRollback>

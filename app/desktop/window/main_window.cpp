@@ -12,10 +12,8 @@
 #include "desktop/window/backend_menu.h"
 #include "desktop/window/file_menu.h"
 #include "desktop/window/message_bar.h"
-#include "desktop/window/other_menus.h"
 #include "desktop/window/run_menu.h"
 #include "desktop/window/status_line.h"
-#include "desktop/window/tool_controls.h"
 #include "desktop/window/view_menu.h"
 #include "device/host/processor.h"
 

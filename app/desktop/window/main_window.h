@@ -31,8 +31,6 @@ class MainWindow final : public QMainWindow {
 public:
     /// `scenario` is the launch's, already loaded.
     MainWindow(const Launch& launch, const Scenario& scenario);
-    MainWindow(const MainWindow&) = delete;
-    MainWindow& operator=(const MainWindow&) = delete;
     ~MainWindow() override;
 
     const Workbench& workbench() const { return bench_; }

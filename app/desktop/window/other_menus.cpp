@@ -1,4 +1,4 @@
-#include "desktop/window/other_menus.h"
+#include "desktop/window/workbench.h"
 
 #include "base/log.h"
 #include "desktop/dialogs/capture_dialog.h"

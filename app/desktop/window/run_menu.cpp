@@ -1,6 +1,5 @@
 #include "desktop/window/run_menu.h"
 
-#include "base/text.h"
 #include "desktop/dialogs/go_to_dialog.h"
 #include "desktop/widgets/controls.h"
 #include "desktop/widgets/icons.h"

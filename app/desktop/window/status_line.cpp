@@ -1,6 +1,5 @@
 #include "desktop/window/status_line.h"
 
-#include "base/text.h"
 #include "desktop/widgets/controls.h"
 #include "study/benchmark_report.h"
 

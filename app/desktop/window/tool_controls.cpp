@@ -1,4 +1,4 @@
-#include "desktop/window/tool_controls.h"
+#include "desktop/window/workbench.h"
 
 #include "desktop/widgets/controls.h"
 #include "desktop/widgets/icons.h"

@@ -1,8 +1,6 @@
 #include "desktop/window/window_benchmark.h"
 
-#include "base/errors.h"
 #include "desktop/widgets/controls.h"
-#include "study/benchmark.h"
 
 #include <QCoreApplication>
 #include <QEventLoop>

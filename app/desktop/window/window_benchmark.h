@@ -1,6 +1,5 @@
 #pragma once
 
-#include "base/stopwatch.h"
 #include "desktop/window/workbench.h"
 
 #include <QJsonObject>

@@ -1,4 +1,5 @@
 #include "base/errors.h"
+#include "base/pinned.h"
 #include "device/cuda/checks.h"
 #include "device/gpu_runtime.h"
 #include "device/kernel_cache.h"
@@ -65,7 +66,7 @@ std::vector<int> knownArchitectures() {
     return architectures;
 }
 
-class NvrtcProgram {
+class NvrtcProgram : Pinned {
 public:
     explicit NvrtcProgram(const KernelSource& source) {
         std::vector<const char*> names;
@@ -78,8 +79,6 @@ public:
             &program_, source.main.text.c_str(), source.main.name.c_str(),
             static_cast<int>(names.size()), texts.data(), names.data()));
     }
-    NvrtcProgram(const NvrtcProgram&) = delete;
-    NvrtcProgram& operator=(const NvrtcProgram&) = delete;
     ~NvrtcProgram() { destroy_(&program_); }
 
     void compile(const std::vector<std::string>& options) const {

@@ -1,4 +1,3 @@
-#include "base/errors.h"
 #include "device/cuda/checks.h"
 #include "device/gpu.h"
 #include "device/gpu_runtime.h"

@@ -1,16 +1,13 @@
 #include "device/host/parallel_for.h"
 
 #include "base/stopwatch.h"
-#include "device/host/processor.h"
 #include "device/host/thread_governor.h"
 
 #include <omp.h>
 
-#include <algorithm>
 #include <atomic>
 #include <cmath>
 #include <map>
-#include <vector>
 
 namespace tessera {
 namespace {

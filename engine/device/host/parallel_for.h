@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/region.h"
+#include "base/pinned.h"
 #include "device/execution.h"
 
 #include <functional>
@@ -9,11 +9,9 @@ namespace tessera {
 
 /// Held by each document that is stepping. While there are several, they divide the cores between
 /// them, and `parallelFor` uses no more than a share.
-class CoreShare {
+class CoreShare : Pinned {
 public:
     CoreShare();
-    CoreShare(const CoreShare&) = delete;
-    CoreShare& operator=(const CoreShare&) = delete;
     ~CoreShare();
 };
 

@@ -2,8 +2,6 @@
 
 #include "base/stopwatch.h"
 
-#include <algorithm>
-#include <optional>
 #include <utility>
 
 namespace tessera {

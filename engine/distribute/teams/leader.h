@@ -7,7 +7,7 @@
 namespace tessera {
 
 /// Gives orders to the ranks of a team, and hears their answers.
-class Leader {
+class Leader : public Interface {
 public:
     struct Traits {
         int size;
@@ -20,9 +20,6 @@ public:
     };
 
     explicit Leader(Traits traits) : traits_(std::move(traits)) {}
-    Leader(const Leader&) = delete;
-    Leader& operator=(const Leader&) = delete;
-    virtual ~Leader() = default;
 
     int size() const { return traits_.size; }
     double orderSeconds() const { return traits_.orderSeconds; }
@@ -56,5 +53,10 @@ public:
 private:
     Member& self_;
 };
+
+/// A team within this process, with a rank for each device. Rank 0 is whichever thread gives the
+/// orders. Ranks on `cuda` take the machine's GPUs in turn.
+std::shared_ptr<Leader> startThreadTeam(const std::vector<Backend>& devices,
+                                        const std::shared_ptr<const Model>& model);
 
 } // namespace tessera

@@ -8,7 +8,6 @@
 #include <poll.h>
 #include <sys/random.h>
 
-#include <array>
 #include <deque>
 
 namespace tessera {

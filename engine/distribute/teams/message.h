@@ -1,7 +1,6 @@
 #pragma once
 
 #include "base/errors.h"
-#include "base/region.h"
 #include "device/execution.h"
 
 #include <cstring>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/pinned.h"
 #include "device/viewport.h"
 #include "distribute/teams/message.h"
 
@@ -17,13 +18,8 @@ struct Parcel {
 };
 
 /// The ranks that share a grid, as one of them sees the rest. Rank 0 leads.
-class Team {
+class Team : public Interface {
 public:
-    Team() = default;
-    Team(const Team&) = delete;
-    Team& operator=(const Team&) = delete;
-    virtual ~Team() = default;
-
     virtual int rank() const = 0;
     virtual int size() const = 0;
 

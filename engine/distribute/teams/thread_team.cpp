@@ -1,4 +1,4 @@
-#include "distribute/teams/thread_team.h"
+#include "distribute/teams/leader.h"
 
 #include "device/gpu.h"
 

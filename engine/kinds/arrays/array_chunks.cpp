@@ -51,7 +51,7 @@ std::vector<ArraySimulation::Piece> ArraySimulation::piecesOf(const array::Array
 const std::vector<ArraySimulation::Piece>& ArraySimulation::pieces() const {
     if (pieces_.empty()) {
         std::set<const array::Address*> seen;
-        for (const array::Frame& frame : machine_.frames()) {
+        for (const array::CallFrame& frame : machine_.frames()) {
             for (const array::Array& array : frame.arrays) {
                 if (seen.insert(array.block.get()).second) {
                     std::ranges::copy(piecesOf(array), std::back_inserter(pieces_));
@@ -68,7 +68,7 @@ Chunk ArraySimulation::outline() const {
     Chunk words(threads.begin(), threads.end());
     // Arrays that share cells have the same number. Those without any have 0.
     std::map<const array::Address*, Index> blocks{{nullptr, 0}};
-    for (const array::Frame& frame : machine_.frames()) {
+    for (const array::CallFrame& frame : machine_.frames()) {
         words.push_back(frame.function);
         words.push_back(frame.position);
         std::ranges::transform(frame.scalars, std::back_inserter(words), &array::Cell::whole);
@@ -96,7 +96,7 @@ void ArraySimulation::restoreOutline(const Chunk& outline) {
     const auto threads = std::bit_cast<array::Geometry>(words);
     requireSuits(isSound(threads));
     machine_.threads() = threads;
-    std::vector<array::Frame>& frames = machine_.frames();
+    std::vector<array::CallFrame>& frames = machine_.frames();
     frames.clear();
     pieces_.clear();
     midStep_ = false;
@@ -105,7 +105,7 @@ void ArraySimulation::restoreOutline(const Chunk& outline) {
     for (Index called = signature_.function; frames.empty() || next < outline.size();) {
         requireSuits(called >= 0 && take() == called);
         const array::Function& function = program_->functions[called];
-        array::Frame& frame = frames.emplace_back(*program_, called);
+        array::CallFrame& frame = frames.emplace_back(*program_, called);
         frame.position = takeUpTo(std::ssize(function.code));
         const bool calls = frame.position < std::ssize(function.code) &&
                            function.code[frame.position].kind == array::Instruction::Kind::Call;

@@ -1,6 +1,5 @@
 #include "kinds/arrays/array_simulation.h"
 
-#include "base/text.h"
 #include "device/host/processor.h"
 
 #include <fmt/format.h>
@@ -60,7 +59,7 @@ void ArraySimulation::enterFunction() {
     midStep_ = false;
     executor_->cancel(false);
     machine_.start({*program_, signature_.function});
-    array::Frame& frame = machine_.frames().front();
+    array::CallFrame& frame = machine_.frames().front();
     const array::Function& function = program_->functions[frame.function];
     auto variable = function.inputs.begin();
     for (std::size_t at = 0; at < scalars_.size(); ++at, ++variable) {
@@ -183,8 +182,9 @@ const array::Array* ArraySimulation::find(Index layer) const {
     if (layer >= std::ssize(shown_)) {
         return nullptr;
     }
-    const std::vector<array::Frame>& frames = machine_.frames();
-    const auto frame = std::ranges::find(frames, shown_[layer].function, &array::Frame::function);
+    const std::vector<array::CallFrame>& frames = machine_.frames();
+    const auto frame =
+        std::ranges::find(frames, shown_[layer].function, &array::CallFrame::function);
     return frame != frames.end() ? &frame->arrays[shown_[layer].variable] : nullptr;
 }
 
@@ -220,7 +220,7 @@ double ArraySimulation::stateBytes() const {
 }
 
 Values ArraySimulation::values() const {
-    const array::Frame& frame = machine_.frames().front();
+    const array::CallFrame& frame = machine_.frames().front();
     const array::Function& function = program_->functions[frame.function];
     Values values;
     for (const Index output : function.outputs) {
@@ -233,7 +233,7 @@ Values ArraySimulation::values() const {
 
 std::uint64_t ArraySimulation::checksum() const {
     std::uint64_t sum = 0;
-    for (const array::Frame& frame : machine_.frames()) {
+    for (const array::CallFrame& frame : machine_.frames()) {
         const std::vector<array::Variable>& variables =
             program_->functions[frame.function].variables;
         for (std::size_t number = 0; number < variables.size(); ++number) {

@@ -1,4 +1,3 @@
-#include "base/text.h"
 #include "embedded/program_files.h"
 #include "kinds/arrays/array_simulation.h"
 #include "kinds/arrays/modelica/expression_parser.h"

@@ -34,7 +34,7 @@ struct Array {
 };
 
 /// One call of a function.
-struct Frame {
+struct CallFrame {
     Index function = 0;
     /// The instruction that comes next.
     Index position = 0;
@@ -42,7 +42,7 @@ struct Frame {
     std::vector<Cell> scalars;
     std::vector<Array> arrays;
 
-    Frame(const Program& program, Index number)
+    CallFrame(const Program& program, Index number)
         : function(number), scalars(program.functions[number].variables.size()) {
         const std::vector<Variable>& variables = program.functions[number].variables;
         arrays.resize(variables.rend() - std::ranges::find_if(variables.rbegin(), variables.rend(),

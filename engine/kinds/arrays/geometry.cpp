@@ -67,7 +67,7 @@ Geometry iterationsOf(const Sizes& sizes, Index dimensions) {
     return {dimensions, {sizes[0], sizes[1], sizes[2]}};
 }
 
-void checkGroupMemory(const Function& kernel, const Frame& inputs, const Geometry& geometry) {
+void checkGroupMemory(const Function& kernel, const CallFrame& inputs, const Geometry& geometry) {
     Index local = 0;
     Index own = 0;
     for (Index number = 0; number < std::ssize(kernel.variables); ++number) {

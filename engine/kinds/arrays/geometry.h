@@ -16,6 +16,6 @@ Geometry threadsOf(std::span<const Index> global, std::span<const Index> local);
 Geometry iterationsOf(const Sizes& sizes, Index dimensions);
 
 /// That the variables of one of the kernel's groups fit.
-void checkGroupMemory(const Function& kernel, const Frame& inputs, const Geometry& geometry);
+void checkGroupMemory(const Function& kernel, const CallFrame& inputs, const Geometry& geometry);
 
 } // namespace tessera::array

@@ -16,7 +16,7 @@ bool Interpreter::finished() const {
 
 const Instruction* Interpreter::run(Index& fuel) {
     for (; fuel > 0; --fuel) {
-        Frame& frame = frames_.back();
+        CallFrame& frame = frames_.back();
         const Code& code = program_.functions[frame.function].code;
         if (frame.position == std::ssize(code)) {
             if (frames_.size() == 1) {
@@ -38,7 +38,7 @@ const Instruction* Interpreter::run(Index& fuel) {
     return nullptr;
 }
 
-Index Interpreter::carryOut(const Instruction& instruction, Frame& frame, const Code& code) {
+Index Interpreter::carryOut(const Instruction& instruction, CallFrame& frame, const Code& code) {
     using enum Instruction::Kind;
     const auto value = [&](std::size_t at) { return evaluate(instruction.values[at]); };
     const Index next = frame.position + 1;
@@ -93,7 +93,7 @@ void Interpreter::enter(const Instruction& call) {
         program_.source.fail(call.place,
                              fmt::format("calls pass the limit of {} levels", kDeepestCall));
     }
-    Frame frame(program_, call.number);
+    CallFrame frame(program_, call.number);
     const std::vector<Index>& inputs = program_.functions[call.number].inputs;
     for (std::size_t at = 0; at < inputs.size(); ++at) {
         if (const Expr& argument = call.values[at]; argument.isArray()) {
@@ -106,8 +106,8 @@ void Interpreter::enter(const Instruction& call) {
 }
 
 void Interpreter::leave() {
-    Frame& callee = frames_.back();
-    Frame& caller = frames_.end()[-2];
+    CallFrame& callee = frames_.back();
+    CallFrame& caller = frames_.end()[-2];
     const Function& function = program_.functions[callee.function];
     const Instruction& call = program_.functions[caller.function].code[caller.position++];
     for (std::size_t at = 0; at < call.targets.size(); ++at) {
@@ -147,7 +147,7 @@ Index Interpreter::itemNumber(Op op, int axis) const {
 }
 
 Cell Interpreter::evaluate(const Expr& expr) const {
-    const Frame& frame = frames_.back();
+    const CallFrame& frame = frames_.back();
     const auto operand = [&](std::size_t at) {
         return at < expr.operands.size() ? evaluate(expr.operands[at]) : Cell{};
     };

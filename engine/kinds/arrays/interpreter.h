@@ -13,8 +13,8 @@ public:
         : program_(program), executor_(executor), geometry_(geometry) {}
 
     /// The first is still there when it has finished.
-    std::vector<Frame>& frames() { return frames_; }
-    const std::vector<Frame>& frames() const { return frames_; }
+    std::vector<CallFrame>& frames() { return frames_; }
+    const std::vector<CallFrame>& frames() const { return frames_; }
     bool finished() const;
     /// Counting from 0.
     void setItem(const Sizes& id) { id_ = id; }
@@ -35,7 +35,7 @@ public:
 
 private:
     /// Returns the position that comes next.
-    Index carryOut(const Instruction& instruction, Frame& frame, const Code& code);
+    Index carryOut(const Instruction& instruction, CallFrame& frame, const Code& code);
     void enter(const Instruction& call);
     void leave();
     Index itemNumber(Op op, int axis) const;
@@ -44,7 +44,7 @@ private:
     Executor& executor_;
     const Geometry& geometry_;
     Sizes id_{};
-    std::vector<Frame> frames_;
+    std::vector<CallFrame> frames_;
 };
 
 } // namespace tessera::array

@@ -2,7 +2,6 @@
 
 #include "kinds/arrays/geometry.h"
 
-#include <limits>
 #include <utility>
 
 namespace tessera::array {
@@ -16,7 +15,7 @@ constexpr Index kCellsPerFuel = 16;
 
 } // namespace
 
-void Machine::start(Frame first) {
+void Machine::start(CallFrame first) {
     threads_ = defaultThreads();
     frames().clear();
     frames().push_back(std::move(first));
@@ -137,7 +136,7 @@ Index Machine::launch(const Instruction& instruction) {
         instruction.values.empty()
             ? threads_
             : iterationsOf(host_.sizesIn(instruction), std::ssize(instruction.values));
-    Frame inputs(program_, instruction.number);
+    CallFrame inputs(program_, instruction.number);
     for (std::size_t at = 0; at < kernel.inputs.size(); ++at) {
         if (const Index input = kernel.inputs[at]; kernel.variables[input].isArray) {
             inputs.arrays[input] = host_.array(instruction.targets[at]);

@@ -10,14 +10,14 @@ public:
     Machine(const Program& program, Executor& executor)
         : program_(program), executor_(executor), host_(program, executor, threads_) {}
 
-    std::vector<Frame>& frames() { return host_.frames(); }
-    const std::vector<Frame>& frames() const { return host_.frames(); }
+    std::vector<CallFrame>& frames() { return host_.frames(); }
+    const std::vector<CallFrame>& frames() const { return host_.frames(); }
     /// What kernels run on.
     Geometry& threads() { return threads_; }
     const Geometry& threads() const { return threads_; }
     bool finished() const { return host_.finished(); }
 
-    void start(Frame first);
+    void start(CallFrame first);
     /// Goes towards the first launch, but only so far as takes a moment.
     void prepare();
     /// Makes the next launch, and goes on up to the one after. Returns its work items. It throws

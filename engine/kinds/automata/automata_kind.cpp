@@ -1,7 +1,6 @@
 #include "kinds/automata/automata_kind.h"
 
 #include "base/choice.h"
-#include "base/text.h"
 #include "embedded/pattern_files.h"
 #include "kinds/automata/formats/grid_suffix.h"
 #include "kinds/automata/formats/pattern_reader.h"

@@ -1,21 +1,17 @@
 #include "kinds/automata/automaton.h"
 
 #include "base/choice.h"
-#include "base/errors.h"
-#include "base/text.h"
 #include "device/gpu.h"
-#include "device/host/processor.h"
 #include "kinds/automata/blocks/grid_block.h"
 #include "kinds/automata/blocks/partitioned_simulation.h"
 #include "kinds/automata/blocks/streamed_simulation.h"
 #include "kinds/automata/cpu/reference_simulation.h"
 #include "kinds/automata/cpu/vector_simulation.h"
-#include "kinds/automata/cuda/cuda_simulation.h"
+#include "kinds/automata/cuda/device_simulation.h"
 #include "kinds/automata/editing/edit.h"
 #include "kinds/automata/formats/grid_suffix.h"
 #include "kinds/automata/formats/pattern_writer.h"
 #include "kinds/automata/growing_simulation.h"
-#include "kinds/automata/kernel_choice.h"
 #include "kinds/automata/rules/state_conversion.h"
 
 #include <fmt/format.h>

@@ -1,12 +1,10 @@
 #include "kinds/automata/growing_simulation.h"
 
-#include "base/errors.h"
 #include "base/stopwatch.h"
 #include "base/text.h"
 
 #include <fmt/format.h>
 
-#include <limits>
 #include <numeric>
 
 namespace tessera {

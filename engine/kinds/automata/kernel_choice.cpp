@@ -1,13 +1,8 @@
 #include "kinds/automata/kernel_choice.h"
 
-#include "kinds/automata/cpu/circuit_kernel.h"
-#include "kinds/automata/cpu/tree_kernel.h"
-#include "kinds/automata/range/host_range_kernel.h"
+#include "kinds/automata/cpu/host_kernel.h"
 
-#include "device/gpu.h"
-#include "kinds/automata/cuda/circuit_kernel.h"
-#include "kinds/automata/cuda/tree_kernel.h"
-#include "kinds/automata/range/device_range_kernel.h"
+#include "kinds/automata/cuda/device_kernel.h"
 
 namespace tessera {
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "device/kernel_source.h"
 #include "kinds/automata/logic/rule_program.h"
 
 namespace tessera {

@@ -1,5 +1,4 @@
 #include "device/gpu.h"
-#include "device/gpu_runtime.h"
 #include "kinds/membranes/launcher.h"
 
 #include <map>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/pinned.h"
 #include "device/device.h"
 #include "kinds/membranes/kernels/lanes.h"
 
@@ -25,12 +26,9 @@ struct Launch {
 using WordMemory = std::shared_ptr<Word>;
 
 /// Runs the kernels of membrane systems on a device, in rounds.
-class Launcher {
+class Launcher : public Interface {
 public:
     explicit Launcher(Execution execution);
-    Launcher(const Launcher&) = delete;
-    Launcher& operator=(const Launcher&) = delete;
-    virtual ~Launcher() = default;
 
     const Device& device() const { return device_; }
 

@@ -1,9 +1,6 @@
-#include "kinds/membranes/membrane_export.h"
 
-#include "base/files.h"
 #include "kinds/membranes/pictures.h"
-#include "picture/colour_map.h"
-#include "picture/encoders/png_file.h"
+#include "picture/image.h"
 #include "picture/shot.h"
 
 #include <fmt/format.h>

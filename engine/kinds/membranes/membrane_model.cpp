@@ -4,11 +4,8 @@
 #include "device/host/processor.h"
 #include "kinds/membranes/families/family.h"
 #include "kinds/membranes/generic/generic_simulation.h"
-#include "kinds/membranes/membrane_export.h"
 
 #include <fmt/format.h>
-
-#include <filesystem>
 
 namespace tessera {
 namespace {

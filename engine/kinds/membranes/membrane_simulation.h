@@ -65,4 +65,8 @@ private:
     mutable std::optional<std::vector<Index>> solutions_;
 };
 
+// A membrane system's carpet, written atomically. The steps run across, and the rules down.
+void saveCarpetTable(const std::filesystem::path& path, const Saving& saving);
+void saveCarpetImage(const std::filesystem::path& path, const Saving& saving);
+
 } // namespace tessera

@@ -1,5 +1,4 @@
 #include "base/choice.h"
-#include "base/text.h"
 #include "embedded/membrane_files.h"
 #include "kinds/membranes/membrane_simulation.h"
 #include "model/kind.h"

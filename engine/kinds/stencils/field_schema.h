@@ -1,6 +1,5 @@
 #pragma once
 
-#include "device/field_view.h"
 #include "fields/cell_array.h"
 #include "model/capabilities.h"
 

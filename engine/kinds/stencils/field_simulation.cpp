@@ -1,9 +1,8 @@
 #include "kinds/stencils/field_simulation.h"
 
-#include "base/errors.h"
+#include "fields/cell_tools.h"
 #include "fields/host_cells.h"
 
-#include "fields/cell_tools.h"
 #include <fmt/format.h>
 
 namespace tessera {

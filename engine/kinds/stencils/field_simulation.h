@@ -1,8 +1,6 @@
 #pragma once
 
-#include "kinds/stencils/field_schema.h"
 #include "kinds/stencils/projection.h"
-#include "model/simulation.h"
 
 namespace tessera {
 

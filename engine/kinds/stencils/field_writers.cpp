@@ -1,6 +1,5 @@
 #include "kinds/stencils/field_writers.h"
 
-#include "base/files.h"
 #include "base/text.h"
 #include "fields/field_files.h"
 

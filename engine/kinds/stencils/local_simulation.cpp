@@ -1,6 +1,5 @@
 #include "kinds/stencils/local_simulation.h"
 
-#include "base/text.h"
 #include "device/host/processor.h"
 
 namespace tessera::stencil {

@@ -2,7 +2,6 @@
 
 // Where a view puts a layer's cells on the flat picture.
 
-#include "device/viewport.h"
 #include "fields/field_picture.h"
 #include "kinds/stencils/field_schema.h"
 

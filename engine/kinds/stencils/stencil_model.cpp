@@ -1,19 +1,16 @@
 #include "kinds/stencils/stencil_model.h"
 
 #include "base/choice.h"
-#include "base/text.h"
 #include "kinds/stencils/blocks/field_block.h"
 #include "kinds/stencils/blocks/partitioned_fields.h"
 #include "kinds/stencils/compiler/block_lowering.h"
 #include "kinds/stencils/field_edit.h"
 #include "kinds/stencils/field_writers.h"
-#include "kinds/stencils/local_simulation.h"
 #include "kinds/stencils/running/kernel_printer.h"
 
 #include <fmt/format.h>
 
 #include <cmath>
-#include <set>
 
 namespace tessera {
 namespace {

@@ -1,7 +1,6 @@
 #include "kinds/stencils/stencil_simulation.h"
 
 #include "base/stopwatch.h"
-#include "base/text.h"
 #include "kinds/stencils/running/host_evaluator.h"
 
 #include <fmt/format.h>

@@ -1,4 +1,3 @@
-#include "base/text.h"
 #include "embedded/model_files.h"
 #include "kinds/stencils/compiler/syntax.h"
 #include "kinds/stencils/field_edit.h"

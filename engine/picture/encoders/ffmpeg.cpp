@@ -1,6 +1,5 @@
 #include "picture/encoders/ffmpeg.h"
 
-#include "base/errors.h"
 #include "base/log.h"
 #include "base/process.h"
 #include "base/text.h"

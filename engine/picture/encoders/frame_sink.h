@@ -8,13 +8,8 @@
 namespace tessera {
 
 /// Where the frames of a recording go. They all have one size. Failures throw Error.
-class FrameSink {
+class FrameSink : public Interface {
 public:
-    FrameSink() = default;
-    FrameSink(const FrameSink&) = delete;
-    FrameSink& operator=(const FrameSink&) = delete;
-    virtual ~FrameSink() = default;
-
     virtual void write(const Image& frame) = 0;
     virtual void finish() = 0;
     /// Closes after a failure, and tells the user how many frames were kept, and where.

@@ -1,15 +1,11 @@
 #include "picture/encoders/video_file.h"
 
-#include "base/errors.h"
-#include "base/files.h"
 #include "base/text.h"
 #include "picture/encoders/ffmpeg.h"
 
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/stat.h>
-
-#include <cerrno>
 
 namespace tessera {
 namespace {

@@ -1,4 +1,4 @@
-#include "desktop/kinds/arrays/arrays_part.h"
+#include "desktop/kinds/kind_part.h"
 
 #include "desktop/kinds/arrays/program_controls.h"
 #include "desktop/panels/model_panel.h"

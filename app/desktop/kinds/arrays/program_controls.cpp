@@ -34,7 +34,7 @@ ProgramControls::ProgramControls(Document& document) : document_(document) {
 }
 
 QWidget* ProgramControls::makeFunctionChoice() {
-    const ArrayModel& model = document_.model().expect<ArrayModel>();
+    const auto& model = document_.model().expect<ArrayModel>();
     auto* choice = new QComboBox;
     choice->setObjectName("called-function");
     choice->setFocusPolicy(Qt::NoFocus);

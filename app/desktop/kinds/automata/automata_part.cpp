@@ -1,4 +1,4 @@
-#include "desktop/kinds/automata/automata_part.h"
+#include "desktop/kinds/kind_part.h"
 
 #include "desktop/kinds/automata/cell_commands.h"
 #include "desktop/kinds/automata/cell_pictures.h"

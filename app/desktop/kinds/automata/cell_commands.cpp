@@ -1,10 +1,8 @@
 #include "desktop/kinds/automata/cell_commands.h"
 
-#include "base/errors.h"
 #include "desktop/kinds/automata/grid_dialog.h"
 #include "desktop/widgets/controls.h"
 #include "desktop/window/main_window.h"
-#include "kinds/automata/automaton.h"
 #include "kinds/automata/formats/pattern_reader.h"
 #include "kinds/automata/formats/pattern_writer.h"
 #include "kinds/automata/rules/state_conversion.h"
@@ -12,7 +10,6 @@
 #include <QClipboard>
 #include <QComboBox>
 #include <QGuiApplication>
-#include <QMenu>
 #include <QRandomGenerator>
 
 namespace tessera {

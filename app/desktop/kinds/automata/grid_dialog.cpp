@@ -1,7 +1,5 @@
 #include "desktop/kinds/automata/grid_dialog.h"
 
-#include "base/errors.h"
-#include "base/text.h"
 #include "desktop/kinds/automata/grid_fields.h"
 #include "desktop/kinds/automata/rule_field.h"
 #include "desktop/kinds/automata/state_list.h"
@@ -13,7 +11,6 @@
 #include <QRandomGenerator>
 
 #include <bit>
-#include <utility>
 
 namespace tessera {
 namespace {

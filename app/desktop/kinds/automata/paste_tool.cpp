@@ -1,7 +1,6 @@
 #include "desktop/kinds/automata/paste_tool.h"
 
 #include "desktop/kinds/automata/cell_pictures.h"
-#include "desktop/view/overlay.h"
 
 namespace tessera {
 

@@ -1,9 +1,7 @@
 #include "desktop/kinds/automata/rule_field.h"
 
 #include "desktop/widgets/controls.h"
-#include "kinds/automata/automaton.h"
 #include "kinds/automata/formats/grid_suffix.h"
-#include "kinds/automata/rules/rule_parser.h"
 
 #include <QBoxLayout>
 #include <QComboBox>

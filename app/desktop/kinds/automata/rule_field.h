@@ -1,7 +1,6 @@
 #pragma once
 
 #include "kinds/automata/automaton.h"
-#include "model/model.h"
 
 #include <QTimer>
 #include <QWidget>

@@ -1,9 +1,6 @@
 #include "desktop/kinds/automata/select_tool.h"
 
 #include "desktop/kinds/automata/cell_pictures.h"
-#include "desktop/view/overlay.h"
-
-#include <utility>
 
 namespace tessera {
 

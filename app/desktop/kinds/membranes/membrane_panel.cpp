@@ -69,7 +69,7 @@ MembranePanel::MembranePanel(Document& document, FileMenu& files)
     layout->addLayout(makeButtons(files));
 
     connect(picture_, &QComboBox::activated, this, [this](int index) {
-        const MembraneModel& model = document_.model().expect<MembraneModel>();
+        const auto& model = document_.model().expect<MembraneModel>();
         const FieldView chosen = model.viewOf(model.pictures().at(index));
         document_.changeView([&](FieldView& view) {
             view.layer = chosen.layer;
@@ -105,7 +105,7 @@ QLayout* MembranePanel::makeButtons(FileMenu& files) {
 
 void MembranePanel::rebuild() {
     picture_->clear();
-    if (const MembraneModel* model = document_.model().as<MembraneModel>()) {
+    if (const auto* model = document_.model().as<MembraneModel>()) {
         about_->setText(shortened(qt(model->about())));
         about_->setVisible(!about_->text().isEmpty());
         for (const membrane::Picture picture : model->pictures()) {

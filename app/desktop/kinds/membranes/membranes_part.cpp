@@ -1,4 +1,4 @@
-#include "desktop/kinds/membranes/membranes_part.h"
+#include "desktop/kinds/kind_part.h"
 
 #include "desktop/kinds/membranes/membrane_panel.h"
 #include "desktop/window/main_window.h"

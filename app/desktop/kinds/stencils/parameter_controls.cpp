@@ -2,7 +2,6 @@
 
 #include "kinds/stencils/stencil_model.h"
 
-#include <QComboBox>
 #include <QFormLayout>
 #include <QSlider>
 

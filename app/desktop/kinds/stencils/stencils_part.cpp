@@ -1,9 +1,8 @@
-#include "desktop/kinds/stencils/stencils_part.h"
+#include "desktop/kinds/kind_part.h"
 
 #include "desktop/kinds/stencils/parameter_controls.h"
 #include "desktop/panels/model_panel.h"
 #include "desktop/view/overlay.h"
-#include "desktop/widgets/controls.h"
 #include "desktop/widgets/icons.h"
 #include "desktop/window/file_menu.h"
 #include "desktop/window/main_window.h"

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "base/region.h"
 #include "kinds/arrays/kernels/call.h"
 #include "language/source_text.h"
 

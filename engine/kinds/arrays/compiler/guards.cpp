@@ -279,7 +279,7 @@ bool Guards::covers(const Guards& other) const {
                           std::ranges::includes(polls, other.polls));
 }
 
-Guards guardsFor(const Program& program, const Frame& kernel, const Geometry& geometry) {
+Guards guardsFor(const Program& program, const CallFrame& kernel, const Geometry& geometry) {
     Facts facts(program.functions[kernel.function]);
     for (const Index input : facts.function->inputs) {
         if (facts.function->variables[input].isArray) {

@@ -22,6 +22,6 @@ struct Guards {
 
 /// Follows the least and the greatest value of each Integer through one launch. With its sizes and
 /// scalars known, most subscripts turn out to be in range, and cost nothing.
-Guards guardsFor(const Program& program, const Frame& kernel, const Geometry& geometry);
+Guards guardsFor(const Program& program, const CallFrame& kernel, const Geometry& geometry);
 
 } // namespace tessera::array

@@ -335,7 +335,7 @@ private:
 
 } // namespace
 
-Variant variantFor(const Program& program, const Frame& kernel, const Geometry& geometry) {
+Variant variantFor(const Program& program, const CallFrame& kernel, const Geometry& geometry) {
     const Function& function = program.functions[kernel.function];
     Variant variant{guardsFor(program, kernel, geometry)};
     if (function.hasGroups()) {
@@ -349,7 +349,7 @@ Variant variantFor(const Program& program, const Frame& kernel, const Geometry& 
     return variant;
 }
 
-void packInputs(const Program& program, const Frame& kernel, Call& call) {
+void packInputs(const Program& program, const CallFrame& kernel, Call& call) {
     const Function& function = program.functions[kernel.function];
     Cell* word = call.words;
     for (const Index input : function.inputs) {

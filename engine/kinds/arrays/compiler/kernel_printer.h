@@ -18,9 +18,9 @@ struct Variant {
     }
 };
 
-Variant variantFor(const Program& program, const Frame& kernel, const Geometry& geometry);
+Variant variantFor(const Program& program, const CallFrame& kernel, const Geometry& geometry);
 /// Puts a kernel's inputs where its printed form expects them.
-void packInputs(const Program& program, const Frame& kernel, Call& call);
+void packInputs(const Program& program, const CallFrame& kernel, Call& call);
 
 /// The kernel as C++, which is the same for a CPU and a GPU: their drivers differ.
 std::string printKernel(const Program& program, Index kernel, const Variant& variant);

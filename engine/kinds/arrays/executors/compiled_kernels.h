@@ -17,7 +17,7 @@ public:
         : program_(program), seconds_(seconds), compile_(std::move(compile)) {}
 
     /// The form that is safe for this launch. It lives as long as this does.
-    const Compiled& suitedTo(const Frame& kernel, const Geometry& geometry) {
+    const Compiled& suitedTo(const CallFrame& kernel, const Geometry& geometry) {
         Forms& forms = kernels_[kernel.function];
         if (std::vector<Whole> facts = factsOf(kernel, geometry); facts != forms.lastFacts) {
             const Variant wanted = variantFor(program_, kernel, geometry);
@@ -44,7 +44,7 @@ private:
     };
 
     /// All that a variant depends on.
-    std::vector<Whole> factsOf(const Frame& kernel, const Geometry& geometry) const {
+    std::vector<Whole> factsOf(const CallFrame& kernel, const Geometry& geometry) const {
         std::vector<Whole> facts{geometry.dimensions};
         std::ranges::copy(geometry.size, std::back_inserter(facts));
         std::ranges::copy(geometry.groupSize, std::back_inserter(facts));

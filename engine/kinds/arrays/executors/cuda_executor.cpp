@@ -2,7 +2,6 @@
 // read only when the host needs a result.
 
 #include "device/gpu.h"
-#include "device/gpu_runtime.h"
 #include "kinds/arrays/executors/compiled_kernels.h"
 #include "kinds/arrays/executors/executor.h"
 
@@ -58,7 +57,7 @@ public:
         forgetFailure();
     }
 
-    void launch(const Frame& kernel, const Geometry& geometry) override {
+    void launch(const CallFrame& kernel, const Geometry& geometry) override {
         constexpr Sizes kLargestGrid{Index{1} << 30, 65535, 65535};
         GpuKernel entry = kernels_.suitedTo(kernel, geometry).entry;
         Call call{geometry, cancelFlag(), {}, ++launches_, status_.as<Status>()};

@@ -1,6 +1,5 @@
 #include "kinds/arrays/executors/executor.h"
 
-#include "base/stopwatch.h"
 #include "device/gpu.h"
 #include "device/host/parallel_for.h"
 #include "kinds/arrays/executors/host_executor.h"

@@ -23,13 +23,10 @@ struct Assignment {
 
 /// Keeps parallel variables, and runs launches. Its work may
 /// run behind its caller until `finish`.
-class Executor {
+class Executor : public Interface {
 public:
     /// `hostSource` is as in Device::Policy.
     explicit Executor(Assignment assignment, std::function<Memory(Index)> hostSource = {});
-    Executor(const Executor&) = delete;
-    Executor& operator=(const Executor&) = delete;
-    virtual ~Executor() = default;
 
     /// Its cells hold anything. It must not outlive the executor. Throws InputError if it does not
     /// fit.
@@ -46,7 +43,7 @@ public:
     void transfer(Address to, Address from, Index count);
 
     /// The frame is a kernel's, with its inputs.
-    virtual void launch(const Frame& kernel, const Geometry& geometry) = 0;
+    virtual void launch(const CallFrame& kernel, const Geometry& geometry) = 0;
     virtual void multiply(const Product& product) = 0;
     /// Of one value or more.
     virtual Cell fold(Fold fold);

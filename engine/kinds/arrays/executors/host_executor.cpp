@@ -1,6 +1,5 @@
 #include "kinds/arrays/executors/host_executor.h"
 
-#include "base/stopwatch.h"
 #include "device/host/parallel_for.h"
 
 #include <mutex>
@@ -33,7 +32,7 @@ HostExecutor::Loaded HostExecutor::load(const std::string& code) const {
     return {std::move(module), entry};
 }
 
-void HostExecutor::launch(const Frame& kernel, const Geometry& geometry) {
+void HostExecutor::launch(const CallFrame& kernel, const Geometry& geometry) {
     constexpr Index kSharesPerThread = 16;
     constexpr Index kMostShareItems = Index{1} << 16;
     constexpr double kQuickSeconds = 20e-6;

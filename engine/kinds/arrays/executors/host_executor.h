@@ -14,7 +14,7 @@ public:
     explicit HostExecutor(const Assignment& assignment,
                           std::function<Memory(Index)> hostSource = {});
 
-    void launch(const Frame& kernel, const Geometry& geometry) override;
+    void launch(const CallFrame& kernel, const Geometry& geometry) override;
     void multiply(const Product& product) override;
 
 private:

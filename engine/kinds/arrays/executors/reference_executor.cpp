@@ -14,7 +14,7 @@ class ReferenceExecutor final : public Executor {
 public:
     using Executor::Executor;
 
-    void launch(const Frame& kernel, const Geometry& geometry) override {
+    void launch(const CallFrame& kernel, const Geometry& geometry) override {
         const Function& function = program().functions[kernel.function];
         Sizes group{1, 1, 1};
         Sizes groups{};
@@ -23,7 +23,7 @@ public:
             groups[axis] = geometry.size[axis] / group[axis];
         }
         std::vector items(group[0] * group[1] * group[2], Interpreter(program(), *this, geometry));
-        std::vector<Frame> start{kernel};
+        std::vector<CallFrame> start{kernel};
         for (Index number = 0; number < geometry.items() / std::ssize(items); ++number) {
             for (const Index input : function.inputs) {
                 if (function.variables[input].space == Space::Local) {

@@ -9,7 +9,6 @@ namespace {
 
 using Part = Expression::Kind;
 
-constexpr int kDeepestNesting = 64;
 constexpr int kDeepestExpression = 400;
 constexpr Lexicon kModelica{.lineComment = "//",
                             .blockComments = true,
@@ -46,13 +45,6 @@ template <class... Parts> std::vector<Expression> partsOf(Parts... parts) {
 
 ExpressionParser::ExpressionParser(const SourceText& source)
     : source_(source), tokens_(source, kModelica) {}
-
-ExpressionParser::Nested::Nested(ExpressionParser& parser) : parser_(parser) {
-    if (++parser.nesting_ > kDeepestNesting) {
-        parser.source_.fail(parser.tokens_.peek().place,
-                            fmt::format("this passes the limit of {} levels", kDeepestNesting));
-    }
-}
 
 void ExpressionParser::refuseOtherModelica() const {
     const Token& next = tokens_.peek();
@@ -97,7 +89,7 @@ Expression ExpressionParser::node(Part kind, std::string text, Place place,
 }
 
 Expression ExpressionParser::expression() {
-    const Nested nested(*this);
+    const auto level = tokens_.deeper();
     const Place place = tokens_.peek().place;
     if (tokens_.accept("if")) {
         return conditional(place);
@@ -111,7 +103,7 @@ Expression ExpressionParser::expression() {
 }
 
 Expression ExpressionParser::conditional(Place place) {
-    const Nested nested(*this);
+    const auto level = tokens_.deeper();
     std::vector<Expression> parts = partsOf(expression());
     tokens_.expect("then");
     parts.push_back(expression());

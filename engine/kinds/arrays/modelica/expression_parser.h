@@ -11,18 +11,6 @@ public:
     explicit ExpressionParser(const SourceText& source);
 
 protected:
-    /// While it lives, the parser is one level deeper, up to a limit.
-    class Nested {
-    public:
-        explicit Nested(ExpressionParser& parser);
-        Nested(const Nested&) = delete;
-        Nested& operator=(const Nested&) = delete;
-        ~Nested() { --parser_.nesting_; }
-
-    private:
-        ExpressionParser& parser_;
-    };
-
     TokenStream& tokens() { return tokens_; }
     const SourceText& source() const { return source_; }
     /// Fails if the next word starts something that the subset lacks.
@@ -49,7 +37,6 @@ private:
 
     const SourceText& source_;
     TokenStream tokens_;
-    int nesting_ = 0;
 };
 
 /// From the start of a file that may be in any language.

@@ -1,4 +1,5 @@
 #include "kinds/arrays/modelica/expression_parser.h"
+
 #include <utility>
 
 namespace tessera::array::syntax {
@@ -59,7 +60,7 @@ private:
     }
 
     void member(const std::string& prefix) {
-        const Nested nested(*this);
+        const auto level = tokens().deeper();
         if (tokens().accept("public") || tokens().accept("protected") ||
             tokens().accept("encapsulated") || tokens().accept("final") ||
             tokens().accept("pure")) {
@@ -187,7 +188,7 @@ private:
     }
 
     Block block() {
-        const Nested nested(*this);
+        const auto level = tokens().deeper();
         Block statements;
         constexpr std::array kEndings{"end", "else", "elseif", "algorithm", "protected", "public"};
         while (std::ranges::none_of(kEndings, [&](auto word) { return tokens().sees(word); })) {
@@ -230,7 +231,7 @@ private:
     }
 
     void branches(Statement& found) {
-        const Nested nested(*this);
+        const auto level = tokens().deeper();
         found.kind = Statement::Kind::If;
         found.expressions.push_back(expression());
         tokens().expect("then");

@@ -1,7 +1,5 @@
 #include "kinds/automata/blocks/block_samples.h"
 
-#include <map>
-
 namespace tessera {
 namespace {
 

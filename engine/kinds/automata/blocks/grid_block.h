@@ -2,7 +2,6 @@
 
 #include "kinds/automata/automaton.h"
 #include "kinds/automata/blocks/decomposition.h"
-#include "kinds/automata/cells/grid_simulation.h"
 
 namespace tessera {
 

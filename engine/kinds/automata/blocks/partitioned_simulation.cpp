@@ -5,8 +5,6 @@
 #include "kinds/automata/blocks/block_samples.h"
 #include "kinds/automata/blocks/grid_block.h"
 
-#include <algorithm>
-
 namespace tessera {
 namespace {
 

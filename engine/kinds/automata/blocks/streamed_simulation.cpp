@@ -1,6 +1,5 @@
 #include "kinds/automata/blocks/streamed_simulation.h"
 
-#include "base/errors.h"
 #include "base/stopwatch.h"
 #include "device/gpu.h"
 #include "device/host/processor.h"

@@ -1,7 +1,5 @@
 #include "kinds/automata/cells/grid_simulation.h"
 
-#include "base/errors.h"
-
 namespace tessera {
 
 namespace {

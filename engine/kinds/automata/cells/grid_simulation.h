@@ -5,7 +5,6 @@
 #include "kinds/automata/cells/census.h"
 #include "kinds/automata/cells/grid.h"
 #include "model/model.h"
-#include "model/simulation.h"
 
 #include <filesystem>
 

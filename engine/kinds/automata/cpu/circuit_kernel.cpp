@@ -1,4 +1,3 @@
-#include "kinds/automata/cpu/circuit_kernel.h"
 
 #include "device/host/host_compiler.h"
 #include "kinds/automata/cpu/small_patch_kernel.h"

@@ -2,7 +2,9 @@
 
 #include "kinds/automata/cpu/host_planes.h"
 #include "kinds/automata/kernels/cpu_pass.h"
+#include "kinds/automata/rules/rule.h"
 
+#include <memory>
 #include <span>
 
 namespace tessera {
@@ -20,7 +22,7 @@ struct HostPass {
 };
 
 /// Steps one rule on the CPU, on any grid and from any number of threads.
-class HostKernel {
+class HostKernel : public Interface {
 public:
     struct Shape {
         /// Patches start at a multiple of `alignment` cells, and their width is one too. It is a
@@ -34,11 +36,6 @@ public:
         Index scratchBytes = 0;
     };
 
-    HostKernel() = default;
-    HostKernel(const HostKernel&) = delete;
-    HostKernel& operator=(const HostKernel&) = delete;
-    virtual ~HostKernel() = default;
-
     virtual Shape shape() const = 0;
 
     /// A patch may lack any of its first and last rows.
@@ -51,5 +48,15 @@ public:
     /// A faster way through a grid that is busy all over, if there is one.
     virtual cpu_pass::Kernel* denseKernel() const { return nullptr; }
 };
+
+/// The rule's build of kernels/cpu_patches.cpp and, with two states, kernels/cpu_pass.cpp. Null if
+/// it has no small circuit.
+std::unique_ptr<HostKernel> makeHostCircuitKernel(const Rule& rule, InstructionSet instructionSet);
+
+/// For rules too large for a circuit: it walks the tree, but only for cells whose block changed.
+std::unique_ptr<HostKernel> makeHostTreeKernel(const TreeRule& rule);
+
+std::unique_ptr<HostKernel> makeHostRangeKernel(const RangeRule& rule,
+                                                InstructionSet instructionSet);
 
 } // namespace tessera

@@ -1,7 +1,6 @@
 #include "kinds/automata/cpu/small_patch_kernel.h"
 
 #include <bit>
-#include <cstring>
 
 namespace tessera {
 namespace {

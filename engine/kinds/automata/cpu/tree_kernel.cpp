@@ -1,4 +1,3 @@
-#include "kinds/automata/cpu/tree_kernel.h"
 
 #include "kinds/automata/cpu/small_patch_kernel.h"
 

@@ -1,7 +1,5 @@
-#include "kinds/automata/cuda/circuit_kernel.h"
+#include "kinds/automata/cuda/device_kernel.h"
 
-#include "device/gpu.h"
-#include "device/gpu_runtime.h"
 #include "kinds/automata/kernel_sources.h"
 
 namespace tessera {

@@ -1,4 +1,3 @@
-#include "kinds/automata/cuda/cuda_simulation.h"
 
 #include "base/stopwatch.h"
 #include "kinds/automata/busy_gauge.h"

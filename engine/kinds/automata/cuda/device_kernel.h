@@ -1,12 +1,13 @@
 #pragma once
 
-#include "device/gpu_runtime.h"
+#include "device/gpu.h"
 #include "kinds/automata/kernels/cuda_patch_pass.h"
+#include "kinds/automata/rules/rule.h"
 
 namespace tessera {
 
 /// Steps one rule on the GPU, on any grid.
-class DeviceKernel {
+class DeviceKernel : public Interface {
 public:
     struct Shape {
         /// Its width is a whole number of groups.
@@ -18,11 +19,6 @@ public:
         /// Looking for changes, patch by patch, pays while less than this share is awake.
         double breakEven = 0.5;
     };
-
-    DeviceKernel() = default;
-    DeviceKernel(const DeviceKernel&) = delete;
-    DeviceKernel& operator=(const DeviceKernel&) = delete;
-    virtual ~DeviceKernel() = default;
 
     virtual Shape shape() const = 0;
     /// The deepest pass that it has for no more than this many steps, from this generation.
@@ -45,5 +41,22 @@ public:
         return false;
     }
 };
+
+/// For the kernels that stride over their items, as in kernels/cuda_words.h.
+inline constexpr int kStridingThreads = 256;
+
+inline Index stridingBlocks(Index items) {
+    constexpr Index kBlocksPerMultiprocessor = 8;
+    return std::clamp<Index>(ceilDiv(items, kStridingThreads), 1,
+                             kBlocksPerMultiprocessor * gpu().multiprocessors);
+}
+
+/// The rule's build of kernels/cuda_pass.cu, for passes with this value of `clip`. Null if the rule
+/// has no circuit.
+std::unique_ptr<DeviceKernel> makeDeviceCircuitKernel(const Rule& rule, bool clip);
+
+std::unique_ptr<DeviceKernel> makeDeviceTreeKernel(const TreeRule& rule);
+
+std::unique_ptr<DeviceKernel> makeDeviceRangeKernel(const RangeRule& rule);
 
 } // namespace tessera

@@ -2,7 +2,7 @@
 
 #include "base/stopwatch.h"
 #include "base/text.h"
-#include "kinds/automata/cuda/striding.h"
+#include "kinds/automata/cuda/device_kernel.h"
 #include "kinds/automata/kernels/word_operations.h"
 
 namespace tessera {

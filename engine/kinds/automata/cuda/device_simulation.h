@@ -1,10 +1,9 @@
 #pragma once
 
-#include "device/gpu_runtime.h"
 #include "kinds/automata/cells/grid_simulation.h"
 #include "kinds/automata/grid_layout.h"
+#include "kinds/automata/kernel_choice.h"
 #include "kinds/automata/kernels/cuda_pass.h"
-#include "kinds/automata/rules/rule.h"
 
 namespace tessera {
 
@@ -68,5 +67,9 @@ private:
     /// Holds whatever is on its way to or from the host.
     mutable DeviceBuffer staging_;
 };
+
+/// The `cuda` backend. Only call this if `gpu().available()`.
+std::unique_ptr<GridSimulation> makeCudaSimulation(KernelChoice& kernels, const Grid& grid,
+                                                   const Execution& execution);
 
 } // namespace tessera

@@ -1,9 +1,6 @@
 #include "kinds/automata/cuda/patch_scheduler.h"
 
-#include "kinds/automata/cuda/striding.h"
-
 #include <numeric>
-#include <utility>
 
 namespace tessera {
 

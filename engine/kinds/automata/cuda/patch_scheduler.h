@@ -3,7 +3,6 @@
 #include "kinds/automata/cuda/device_kernel.h"
 #include "kinds/automata/kernels/cuda_wake.h"
 #include "kinds/automata/pass_history.h"
-#include "kinds/automata/rules/rule.h"
 
 namespace tessera {
 

@@ -1,4 +1,4 @@
-#include "kinds/automata/cuda/tree_kernel.h"
+#include "kinds/automata/cuda/device_kernel.h"
 
 #include "kinds/automata/kernels/cuda_tree.h"
 

@@ -1,8 +1,6 @@
 #include "kinds/automata/editing/edit.h"
 
-#include "base/errors.h"
 #include "base/text.h"
-#include "kinds/automata/editing/flood_fill.h"
 
 #include <fmt/format.h>
 

@@ -1,11 +1,20 @@
 #pragma once
 
 #include "kinds/automata/cells/grid_simulation.h"
-#include "kinds/automata/editing/transform.h"
 #include "model/edit.h"
 #include "model/shapes.h"
 
 namespace tessera {
+
+enum class Transform { FlipLeftRight, FlipTopBottom, RotateClockwise, RotateAnticlockwise };
+
+/// About the centre, so that four turns come back to the start.
+Region transformed(const Region& region, Transform transform);
+Bitmap transformed(const Bitmap& cells, Transform transform);
+
+/// Gives the state to `start` and to every cell joined to it, side by side, by cells that are in
+/// the same state as it. Returns the smallest region that holds the changed cells.
+Region floodFill(Bitmap& cells, Point start, State state);
 
 /// `Or` lays the live cells over the grid. `Xor` combines the states bit by bit, as Golly does.
 enum class PasteMode { Or, Xor, Copy };

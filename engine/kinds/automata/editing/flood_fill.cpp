@@ -1,4 +1,4 @@
-#include "kinds/automata/editing/flood_fill.h"
+#include "kinds/automata/editing/edit.h"
 
 #include <bit>
 

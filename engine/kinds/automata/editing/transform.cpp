@@ -1,4 +1,4 @@
-#include "kinds/automata/editing/transform.h"
+#include "kinds/automata/editing/edit.h"
 
 namespace tessera {
 namespace {

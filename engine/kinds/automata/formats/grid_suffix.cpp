@@ -1,6 +1,5 @@
 #include "kinds/automata/formats/grid_suffix.h"
 
-#include "base/errors.h"
 #include "base/text.h"
 
 #include <fmt/format.h>

@@ -1,5 +1,5 @@
-#include "kinds/automata/formats/format_writers.h"
 #include "kinds/automata/formats/macrocell.h"
+#include "kinds/automata/formats/pattern_writer.h"
 
 #include <fmt/format.h>
 

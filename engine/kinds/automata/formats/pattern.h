@@ -1,6 +1,5 @@
 #pragma once
 
-#include "base/big_count.h"
 #include "kinds/automata/cells/bitmap.h"
 #include "kinds/automata/cells/grid.h"
 #include "kinds/automata/rules/rule.h"

@@ -1,12 +1,9 @@
 #include "kinds/automata/formats/pattern_reader.h"
 
-#include "base/text.h"
 #include "kinds/automata/automaton.h"
 #include "kinds/automata/formats/readers/pattern_draft.h"
 
 #include <fmt/format.h>
-
-#include <array>
 
 namespace tessera {
 namespace {

@@ -1,7 +1,5 @@
-#include "base/errors.h"
-#include "base/files.h"
-#include "base/text.h"
-#include "kinds/automata/formats/format_writers.h"
+#include "kinds/automata/formats/pattern_writer.h"
+
 #include "kinds/automata/formats/grid_suffix.h"
 #include "kinds/automata/formats/readers/pattern_input.h"
 #include "model/kind.h"

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "fields/png_codec.h"
-#include "kinds/automata/formats/format_writers.h"
+#include "kinds/automata/formats/pattern_writer.h"
 
 #include <fmt/format.h>
 

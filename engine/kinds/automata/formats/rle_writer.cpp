@@ -1,4 +1,4 @@
-#include "kinds/automata/formats/format_writers.h"
+#include "kinds/automata/formats/pattern_writer.h"
 
 #include <fmt/format.h>
 

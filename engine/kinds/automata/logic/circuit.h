@@ -7,6 +7,13 @@
 
 namespace tessera {
 
+enum class GateSet {
+    /// AND, OR, XOR, AND-NOT and NOT: SSE2 and AVX2.
+    TwoInput,
+    /// Any function of three inputs: AVX-512 and CUDA.
+    ThreeInput,
+};
+
 /// A circuit's inputs are numbered first, then its gates in order.
 using Signal = std::size_t;
 using SignalList = std::vector<Signal>;

@@ -1,12 +1,9 @@
 // A circuit starts from an opening, such as a count of the neighbours, that boils the block down to
 // a few signals. A draft gets from those to the next state, and then the whole is shrunk.
 
-#include "kinds/automata/logic/circuit_search.h"
+#include "kinds/automata/logic/rule_circuit.h"
 
-#include "base/errors.h"
 #include "kinds/automata/logic/adders.h"
-#include "kinds/automata/logic/life_circuits.h"
-#include "kinds/automata/logic/synthesis.h"
 
 #include <algorithm>
 #include <numeric>

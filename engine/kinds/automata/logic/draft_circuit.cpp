@@ -3,7 +3,6 @@
 // existing signal meets.
 
 #include "kinds/automata/logic/gate_finder.h"
-#include "kinds/automata/logic/synthesis.h"
 
 #include <bit>
 #include <cmath>

@@ -4,7 +4,6 @@
 
 #include "kinds/automata/logic/gate_finder.h"
 
-#include <algorithm>
 #include <bit>
 
 namespace tessera {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "base/cell_words.h"
-#include "kinds/automata/logic/gate_set.h"
 #include "kinds/automata/logic/truth_table.h"
 
 namespace tessera {

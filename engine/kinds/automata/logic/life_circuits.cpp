@@ -1,4 +1,4 @@
-#include "kinds/automata/logic/life_circuits.h"
+#include "kinds/automata/logic/rule_circuit.h"
 
 #include "kinds/automata/logic/adders.h"
 

@@ -1,6 +1,5 @@
 #include "kinds/automata/logic/rule_cases.h"
 
-#include <algorithm>
 #include <cmath>
 
 namespace tessera {

@@ -1,7 +1,5 @@
 #include "kinds/automata/logic/rule_circuit.h"
 
-#include <algorithm>
-
 namespace tessera {
 namespace {
 

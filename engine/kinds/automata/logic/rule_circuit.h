@@ -1,6 +1,5 @@
 #pragma once
 
-#include "kinds/automata/logic/gate_set.h"
 #include "kinds/automata/logic/rule_cases.h"
 #include "kinds/automata/logic/truth_table.h"
 
@@ -31,5 +30,15 @@ struct RuleCircuit {
     /// Tries every case.
     bool computes(const RuleCases& rule) const;
 };
+
+/// A small circuit, checked on every case. The search is bounded by a count rather than a clock, so
+/// the answer is always the same. Nothing if it finds none.
+std::optional<RuleCircuit> circuitFor(const RuleCases& rule, GateSet gateSet);
+
+/// From the planes of a state to its signals.
+Circuit signalCircuitFor(const RuleCases& rule, GateSet gateSet);
+
+/// The best known for Conway's Life, from searches that are too slow to repeat for every rule.
+RuleCircuit lifeCircuit(GateSet gateSet);
 
 } // namespace tessera

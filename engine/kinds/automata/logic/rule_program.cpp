@@ -1,6 +1,6 @@
 #include "kinds/automata/logic/rule_program.h"
 
-#include "kinds/automata/logic/circuit_search.h"
+#include "kinds/automata/logic/rule_circuit.h"
 
 #include <fmt/format.h>
 

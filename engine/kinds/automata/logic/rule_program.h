@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kinds/automata/logic/gate_set.h"
+#include "kinds/automata/logic/circuit.h"
 #include "kinds/automata/rules/rule.h"
 
 namespace tessera {

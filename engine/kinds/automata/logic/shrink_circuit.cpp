@@ -3,7 +3,6 @@
 // Gates that nothing reads any more fall away.
 
 #include "kinds/automata/logic/gate_finder.h"
-#include "kinds/automata/logic/synthesis.h"
 
 #include <algorithm>
 #include <numeric>

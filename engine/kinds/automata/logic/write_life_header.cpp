@@ -1,7 +1,6 @@
 // Run by the build, to compile Conway's Life with the program from the same generator and the same
 // kernels that other rules use at run time.
 
-#include "base/files.h"
 #include "kinds/automata/logic/rule_program.h"
 
 #include <iostream>

@@ -1,4 +1,4 @@
-#include "kinds/automata/range/device_range_kernel.h"
+#include "kinds/automata/cuda/device_kernel.h"
 
 #include "kinds/automata/range/kernels/device_step.h"
 
@@ -52,7 +52,7 @@ private:
     static constexpr double kSquareRate = 1e12;
     static constexpr double kSpanRate = 2e12;
 
-    using Spans = range_device::List<range_device::Span>;
+    using Spans = range_device::List<range_device::WeightRun>;
 
     struct Phase {
         range_device::List<CountRange> birth;
@@ -77,7 +77,7 @@ private:
     }
 
     void uploadSpans(const RangeRule& rule) {
-        std::vector<range_device::Span> spans;
+        std::vector<range_device::WeightRun> spans;
         std::vector<Spans> rows;
         for (int dy = -radius_; dy <= radius_; ++dy) {
             Spans& row = rows.emplace_back();
@@ -91,7 +91,7 @@ private:
                 }
             }
         }
-        const range_device::Span* next = upload(spans).first;
+        const range_device::WeightRun* next = upload(spans).first;
         for (Spans& row : rows) {
             row.first = next;
             next += row.size;

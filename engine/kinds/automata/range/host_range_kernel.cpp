@@ -1,4 +1,4 @@
-#include "kinds/automata/range/host_range_kernel.h"
+#include "kinds/automata/cpu/host_kernel.h"
 
 #include "kinds/automata/range/row_counter.h"
 

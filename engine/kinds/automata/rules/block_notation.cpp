@@ -1,13 +1,11 @@
 // The notations for rules on the 3x3 block: B/S with Hensel's letters, MAP, Wn, Generations and
 // History.
 
-#include "base/errors.h"
 #include "base/text.h"
 #include "kinds/automata/rules/files/tree_builder.h"
 #include "kinds/automata/rules/map_notation.h"
 #include "kinds/automata/rules/neighbour_shapes.h"
-#include "kinds/automata/rules/rule.h"
-#include "kinds/automata/rules/rule_names.h"
+#include "kinds/automata/rules/rule_parser.h"
 
 #include <fmt/format.h>
 

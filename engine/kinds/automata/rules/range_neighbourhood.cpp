@@ -1,4 +1,4 @@
-#include "kinds/automata/rules/range_neighbourhood.h"
+#include "kinds/automata/rules/range_rule.h"
 
 #include "base/errors.h"
 #include "base/text.h"

@@ -1,6 +1,4 @@
-#include "base/errors.h"
 #include "base/text.h"
-#include "kinds/automata/rules/range_neighbourhood.h"
 #include "kinds/automata/rules/rule.h"
 
 #include <fmt/format.h>

@@ -3,6 +3,9 @@
 #include "kinds/automata/rules/family.h"
 #include "kinds/automata/rules/range_counts.h"
 
+#include <string_view>
+#include <vector>
+
 namespace tessera {
 
 /// Larger than Life and HROT: a weighted count of the cells in state 1, over a wide neighbourhood.
@@ -57,5 +60,17 @@ struct RangeRule {
         return (own == 0 ? phase.birth : phase.survival).contains(count) ? 1 : decayed;
     }
 };
+
+struct RangeNeighbourhood {
+    /// As in RangeRule.
+    std::vector<int> weights;
+    /// The highest count that a rule may name, unless it has M1.
+    int highestCount = 0;
+    /// Whether the weights include 1 for the centre that only a rule with M1 counts.
+    bool addsCentre = true;
+};
+
+/// From what follows a rule's N, in upper case. Throws InputError.
+RangeNeighbourhood parseRangeNeighbourhood(std::string_view text, int radius);
 
 } // namespace tessera

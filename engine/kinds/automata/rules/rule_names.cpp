@@ -1,4 +1,3 @@
-#include "kinds/automata/rules/rule_names.h"
 
 #include "base/text.h"
 #include "kinds/automata/rules/rule_parser.h"

@@ -1,9 +1,7 @@
 #include "kinds/automata/rules/rule_parser.h"
 
-#include "base/errors.h"
 #include "base/text.h"
 #include "kinds/automata/rules/files/rule_folders.h"
-#include "kinds/automata/rules/rule_names.h"
 
 #include <fmt/format.h>
 

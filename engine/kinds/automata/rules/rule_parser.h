@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kinds/automata/rules/rule.h"
+#include "kinds/automata/rules/files/rule_file.h"
 
 #include <filesystem>
 #include <span>
@@ -27,5 +27,12 @@ struct NamedRule {
 };
 
 std::span<const NamedRule> namedRules();
+
+/// What a common name stands for. Letter case, blanks and punctuation make no difference.
+std::optional<std::string_view> ruleNamed(std::string_view name);
+
+/// The one named rule that has no notation.
+inline constexpr std::string_view kWireWorld = "WireWorld";
+RuleFile wireWorldFile();
 
 } // namespace tessera

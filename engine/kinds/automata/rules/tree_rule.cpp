@@ -1,6 +1,5 @@
 #include "kinds/automata/rules/tree_rule.h"
 
-#include <algorithm>
 #include <set>
 #include <span>
 

@@ -193,7 +193,7 @@ private:
         problem() + ", with active membranes.", "membrane_division",
         fmt::format("  let n = {};\n  let m = {};\n  @mu = [[]'2]'1;\n  @ms(2) = d{{1}};\n", n_,
                     m_)};
-    const Span clauses_{'i', 1, m_};
+    const VariableRange clauses_{'i', 1, m_};
     const RuleBlock divide_ =
         script_.add("Generation", {"[d{k}]'2 --> +[d{k}] -[d{k}]"}, {{'k', 1, n_}});
     const RuleBlock expel_ =

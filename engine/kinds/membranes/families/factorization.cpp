@@ -273,8 +273,8 @@ private:
     // The members' order is the rules' order.
     Script script_{Factorization::about(), "membrane_division",
                    fmt::format("  let N = {};\n{}", n_, kFactorSetUp)};
-    const Span bits_{'i', 0, n_ - 1};
-    const Span otherBits_{'j', 0, n_ - 1};
+    const VariableRange bits_{'i', 0, n_ - 1};
+    const VariableRange otherBits_{'j', 0, n_ - 1};
     const RuleBlock clockOfG_ = script_.add("Clocks", {"[g{t} --> g{t+1}]'2"}, {{'t', 0, 3 * n_}});
     const RuleBlock clocksOfMAndC_ =
         script_.add({"[m{t} --> m{t+1}]'2", "[c{t} --> c{t+1}]'2"}, {{'t', 0, 5 * n_}});

@@ -79,13 +79,8 @@ struct Leaves {
 
 /// A system with a simulator of its own, which knows what each step's rules are. Objects that are
 /// the same in all leaves are known from the step, and the others have planes.
-class Family {
+class Family : public Interface {
 public:
-    Family() = default;
-    Family(const Family&) = delete;
-    Family& operator=(const Family&) = delete;
-    virtual ~Family() = default;
-
     virtual std::string about() const = 0;
     /// In P-Lingua.
     virtual std::string program() const = 0;

@@ -11,10 +11,11 @@ void Script::addLine(std::string_view line) {
     text_ += fmt::format("  {}\n", line);
 }
 
-RuleBlock Script::add(const std::vector<std::string>& rules, const std::vector<Span>& spans) {
+RuleBlock Script::add(const std::vector<std::string>& rules,
+                      const std::vector<VariableRange>& spans) {
     std::string ranges;
     Index count = std::ssize(rules);
-    for (const Span& span : spans) {
+    for (const VariableRange& span : spans) {
         ranges += fmt::format("{} {} <= {} <= {}", ranges.empty() ? " :" : ",", span.low,
                               span.variable, span.high);
         count *= span.count();
@@ -27,7 +28,7 @@ RuleBlock Script::add(const std::vector<std::string>& rules, const std::vector<S
 }
 
 RuleBlock Script::add(std::string_view heading, const std::vector<std::string>& rules,
-                      const std::vector<Span>& spans) {
+                      const std::vector<VariableRange>& spans) {
     text_ += fmt::format("\n  /* {} */\n", heading);
     return add(rules, spans);
 }

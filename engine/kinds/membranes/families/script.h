@@ -9,7 +9,7 @@
 namespace tessera::membrane {
 
 /// `low <= variable <= high`
-struct Span {
+struct VariableRange {
     char variable;
     Index low;
     Index high;
@@ -20,14 +20,14 @@ struct Span {
 /// Says which numbers the rules of a statement get.
 class RuleBlock {
 public:
-    RuleBlock(Index first, Index size, std::vector<Span> spans)
+    RuleBlock(Index first, Index size, std::vector<VariableRange> spans)
         : first_(first), size_(size), spans_(std::move(spans)) {}
 
     /// The first of its rules for these values of the spans.
     template <class... Values> Index operator()(Values... values) const {
         Index number = first_;
         [[maybe_unused]] Index stride = size_;
-        [[maybe_unused]] const Span* span = spans_.data();
+        [[maybe_unused]] const VariableRange* span = spans_.data();
         ((number += (values - span->low) * stride, stride *= (span++)->count()), ...);
         return number;
     }
@@ -35,7 +35,7 @@ public:
 private:
     Index first_;
     Index size_;
-    std::vector<Span> spans_;
+    std::vector<VariableRange> spans_;
 };
 
 /// A P-Lingua program that is being written.
@@ -47,10 +47,11 @@ public:
     /// Anything but a rule.
     void addLine(std::string_view line);
     /// The first span varies fastest.
-    RuleBlock add(const std::vector<std::string>& rules, const std::vector<Span>& spans = {});
+    RuleBlock add(const std::vector<std::string>& rules,
+                  const std::vector<VariableRange>& spans = {});
     /// The same, after a comment.
     RuleBlock add(std::string_view heading, const std::vector<std::string>& rules,
-                  const std::vector<Span>& spans);
+                  const std::vector<VariableRange>& spans);
 
     std::string text() const { return text_ + "}\n"; }
 

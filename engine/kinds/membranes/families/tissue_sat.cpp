@@ -228,8 +228,8 @@ private:
     // The members' order is the rules' order.
     Script script_{problem() + ", with a tissue.", "tissue_division",
                    fmt::format("  let n = {};\n  let m = {};\n{}", n_, m_, kTissueSetUp)};
-    const Span variables_{'i', 1, n_};
-    const Span clauses_{'j', 1, m_};
+    const VariableRange variables_{'i', 1, n_};
+    const VariableRange clauses_{'j', 1, m_};
     const RuleBlock divide_ =
         script_.add("Generation", {"[a{i}]'2 --> [T{i}]'2 [F{i}]'2"}, {variables_});
     const RuleBlock double_ = script_.add(

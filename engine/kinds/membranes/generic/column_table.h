@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kinds/membranes/carpet.h"
 #include "kinds/membranes/kernels/table_kernels.h"
 #include "kinds/membranes/view.h"
 
@@ -59,5 +60,17 @@ struct ColumnTable {
     /// A new table with copies of these columns, whose totals it keeps.
     ColumnTable gathered(std::vector<Column> kept, const Layout& layout) const;
 };
+
+/// A step of a flat system. No rule fired if it has halted. Throws CountOverflow, and InputError if
+/// memory is short: the table then holds the same configuration as before.
+Firings stepTable(const System& system, ColumnTable& table);
+
+// A table and its carpet as chunks. Snapshots hold these, as docs/snapshots.md lays them out.
+
+Index countChunks(const ColumnTable& table, const Carpet& carpet);
+Chunk chunkOf(const ColumnTable& table, const Carpet& carpet, Index index);
+/// Into a table and a carpet that start empty. Throws InputError if it does not suit the system.
+void restoreFrom(const Chunk& chunk, Index index, const System& system, ColumnTable& table,
+                 Carpet& carpet);
 
 } // namespace tessera::membrane

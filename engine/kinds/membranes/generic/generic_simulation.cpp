@@ -1,8 +1,6 @@
 #include "kinds/membranes/generic/generic_simulation.h"
 
-#include "base/errors.h"
-#include "kinds/membranes/generic/table_chunks.h"
-#include "kinds/membranes/generic/table_step.h"
+#include "kinds/membranes/generic/column_table.h"
 #include "kinds/membranes/generic/tree_step.h"
 
 namespace tessera::membrane {

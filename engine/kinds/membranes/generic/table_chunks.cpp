@@ -1,6 +1,4 @@
-#include "kinds/membranes/generic/table_chunks.h"
-
-#include "base/errors.h"
+#include "kinds/membranes/generic/column_table.h"
 
 namespace tessera::membrane {
 namespace {

@@ -1,16 +1,14 @@
 // Each rule that may fire becomes an action on the table. The rows first fire as if they were
-// alone. Where that overdraws what they share, a quota stops the later ones, and the pass is run
+// alone. Where that overdraws what they share, a quota stops the later ones, and the list is run
 // again.
 
-#include "kinds/membranes/generic/table_step.h"
-
-#include "kinds/membranes/generic/pass.h"
+#include "kinds/membranes/generic/action_list.h"
 #include "kinds/membranes/selection.h"
 
 namespace tessera::membrane {
 namespace {
 
-/// A rule in the pass.
+/// A rule in the list.
 struct Planned {
     Index rule;
     Index action;
@@ -283,7 +281,7 @@ private:
         if (marked != nullptr && marked->total == table_.rows) {
             std::ranges::transform(columns, totals.begin(), &Column::total);
         } else if (marked != nullptr) {
-            Pass count(table_, columns);
+            ActionList count(table_, columns);
             for (const Column& column : columns) {
                 count.begin();
                 count.guard(mark);
@@ -352,31 +350,31 @@ private:
 
     /// Both have a copy of their division's trace, which now turns into their own objects and tag.
     bool furnishDaughters(ColumnTable& next, Index firstDaughter) const {
-        Pass pass(next, next.columns);
+        ActionList list(next, next.columns);
         std::vector<Index> firsts;
         for (const Planned& planned : planned_) {
             const Rule& rule = system_.rules[planned.rule];
             firsts.push_back(2 * std::ssize(firsts));
             for (const Rule::Outcome* outcome : {&rule.gives, &rule.second}) {
-                pass.begin();
-                pass.take(traceOf(planned.action));
-                pass.give(outcome->objects);
-                pass.give(system_.tagOf(rule.label, outcome->charge));
+                list.begin();
+                list.take(traceOf(planned.action));
+                list.give(outcome->objects);
+                list.give(system_.tagOf(rule.label, outcome->charge));
             }
         }
-        pass.finish();
+        list.finish();
         for (const Index action : firsts) {
-            pass.limit(action, {firstDaughter, 0});
+            list.limit(action, {firstDaughter, 0});
         }
-        pass.run();
-        next.columns = pass.result();
-        return !pass.overflowed();
+        list.run();
+        next.columns = list.result();
+        return !list.overflowed();
     }
 
     const System& system_;
     ColumnTable& table_;
     OuterStep outer_;
-    Pass pass_;
+    ActionList pass_;
     std::span<const Column> tags_;
     /// A tissue's divisions come last.
     std::vector<Index> candidates_ = candidates();

@@ -54,15 +54,6 @@ private:
         return tokens_.expect(Token::Kind::Name, what).text;
     }
 
-    template <class Parse> auto nested(const Parse& parse) {
-        if (++depth_ > kNestingLimit) {
-            here().fail(fmt::format("the nesting passes its limit of {}", kNestingLimit));
-        }
-        auto result = parse();
-        --depth_;
-        return result;
-    }
-
     template <class Parse> auto separated(const Parse& parse) {
         std::vector<decltype(parse())> list;
         do {
@@ -144,7 +135,7 @@ private:
         tokens_.expect("{");
         while (!tokens_.accept("}")) {
             if (!tokens_.accept(";")) {
-                block.body.push_back(nested([&] { return parseStatement(); }));
+                block.body.push_back(tokens_.nested([&] { return parseStatement(); }));
             }
         }
         return block;
@@ -260,7 +251,7 @@ private:
             parseItems(bracket.products.emplace());
         }
         while (seesBracket()) {
-            bracket.children.push_back(nested([&] { return parseBracket(); }));
+            bracket.children.push_back(tokens_.nested([&] { return parseBracket(); }));
         }
         tokens_.expect("]");
         if (tokens_.accept("'")) {
@@ -352,12 +343,12 @@ private:
     void parseFactor(Expression& expression) {
         const Spot spot = here();
         if (tokens_.accept("(")) {
-            std::ranges::move(nested([&] { return parseExpression(); }),
+            std::ranges::move(tokens_.nested([&] { return parseExpression(); }),
                               std::back_inserter(expression));
             tokens_.expect(")");
         } else if (tokens_.accept("-")) {
             expression.push_back({Operation::Kind::Number, spot, 0});
-            nested([&] {
+            tokens_.nested([&] {
                 parseFactor(expression);
                 return true;
             });
@@ -378,7 +369,6 @@ private:
     Reading& reading_;
     const SourceText& source_;
     TokenStream tokens_;
-    int depth_ = 0;
 };
 
 } // namespace

@@ -2,9 +2,6 @@
 
 #include "base/stopwatch.h"
 
-#include <cstring>
-#include <utility>
-
 namespace tessera {
 
 FieldBlock::FieldBlock(const stencil::Program& whole, const Cutting& cutting, Team& team,

@@ -1,7 +1,5 @@
 #include "kinds/stencils/blocks/field_cut.h"
 
-#include "base/text.h"
-
 #include <fmt/format.h>
 
 #include <cmath>

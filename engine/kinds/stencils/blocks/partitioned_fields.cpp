@@ -6,8 +6,6 @@
 #include "fields/host_cells.h"
 #include "kinds/stencils/blocks/field_cut.h"
 
-#include <algorithm>
-
 namespace tessera {
 namespace {
 

@@ -1,7 +1,5 @@
 #include "kinds/stencils/compiler/arithmetic.h"
 
-#include "base/errors.h"
-#include "base/text.h"
 #include "language/kernels/exponentials.h"
 
 #include <fmt/format.h>

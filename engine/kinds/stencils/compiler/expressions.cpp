@@ -1,13 +1,11 @@
 #include "kinds/stencils/compiler/expressions.h"
 
-#include "base/text.h"
 #include "kinds/stencils/compiler/shifting.h"
 #include "kinds/stencils/kernels/tally.h"
 
 #include <fmt/format.h>
 
 #include <cmath>
-#include <utility>
 
 namespace tessera::stencil {
 namespace {

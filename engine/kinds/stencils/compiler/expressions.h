@@ -1,6 +1,5 @@
 #pragma once
 
-#include "base/errors.h"
 #include "kinds/stencils/compiler/arithmetic.h"
 #include "kinds/stencils/compiler/syntax.h"
 

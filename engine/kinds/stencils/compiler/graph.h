@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/box.h"
+#include "base/pinned.h"
 
 #include <array>
 #include <functional>
@@ -75,11 +76,9 @@ struct Node {
 };
 
 /// While it lives, this thread's denormal numbers count as zero.
-class DenormalsFlushed {
+class DenormalsFlushed : Pinned {
 public:
     DenormalsFlushed();
-    DenormalsFlushed(const DenormalsFlushed&) = delete;
-    DenormalsFlushed& operator=(const DenormalsFlushed&) = delete;
     ~DenormalsFlushed();
 
 private:

@@ -10,12 +10,12 @@ namespace tessera::stencil {
 namespace {
 
 constexpr Lexicon kStencilLexicon{.lineComment = "#",
-                                  .symbols = ".. <= >= == != + - * / ^ < > = ( ) [ ] { } , :"};
+                                  .symbols = ".. <= >= == != + - * / ^ < > = ( ) [ ] { } , :",
+                                  .deepestNesting = 100};
 
 constexpr std::string_view kDeclarations =
     " model about grid edges param const report function field preset step stop show paint pace ";
 
-constexpr int kDeepestNesting = 100;
 constexpr int kTallestExpression = 1000;
 
 constexpr std::array kStencilOperators{OperatorLevel{" or "}, OperatorLevel{" and "},
@@ -35,16 +35,6 @@ public:
     }
 
 private:
-    template <class Parse> auto nested(const Parse& parse) {
-        if (++nesting_ > kDeepestNesting) {
-            source_.fail(tokens_.peek().place,
-                         fmt::format("nesting passes the limit of {} levels", kDeepestNesting));
-        }
-        auto result = parse();
-        --nesting_;
-        return result;
-    }
-
     template <class Item> std::vector<Item> listOf(Item (Parser::*item)()) {
         std::vector<Item> items;
         do {
@@ -203,7 +193,7 @@ private:
         tokens_.expect("{");
         std::vector<Statement> statements;
         while (!tokens_.accept("}")) {
-            statements.push_back(nested([this] { return statement(); }));
+            statements.push_back(tokens_.nested([this] { return statement(); }));
         }
         return statements;
     }
@@ -224,7 +214,7 @@ private:
             choice.body = block();
             if (tokens_.accept("else")) {
                 choice.otherwise = tokens_.sees("if")
-                                       ? std::vector{nested([this] { return statement(); })}
+                                       ? std::vector{tokens_.nested([this] { return statement(); })}
                                        : block();
             }
             return choice;
@@ -270,9 +260,9 @@ private:
         };
         const auto prefix = [this](const auto& again, const auto& /*tighter*/) {
             const Token word = tokens_.take();
-            return made(Expression::Kind::Call, word, nested(again));
+            return made(Expression::Kind::Call, word, tokens_.nested(again));
         };
-        return nested([&] {
+        return tokens_.nested([&] {
             return parseOperators(
                 kStencilOperators, std::bind_front(&TokenStream::seesOneOf, &tokens_),
                 [this] { return unary(); }, infix, prefix);
@@ -282,12 +272,12 @@ private:
     Expression unary() {
         const auto inner = [this] { return unary(); };
         if (tokens_.accept("+")) {
-            return nested(inner);
+            return tokens_.nested(inner);
         }
         if (tokens_.sees("-")) {
             Token sign = tokens_.take();
             sign.text = "unary -";
-            return made(Expression::Kind::Call, sign, nested(inner));
+            return made(Expression::Kind::Call, sign, tokens_.nested(inner));
         }
         Expression base = primary();
         while (tokens_.sees("[")) {
@@ -300,7 +290,7 @@ private:
             return base;
         }
         const Token symbol = tokens_.take();
-        return made(Expression::Kind::Call, symbol, std::move(base), nested(inner));
+        return made(Expression::Kind::Call, symbol, std::move(base), tokens_.nested(inner));
     }
 
     Expression primary() {
@@ -339,19 +329,18 @@ private:
             tokens_.expect("in");
             auto [first, last] = range();
             return made(Expression::Kind::Loop, counter, std::move(first), std::move(last),
-                        nested(rest));
+                        tokens_.nested(rest));
         }
         if (tokens_.sees("if")) {
             const Token word = tokens_.take();
             Expression condition = expression();
-            return made(Expression::Kind::Filter, word, std::move(condition), nested(rest));
+            return made(Expression::Kind::Filter, word, std::move(condition), tokens_.nested(rest));
         }
         return value;
     }
 
     const SourceText& source_;
     TokenStream tokens_;
-    int nesting_ = 0;
 };
 
 } // namespace

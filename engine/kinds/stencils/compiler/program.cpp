@@ -1,6 +1,5 @@
 #include "kinds/stencils/compiler/program.h"
 
-#include "base/errors.h"
 #include "kinds/stencils/kernels/call.h"
 
 namespace tessera::stencil {

@@ -1,6 +1,5 @@
 #include "kinds/stencils/compiler/terms.h"
 
-#include "base/errors.h"
 #include "kinds/stencils/compiler/shifting.h"
 
 namespace tessera::stencil {

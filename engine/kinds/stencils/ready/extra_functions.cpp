@@ -1,4 +1,4 @@
-#include "kinds/stencils/ready/extra_functions.h"
+#include "kinds/stencils/ready/model_draft.h"
 
 namespace tessera::ready {
 

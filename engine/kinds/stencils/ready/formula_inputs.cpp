@@ -1,7 +1,5 @@
 #include "kinds/stencils/ready/formula_inputs.h"
 
-#include "base/text.h"
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 

@@ -17,4 +17,9 @@ struct FormulaSettings {
 std::optional<std::string> formulaInput(std::string_view name, const FormulaSettings& settings,
                                         ModelDraft& draft);
 
+/// The step block for a formula's OpenCL C and the Euler step that follows it. Throws InputError,
+/// naming the line and the construct.
+std::string translateFormula(std::string_view formula, const FormulaSettings& settings,
+                             ModelDraft& draft);
+
 } // namespace tessera::ready

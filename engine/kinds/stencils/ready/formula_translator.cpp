@@ -1,9 +1,7 @@
-#include "kinds/stencils/ready/formula_translator.h"
+#include "kinds/stencils/ready/formula_inputs.h"
 
-#include "base/text.h"
-#include "kinds/stencils/ready/formula_tokens.h"
 #include "kinds/stencils/ready/formula_values.h"
-#include "language/precedence.h"
+#include "language/token_stream.h"
 
 #include <fmt/format.h>
 
@@ -13,9 +11,14 @@ namespace tessera::ready {
 namespace {
 
 constexpr std::size_t kLongestFormula = std::size_t{64} << 10U;
-constexpr int kDeepestFormula = 64;
+constexpr Index kMostFormulaEffort = 1 << 19;
 constexpr std::size_t kMostFormulaVariables = 1000;
 constexpr Index kLongestFormulaArray = 1024;
+
+constexpr Lexicon kOpenCl{.lineComment = "//",
+                          .blockComments = true,
+                          .symbols = "<= >= == != && || += -= *= /= %= ++ -- << >> + - * / % < > = "
+                                     "! ( ) [ ] { } , ; ? : # . & | ^ ~"};
 
 std::optional<FormulaValue::Kind> kindOfCType(std::string_view word) {
     if (word == "float" || word == "float4" || word == "double" || word == "double4") {
@@ -32,7 +35,8 @@ std::optional<FormulaValue::Kind> kindOfCType(std::string_view word) {
 class FormulaTranslator {
 public:
     FormulaTranslator(std::string_view formula, const FormulaSettings& settings, ModelDraft& draft)
-        : tokens_(formula), settings_(settings), draft_(draft) {}
+        : source_("the formula", formula), tokens_(source_, kOpenCl), settings_(settings),
+          draft_(draft) {}
 
     std::string run() {
         const std::vector<std::string>& fields = draft_.fields();
@@ -42,12 +46,14 @@ public:
             variables_.push_back({"delta_" + name, {constantValue(0, Kind::Real)}});
         }
         try {
-            while (!tokens_.peek().empty()) {
+            while (tokens_.peek().kind != Token::Kind::End) {
                 statement();
             }
+        } catch (const SourceError&) {
+            refuseOtherC();
+            throw;
         } catch (const InputError& error) {
-            throw InputError(
-                fmt::format("line {} of the formula: {}", tokens_.line(), error.what()));
+            source_.fail(std::max<Place>(tokens_.takenUpTo(), 1) - 1, error.what());
         }
         return "step {\n" + text_ + eulerStep() + "}\n";
     }
@@ -83,17 +89,46 @@ private:
         return writes;
     }
 
-    template <class Read> auto nested(const Read& read) {
-        if (++depth_ > kDeepestFormula) {
-            throw InputError(fmt::format("nesting passes the limit of {} levels", kDeepestFormula));
+    /// Fails if the next token starts something that the stencil language lacks.
+    void refuseOtherC() const {
+        if (tokens_.seesOneOf(" # . & | ^ ~ << >> ")) {
+            const std::string construct = tokens_.sees("#") ? "a preprocessor directive (#)"
+                                          : tokens_.sees(".")
+                                              ? "a vector's component (.x)"
+                                              : "the operator " + tokens_.peek().text;
+            source_.fail(tokens_.peek().place, construct + " cannot be imported");
         }
-        const std::unique_ptr<int, void (*)(int*)> leave(&depth_, [](int* depth) { --*depth; });
-        return read();
     }
+
+    /// Counts work against the limit that ends an endless loop.
+    void spend(Index effort) {
+        effort_ += effort;
+        if (effort_ > kMostFormulaEffort) {
+            throw InputError(
+                "with its loops and branches written out, it passes the limit of 512 KiB");
+        }
+    }
+
+    void goBackTo(Place place) {
+        spend(static_cast<Index>(tokens_.peek().place - place));
+        tokens_.moveTo(place);
+    }
+
+    /// Up to and including `close`, passing over what brackets enclose.
+    void skipPast(std::string_view close) {
+        for (Index depth = 0; depth > 0 || !tokens_.accept(close); tokens_.take()) {
+            if (tokens_.peek().kind == Token::Kind::End) {
+                tokens_.expected(inQuotes(close));
+            }
+            depth += tokens_.seesOneOf(" ( { ") ? 1 : (tokens_.seesOneOf(" ) } ") ? -1 : 0);
+        }
+    }
+
+    std::string takeName() { return tokens_.expect(Token::Kind::Name, "a name or a value").text; }
 
     template <class Read> void inScope(const Read& read) {
         const std::size_t count = variables_.size();
-        nested(read);
+        tokens_.nested(read);
         variables_.resize(count);
     }
 
@@ -123,17 +158,17 @@ private:
     }
 
     void skipStatement() {
-        const std::string_view word = tokens_.peek();
+        const std::string word = tokens_.peek().text;
         if (word == "if" || word == "for") {
             tokens_.take();
             tokens_.expect("(");
-            tokens_.skipPast(")");
+            skipPast(")");
             body(false);
             if (word == "if" && tokens_.accept("else")) {
                 body(false);
             }
         } else {
-            tokens_.skipPast(tokens_.accept("{") ? "}" : ";");
+            skipPast(tokens_.accept("{") ? "}" : ";");
         }
     }
 
@@ -155,7 +190,7 @@ private:
         }
         for (std::size_t index = 0; index < other.size(); ++index) {
             auto& [name, elements, isArray] = variables_[index];
-            tokens_.spend(std::ssize(elements));
+            spend(std::ssize(elements));
             for (std::size_t element = 0; element < elements.size(); ++element) {
                 const FormulaValue& yes = other[index].elements[element];
                 if (yes.text != elements[element].text) {
@@ -168,19 +203,19 @@ private:
     void loop() {
         tokens_.expect("(");
         simpleStatements(";");
-        for (const std::size_t test = tokens_.position();; tokens_.moveTo(test)) {
+        for (const Place test = tokens_.peek().place;; goBackTo(test)) {
             const std::optional<double> goesOn = convertedValue(expression(), Kind::Truth).constant;
             if (!goesOn) {
                 throw InputError("a for loop needs an int counter and constant bounds");
             }
             tokens_.expect(";");
-            const std::size_t advance = tokens_.position();
-            tokens_.skipPast(")");
+            const Place advance = tokens_.peek().place;
+            skipPast(")");
             body(*goesOn != 0);
             if (*goesOn == 0) {
                 return;
             }
-            tokens_.moveTo(advance);
+            goBackTo(advance);
             simpleStatements(")");
         }
     }
@@ -191,7 +226,7 @@ private:
             return;
         }
         tokens_.accept("const");
-        const std::optional<Kind> kind = kindOfCType(tokens_.peek());
+        const std::optional<Kind> kind = kindOfCType(tokens_.peek().text);
         if (kind) {
             tokens_.take();
             tokens_.accept("const");
@@ -216,9 +251,9 @@ private:
     }
 
     void declaration(Kind kind) {
-        Variable variable{.name = tokens_.takeName(), .isArray = tokens_.accept("[")};
+        Variable variable{.name = takeName(), .isArray = tokens_.accept("[")};
         const Index count = variable.isArray ? subscript(1, kLongestFormulaArray) : 1;
-        tokens_.spend(count);
+        spend(count);
         if (variables_.size() == kMostFormulaVariables) {
             throw InputError("it passes the limit of 1,000 variables");
         }
@@ -250,8 +285,8 @@ private:
 
     void assignment() {
         const auto counts = [](std::string_view word) { return word == "++" || word == "--"; };
-        std::string_view symbol = counts(tokens_.peek()) ? tokens_.take() : "";
-        const std::string name = tokens_.takeName();
+        std::string symbol = counts(tokens_.peek().text) ? tokens_.take().text : "";
+        const std::string name = takeName();
         FormulaValue* target = element(name);
         if (target == nullptr) {
             throw InputError(
@@ -259,9 +294,8 @@ private:
                             inQuotes(name)));
         }
         if (symbol.empty()) {
-            symbol = tokens_.peek();
-            const bool combines = isListed(symbol, " += -= *= /= %= ");
-            tokens_.expect(combines || counts(symbol) ? symbol : "=");
+            symbol = tokens_.seesOneOf(" += -= *= /= %= ++ -- ") ? tokens_.peek().text : "=";
+            tokens_.expect(symbol);
         }
         FormulaValue value = counts(symbol) ? constantValue(1, Kind::Whole) : expression();
         if (symbol != "=") {
@@ -274,7 +308,7 @@ private:
         std::vector<FormulaValue> values;
         while (!tokens_.accept(close)) {
             values.push_back(expression());
-            if (tokens_.peek() != close && !tokens_.accept(",")) {
+            if (!tokens_.sees(close) && !tokens_.accept(",")) {
                 tokens_.expected(inQuotes(close));
             }
         }
@@ -282,7 +316,7 @@ private:
     }
 
     FormulaValue expression() {
-        return nested([this] {
+        return tokens_.nested([this] {
             FormulaValue value = operations();
             if (!tokens_.accept("?")) {
                 return value;
@@ -297,31 +331,33 @@ private:
         constexpr std::array<OperatorLevel, 6> kLevels{
             {{" || "}, {" && "}, {" == != "}, {" < > <= >= "}, {" + - "}, {" * / % "}}};
         return parseOperators(
-            kLevels, [this](std::string_view list) { return isListed(tokens_.peek(), list); },
+            kLevels, [this](std::string_view list) { return tokens_.seesOneOf(list); },
             [this] { return operand(); },
             [this](const FormulaValue& left, const auto& right) {
-                const std::string_view symbol = tokens_.take();
+                const std::string symbol = tokens_.take().text;
                 return binaryValue(symbol, left, right(), draft_);
             });
     }
 
     FormulaValue operand() {
-        const std::string_view word = tokens_.peek();
-        if (word == "-" || word == "+" || word == "!") {
-            tokens_.take();
-            return unaryValue(word, nested([this] { return operand(); }));
+        if (tokens_.seesOneOf(" - + ! ")) {
+            const std::string symbol = tokens_.take().text;
+            return unaryValue(symbol, tokens_.nested([this] { return operand(); }));
         }
-        if (startsNumber(word)) {
-            return literalValue(tokens_.take());
+        if (tokens_.peek().kind == Token::Kind::Number) {
+            const std::string digits = tokens_.take().text;
+            const bool hasSuffix = tokens_.peek().kind == Token::Kind::Name &&
+                                   tokens_.peek().place == tokens_.takenUpTo();
+            return literalValue(digits + (hasSuffix ? tokens_.take().text : ""));
         }
         if (!tokens_.accept("(")) {
-            const std::string name = tokens_.takeName();
+            const std::string name = takeName();
             return tokens_.accept("(") ? calledValue(name, listUntil(")"), draft_) : valueOf(name);
         }
-        if (const std::optional<Kind> kind = kindOfCType(tokens_.peek())) {
+        if (const std::optional<Kind> kind = kindOfCType(tokens_.peek().text)) {
             tokens_.take();
             tokens_.expect(")");
-            return convertedValue(nested([this] { return operand(); }), *kind);
+            return convertedValue(tokens_.nested([this] { return operand(); }), *kind);
         }
         FormulaValue inner = expression();
         while (tokens_.accept(",")) {
@@ -350,7 +386,8 @@ private:
             fmt::format("the name {} is unknown, or cannot be imported", inQuotes(name)));
     }
 
-    FormulaTokens tokens_;
+    SourceText source_;
+    TokenStream tokens_;
     const FormulaSettings& settings_;
     ModelDraft& draft_;
     /// Each chemical and its rate of change, and then the locals that are in scope.
@@ -363,7 +400,7 @@ private:
         {"true", constantValue(1, Kind::Truth)},
         {"false", constantValue(0, Kind::Truth)}};
     std::string text_;
-    int depth_ = 0;
+    Index effort_ = 0;
 };
 
 } // namespace

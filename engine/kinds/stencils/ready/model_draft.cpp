@@ -1,13 +1,10 @@
 #include "kinds/stencils/ready/model_draft.h"
 
-#include "base/text.h"
 #include "kinds/stencils/kernels/call.h"
-#include "kinds/stencils/ready/extra_functions.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <functional>
 #include <sstream>
 
 namespace tessera::ready {

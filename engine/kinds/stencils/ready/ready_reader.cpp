@@ -1,7 +1,6 @@
 #include "kinds/stencils/ready/ready_reader.h"
 
-#include "base/text.h"
-#include "kinds/stencils/ready/formula_translator.h"
+#include "kinds/stencils/ready/formula_inputs.h"
 #include "kinds/stencils/ready/initial_pattern.h"
 
 #include <fmt/format.h>

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "base/errors.h"
 #include "fields/cell_array.h"
 #include "model/source.h"
 

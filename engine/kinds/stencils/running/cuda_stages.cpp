@@ -1,5 +1,4 @@
 #include "device/gpu.h"
-#include "device/gpu_runtime.h"
 #include "kinds/stencils/running/gpu_pass.h"
 #include "kinds/stencils/running/kernel_printer.h"
 #include "kinds/stencils/running/stage_kernels.h"
@@ -106,7 +105,7 @@ std::unique_ptr<StageKernels> makeCudaStages(const Program& program) {
     return std::make_unique<CudaStages>(program);
 }
 
-Pass makeCudaPass(const Program& program, const PassPlan& plan) {
+PassKernel makeCudaPass(const Program& program, const PassPlan& plan) {
     const auto module = std::make_shared<DeviceModule>(
         compileForDevice(cudaPassOf(program, plan), gpu().architecture));
     GpuKernel kernel = module->kernel("pass");

@@ -5,9 +5,7 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
 #include <cmath>
-#include <set>
 
 namespace tessera::stencil {
 namespace {

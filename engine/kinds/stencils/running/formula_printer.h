@@ -3,7 +3,6 @@
 // A graph as C++. Only numbers and the names of operations are printed: nothing from the user's
 // text.
 
-#include "device/kernel_source.h"
 #include "kinds/stencils/compiler/program.h"
 
 #include <functional>

@@ -1,7 +1,5 @@
 #include "kinds/stencils/running/host_evaluator.h"
 
-#include "base/text.h"
-
 #include <fmt/format.h>
 
 #include <cmath>

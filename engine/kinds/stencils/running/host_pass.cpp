@@ -172,7 +172,7 @@ std::optional<double> wasteOf(const Program& program, const Triple& tile, const 
 
 } // namespace
 
-Pass makeHostPass(const Program& program, const Execution& execution, const PassPlan& plan) {
+PassKernel makeHostPass(const Program& program, const Execution& execution, const PassPlan& plan) {
     return [pass = std::make_shared<TilePass>(program, execution, plan)](const Call& call) {
         pass->run(call);
     };

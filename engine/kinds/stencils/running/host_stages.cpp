@@ -1,4 +1,3 @@
-#include "device/host/host_compiler.h"
 #include "device/host/parallel_for.h"
 #include "kinds/stencils/running/kernel_printer.h"
 #include "kinds/stencils/running/stage_kernels.h"

@@ -1,7 +1,6 @@
 #include "kinds/stencils/running/kernel_printer.h"
 
 #include "kinds/stencils/kernels/call.h"
-#include "kinds/stencils/running/field_layout.h"
 #include "kinds/stencils/running/formula_printer.h"
 
 #include <fmt/format.h>

@@ -1,7 +1,5 @@
 #pragma once
 
-#include "device/execution.h"
-#include "device/kernel_source.h"
 #include "kinds/stencils/running/field_layout.h"
 #include "kinds/stencils/running/pass_plan.h"
 

@@ -1,7 +1,5 @@
 #include "kinds/stencils/running/pass_plan.h"
 
-#include "base/text.h"
-
 #include <fmt/format.h>
 
 namespace tessera::stencil {

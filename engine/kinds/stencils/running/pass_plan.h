@@ -1,6 +1,5 @@
 #pragma once
 
-#include "device/execution.h"
 #include "kinds/stencils/compiler/program.h"
 
 namespace tessera::stencil {

@@ -1,6 +1,5 @@
 // The model that kernels/cuda_pass.h runs.
 
-#include "kinds/stencils/running/field_layout.h"
 #include "kinds/stencils/running/formula_printer.h"
 #include "kinds/stencils/running/gpu_pass.h"
 #include "kinds/stencils/running/kernel_printer.h"

@@ -1,6 +1,5 @@
 #include "kinds/stencils/running/pass_tuner.h"
 
-#include "base/files.h"
 #include "base/log.h"
 #include "device/kernel_cache.h"
 
@@ -11,11 +10,11 @@ namespace {
 constexpr double kSecondsBeforeTuning = 0.5;
 constexpr double kTrialSeconds = 0.04;
 
-bool isBeingMade(const std::shared_future<Pass>& pass) {
+bool isBeingMade(const std::shared_future<PassKernel>& pass) {
     return pass.valid() && pass.wait_for(std::chrono::seconds(0)) != std::future_status::ready;
 }
 
-bool canRun(const std::shared_future<Pass>& pass) {
+bool canRun(const std::shared_future<PassKernel>& pass) {
     try {
         pass.get();
         return true;
@@ -43,7 +42,7 @@ PassTuner::PassTuner(std::vector<PassPlan> plans, Maker make,
 }
 
 PassTuner::~PassTuner() {
-    thread_local std::vector<std::shared_future<Pass>> abandoned;
+    thread_local std::vector<std::shared_future<PassKernel>> abandoned;
     abandoned.reserve(abandoned.size() + entries_.size());
     for (Entry& entry : entries_) {
         abandoned.push_back(std::move(entry.pass));
@@ -63,14 +62,14 @@ void PassTuner::waitForFirstPass(std::chrono::duration<double> patience) {
     phase_ = entries_.size() > 1 ? Phase::Waiting : Phase::Settled;
 }
 
-const Pass& PassTuner::pass() const {
-    static const Pass kNone;
+const PassKernel& PassTuner::pass() const {
+    static const PassKernel kNone;
     return phase_ == Phase::Starting ? kNone : entries_[current_].pass.get();
 }
 
 void PassTuner::startMaking(Entry& entry) const {
     entry.pass = std::async(std::launch::async, [make = make_, plan = entry.plan] {
-        return plan.steps > 0 ? make(plan) : Pass();
+        return plan.steps > 0 ? make(plan) : PassKernel();
     });
 }
 

@@ -11,18 +11,16 @@ namespace tessera::stencil {
 ///
 /// It makes a block at a time until the first is compiled. Once the run has gone on for a moment,
 /// the rest are compiled in the background, and then each makes a few of the run's own steps.
-class PassTuner {
+class PassTuner : Pinned {
 public:
     /// Any thread may call it, even after the tuner has gone. It throws Error for a plan that
     /// cannot run.
-    using Maker = std::function<Pass(const PassPlan&)>;
+    using Maker = std::function<PassKernel(const PassPlan&)>;
 
     /// It starts to make the first pass at once. With no `memory`, that is the only one.
     PassTuner(std::vector<PassPlan> plans, Maker make,
               const std::optional<std::filesystem::path>& memory);
 
-    PassTuner(const PassTuner&) = delete;
-    PassTuner& operator=(const PassTuner&) = delete;
     /// What is still being compiled is waited for only when the thread ends.
     ~PassTuner();
 
@@ -32,7 +30,7 @@ public:
     PassPlan plan() const {
         return phase_ == Phase::Starting ? PassPlan{} : entries_[current_].plan;
     }
-    const Pass& pass() const;
+    const PassKernel& pass() const;
 
     bool settled() const { return phase_ == Phase::Settled; }
     /// Tells of steps that were made by the plan.
@@ -43,7 +41,7 @@ private:
 
     struct Entry {
         PassPlan plan;
-        std::shared_future<Pass> pass;
+        std::shared_future<PassKernel> pass;
         /// The first batch loads the kernel, and is left out.
         bool warm = false;
         Index steps = 0;

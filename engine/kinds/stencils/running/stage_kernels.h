@@ -11,16 +11,11 @@ namespace tessera::stencil {
 
 /// Makes a plan's steps from the sources to the targets, with no use for margins. After a failure
 /// it does nothing.
-using Pass = std::function<void(const Call&)>;
+using PassKernel = std::function<void(const Call&)>;
 
 /// A model's kernels on the CPU or a GPU. Their work happens in order.
-class StageKernels {
+class StageKernels : public Interface {
 public:
-    StageKernels() = default;
-    StageKernels(const StageKernels&) = delete;
-    StageKernels& operator=(const StageKernels&) = delete;
-    virtual ~StageKernels() = default;
-
     virtual void fillMargins(const MarginCall& call) = 0;
     /// Returns whether it has also filled the margins along x of what it wrote.
     virtual bool runStage(Index stage, const Call& call) = 0;
@@ -38,10 +33,10 @@ std::shared_ptr<const HostModule> compileForHost(const Program& program,
                                                  const Execution& execution);
 std::unique_ptr<StageKernels> makeHostStages(const Program& program, const Execution& execution,
                                              std::shared_ptr<const HostModule> module);
-Pass makeHostPass(const Program& program, const Execution& execution, const PassPlan& plan);
+PassKernel makeHostPass(const Program& program, const Execution& execution, const PassPlan& plan);
 
 /// A pass may be made on any thread that has chosen the same GPU.
 std::unique_ptr<StageKernels> makeCudaStages(const Program& program);
-Pass makeCudaPass(const Program& program, const PassPlan& plan);
+PassKernel makeCudaPass(const Program& program, const PassPlan& plan);
 
 } // namespace tessera::stencil

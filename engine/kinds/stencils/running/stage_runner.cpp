@@ -1,7 +1,5 @@
 #include "kinds/stencils/running/stage_runner.h"
 
-#include <utility>
-
 namespace tessera::stencil {
 namespace {
 
@@ -138,7 +136,7 @@ std::vector<Tally> StageRunner::tally(Index reduction, const Call& call,
                            readying(call, own.shape, program_.readBy(own.roots()), placement));
 }
 
-void StageRunner::runPass(const Pass& pass, Call call) {
+void StageRunner::runPass(const PassKernel& pass, Call call) {
     for (Index index = 0; index < std::ssize(components_); ++index) {
         call.sources[index] = components_[index].current;
         call.targets[index] = components_[index].spare;

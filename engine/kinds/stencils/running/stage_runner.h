@@ -1,6 +1,5 @@
 #pragma once
 
-#include "device/device.h"
 #include "kinds/stencils/blocks/program_part.h"
 #include "kinds/stencils/running/field_layout.h"
 #include "kinds/stencils/running/stage_kernels.h"
@@ -28,7 +27,7 @@ public:
     std::vector<Tally> tally(Index reduction, const Call& call, const Placement& placement);
 
     /// The call must have its origin.
-    void runPass(const Pass& pass, Call call);
+    void runPass(const PassKernel& pass, Call call);
     /// Goes back to before a pass, unless another has written since.
     void swapCopies();
 

@@ -1,12 +1,8 @@
 #pragma once
 
-#include "device/host/host_memory.h"
 #include "kinds/automata/cpu/host_kernel.h"
 #include "kinds/automata/cpu/steppers/awake_patches.h"
 #include "kinds/automata/pass_history.h"
-#include "kinds/automata/patch_lattice.h"
-#include "kinds/automata/rules/rule.h"
-#include "model/simulation.h"
 
 namespace tessera {
 

@@ -4,7 +4,6 @@
 #include "device/host/thread_governor.h"
 #include "kinds/automata/cpu/host_kernel.h"
 #include "kinds/automata/cpu/steppers/tile_plan.h"
-#include "model/simulation.h"
 
 namespace tessera {
 

@@ -1,4 +1,3 @@
-#include "base/text.h"
 #include "kinds/automata/formats/readers/pattern_draft.h"
 #include "kinds/automata/formats/readers/run_decoder.h"
 

@@ -1,11 +1,8 @@
 #include "kinds/automata/formats/readers/pattern_draft.h"
 
-#include "base/text.h"
 #include "kinds/automata/formats/grid_suffix.h"
 
 #include <fmt/format.h>
-
-#include <utility>
 
 namespace tessera {
 namespace {

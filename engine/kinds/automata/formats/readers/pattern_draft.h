@@ -1,7 +1,5 @@
 #pragma once
 
-#include "base/errors.h"
-#include "base/text.h"
 #include "kinds/automata/formats/pattern_reader.h"
 #include "kinds/automata/formats/readers/pattern_input.h"
 

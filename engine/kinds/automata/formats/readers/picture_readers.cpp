@@ -1,6 +1,5 @@
 // The formats that draw their cells in letters: plaintext, and Life 1.05 with its twin, 1.06.
 
-#include "base/text.h"
 #include "kinds/automata/formats/readers/pattern_draft.h"
 #include "kinds/automata/formats/readers/run_collector.h"
 

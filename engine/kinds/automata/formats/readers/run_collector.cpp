@@ -1,10 +1,6 @@
 #include "kinds/automata/formats/readers/run_collector.h"
 
-#include "base/text.h"
-#include "device/host/host_memory.h"
-
 #include <bit>
-#include <utility>
 
 namespace tessera {
 

@@ -1,11 +1,6 @@
 #include "kinds/automata/formats/readers/run_decoder.h"
 
-#include "base/errors.h"
-#include "base/text.h"
-
 #include <fmt/format.h>
-
-#include <utility>
 
 namespace tessera {
 namespace {

@@ -1,8 +1,6 @@
-#include "base/text.h"
 #include "kinds/automata/cells/grid_simulation.h"
 #include "kinds/automata/formats/readers/pattern_draft.h"
 #include "kinds/automata/formats/readers/run_collector.h"
-#include "model/snapshot_file.h"
 
 #include <fmt/format.h>
 
@@ -44,11 +42,7 @@ Pattern readSnapshot(PatternDraft& draft) {
             const Bitmap piece = cellsOf(record->unpacked(), states, box);
             cells.paste(piece);
             if (scan != nullptr) {
-                scan->bounds = scan->bounds.united(piece.liveBounds());
-                scan->highestState = std::max(scan->highestState, piece.highestState());
-            }
-            if (scan != nullptr && scan->take) {
-                scan->take(piece);
+                scan->add(piece);
             }
         }
         requireUndamaged(reader.sawDirectory());

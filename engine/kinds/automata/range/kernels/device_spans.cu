@@ -73,7 +73,7 @@ __device__ void stepSpanPatch(const Step& step, Patch& patch, int word, int lane
         }
         __syncthreads();
 #pragma unroll 1
-        for (const Span span : step.spanRows[oldest]) {
+        for (const WeightRun span : step.spanRows[oldest]) {
 #pragma unroll
             for (int row = 0; row < kSpanRows; ++row) {
                 const RowSums& sums = ring[(oldest + row) % kSpanRows];

@@ -27,7 +27,7 @@ template <class Item> struct List {
 };
 
 /// Cells of one weight in a row of the neighbourhood, from `left` to `right` of the centre.
-struct Span {
+struct WeightRun {
     int left;
     int right;
     int weight;
@@ -44,7 +44,7 @@ struct Step {
     List<CountRange> birth;
     List<CountRange> survival;
     /// For each row of the neighbourhood, from the top. The square needs none.
-    const List<Span>* spanRows;
+    const List<WeightRun>* spanRows;
 };
 
 } // namespace tessera::range_device

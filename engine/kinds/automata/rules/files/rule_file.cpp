@@ -1,14 +1,10 @@
 #include "kinds/automata/rules/files/rule_file.h"
 
-#include "base/errors.h"
-#include "base/files.h"
 #include "base/text.h"
-#include "kinds/automata/rules/files/table_reader.h"
-#include "kinds/automata/rules/files/tree_reader.h"
+#include "kinds/automata/rules/files/rule_lines.h"
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <list>
 #include <mutex>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/region.h"
+#include "kinds/automata/rules/tree_rule.h"
 
 #include <string>
 #include <string_view>
@@ -41,5 +41,11 @@ private:
     Index lineNumber_ = 0;
     std::vector<std::string_view> words_;
 };
+
+/// Reads the rest of a @TABLE section. Throws InputError.
+TreeRule readRuleTable(const RuleLines& lines);
+
+/// Reads the rest of a @TREE section. Throws InputError.
+TreeRule readRuleTree(RuleLines lines);
 
 } // namespace tessera

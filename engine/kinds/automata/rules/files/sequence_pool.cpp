@@ -1,6 +1,5 @@
 #include "kinds/automata/rules/files/sequence_pool.h"
 
-#include <algorithm>
 #include <string_view>
 
 namespace tessera {

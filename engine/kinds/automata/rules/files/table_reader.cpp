@@ -1,4 +1,4 @@
-#include "kinds/automata/rules/files/table_reader.h"
+#include "kinds/automata/rules/files/rule_lines.h"
 
 #include "base/errors.h"
 #include "base/text.h"

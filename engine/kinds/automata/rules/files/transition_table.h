@@ -1,6 +1,5 @@
 #pragma once
 
-#include "kinds/automata/rules/files/sequence_pool.h"
 #include "kinds/automata/rules/files/tree_builder.h"
 
 #include <bitset>

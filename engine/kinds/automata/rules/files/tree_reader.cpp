@@ -1,4 +1,4 @@
-#include "kinds/automata/rules/files/tree_reader.h"
+#include "kinds/automata/rules/files/rule_lines.h"
 
 #include "base/text.h"
 #include "kinds/automata/rules/files/tree_builder.h"

@@ -1,11 +1,11 @@
-#include "kinds/membranes/generic/pass.h"
+#include "kinds/membranes/generic/action_list.h"
 
 #include <numeric>
 #include <utility>
 
 namespace tessera::membrane {
 
-Pass::Pass(const ColumnTable& table, std::span<const Column> columns)
+ActionList::ActionList(const ColumnTable& table, std::span<const Column> columns)
     : table_(table), slotIsUsed_(table.slots) {
     uses_.reserve(2 * columns.size());
     for (const auto& [symbol, slot, total] : columns) {
@@ -14,19 +14,19 @@ Pass::Pass(const ColumnTable& table, std::span<const Column> columns)
     }
 }
 
-bool Pass::has(Index symbol) const {
+bool ActionList::has(Index symbol) const {
     const auto found = uses_.find(symbol);
     return found != uses_.end() && found->second.left != kNoSlot;
 }
 
-Index Pass::freeSlot() {
+Index ActionList::freeSlot() {
     while (nextSlot_ < table_.slots && slotIsUsed_[nextSlot_]) {
         ++nextSlot_;
     }
     return nextSlot_++;
 }
 
-Index Pass::begin() {
+Index ActionList::begin() {
     const Index number = std::ssize(actions_);
     const Index operands = std::ssize(operands_);
     actions_.push_back({number, operands, operands, operands});
@@ -34,38 +34,38 @@ Index Pass::begin() {
     return number;
 }
 
-Index Pass::chainOf(Index action) {
+Index ActionList::chainOf(Index action) {
     while (links_[action] != action) {
         action = links_[action] = links_[links_[action]];
     }
     return action;
 }
 
-void Pass::follow(Index& last) {
+void ActionList::follow(Index& last) {
     const Index action = actions_.back().number;
     if (const Index earlier = std::exchange(last, action); earlier >= 0) {
         links_[chainOf(action)] = chainOf(earlier);
     }
 }
 
-void Pass::guard(Index symbol) {
+void ActionList::guard(Index symbol) {
     actions_.back().guard = uses_.at(symbol).old;
 }
 
-void Pass::veto(Index symbol) {
+void ActionList::veto(Index symbol) {
     if (const auto found = uses_.find(symbol); found != uses_.end()) {
         actions_.back().veto = found->second.made;
         follow(found->second.lastGiver);
     }
 }
 
-void Pass::addOperand(const Operand& operand, Use& use) {
+void ActionList::addOperand(const Operand& operand, Use& use) {
     operands_.push_back(operand);
     operandUses_.push_back(&use);
     actions_.back().end = std::ssize(operands_);
 }
 
-void Pass::take(Index symbol, Count count, bool all) {
+void ActionList::take(Index symbol, Count count, bool all) {
     Use& use = uses_.at(symbol);
     const Index from = use.left;
     if (all || from == use.old) {
@@ -76,7 +76,7 @@ void Pass::take(Index symbol, Count count, bool all) {
     follow(use.lastTaker);
 }
 
-void Pass::give(Index symbol, Count count) {
+void ActionList::give(Index symbol, Count count) {
     Use& use = uses_[symbol];
     const Index from = use.made;
     if (from == kNoSlot) {
@@ -87,13 +87,13 @@ void Pass::give(Index symbol, Count count) {
     follow(use.lastGiver);
 }
 
-void Pass::give(const Multiset& objects) {
+void ActionList::give(const Multiset& objects) {
     for (const auto& [object, count] : objects) {
         give(object, count);
     }
 }
 
-void Pass::mark(Index symbol) {
+void ActionList::mark(Index symbol) {
     Use& use = uses_[symbol];
     const Index from = use.made;
     use.made = from == kNoSlot ? freeSlot() : from;
@@ -101,7 +101,7 @@ void Pass::mark(Index symbol) {
     follow(use.lastGiver);
 }
 
-Index Pass::finish() {
+Index ActionList::finish() {
     const Index own = std::ssize(actions_);
     for (auto& [symbol, use] : uses_) {
         if (use.made == kNoSlot || use.left == kNoSlot) {
@@ -129,7 +129,7 @@ Index Pass::finish() {
 }
 
 /// The rows alone would not keep a GPU busy.
-void Pass::arrangeChains(Index own) {
+void ActionList::arrangeChains(Index own) {
     std::vector<std::pair<Index, Index>> order;
     for (Index action = 0; action < std::ssize(actions_); ++action) {
         order.emplace_back(chainOf(action), action);
@@ -151,7 +151,7 @@ void Pass::arrangeChains(Index own) {
     actions_ = std::move(arranged);
 }
 
-void Pass::limit(Index action, Quota quota) {
+void ActionList::limit(Index action, Quota quota) {
     if (!table_.wide && quota.last > Narrow::kMost) {
         quotaOverflows_ = true;
         quota.last = Narrow::kMost;
@@ -159,7 +159,7 @@ void Pass::limit(Index action, Quota quota) {
     actions_[places_[action]].quota = quota;
 }
 
-void Pass::run() {
+void ActionList::run() {
     Launcher& launcher = *table_.launcher;
     if (actions_.empty()) {
         tallies_ = {0};
@@ -181,11 +181,11 @@ void Pass::run() {
     tallies_ = launcher.finish();
 }
 
-Total Pass::firings(Index action) const {
+Total ActionList::firings(Index action) const {
     return tallies_[tallyOfAction(action)] + (Total{tallies_[tallyOfAction(action) + 1]} << 32U);
 }
 
-std::vector<Column> Pass::result() {
+std::vector<Column> ActionList::result() {
     for (const Action& action : actions_) {
         const Total fired = firings(action.number);
         for (Index next = action.firstTaken; next < std::min(action.end, std::ssize(operandUses_));

@@ -9,10 +9,10 @@ namespace tessera::membrane {
 
 /// A list of actions on a table's columns. It writes only to free slots, so it can be run again,
 /// or given up. A symbol that no action touches keeps its column and costs nothing.
-class Pass {
+class ActionList {
 public:
-    /// Unless these are the table's own columns, the pass must write nothing.
-    Pass(const ColumnTable& table, std::span<const Column> columns);
+    /// Unless these are the table's own columns, the list must write nothing.
+    ActionList(const ColumnTable& table, std::span<const Column> columns);
 
     /// Whether any is left for the next action to take.
     bool has(Index symbol) const;

@@ -1,9 +1,0 @@
-#pragma once
-
-#include "desktop/kinds/kind_part.h"
-
-namespace tessera {
-
-KindPart automataPart();
-
-} // namespace tessera
