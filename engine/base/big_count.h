@@ -17,10 +17,10 @@ public:
     /// Longer numbers are refused, which bounds the time that reading and printing take.
     static constexpr std::size_t kMostDigits = 100'000;
 
-    /// Implicit, as every Index is one.
+    /// Implicit, because every Index is a valid BigCount.
     BigCount(Index value = 0) : value_(value) {}
     explicit BigCount(mpz_class value) : value_(std::move(value)) {}
-    /// Nothing unless the text is only decimal digits, and at most kMostDigits.
+    /// Reads a decimal number. Returns nothing for any other text, or past kMostDigits digits.
     static std::optional<BigCount> parse(std::string_view digits);
 
     /// In decimal, after any minus sign.

@@ -21,7 +21,7 @@ struct Box {
     constexpr Index cells() const { return count[0] * count[1] * count[2]; }
     constexpr Index end(int axis) const { return first[axis] + count[axis] * spacing; }
 
-    /// Those of its cells that lie in a box without gaps.
+    /// The cells of this box that lie inside `solid`, whose spacing must be 1.
     constexpr Box within(const Box& solid) const {
         Box part{.spacing = spacing};
         for (int axis = 0; axis < kAxes; ++axis) {
@@ -34,7 +34,7 @@ struct Box {
         return part;
     }
 
-    /// With coordinates counted from `origin`.
+    /// The same box, with its coordinates counted from `origin`.
     constexpr Box from(const Triple& origin) const {
         return {{first[0] - origin[0], first[1] - origin[1], first[2] - origin[2]}, count, spacing};
     }
@@ -48,7 +48,7 @@ struct Box {
 
 /// The cells of a field.
 struct FieldShape {
-    /// 1 along an axis that it lacks.
+    /// The number of cells along each axis. It is 1 along an axis that the field lacks.
     Triple size{1, 1, 1};
     std::array<bool, kAxes> has{};
 
@@ -61,7 +61,7 @@ constexpr Box boxOf(const Region& region) {
     return {{region.left, region.top, 0}, {region.width(), region.height(), 1}};
 }
 
-/// As seen along z.
+/// The rectangle that a box covers when seen along z.
 constexpr Region regionOf(const Box& box) {
     return {box.first[0], box.first[1], box.end(0), box.end(1)};
 }

@@ -7,7 +7,7 @@
 
 namespace tessera {
 
-/// Fills as much of a buffer as it can, and returns how much that is: 0 at the end.
+/// A reader that fills as much of a buffer as it can. It returns the bytes read: 0 at the end.
 using ByteSource = std::function<std::size_t(std::span<char>)>;
 
 /// The text must outlive the source.

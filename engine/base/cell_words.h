@@ -47,7 +47,7 @@ constexpr Index wordsIn(const Region& region) {
     return wordsAcross(region) * region.height();
 }
 
-/// Of every plane. A double, so that sizes which are about to be refused cannot overflow it.
+/// The bytes that all planes of a region take. A double, so that absurd sizes cannot overflow.
 constexpr double stateBytes(const Region& region, int states) {
     return Size{wordsAcross(region), region.height()}.area() * sizeof(CellWord) * planesFor(states);
 }

@@ -7,7 +7,7 @@
 
 namespace tessera {
 
-/// "static, dynamic"
+/// Lists the choices' names for a message, as in "static, dynamic".
 template <class Choices> std::string namesOf(const Choices& choices) {
     std::string names;
     for (const auto& choice : choices) {

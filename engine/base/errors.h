@@ -38,7 +38,7 @@ public:
     BlowUpError(const std::string& message, std::optional<std::int64_t> spoiltStep)
         : Error(message), step(spoiltStep) {}
 
-    /// The step that failed, which has left the state of no use. A report spoils nothing.
+    /// The step that failed and spoilt the state. Unset for a report, which spoils nothing.
     std::optional<std::int64_t> step;
 };
 
@@ -54,7 +54,7 @@ public:
     Cancelled() : Error("it was cancelled") {}
 };
 
-/// In words for the user.
+/// An exception's message, in words for the user.
 inline std::string causeOf(const std::exception& error) {
     return dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? "out of memory" : error.what();
 }

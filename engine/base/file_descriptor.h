@@ -29,7 +29,7 @@ private:
     int descriptor_;
 };
 
-/// Waits while the socket is busy. False if the other end has gone, which raises no SIGPIPE.
+/// Sends all the bytes, blocking if need be. False, with no SIGPIPE, if the other end has gone.
 inline bool sendAll(const FileDescriptor& socket, std::string_view bytes) {
     while (!bytes.empty()) {
         const ssize_t sent = ::send(socket.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL);

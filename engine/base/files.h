@@ -20,7 +20,7 @@ public:
     void write(std::string_view bytes);
     void commit();
 
-    /// For when other processes write parts of it.
+    /// The file being written until `commit`, for other processes that write parts of it.
     const std::filesystem::path& temporaryPath() const { return temporary_; }
     void seek(std::int64_t offset);
 
@@ -35,7 +35,7 @@ private:
 /// Keeps a second process from taking up a file that this one replaces again and again.
 class FileLock : Pinned {
 public:
-    /// Throws Error if another holds it. A file system that has no locks lets everyone through.
+    /// Throws Error if another process has the lock. Succeeds if the file system has no locks.
     explicit FileLock(const std::filesystem::path& target);
     ~FileLock();
 
@@ -58,15 +58,15 @@ private:
 
 /// Whether two paths lead to one file, which need not exist yet.
 bool isSameFile(const std::filesystem::path& one, const std::filesystem::path& other);
-/// In any letter case. The extension has its dot, and small letters.
+/// Ignores the path's letter case. Give `extension` in lower case, with its dot.
 bool hasExtension(const std::filesystem::path& path, std::string_view extension);
 
-/// Atomically.
+/// Replaces the file atomically, as AtomicFile does.
 void writeFile(const std::filesystem::path& path, std::string_view bytes);
-/// Nothing if the file cannot be read.
+/// A file's whole contents, or nothing if it cannot be read.
 std::optional<std::string> readFile(const std::filesystem::path& path);
 
-/// Nothing if the variable is unset or empty.
+/// An environment variable's value, or nothing if it is unset or empty.
 std::optional<std::string> environmentValue(const char* name);
 
 } // namespace tessera

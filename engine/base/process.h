@@ -30,15 +30,15 @@ public:
     explicit Process(std::vector<std::string> command);
     ~Process();
 
-    /// Sends bytes to its standard input, waiting while it is busy. False if it has stopped
-    /// reading.
+    /// Writes to the program's standard input, blocking while that is full. Returns false if the
+    /// program has stopped reading.
     bool write(std::string_view bytes);
-    /// What it has printed so far.
+    /// What the program has printed so far.
     std::string output() const;
     bool endsWithin(double seconds) const;
-    /// Asks it to end, and kills it and its children if it has not done so in this long.
+    /// Asks the program to end, and kills it and its children if it outlasts `seconds`.
     void stop(double seconds) const;
-    /// Closes its input and waits for it to end.
+    /// Closes the program's input and waits for it to end.
     Result finish();
 
 private:

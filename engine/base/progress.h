@@ -4,7 +4,7 @@
 
 namespace tessera {
 
-/// Told the share of a long job that is done, from 0 to 1. Returns true to cancel it.
+/// A callback that a long job gives its progress, from 0 to 1. It returns true to cancel the job.
 using Progress = std::function<bool(double share)>;
 
 } // namespace tessera

@@ -8,7 +8,7 @@ namespace tessera {
 /// Every coordinate, size and count of cells. x grows rightwards and y downwards.
 using Index = std::int64_t;
 
-/// Coordinates stay exact in a double, and sums of them never overflow.
+/// The limit on coordinates. Within it they are exact in a double, and their sums never overflow.
 inline constexpr Index kCoordinateLimit = Index{1} << 48;
 
 /// Rounds towards minus infinity. The divisor must be positive.
@@ -42,7 +42,7 @@ struct Size {
     Index height = 0;
 
     constexpr bool operator==(const Size&) const = default;
-    /// A double, so that sizes which are about to be refused cannot overflow it.
+    /// The number of cells. A double, so that an absurd size cannot overflow it.
     constexpr double area() const {
         return static_cast<double>(width) * static_cast<double>(height);
     }

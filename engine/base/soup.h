@@ -33,7 +33,7 @@ struct Soup {
         return alive;
     }
 
-    /// One plane of their states. Each live cell draws until it gets a state in range.
+    /// One bit plane of a word's states. Each live cell draws until it gets a state in range.
     constexpr CellWord cells(Index word, Index y, int plane) const {
         CellWord undecided = cells(word, y);
         if (highestState == 1) {

@@ -14,12 +14,12 @@ namespace tessera {
 std::string_view trimmed(std::string_view text);
 /// Removes the first word, which ends at any of the separators, and returns it.
 std::string_view takeWord(std::string_view& text, std::string_view separators = " \t");
-/// ASCII letters only, whatever the locale.
+/// Changes only ASCII letters, whatever the locale.
 std::string lowerCase(std::string_view text);
 /// For messages: in quotes, cut short if long, with control characters escaped.
 std::string inQuotes(std::string_view text);
 
-/// Nothing unless the whole text is one number that fits the type.
+/// Reads a number. Returns nothing unless the whole text is one number that fits the type.
 template <class Number> std::optional<Number> parseNumber(std::string_view text) {
     Number value{};
     const char* end = text.data() + text.size();
@@ -48,7 +48,7 @@ std::string formatBytes(double bytes);
 std::string formatSeconds(double seconds);
 /// "39.1 T"
 std::string formatRate(double perSecond);
-/// "12%", of 0.12
+/// Formats 0.12 as "12%".
 std::string formatShare(double share);
 std::string formatChecksum(std::uint64_t checksum);
 /// The system's words for an `errno` value.

@@ -1,6 +1,6 @@
 #pragma once
 
-// The table of backends. distribute/backends.cpp describes each.
+// The ways to run a model. kBackendTable has a row for each; distribute/backends.cpp describes it.
 
 #include <algorithm>
 #include <array>
@@ -11,22 +11,22 @@ namespace tessera {
 
 enum class Backend { Reference, Serial, OpenMp, Cuda, Hybrid, Mpi };
 
-/// Where a backend keeps the state. Anywhere but on the host, that can be lost.
+/// Where a backend keeps the state. A state on a GPU or on workers is lost if they fail.
 enum class Home { Host, Gpu, Workers };
 
 struct BackendRow {
     Backend backend;
-    /// In options and JSON.
+    /// The name in options and JSON.
     std::string_view name;
-    /// In the window.
+    /// The name in the window.
     std::string_view title;
-    /// As 0xRRGGBB, from Okabe and Ito's set.
+    /// The colour in charts, as 0xRRGGBB, from Okabe and Ito's palette.
     std::uint32_t colour;
     Home home;
-    /// Whether models run on it by themselves, so that it can hold a block of a shared grid.
+    /// Whether the backend is a single device, and so can hold one block of a shared grid.
     bool isDevice;
-    /// A guess at its speed. The range is too narrow on purpose: it sets hybrid's first shares, and
-    /// a thin slab would understate a CPU.
+    /// A guess at relative speed, which sets the first shares of `hybrid`. The range is narrow on
+    /// purpose: a CPU measured on a thin slab would seem slower than it is.
     double pace;
 };
 

@@ -21,23 +21,23 @@ struct Product {
     }
 };
 
-// The libraries are large, so each is loaded on first use. That throws UnavailableError if it is
-// missing.
+// The BLAS libraries are large, so each is loaded on first use. Loading throws UnavailableError if
+// the library is missing.
 
-/// By OpenBLAS.
+/// Multiplies matrices in host memory with OpenBLAS.
 void multiplyOnHost(const Product& product, int threads);
 void loadHostBlas();
 
-/// By cuBLAS, for matrices in the GPU's memory. It is queued on the stream of the thread that made
-/// it. With `adding`, c += a b.
+/// Multiplies matrices in the GPU's memory with cuBLAS. The work is queued on the stream of the
+/// thread that called `loadGpuBlas`. With `adding`, it computes c += a b.
 using GpuMultiply = std::function<void(const Product& product, bool adding)>;
 GpuMultiply loadGpuBlas();
 
-/// On a GPU, for matrices in host memory, which may be larger than the GPU's. It waits for the
-/// result, and gives up early once `stop` returns true.
+/// Multiplies matrices in host memory on a GPU, even if they exceed the GPU's memory. It waits for
+/// the result, and gives up early once `stop` returns true.
 using TiledMultiply =
     std::function<void(const Product& product, const std::function<bool()>& stop)>;
-/// It takes up to so many bytes of the GPU's memory or, for 0, what is free.
+/// `memoryLimit` is the most bytes of GPU memory to use. Zero means all that is free.
 TiledMultiply loadTiledBlas(Index memoryLimit);
 
 } // namespace tessera

@@ -9,7 +9,7 @@
 namespace tessera {
 namespace {
 
-/// Smaller blocks come from the heap.
+/// Allocations smaller than this come from the heap.
 constexpr Index kSmallBytes = Index{1} << 15;
 
 /// Shares out a range of host memory among the threads.

@@ -23,12 +23,12 @@ struct MemoryUse {
 class Device {
 public:
     struct Policy {
-        /// Fresh memory is slow, so this many released blocks are kept to be used again.
+        /// How many released allocations to keep for reuse, because fresh memory is slow.
         std::size_t spares = 0;
         Index largestSpare = std::numeric_limits<Index>::max();
-        /// Of the host's free memory, the part that may be taken.
+        /// The share of the host's free memory that may be taken.
         double hostShare = 1;
-        /// Makes the host's blocks some other way, unless it returns null.
+        /// An optional allocator of host memory. If it returns null, the usual one is used.
         std::function<Memory(Index bytes)> hostSource;
     };
 
@@ -42,19 +42,19 @@ public:
     Index room() const;
     /// Throws MemoryError, saying that `what` needs more than there is.
     void requireRoom(std::string_view what, double bytes) const;
-    /// What is in use, without spares. Any thread may ask.
+    /// The bytes in use, not counting spares. Any thread may ask.
     MemoryUse memory() const { return isGpu() ? MemoryUse{0, used_} : MemoryUse{used_, 0}; }
 
-    /// It must not outlive the device. It is zeroed only if the policy has no spares. For something
-    /// that is growing, up to `reserve` bytes are set aside, so that it can be used again later.
+    /// The memory must not outlive the device, and is zeroed only if the policy has no spares. For
+    /// growing data, up to `reserve` bytes are set aside so that a larger request can reuse them.
     Memory allocate(std::string_view what, double bytes, Index reserve = 0);
     void clear(void* memory, Index bytes) const;
-    /// Within this device's memory, where a GPU only queues it.
+    /// Copies within this device's memory. On a GPU the copy is only queued.
     void copy(void* to, const void* from, Index bytes) const;
-    /// Between this device's memory and the host's, in either direction. It waits.
+    /// Copies between this device's memory and the host's, in either direction, and waits.
     void transfer(void* to, const void* from, Index bytes) const;
-    /// Has `paint` write so many samples to this device's memory, and leaves them where they are
-    /// wanted, if it can.
+    /// Has `paint` write `count` samples to this device's memory. They end up in `samples`: on the
+    /// GPU if this is one and `residence` asks for that, and otherwise on the host.
     void sample(Index count, Residence residence, Samples& samples,
                 const std::function<void(std::uint8_t*)>& paint) const;
 

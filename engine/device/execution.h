@@ -11,7 +11,7 @@
 
 namespace tessera {
 
-/// Both give each thread an equal share. With `Dynamic`, one that finishes early helps the others.
+/// How threads divide a loop. Each starts with an equal share; with `Dynamic`, idle ones then help.
 enum class Schedule { Static, Dynamic };
 enum class InstructionSet { Sse2, Avx2, Avx512 };
 
@@ -23,13 +23,13 @@ inline constexpr int kRankLimit = 1 << 16;
 
 /// How `mpi` starts its workers.
 struct Cluster {
-    /// Zero means one for each GPU on `cuda`, and otherwise one for each core.
+    /// The number of ranks. Zero means one for each GPU on `cuda`, or else one for each core.
     int ranks = 0;
-    /// What each runs.
+    /// The backend that each rank runs.
     Backend backend = Backend::Serial;
     /// A command that takes `-n RANKS PROGRAM`. Empty for mpirun on this machine.
     std::string launcher;
-    /// Of each rank on `openmp`. Zero shares out each machine's cores.
+    /// The threads of each rank on `openmp`. Zero shares out each machine's cores.
     int threads = 0;
 
     bool operator==(const Cluster&) const = default;
@@ -38,7 +38,7 @@ struct Cluster {
 /// Where and how a simulation runs. Nothing here changes its result.
 struct Execution {
     Backend backend = Backend::Serial;
-    /// For `openmp`. Zero means one for each core.
+    /// The number of threads for `openmp`. Zero means one for each core.
     int threads = 0;
     Schedule schedule = Schedule::Dynamic;
     /// For `serial` and `openmp`. By default, the widest that the processor has.
@@ -47,13 +47,13 @@ struct Execution {
     bool skip = true;
     /// The most bytes that a grid may take on a GPU. Zero means all that are free.
     Index deviceMemory = 0;
-    /// For `hybrid`. By default, every GPU and then `openmp`.
+    /// The devices that `hybrid` shares a grid among. By default, every GPU and then `openmp`.
     std::vector<Backend> devices;
     /// For `hybrid`: the share of all devices but the last. When unset, the split tunes itself.
     std::optional<double> split;
     Cluster cluster;
-    /// Whether the backend was left to Tessera. It then uses fewer of its threads where more would
-    /// be slower, as on a small grid or a busy machine.
+    /// Whether Tessera chose the backend. If so, it uses fewer threads where more would be slower,
+    /// as on a small grid or a busy machine.
     bool automatic = false;
     /// One of Model::algorithms. When empty, the model chooses.
     std::string algorithm;

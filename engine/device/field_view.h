@@ -27,11 +27,11 @@ struct ValueRange {
 
 /// A field's samples are levels from 0 to this, or one of the two below.
 inline constexpr int kTopLevel = 253;
-/// An edge of the box round a volume.
+/// The sample for an edge of the box drawn round a volume.
 inline constexpr int kOutlineSample = 254;
 inline constexpr int kBackdropSample = 255;
 
-/// A camera that looks at the middle of a volume. In degrees.
+/// The angles, in degrees, of a camera that looks at the middle of a volume.
 struct Orbit {
     double turn = 30;
     double tilt = 25;
@@ -45,9 +45,9 @@ struct FieldView {
     /// The slice lies across this axis, at this position.
     int axis = 2;
     Index position = 0;
-    /// Shows the whole volume instead.
+    /// When set, the whole volume is shown from this angle instead of a slice.
     std::optional<Orbit> orbit;
-    /// Nothing follows the layer's values: evenly about zero, with `coolwarm`.
+    /// The values that the colours span. Unset, it fits the layer (about zero for `coolwarm`).
     std::optional<ValueRange> range;
     ColourMap colours = ColourMap::Viridis;
 

@@ -11,11 +11,11 @@ struct Gpu {
     /// Why CUDA cannot be used. Empty when it can.
     std::string problem;
     std::string name;
-    /// As in sm_90.
+    /// The compute capability, such as 90 for sm_90.
     int architecture = 0;
     Index multiprocessors = 0;
     Index memory = 0;
-    /// Which of the machine's GPUs it is, and how many there are.
+    /// This GPU's number among the machine's, and how many there are.
     int number = 0;
     int count = 0;
 
@@ -33,7 +33,7 @@ void sleepWhileWaitingForGpu();
 /// before the thread uses CUDA.
 void takeTurnsOnGpus(int turn);
 
-/// Throws UnavailableError, with the reason, unless there is one.
+/// Throws UnavailableError, with the reason, unless a GPU can be used.
 inline void requireGpu() {
     if (!gpu().available()) {
         throw UnavailableError("CUDA is unavailable: " + gpu().problem);

@@ -50,8 +50,8 @@ private:
 
 /// The compiled form of a .cu file that is built with the program, such as "cuda_grid".
 std::string builtInImage(std::string_view name);
-/// The same of a source that is generated, from the cache or from NVRTC. It needs no GPU. Throws
-/// UnavailableError if NVRTC is needed and not installed.
+/// Compiles a generated source with NVRTC, unless the cache has the result. No GPU is needed.
+/// Throws UnavailableError if NVRTC is needed and not installed.
 std::string compileForDevice(const KernelSource& source, int architecture);
 
 /// A function of a module. It is valid for as long as the module.
@@ -76,15 +76,15 @@ Index residentBlocks(GpuKernel kernel, int threadsPerBlock, int sharedBytes = 0)
 struct LaunchShape {
     std::array<Index, 3> blocks;
     std::array<Index, 3> threads;
-    /// For each block.
+    /// The shared memory of each thread block.
     int sharedBytes = 0;
 };
 
-/// The calling thread's stream. Its work runs in order, and independently of other threads'. So
-/// cells pass between a thread's simulations without a wait, which costs much on a shared GPU.
+/// The calling thread's CUDA stream. Its work runs in order, independently of other threads', so
+/// one thread's simulations can swap cells without waiting, which is slow on a shared GPU.
 class Stream {
 public:
-    // These are only queued. A copy may be from or to either kind of memory.
+    // `clear` and `copy` only queue the work. Either end of a copy may be host or GPU memory.
     void clear(void* memory, Index bytes) const;
     void clear(const DeviceBuffer& buffer) const { clear(buffer.as<void>(), buffer.size()); }
     void copy(void* to, const void* from, Index bytes) const;
@@ -103,7 +103,7 @@ public:
     }
 
     void wait() const;
-    // These wait, so the host memory may be used as soon as they return.
+    // `upload` and `download` wait, so the host memory may be used as soon as they return.
     void upload(const void* host, const DeviceBuffer& device, Index bytes) const {
         copy(device.as<void>(), host, bytes);
         wait();

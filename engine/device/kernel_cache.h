@@ -12,7 +12,7 @@ std::filesystem::path kernelCacheFolder();
 
 /// Where the cache keeps what it knows of a source for a target. Empty if there is no cache.
 std::filesystem::path cacheEntryOf(const KernelSource& source, std::string_view target);
-/// A cache that cannot be written only costs the same work next time.
+/// A failure is only logged, as it merely means that the same work is done again next time.
 void writeCacheEntry(const std::filesystem::path& path, std::string_view bytes);
 
 /// The binary that `compile` makes of this source for this target, from the cache if it is there

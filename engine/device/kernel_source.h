@@ -13,7 +13,7 @@ struct KernelSource {
     };
 
     File main;
-    /// The files that it includes, under the names it uses for them.
+    /// The headers that `main` includes, under the names that it uses for them.
     std::vector<File> headers;
     std::vector<std::string> options;
 };

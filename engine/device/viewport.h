@@ -10,10 +10,10 @@ namespace tessera {
 /// A lattice of samples laid over the grid. Each covers a square of `stride` by `stride` cells.
 struct Viewport {
     Point origin;
-    /// In samples.
+    /// The width and height, in samples.
     Size size;
     Index stride = 1;
-    /// Only for a model without states.
+    /// How to show the fields of a model that has no states.
     FieldView field;
 
     constexpr bool operator==(const Viewport&) const = default;
@@ -42,7 +42,7 @@ struct Samples {
     /// Whether the values are the cells' states: at a stride of 1, with more than two states.
     /// Otherwise each is the `sampleValue` of its cells that lie on the grid.
     bool holdsStates = false;
-    /// Of a field: the values at its lowest and highest level. Its levels count as states.
+    /// For a field: the values at the lowest and highest level. The levels count as states.
     std::optional<ValueRange> range;
     /// Whether `device` holds the values rather than `host`.
     bool onDevice = false;

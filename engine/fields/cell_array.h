@@ -1,6 +1,6 @@
 #pragma once
 
-// Device code uses this too.
+// The type in which a field's cells are stored. Device code uses this too.
 
 #include "base/anywhere.h"
 #include "base/box.h"
@@ -37,7 +37,7 @@ struct CellArray {
     std::byte* first = nullptr;
     Storage storage = Storage::F32;
     Triple size{};
-    /// In cells.
+    /// The distance between neighbours along each axis, in cells.
     Triple stride{};
 
     /// With x fastest, and no gaps.
@@ -85,7 +85,7 @@ struct CellArray {
         return visit(cell, [](const auto* stored) { return static_cast<double>(*stored); });
     }
 
-    /// The same, as a pointer to an unsigned integer of its size.
+    /// Like `visit`, but the pointer is to an unsigned integer of the cell's size.
     template <class Use> TESSERA_ANYWHERE auto visitBits(const Triple& cell, const Use& use) const {
         void* address = at(cell);
         if (bytesOf(storage) == 4) {
@@ -96,7 +96,7 @@ struct CellArray {
     }
 };
 
-/// What one reading of some cells tells. Those of a layer's parts add up to the layer's.
+/// The range and checksum of some cells. The surveys of a layer's parts add up to the layer's.
 struct Survey {
     double least = std::numeric_limits<double>::infinity();
     double most = -std::numeric_limits<double>::infinity();
@@ -111,12 +111,12 @@ struct Survey {
 
 struct SurveyCall {
     CellArray cells;
-    /// Where they lie on the whole grid.
+    /// Where the first of the cells lies on the whole grid.
     Triple origin;
     Index layer;
     bool withChecksum;
 
-    /// Of every `spacing`th cell of a row, from `begin` up to `end`.
+    /// Surveys every `spacing`th cell of a row, from `begin` up to `end`.
     TESSERA_ANYWHERE Survey ofRow(Index row, Index begin, Index end, Index spacing) const {
         const Index y = row % cells.size[1];
         const Index z = row / cells.size[1];

@@ -8,7 +8,7 @@ namespace tessera {
 /// What is done to arrays of cells whatever the model, on the device that has them.
 class CellTools {
 public:
-    /// The device must outlive it.
+    /// The device must outlive the tools.
     explicit CellTools(const Device& device);
 
     Cells read(const CellArray& array) const;

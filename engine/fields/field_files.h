@@ -10,7 +10,7 @@
 namespace tessera {
 
 struct FieldArray {
-    /// As NumPy has it, slowest first.
+    /// The array's sides in NumPy's order, slowest first.
     std::vector<Index> shape;
     Storage storage;
     /// In C order, and little-endian.

@@ -55,11 +55,11 @@ struct FieldPicture {
     }
 
 private:
-    /// How much the greatest values hide, over the length of the volume.
+    /// The opacity of the greatest values, over the whole length of the volume.
     static constexpr float kDensity = 24;
     static constexpr float kOpaque = 0.01F;
 
-    /// From 0 to 1. Halving keeps the differences finite.
+    /// Where a value lies in the range, from 0 to 1. Halving keeps the differences finite.
     TESSERA_ANYWHERE float shareOfRange(double value) const {
         const double above = value / 2 - range.least / 2;
         const double span = range.most / 2 - range.least / 2;
@@ -83,7 +83,7 @@ private:
         return levelOf(shareOfRange(cells.value(cell)));
     }
 
-    /// Of the line that joins the middles of the cells.
+    /// The height at `x` of the line that joins the middles of the cells.
     TESSERA_ANYWHERE float heightAt(const CellArray& cells, double x) const {
         const auto count = static_cast<double>(cells.size[0]);
         const double position = std::clamp(x * count - 0.5, 0.0, count - 1);
@@ -127,9 +127,9 @@ private:
         return faces > 1;
     }
 
-    /// The value that is seen through. That is the background if the corners agree on one, as round
-    /// a drop in a phase field. Otherwise it is zero, or the end of the range that is nearest to
-    /// it.
+    /// The share of the range that is drawn as transparent. If the volume's corners agree, as round
+    /// a drop in a phase field, it is their value. Otherwise it is that of zero, or the end of the
+    /// range nearest to zero.
     TESSERA_ANYWHERE float clearShare(const CellArray& cells) const {
         constexpr float kAlike = 0.02F;
         float least = 1;

@@ -14,7 +14,7 @@ inline constexpr std::size_t kLongestSource = std::size_t{1} << 20U;
 /// A byte's offset in a SourceText.
 using Place = std::size_t;
 
-/// An InputError that says where.
+/// An InputError that carries the place in the source text where it arose.
 class SourceError : public InputError {
 public:
     SourceError(const std::string& message, Place where) : InputError(message), place(where) {}

@@ -12,7 +12,7 @@ struct Token {
     enum class Kind { Name, Number, Text, Symbol, End };
 
     Kind kind = Kind::End;
-    /// A text comes without its quotes.
+    /// The token's spelling. A quoted text comes without its quotes.
     std::string text;
     Place place = 0;
 };
@@ -21,9 +21,9 @@ struct Token {
 struct Lexicon {
     /// What starts a comment that ends with its line.
     std::string_view lineComment;
-    /// As in C.
+    /// Whether the language has C's block comments.
     bool blockComments = false;
-    /// With a space between each two. One that starts another must come after it.
+    /// The symbols, separated by spaces. A symbol must come after any longer one that it begins.
     std::string_view symbols;
     /// Whether a text may span lines, and hold a quote after a backslash.
     bool longTexts = false;
@@ -40,7 +40,7 @@ public:
     Token take();
     /// Just past the last token that was taken.
     Place takenUpTo() const { return takenUpTo_; }
-    /// These look for a name or a symbol.
+    /// `sees`, `accept` and `expect` match a name or a symbol, never a quoted text.
     bool sees(std::string_view word) const {
         return next_.kind != Token::Kind::Text && next_.text == word;
     }
@@ -50,7 +50,7 @@ public:
     }
     bool accept(std::string_view word);
     void expect(std::string_view word);
-    /// `what` describes it to the user.
+    /// Takes a token of this kind, or fails. `what` describes it in the message.
     Token expect(Token::Kind kind, std::string_view what);
     [[noreturn]] void expected(std::string_view what) const;
     /// Makes the token at this place the next one.

@@ -15,7 +15,7 @@ struct Framing {
     /// The whole region, centred and as large as fits. Neither argument may be empty.
     static Framing fitted(const Region& region, Size picture);
 
-    /// Only the samples that touch `bounds`, each in the same place as before.
+    /// The framing cut down to the samples that touch `bounds`. None of them moves in the picture.
     Framing clipped(const Region& bounds) const;
     Region pixels() const;
 };

@@ -12,7 +12,7 @@ using Ink = std::uint8_t;
 
 inline constexpr std::size_t kInkLimit = 256;
 
-/// A byte a pixel: a third of the work of RGB to compress or send, and exactly what GIF stores.
+/// A picture with a byte a pixel: a third of the work of RGB to compress, and what GIF stores.
 struct Image {
     Size size;
     /// At most kInkLimit.
@@ -34,7 +34,7 @@ struct Image {
 /// A narrow image gets only the number.
 void drawCaption(Image& image, const BigCount& generation, Ink lettering, Ink plate);
 
-/// Atomically, and compressed for speed. Throws Error.
+/// Writes the file atomically, favouring speed over compression. Throws Error.
 void writePng(const std::filesystem::path& path, const Image& image);
 
 } // namespace tessera

@@ -26,7 +26,7 @@ public:
     Image paint(const Exposure& exposure) const;
 
 private:
-    /// Once the table is full, gives the nearest.
+    /// Adds a colour to the table. Once that is full, returns the nearest colour in it.
     Ink addColour(Colour colour);
 
     Size size_;

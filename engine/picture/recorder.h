@@ -26,13 +26,13 @@ public:
 
     /// True as soon as `capture` would not block, which includes when it would throw.
     bool waitForRoom(std::chrono::milliseconds patience);
-    /// Adds a frame, waiting while the queue is full. `bounds` are the grid's. Throws
-    /// Error if the encoder has failed, saying why and how many frames were kept where.
+    /// Adds a frame, waiting while the queue is full. `bounds` are the grid's. Throws Error if the
+    /// encoder has failed, saying why and how many frames were kept where.
     void capture(const Simulation& simulation, const Region& bounds);
     /// Writes the queued frames and closes the recording. Throws Error as `capture` does.
     void finish();
 
-    /// How many have been captured.
+    /// The number of frames captured so far.
     Index frames() const;
     const Recording& recording() const { return recording_; }
 
@@ -42,7 +42,7 @@ private:
     void throwIfFailed() const;
 
     void closeQueue();
-    /// Nothing once the queue is closed and empty.
+    /// Takes the next exposure from the queue. Returns nothing once the queue is closed and empty.
     std::optional<Exposure> takeExposure();
     void encodeAll();
 
@@ -57,7 +57,7 @@ private:
     bool closed_ = false;
     std::optional<std::string> failure_;
 
-    /// Last, since it uses all the others.
+    /// Declared last, since the thread uses all the other members.
     std::thread thread_;
 };
 

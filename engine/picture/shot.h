@@ -20,7 +20,7 @@ struct Shot {
     Palette palette = palettes().front();
     /// Whether to write the generation in a corner.
     bool caption = false;
-    /// The model's. Empty means two plain states.
+    /// The model's states. Empty means two plain ones.
     std::vector<StateStyle> states;
     /// For a model with fields, instead of its states.
     std::optional<FieldView> field;
@@ -30,7 +30,7 @@ struct Shot {
 /// the region is empty or a side is outside 1 to kPictureSideLimit.
 Size pictureSize(const Shot& shot);
 
-/// Atomically. `bounds` are those of the simulation's grid.
+/// Writes a shot as a PNG file, atomically. `bounds` are those of the simulation's grid.
 void saveImage(const Simulation& simulation, const Region& bounds, const Shot& shot,
                const std::filesystem::path& png);
 

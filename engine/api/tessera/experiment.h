@@ -13,7 +13,7 @@ namespace tessera {
 /// for the user. One thread uses it at a time.
 class __attribute__((visibility("default"))) Experiment {
 public:
-    /// Each is spelled, and has the default, as in `tessera-cli run`.
+    /// Each option has the same spelling and the same default as in `tessera-cli run`.
     struct Options {
         /// A file, a shipped pattern or an apgcode. Without one, the grid is a random soup.
         std::optional<std::string> pattern;
@@ -37,7 +37,7 @@ public:
 
     std::int64_t generation() const;
     std::int64_t population() const;
-    /// The same on every backend.
+    /// A hash of the cells, which is the same on every backend.
     std::uint64_t checksum() const;
 
     /// Cells outside the grid read as dead, and writes to them are ignored.
@@ -46,7 +46,7 @@ public:
     /// For rules with more than two states. State 0 is dead.
     int state(std::int64_t x, std::int64_t y) const;
     void setState(std::int64_t x, std::int64_t y, int state);
-    /// Atomically, in the format of the extension, or else as RLE.
+    /// Writes the file atomically, in the format that its extension names, or else as RLE.
     void save(const std::string& path) const;
 
 private:

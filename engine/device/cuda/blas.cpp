@@ -29,7 +29,7 @@ void checkCublas(cublasStatus_t status) {
 GpuMultiply loadGpuBlas() {
     cublasHandle_t handle = nullptr;
     checkCublas(TESSERA_CUBLAS(cublasCreate_v2)(&handle));
-    // Destroying it fails only once the device has, which whoever used it has reported.
+    // Destroying the handle fails only after a device failure, which has been reported.
     const std::shared_ptr<cublasContext> context(handle, TESSERA_CUBLAS(cublasDestroy_v2));
     checkCublas(TESSERA_CUBLAS(cublasSetStream_v2)(handle, cudaStreamPerThread));
     const auto multiply = [context, dgemm = TESSERA_CUBLAS(cublasDgemm_v2)](const Product& product,

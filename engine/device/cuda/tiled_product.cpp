@@ -61,7 +61,7 @@ private:
 
     struct Slot {
         DeviceBuffer cells;
-        /// Its tile is whole, and whoever last read it is done.
+        /// Events for when the slot's tile is complete, and when its last reader has finished.
         Event filled;
         Event used;
         /// The tile's first cell on the host.
@@ -81,7 +81,7 @@ private:
     Queue uploads_;
     Queue downloads_;
     Index side_ = 0;
-    /// Both have the longest unused first.
+    /// Both lists start with the slot that has been unused for longest.
     std::list<Slot> factors_;
     std::list<Slot> results_;
 };

@@ -10,7 +10,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Nothing for "max", or -1, which both mean no limit.
+/// A number in a cgroup file. Returns nothing for "max" or -1, which both mean no limit.
 std::optional<Index> numberAt(const fs::path& path, int position = 0) {
     std::ifstream file(path);
     std::string word;
@@ -20,7 +20,7 @@ std::optional<Index> numberAt(const fs::path& path, int position = 0) {
     return number >= 0 ? number : std::nullopt;
 }
 
-/// From the top down. A container sees its own group as the top, and then the rest do not exist.
+/// This process's groups, from the top down. In a container only the top one, its own, exists.
 std::vector<fs::path> groupFolders(const fs::path& root, const std::string& controller) {
     std::vector<fs::path> folders;
     std::ifstream membership(root / "proc/self/cgroup");

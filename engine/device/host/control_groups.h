@@ -12,12 +12,12 @@ namespace tessera {
 /// The number after `key` in one of the kernel's "key value" files.
 std::optional<Index> kernelFigure(const std::filesystem::path& path, std::string_view key);
 
-// These take the least over this process's groups and all above them, and give nothing if none has
-// a limit. `root` is where proc and sys are found.
+// The two functions below give the tightest limit among this process's groups and their ancestors,
+// or nothing if none has a limit. `root` is the folder that holds proc and sys.
 
-/// The bytes that can still be had. Cached files do not count as used, as they make way.
+/// The bytes that can still be allocated. Cached files count as free, since they can be evicted.
 std::optional<Index> controlGroupRoom(const std::filesystem::path& root = "/");
-/// In cores.
+/// The limit on processor time, in cores.
 std::optional<double> controlGroupQuota(const std::filesystem::path& root = "/");
 
 } // namespace tessera

@@ -19,7 +19,7 @@ public:
     const SharedLibrary& library() const { return library_; }
 
 private:
-    /// The loader tells libraries apart by path, so this one's is held for as long as it is loaded.
+    /// Keeps the library's path reserved while loaded, as the loader tells libraries apart by path.
     TemporaryFolder folder_;
     SharedLibrary library_;
 };

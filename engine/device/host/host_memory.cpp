@@ -16,7 +16,7 @@ namespace {
 
 constexpr Index kUnlimited = std::numeric_limits<Index>::max();
 
-/// Under one of this process's own limits. `used` names the figure that counts towards it.
+/// The bytes left under one of this process's limits. `used` names the figure counted against it.
 Index roomUnder(int resource, std::string_view used) {
     rlimit limit{};
     if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) {
@@ -26,7 +26,7 @@ Index roomUnder(int resource, std::string_view used) {
            kernelFigure("/proc/self/status", used).value_or(0) * 1024;
 }
 
-/// Of what other processes draw on too.
+/// The bytes left of the memory that other processes draw on too.
 Index sharedRoom() {
     const auto kibibytes = kernelFigure("/proc/meminfo", "MemAvailable:");
     return std::min(kibibytes ? *kibibytes * 1024 : kUnlimited,

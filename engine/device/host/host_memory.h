@@ -7,7 +7,7 @@
 
 namespace tessera {
 
-/// What this process could still use without swapping, or passing its container's or its own limit.
+/// The bytes that this process could still use without swapping or passing a limit on its memory.
 Index availableHostMemory();
 Index residentHostMemory();
 /// Lowers `availableHostMemory` to a fair share. Ranks on one machine allocate at the same moment,

@@ -9,13 +9,13 @@ namespace tessera {
 std::string processorName();
 /// The cores that this process is bound to and has the quota for, or what OMP_NUM_THREADS asks for.
 int coreCount();
-/// Those that this process is bound to.
+/// The number of cores that this process is bound to.
 int usableCoreCount();
-/// Lowers `coreCount` to a fair share, unless the process is bound to cores or has been told.
+/// Lowers `coreCount` to a fair share, unless OMP_NUM_THREADS is set or the process is bound.
 void shareCoresAmong(int processes);
 /// Whether other threads want at least half of the machine's cores just now.
 bool isMachineBusy();
-/// Of the largest cache that a core has to itself.
+/// The size of the largest cache that a core has to itself.
 Index coreCacheBytes();
 
 bool isSupported(InstructionSet instructionSet);

@@ -7,25 +7,25 @@
 namespace tessera {
 namespace {
 
-/// In seconds. A shorter loop is taken to be quicker alone.
+/// A loop that takes fewer seconds than this is first assumed to be quicker alone.
 constexpr double kWorthATeam = 100e-6;
-/// A team is not even tried on a shorter one.
+/// A team is not even tried on a loop shorter than this.
 constexpr double kTooShortForATeam = 15e-6;
 /// A team takes about this long to start and end, so a loop has none until it has run as long.
 constexpr double kStartingATeam = 3e-3;
-/// A smaller loss may be chance.
+/// A loss of fewer seconds than this may be chance.
 constexpr double kTolerance = 150e-6;
 constexpr double kLongestWaking = 1e-3;
 /// How far back the runs count. It spans several of the scheduler's turns.
 constexpr double kMemory = 0.06;
 /// The slower way is tried again after this many times what a trial loses.
 constexpr double kPatience = 40;
-/// Nor does a way that seems to have become slower end before this many times that.
+/// A way that seems to have become slower is still kept for this many times the last loss.
 constexpr double kLeastStay = 10;
-/// What a team waits for a thread that has been put aside.
+/// About how long a team waits for a thread that the scheduler has put aside.
 constexpr double kSchedulersTurns = 0.03;
 
-/// Of any loop of this thread's.
+/// The time since any loop of this thread last ran on a team.
 std::optional<Stopwatch>& sinceLastTeam() {
     thread_local std::optional<Stopwatch> since;
     return since;
@@ -39,7 +39,7 @@ ThreadGovernor::ThreadGovernor(double itemSeconds, double items, bool (*isBusy)(
       costs_{itemSeconds, itemSeconds * (itemSeconds * items > kWorthATeam ? 0.5 : 2)},
       lastLoss_(team_ ? 0 : kStartingATeam / kLeastStay) {}
 
-/// On a busy machine even a trial is dear. A team that still spins would look like such load.
+/// On a busy machine even a trial is costly. A recent team still spins, and would look like load.
 bool ThreadGovernor::isTeamHopeless(double loopSeconds) const {
     const std::optional<Stopwatch>& since = sinceLastTeam();
     return loopSeconds < kSchedulersTurns && (!since || since->seconds() > kMemory) && isBusy_();
@@ -60,7 +60,7 @@ void ThreadGovernor::note(double seconds, double items) {
     items_ = items_ * kept + items;
     const double cost = costs_.at(team_ ? 1 : 0) = seconds_ / items_;
 
-    // Two runs are asked, as one may have been put aside for another program.
+    // The shorter of two runs counts, as one may have been put aside for another program.
     if (std::min(std::exchange(lastRun_, seconds), seconds) < kTooShortForATeam && !team_) {
         return;
     }

@@ -13,11 +13,11 @@ namespace tessera {
 /// then, so seldom that the trials take about a fortieth of the time.
 class ThreadGovernor {
 public:
-    /// From one item, run alone, of a loop that has so many.
+    /// `itemSeconds` is the time that one of the loop's `items` took on a single thread.
     ThreadGovernor(double itemSeconds, double items, bool (*isBusy)() = isMachineBusy);
 
     bool wantsTeam() const { return team_; }
-    /// After each run, which was made as `wantsTeam` said.
+    /// Records the time of one run of the loop, which must have been made as `wantsTeam` said.
     void note(double seconds, double items);
 
 private:
@@ -28,12 +28,12 @@ private:
     bool team_;
     bool hadTeam_ = false;
     double lastRun_ = 0;
-    /// Seconds an item: alone, and on the team.
+    /// The seconds that an item takes: first alone, then on the team.
     std::array<double, 2> costs_;
-    /// Of the runs since the last change. The older ones fade.
+    /// Totals over the runs since the last switch between team and alone. Older runs fade.
     double seconds_ = 0;
     double items_ = 0;
-    /// Since the last change, and what the way that was left then had lost.
+    /// The seconds run since the last switch, and the seconds that the abandoned way had lost.
     double age_ = 0;
     double lastLoss_;
     /// What waking the team took, which is no part of its usual cost.
