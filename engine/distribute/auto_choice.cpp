@@ -9,12 +9,12 @@
 namespace tessera {
 namespace {
 
-/// In seconds of stepping.
+/// The seconds of stepping between two looks at a run's speed.
 constexpr double kBetweenLooks = 0.03;
 constexpr double kGpuStart = 0.5;
-/// A step that takes longer is given up. Compiling its kernel takes less.
+/// A CPU step that takes more seconds than this is given up. Compiling its kernel takes less.
 constexpr double kLongStep = 1;
-/// A model whose steps are too unlike to be timed is wide if it takes this much.
+/// A model with uneven steps cannot be timed, so it counts as wide if it takes this much memory.
 constexpr Index kWideModelBytes = Index{32} << 20;
 
 /// Whether even many cores would take about as long as the GPU needs to start.

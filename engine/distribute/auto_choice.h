@@ -9,7 +9,7 @@
 
 namespace tessera {
 
-/// Where to start so many steps, if that is known.
+/// Chooses where a run starts. `steps` is the length of the run, if that is known.
 Execution automaticStart(const Model& model, Execution settings, std::optional<Index> steps);
 
 /// Moves a run that started automatically on the CPU to the GPU, once that is seen to be faster.
@@ -22,9 +22,9 @@ public:
     explicit Promoter(std::shared_ptr<const Model> model, Restart restart = {})
         : model_(std::move(model)), restart_(std::move(restart)) {}
 
-    /// May replace the simulation with one of the same state. Failures leave it where it is.
+    /// Moves the run to the GPU if that pays, replacing `simulation`. On failure it stays put.
     void consider(std::unique_ptr<Simulation>& simulation, Index stepsLeft);
-    /// Stops early when it is time to `consider` again. It too may replace the simulation.
+    /// Advances, but stops early when `consider` is due. It may also replace `simulation`.
     Advance advance(std::unique_ptr<Simulation>& simulation, Index steps,
                     const Interrupt& interrupt);
 
@@ -38,8 +38,8 @@ private:
     std::shared_ptr<const Model> model_;
     Restart restart_;
     bool decided_ = false;
-    /// The seconds of stepping and the generation at the last look, and the cost of a step before
-    /// it.
+    /// The stepping time and the generation when `consider` last looked, and the seconds that a
+    /// step had been taking.
     double lookedAt_ = 0;
     std::optional<Index> generation_;
     double secondsPerStep_ = 0;

@@ -6,17 +6,17 @@ namespace tessera {
 
 struct BackendInfo {
     bool available;
-    /// What it would run on, or why it cannot.
+    /// The hardware that the backend would run on, or why it cannot run.
     std::string detail;
 };
 
-/// The first question about a backend on a GPU starts its driver, which can take a second.
+/// Tells whether a backend can run here. The first call for a GPU may take a second to start CUDA.
 BackendInfo describe(Backend backend, const Execution& settings = {});
 
 /// "serial", or "openmp, 8 threads, static".
 std::string labelOf(const Execution& execution);
 
-/// Without the settings that its backend ignores.
+/// The execution without the settings that its backend ignores.
 Execution essentialsOf(Execution execution);
 
 /// The fastest backend that this machine has, with the other settings kept.

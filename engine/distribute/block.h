@@ -27,7 +27,7 @@ enum class Order {
 
 /// The answer to Create.
 struct BlockStatus {
-    /// Advancing by multiples of these is fastest. A round is usually several passes.
+    /// The steps in a pass and in a round (usually several passes). Multiples of these are fastest.
     Index passSteps = 0;
     Index roundSteps = 0;
     MemoryUse memory;
@@ -36,7 +36,7 @@ struct BlockStatus {
 
 /// What some steps cost one block, in seconds.
 struct BlockCosts {
-    /// The block itself.
+    /// The time spent stepping the block itself.
     double stepping = 0;
     /// Packing halos, and repairing the cuts.
     double halo = 0;
@@ -48,12 +48,12 @@ struct BlockCosts {
 class Block : public Capable {
 public:
     virtual BlockStatus status() const = 0;
-    /// Every rank must do this together. One that fails goes on exchanging, so that none is left
-    /// waiting, and throws at the end.
+    /// Steps the block. All ranks must call this together. A rank that fails goes on exchanging
+    /// halos, so that none is left waiting, and throws at the end.
     virtual BlockCosts advance(Message& details, Message& answer) = 0;
-    /// Copies the cells that it shares with the same rank's block of another cut.
+    /// When a grid is cut anew, copies the cells that this block shares with the rank's old one.
     virtual void inherit(const Block& /*old*/) {}
-    /// Any other order. The details and the answer are the kind's own business.
+    /// Carries out any other order. Each kind of model defines its own details and answers.
     virtual void obey(Order order, Message& details, Message& answer) = 0;
 };
 

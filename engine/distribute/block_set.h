@@ -4,7 +4,7 @@
 
 namespace tessera {
 
-/// The blocks of one cut, as their leader sees them. The ranks keep them for as long as this lives.
+/// The leader's handle on the blocks of one partition. The ranks keep them for as long as it lives.
 class BlockSet : Pinned {
 public:
     using DetailsFor = std::function<std::optional<Message>(int rank)>;
@@ -17,13 +17,13 @@ public:
     Index number() const { return number_; }
     const Partition& cut() const { return cut_; }
     const std::vector<GridPart>& parts() const { return parts_; }
-    /// The memory of all together, and the most of each other figure.
+    /// The status of the whole set: the total memory, and the maximum of each other figure.
     const BlockStatus& status() const { return status_; }
 
-    /// Orders the holders for which there are details. There is an answer for every rank, and those
-    /// of the rest are empty.
+    /// Sends an order to each holder for which `detailsFor` gives details. Returns an answer for
+    /// every rank, which is empty for those left out.
     std::vector<Message> askSome(Order order, const DetailsFor& detailsFor) const;
-    /// Orders every holder. It returns only the answers that are not empty.
+    /// Sends an order to every rank that holds a block, and returns the answers that are not empty.
     std::vector<Message> askAll(Order order, const Message& details = {}) const;
     /// Orders every holder to advance, and has `take` read the start of each answer. Returns what
     /// it cost each rank.

@@ -7,10 +7,10 @@ namespace tessera {
 /// A model whose grid can be cut into blocks. That is all that `hybrid` and `mpi` need of it.
 class CuttableModel : public Model {
 public:
-    /// An empty state that holds no cells itself, and leads the ranks that do.
+    /// Makes an empty simulation that holds no cells itself, and leads the ranks that do.
     virtual std::unique_ptr<Simulation> distribute(const Sharing& sharing,
                                                    const Execution& execution) const = 0;
-    /// On each rank. `details` are what that simulation gave its BlockSet.
+    /// Makes one rank's block. `details` are what the leading simulation gave its BlockSet.
     virtual std::unique_ptr<Block> makeBlock(const Cutting& cutting, Message& details, Team& team,
                                              const Execution& execution) const = 0;
     /// Where a view's picture shows a block. Empty if it does not show all the cuts.
@@ -19,7 +19,7 @@ public:
 protected:
     using Model::Model;
 
-    /// For the threads of `hybrid`, which may outlive this one.
+    /// A copy of the model for the threads of `hybrid`, which may outlive the original.
     virtual std::shared_ptr<const Model> copy() const = 0;
 
 private:

@@ -11,8 +11,8 @@ namespace tessera {
 struct Cutting {
     /// How many blocks there are along each axis. All zero for slabs.
     Triple blocks{};
-    /// For slabs: each rank's share. One whose share is too thin gets no block. By default they are
-    /// equal.
+    /// For slabs: each rank's share of the grid, equal by default. A rank whose share is too thin
+    /// gets no block.
     std::vector<double> shares;
 };
 
@@ -33,7 +33,7 @@ public:
     /// A block beside another, or beside itself across a torus.
     struct Neighbour {
         int rank;
-        /// Brings its cells to where the other block sees them.
+        /// The offset that moves the neighbour's cells to where the other block sees them.
         Triple offset;
     };
 
@@ -41,11 +41,11 @@ public:
 
     /// The ranks that have a block, in rising order.
     const std::vector<int>& holders() const { return holders_; }
-    /// Of blocks, along each axis.
+    /// The number of blocks along each axis.
     Triple counts() const;
-    /// Empty if the rank has none.
+    /// The cells of a rank's block. Empty if the rank has none.
     Box block(int rank) const;
-    /// Of the thinnest block.
+    /// The thickness of the thinnest block along an axis.
     Index leastThickness(int axis) const;
     /// Each part of the direction is -1, 0 or 1. There are neighbours only across cuts: an axis
     /// with none wraps, or ends, within each block.
@@ -54,7 +54,7 @@ public:
 private:
     void cutEvenly(int axis, Index blocks);
     void cutByShares(const std::vector<double>& shares);
-    /// In blocks, of a holder.
+    /// The position of a holder's block, counted in blocks along each axis.
     Triple placeOf(int rank) const;
 
     Rules rules_;

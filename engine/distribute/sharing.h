@@ -12,7 +12,7 @@ struct Sharing {
     /// How each rank runs its block.
     std::vector<Execution> ranks;
     Cutting firstCutting;
-    /// Null unless the cuts move while it runs. It outlives a simulation, where an open grid grows.
+    /// Moves the cuts during a run, or is null. It carries over when an open grid grows.
     std::shared_ptr<SplitTuner> tuner;
 
     Cutting cutting() const { return tuner ? Cutting{.shares = tuner->shares()} : firstCutting; }
@@ -22,11 +22,11 @@ struct Sharing {
               const std::function<void(const Cutting&)>& recut);
 };
 
-/// Those that the execution names, or else every GPU and then `openmp`.
+/// The devices of `hybrid`: those that the execution names, or else every GPU and then `openmp`.
 std::vector<Backend> hybridDevices(const Execution& execution);
 /// For `hybrid`: each device steps a slab, on a thread of this process. Its devices must be listed.
 Sharing sharingAmongDevices(const Execution& hybrid, const std::shared_ptr<const Model>& model);
-/// For `mpi`.
+/// Shares a grid among the ranks of an MPI job.
 Sharing sharingAmongRanks(const Execution& mpi, const std::shared_ptr<Leader>& leader,
                           const Cutting& cutting = {});
 

@@ -8,11 +8,11 @@ namespace tessera {
 namespace {
 
 constexpr double kMeasurementSeconds = 0.04;
-/// So many are enough for the shares to find their balance.
+/// This many measurements are enough for the shares to find their balance.
 constexpr int kBalancingMeasurements = 4;
 /// The cut moves only for a predicted gain of this much.
 constexpr double kWorthMoving = 0.03;
-/// A device that would get less only gets in the way.
+/// A device whose share would be less than this only gets in the way.
 constexpr double kLeastShare = 0.02;
 /// Once settled, moving cells takes at most one part in this many of the time.
 constexpr double kMoveRarity = 50;
@@ -137,7 +137,7 @@ void SplitTuner::switchWay() {
         if (alone_) {
             shares_[index] = index == largest ? 1 : 0;
         } else if (onTrial_) {
-            // One that was left out may suit what the grid has become.
+            // A device that was left out may suit what the grid has become.
             shares_[index] = std::max(shares_[index], kLeastShare);
         }
     }

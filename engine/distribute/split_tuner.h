@@ -6,29 +6,29 @@ namespace tessera {
 
 /// Chooses each device's share of a grid from what their steps cost.
 ///
-/// It aims at shares with which all finish together. Halos may cost more than the slower devices
-/// bring, so it also tries the fastest alone, and keeps the better way. Such trials grow ever
-/// rarer.
+/// The aim is that all devices finish together. Halos may cost more than the slower devices
+/// contribute, so the tuner also tries the fastest device alone, and keeps the better way. These
+/// trials become rarer as the run goes on.
 class SplitTuner {
 public:
-    /// Only their proportions matter.
+    /// Starts from these shares, of which only the proportions matter.
     explicit SplitTuner(std::vector<double> shares);
 
     const std::vector<double>& shares() const { return shares_; }
     /// Whether a first choice has been made, and no trial is under way.
     bool settled() const { return nextTrialAt_ > 0 && !onTrial_; }
 
-    /// Tells of steps that took this long by the clock. Returns whether the shares have changed.
+    /// Records some steps that took `seconds` of wall time. Returns whether the shares changed.
     bool note(double seconds, std::span<const BlockCosts> devices);
-    /// Tells how long it took to move the cells, which is not to happen often.
+    /// Records how long moving the cells took, so that costly moves are made rarely.
     void noteMove(double seconds);
 
 private:
-    /// In seconds for each update.
+    /// One device's measured costs, in seconds for each cell update.
     struct Device {
-        /// Of its own cells. Zero until it has been measured.
+        /// The stepping time for each update of the device's own cells. Zero until measured.
         double stepping = 0;
-        /// Of the whole grid's.
+        /// The halo time for each update of the whole grid.
         double halo = 0;
     };
 
@@ -49,9 +49,9 @@ private:
 
     bool alone_ = false;
     bool onTrial_ = false;
-    /// Measurements since the way was switched.
+    /// The measurements since the last switch between sharing and using one device alone.
     int measurements_ = 0;
-    /// Of this way, and of the other when it was last used.
+    /// Seconds for each cell update: the present way, and the other when it was last used.
     double pace_ = 0;
     double otherPace_ = 0;
     double elapsed_ = 0;

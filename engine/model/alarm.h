@@ -11,8 +11,8 @@ namespace tessera {
 /// and abandons it if an Alarm rings. An Alarm applies to the thread that made it, while it lives.
 class Alarm : Pinned {
 public:
-    /// Given the seconds that the step has taken. It is called on the watching thread, so it may
-    /// use only what any thread may: atomics, clocks, and what a mutex guards.
+    /// Decides whether to abandon a step, given its seconds so far. It runs on the watching thread,
+    /// so it may use only atomics, clocks and what a mutex guards.
     using Rings = std::function<bool(double seconds)>;
     /// Whether the thread's earlier alarms still count.
     enum class Earlier { Kept, Silenced };
@@ -20,7 +20,7 @@ public:
     explicit Alarm(Rings rings, Earlier earlier = Earlier::Kept);
     ~Alarm();
 
-    /// The calling thread's latest. Null if it has none.
+    /// The calling thread's latest alarm, or null if it has none.
     static const Alarm* current() { return latest(); }
     bool rings(double seconds) const;
 

@@ -6,8 +6,8 @@
 
 namespace tessera {
 
-// What only some models, or some simulations, can do. Ask with `as`: see capable.h. Being cut into
-// blocks is another, in distribute/cuttable_model.h.
+// The base of the interfaces that only some models or simulations have. Ask for one with
+// Capable::as. CuttableModel, in distribute/cuttable_model.h, is asked for in the same way.
 
 class Capability : public Interface {};
 
@@ -22,9 +22,9 @@ struct Brush {
 /// A model whose state can be drawn on.
 class Paintable : public Capability {
 public:
-    /// The shape is on the view's picture.
+    /// The edit that paints a shape, which is given in the coordinates of the view's picture.
     virtual Edit paint(Shape shape, const Brush& brush, const FieldView& view) const = 0;
-    /// The one to offer while this layer is shown.
+    /// The brush to offer while this layer is shown.
     virtual Brush brushFor(Index layer) const { return {layer}; }
 };
 
@@ -42,11 +42,11 @@ public:
     virtual std::vector<std::string> layerNames() const = 0;
     /// Throws InputError if the model has no such view.
     virtual FieldView viewFor(const ViewRequest& request) const = 0;
-    /// The nearest view that it has.
+    /// The nearest view to `view` that the model can show.
     virtual FieldView suited(FieldView view) const { return view; }
     /// Throws InputError if the layer cannot be saved: ever, or once the run has ended.
     virtual void requireLayer(Index /*layer*/, bool /*atEnd*/) const {}
-    /// What its language calls the first slice.
+    /// The subscript that the model's language gives to the first slice.
     virtual Index firstSubscript() const { return 0; }
 };
 
@@ -54,10 +54,10 @@ public:
 class SourceCode : public Capability {
 public:
     struct Language {
-        /// Of its files, as in "Stencil models" and ".stencil".
+        /// The name and extension of the language's files, as in "Stencil models" and ".stencil".
         std::string_view title;
         std::string_view extension;
-        /// With a blank between each two.
+        /// The keywords, separated by blanks.
         std::string_view keywords;
         std::string_view lineComment;
         /// Whether a changed text takes over the state. Otherwise it starts again.
@@ -66,10 +66,10 @@ public:
 
     virtual Language language() const = 0;
     virtual const std::string& text() const = 0;
-    /// With the values that its parameters have now.
+    /// The text, with the present values of its parameters written in.
     virtual std::string textWithSettings() const { return text(); }
-    /// With another text, and those of its settings that still suit it. Throws InputError, and
-    /// SourceError where it can say where.
+    /// The model that another text gives, keeping those settings that still suit it. Throws
+    /// InputError, which is a SourceError if the place is known.
     virtual std::shared_ptr<const Model> edited(const std::string& text) const = 0;
     /// The code that is generated for a backend.
     virtual std::string kernelText(Backend backend) const = 0;
@@ -78,17 +78,17 @@ public:
 /// A model that can be timed at other sizes.
 class Resizable : public Capability {
 public:
-    /// Good sides to compare. None if this particular model has no size.
+    /// The grid sides that a sweep should compare. Empty if this model has no size.
     virtual std::vector<Index> sidesToSweep() const = 0;
-    /// From its start, given a side for each axis or one for all.
+    /// The model at another size, from its start. Give a side for each axis, or one for all.
     virtual Scenario resized(const std::vector<Index>& sides) const = 0;
-    /// One of its scenarios, or else a smaller one that `reference` can step in about a second.
-    /// `fast` may be used to make it.
+    /// Returns `whole`, or a smaller scenario that `reference` can step in about a second. The
+    /// execution `fast` may be used to prepare it.
     virtual Scenario reduced(const Scenario& whole, const Execution& /*fast*/) const {
         return whole;
     }
-    /// Whether an execution agrees with `reference` on parts of one of its scenarios. Nothing if
-    /// it has no such check.
+    /// Checks an execution against `reference` on some parts of a scenario. Returns nothing if the
+    /// model has no such check.
     virtual std::optional<bool> agreesOnLightCones(const Scenario& /*whole*/,
                                                    const Execution& /*execution*/) const {
         return std::nullopt;
@@ -105,7 +105,7 @@ public:
         std::vector<Value> cells;
     };
 
-    /// An array of more than so many cells gives only its shape.
+    /// The arrays among the results. One of more than `mostCells` cells gives only its shape.
     virtual std::vector<Result> resultArrays(Index mostCells) const = 0;
 };
 

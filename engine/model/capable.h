@@ -9,11 +9,11 @@ namespace tessera {
 /// kind's own code asks for that kind's classes.
 class Capable : public Interface {
 public:
-    /// Null if it is no such thing.
+    /// This object as an `Able`, or null if it lacks that capability.
     template <class Able> const Able* as() const { return dynamic_cast<const Able*>(this); }
     template <class Able> Able* as() { return dynamic_cast<Able*>(this); }
 
-    /// The same, but it throws InputError. A request may arrive after another model was opened.
+    /// Like `as`, but throws InputError: a request may arrive after another model was opened.
     template <class Able> const Able& expect() const { return orRefused(as<Able>()); }
     template <class Able> Able& expect() { return orRefused(as<Able>()); }
 

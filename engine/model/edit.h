@@ -9,10 +9,10 @@ namespace tessera {
 struct Edit {
     struct Outcome;
 
-    /// Throws InputError only before it has changed anything. After a BlowUpError, the state is of
-    /// no use.
+    /// Makes the change. An InputError leaves the state untouched, and a BlowUpError leaves it
+    /// unusable.
     std::function<Outcome(Simulation&)> apply;
-    /// What `apply` keeps in memory.
+    /// The bytes that `apply` keeps in memory.
     Index bytes = 0;
 };
 
@@ -25,7 +25,8 @@ struct Edit::Outcome {
 /// An edit of more cells than this should have no inverse, which would take too much memory.
 inline constexpr double kMostCellsKept = 1 << 22;
 
-/// For an edit that touches only what `read` gives, which `write` can put back.
+/// Runs `change` and builds its inverse. `read` must give all that `change` may touch, and `write`
+/// must be able to put that back.
 template <class Read, class Write>
 Edit::Outcome applyReversibly(const std::function<void()>& change, const Read& read, Write write,
                               Index bytes) {

@@ -23,15 +23,15 @@ struct ModelOptions {
     std::map<std::string, std::string> declared;
 
     std::optional<std::string> valueOf(const std::string& option) const;
-    /// Throws InputError if any other option was given.
+    /// Throws InputError if an option that is not in `allowed` was given.
     void allowOnly(const std::vector<std::string_view>& allowed, std::string_view subject) const;
 };
 
 struct Loading {
-    /// If it cancels, loading throws Cancelled.
+    /// Reports progress. If it cancels, loading throws Cancelled.
     Progress progress;
-    /// For a run on several ranks: the memory that they have together. A kind that can then leaves
-    /// its state in the file, to be read a piece at a time by Scenario::fill.
+    /// The total memory of the ranks, if the run has several. A kind may then leave the state in
+    /// its file, for Scenario::fill to read a piece at a time.
     std::optional<Index> roomOnRanks;
 };
 
@@ -47,16 +47,16 @@ public:
     };
     struct Facts {
         SnapshotLayout snapshot;
-        /// As in "a membrane system".
+        /// What messages call a model of this kind, as in "a membrane system".
         std::string_view noun;
         /// What `tessera-cli list` calls its shipped files.
         std::string_view listing;
-        /// In lower case, with the dot.
+        /// The extensions of the kind's files, in lower case and with the dot.
         std::vector<std::string_view> extensions;
         std::vector<Option> options;
     };
-    /// The numbers are weights. An extension counts for 2, so it decides unless the content is
-    /// certain.
+    /// How much a file's content looks like this kind, as a weight. A matching extension adds 2, so
+    /// it decides unless the content is certain.
     enum class Likeness { None = 0, Possible = 1, Certain = 4 };
     /// Some lines for `tessera-cli list`: a name, and what it is.
     struct Listing {
@@ -67,16 +67,16 @@ public:
     explicit Kind(Facts facts) : facts_(std::move(facts)) {}
 
     const Facts& facts() const { return facts_; }
-    /// Each can be opened by its name, without the extension.
+    /// The models built into the program. Each can be opened by its name, without the extension.
     virtual std::vector<EmbeddedFile> shipped() const { return {}; }
     virtual std::vector<Listing> listings() const;
 
-    /// From the start of a file that is no snapshot.
+    /// Judges whether a file is of this kind from its first bytes. Snapshots are not asked about.
     virtual Likeness recognise(std::string_view start) const = 0;
-    /// One of its own files, or a snapshot of its family. Throws InputError.
+    /// Loads one of this kind's files, or a snapshot of its family. Throws InputError.
     virtual Scenario load(const Source& source, const ModelOptions& options,
                           const Loading& loading) const = 0;
-    /// From Model::keys, for a rank that is to hold a block. By default it throws Error.
+    /// Rebuilds a model from Model::keys, on a rank that is to hold a block. The default throws.
     virtual std::shared_ptr<const Model> modelOf(const Keys& keys) const;
     /// Writes a file in another format, without running it. Returns warnings. By default it throws
     /// InputError.
@@ -90,17 +90,17 @@ private:
 /// The table of kinds, which kinds/kinds.cpp fills. The first is the one to run when no source is
 /// named. It may be added to only before other threads use it.
 std::vector<const Kind*>& kinds();
-/// Throws InputError if there is none.
+/// The kind whose snapshots name this family. Throws InputError if there is none.
 const Kind& kindOfFamily(std::string_view family);
-/// By its content, helped by its extension. Throws InputError if it is of no known kind.
+/// Finds a source's kind from its content and extension. Throws InputError if none matches.
 const Kind& kindOf(const Source& source);
 
 /// A file or, if there is none, the shipped model or the apgcode of that name. Throws InputError.
 Source openSource(const std::string& fileOrName, const Progress& progress = {});
-/// Even if a file has the name too.
+/// The shipped model of this name, if there is one, even if a file has the same name.
 std::optional<Source> shippedSource(const std::string& name);
 
-/// With no source, a soup of Life on a torus. Throws InputError.
+/// Loads what the options name or, with no source, a soup of Life on a torus. Throws InputError.
 Scenario loadScenario(const ModelOptions& options, const Loading& loading = {});
 Scenario loadScenario(const Source& source, const ModelOptions& options,
                       const Loading& loading = {});

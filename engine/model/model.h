@@ -7,7 +7,7 @@
 
 namespace tessera {
 
-/// In sRGB.
+/// A colour in sRGB.
 struct Colour {
     std::uint8_t red = 0;
     std::uint8_t green = 0;
@@ -20,7 +20,7 @@ struct Colour {
 struct StateStyle {
     /// May be empty.
     std::string name;
-    /// Nothing leaves it to the colour theme.
+    /// When unset, the colour theme chooses.
     std::optional<Colour> colour;
 
     bool operator==(const StateStyle&) const = default;
@@ -28,27 +28,27 @@ struct StateStyle {
 
 /// Facts about a model that decide how it is run, timed and described.
 struct Traits {
-    /// What reports call its name: "rule" or "model".
+    /// The word that reports put before the model's name: "rule" or "model".
     std::string_view noun = "model";
-    /// Its grid's edges as the options spell them, and the whole grid in words, if it has one.
+    /// The grid's edges as the options spell them, and a description of the grid, if there is one.
     std::string edges = "none";
     std::string gridTitle;
     /// What Work::updates counts, in the plural, unless that is cells.
     std::optional<std::string_view> workUnit;
-    /// What to say before the step at which it stops.
+    /// The message for when the model stops by itself. The step's number follows it.
     std::string_view ending = "the model's stop condition holds at step";
     /// The steps a second to play at. Zero keeps the user's speed.
     Index pace = 0;
-    /// What a cell's update costs, in updates of Life. It is zero if steps are unlike each other.
-    /// Such a model runs to its end, and is not timed to choose a backend.
+    /// The cost of a cell update, relative to Life's. Zero means that steps vary in cost: such a
+    /// model runs to its end, and is not timed to choose a backend.
     double cellCost = 0;
-    /// Enough steps to keep `serial` busy for a moment, and so many as use every backend's passes
-    /// whole.
+    /// `benchmarkSteps` keeps `serial` busy for a moment. `round` is a number of steps that every
+    /// backend can make in whole passes.
     Index benchmarkSteps = 10'000;
     Index round = 1;
-    /// Whether a pass leaves its source alone, so that it can yield, or fail, with nothing lost.
+    /// Whether a pass leaves its input intact, so that an interrupt or a failure loses nothing.
     bool passesYield = false;
-    /// Whether a single step may be all of the run, and never end. See Alarm.
+    /// Whether a single step may be the whole run, or never end. See Alarm.
     bool hasLongSteps = false;
 
     bool hasEvenSteps() const { return cellCost > 0; }
@@ -61,7 +61,7 @@ struct Saving {
     /// For the formats that hold one layer: the one that is shown, and the one asked for by name.
     FieldView view;
     std::optional<std::string> field;
-    /// If it cancels, writing throws Cancelled, and leaves any old file as it was.
+    /// Reports progress. If it cancels, writing throws Cancelled and any old file is kept.
     Progress progress;
     /// For a model with long steps: a later generation, which whoever opens the file goes on to.
     std::optional<BigCount> generation;
@@ -69,7 +69,7 @@ struct Saving {
 
 /// A kind of file that can be written.
 struct Format {
-    /// For people. It is empty for a second spelling of an extension.
+    /// The format's name for people. Empty for a second spelling of an extension.
     std::string title;
     /// In lower case, with the dot.
     std::string_view extension;
@@ -78,7 +78,7 @@ struct Format {
     bool holdsState = false;
     /// The option that names the file.
     std::string_view option = "--out";
-    /// Why it cannot hold this model. Usually empty.
+    /// Why the format cannot hold this model. Empty if it can.
     std::string obstacle;
 };
 
@@ -92,23 +92,23 @@ public:
     virtual std::string name() const = 0;
     /// A sentence or two for people, if it has any.
     virtual std::string about() const { return {}; }
-    /// Its size, for reports: one for each axis of a grid.
+    /// The model's size, for reports: a side for each axis of its grid.
     virtual std::vector<Index> sides() const = 0;
 
-    /// If its pictures show states, from 2 to 256 of them. Otherwise they show levels of a colour
-    /// map, through a FieldView, and there are none.
+    /// The styles of the cells' states, from 2 to 256 of them. Empty for a model whose pictures
+    /// show levels of a colour map instead, through a FieldView.
     virtual std::vector<StateStyle> states() const { return {}; }
     bool hasStates() const { return !states().empty(); }
     virtual FieldView firstView() const { return {}; }
     /// Where the cells of a view's picture may lie.
     virtual Region frameOf(const FieldView& view) const = 0;
-    /// The part of that which is worth showing. Along an endless side it follows the content.
+    /// The part of `frameOf` that is worth showing. Along an endless side it follows the content.
     virtual Region extentOf(const FieldView& view, const Region& /*content*/) const {
         return frameOf(view);
     }
     bool isEndless() const { return extentOf({}, {}) != frameOf({}); }
 
-    /// The ways to compute it, the usual one first. Any of them may run on any backend.
+    /// The names of the model's algorithms, the usual one first. Each may run on any backend.
     virtual std::vector<std::string> algorithms() const { return {"dense"}; }
     /// An empty state at generation 0. Throws UnavailableError if it cannot run that way here, and
     /// MemoryError, before allocating, if it would not fit. `interrupt` can cancel the wait for MPI
@@ -116,10 +116,10 @@ public:
     std::unique_ptr<Simulation> instantiate(const Execution& execution,
                                             const Interrupt& interrupt = {}) const;
 
-    /// Whether they differ at most in settings that `configure` can give a running simulation.
+    /// Whether the two models differ only in settings that `configure` can apply while running.
     virtual bool runsLike(const Model& other) const { return this == &other; }
     virtual void configure(Simulation& /*simulation*/) const {}
-    /// With `Changes`, whatever still holds the old model's start takes this model's.
+    /// What `inherit` copies. With `Changes`, whatever is still at the old start takes the new one.
     enum class Inherited { Everything, Changes };
     /// Fills a new simulation of this model from one of another model of its kind. Returns a notice
     /// of anything that was left out. By default it throws InputError.
@@ -131,16 +131,16 @@ public:
     virtual Keys keysOfState(const Simulation& /*simulation*/) const { return {}; }
     /// Any records that are part of the model, which a file has before those of the state.
     virtual void saveInputs(const RecordSink& /*sink*/) const {}
-    /// By default, only .tessera. The first that holds the state is the usual one.
+    /// The formats that the model can be saved in. The first that holds the state is the usual one.
     virtual std::vector<Format> formats() const;
 
 protected:
     explicit Model(const Kind& kind, Traits traits = {})
         : kind_(kind), traits_(std::move(traits)) {}
 
-    /// For any backend but those below.
+    /// Makes the simulation for any backend but `hybrid` and `mpi`.
     virtual std::unique_ptr<Simulation> makeOnDevice(const Execution& execution) const = 0;
-    /// For `hybrid` and `mpi`. By default it throws UnavailableError.
+    /// Makes the simulation for `hybrid` or `mpi`. By default it throws UnavailableError.
     virtual std::unique_ptr<Simulation> makeShared(const Execution& execution,
                                                    const Interrupt& interrupt) const;
 

@@ -10,7 +10,7 @@
 
 namespace tessera {
 
-/// No record is longer, packed or not.
+/// The most bytes that a record may have, packed or not.
 inline constexpr Index kRecordLimit = Index{64} << 20;
 
 /// A piece of a state, with its position. A whole state is a stream of these, in a form that every
@@ -25,7 +25,7 @@ struct Record {
         Numbers = 4,
         /// The place is a number in a sequence, and the bytes are 64-bit words.
         Chunk = 5,
-        /// The same, for rows of three words that differ little from one to the next.
+        /// Like Chunk, for rows of three words that differ little from one to the next.
         Log = 6,
         /// The place is a region that holds all the Bits to come. Files have it in their header.
         Bounds = 100,
@@ -44,7 +44,7 @@ struct Record {
 
 using RecordSink = std::function<void(Record)>;
 
-/// Throws InputError, saying that the snapshot is damaged.
+/// Unless `sound`, throws InputError saying that the snapshot is damaged.
 void requireUndamaged(bool sound);
 
 template <class Item> std::string rawBytesOf(std::span<Item> items) {

@@ -12,18 +12,18 @@ struct Scenario {
     std::function<void(Simulation&)> fill;
     /// Where `fill` gives an earlier state, this makes the steps from there.
     std::function<void(Simulation&, const Interrupt&)> catchUp;
-    /// What `fill` keeps in memory.
+    /// The bytes that `fill` keeps in memory.
     std::function<Index()> bytes = [] { return Index{0}; };
     /// Lines to keep when the state is saved.
     std::vector<std::string> comments;
     std::vector<std::string> warnings;
 
-    /// Throws Cancelled if catching up is interrupted.
+    /// Fills an empty simulation and catches up. Throws Cancelled if that is interrupted.
     void applyTo(Simulation& empty, const Interrupt& interrupt = {}) const;
     std::unique_ptr<Simulation> start(const Execution& execution) const;
 };
 
-/// At generation 0, with the state that the model starts from.
+/// The scenario of a model's own starting state, at generation 0.
 Scenario startOf(std::shared_ptr<const Model> model);
 
 } // namespace tessera

@@ -19,7 +19,7 @@ Shape lineShape(Point from, Point to, Index diameter = 1);
 /// About a tenth of the cells that `lineShape` covers.
 Shape sprayShape(Point from, Point to, Index diameter, std::uint64_t seed);
 Shape rectangleShape(const Region& box, bool filled);
-/// Touches all four sides of the box.
+/// The ellipse that touches all four sides of the box.
 Shape ellipseShape(const Region& box, bool filled);
 
 } // namespace tessera

@@ -68,9 +68,9 @@ struct Summary {
     Region content;
     /// The sides of each layer that a view can show, x first.
     std::vector<std::vector<Index>> shapes;
-    /// Only if the same reading gives it.
+    /// Set only if the same reading yields the checksum too.
     std::optional<std::uint64_t> checksum;
-    /// Only for a grid that may outgrow the model's sides.
+    /// The grid's present sides. Set only for a grid that may outgrow the model's.
     std::vector<Index> sides;
 };
 
@@ -82,7 +82,7 @@ struct Sight {
     std::optional<double> value;
     /// What a click there should make the view's position.
     std::optional<Index> position;
-    /// About whatever the view's position picks out.
+    /// A heading and a description of whatever the view's position picks out.
     std::string title;
     std::string details;
 };
@@ -92,14 +92,14 @@ class SnapshotWriter;
 /// A model's state on one backend. One thread uses it at a time.
 class Simulation : public Capable {
 public:
-    /// Throws MemoryError if the state would outgrow memory, and is then at the last step made.
-    /// Without an interrupt, nothing stops it: not even an Alarm.
+    /// Makes up to `steps` steps. Without an interrupt nothing stops it early, not even an Alarm.
+    /// Throws MemoryError if the state would outgrow memory, and then stays at the last step made.
     Advance advance(Index steps, const Interrupt& interrupt = {});
     /// Advancing by multiples of this many steps is fastest.
     virtual Index preferredSteps() const { return 1; }
-    /// Whether it is still trying out ways to run, so that its speed means little.
+    /// Whether the simulation is still trying out ways to run, so that its speed means little.
     virtual bool isTuning() const { return false; }
-    /// Whether the model says that it is done. It then makes no more steps.
+    /// Whether the model has declared the run finished. No more steps are made after that.
     virtual bool hasStopped() const { return false; }
     /// Whether a step has failed halfway, or an Alarm has abandoned it. The simulation then has
     /// only its generation, until it is filled again.
@@ -111,37 +111,37 @@ public:
     Index clock() const { return clock_; }
     const Timings& timings() const { return timings_; }
     const Work& work() const { return work_; }
-    /// For one that takes over a run: its timings and work then cover the whole of that.
+    /// Carries over the timings and work of the simulation that this one takes over from.
     void continueCosts(const Simulation& before);
-    /// With every default resolved.
+    /// How the simulation runs, with every default resolved.
     const Execution& execution() const { return execution_; }
     virtual MemoryUse memory() const = 0;
-    /// None if the whole state is stepped at once.
+    /// The pieces of the grid that are stepped apart. Empty if the whole state is stepped at once.
     virtual std::vector<GridPart> parts() const { return {}; }
 
     virtual Values values() const = 0;
     virtual Summary summary() const { return {values()}; }
-    /// The same on every backend.
+    /// A hash of the state, which is the same on every backend.
     virtual std::uint64_t checksum() const = 0;
-    /// Where a library rounds in its own way, checksums may differ between backends. This is then a
-    /// sample of each variable's numbers, to compare within a tolerance.
+    /// A sample of each variable's numbers, to compare within a tolerance. It is for models whose
+    /// checksums may differ between backends, because a library rounds in its own way.
     virtual std::vector<std::vector<double>> roundedResults() const { return {}; }
     virtual void sample(const Viewport& viewport, Residence residence, Samples& samples) const = 0;
-    /// `point` is on the view's picture.
+    /// Describes what a view shows at a point of its picture or, with no point, as a whole.
     virtual Sight sightAt(const FieldView& /*view*/, std::optional<Point> /*point*/) const {
         return {};
     }
 
-    /// Gives it the state that its model starts from. It leaves the generation to the caller.
+    /// Returns to the state that the model starts from. The caller sets the generation.
     virtual void restart() = 0;
-    /// Makes one that has been used fit to be filled again.
+    /// Readies a simulation that has been used to be filled again.
     virtual void clear() {}
-    /// The records and the generation are the whole state.
+    /// Writes the state as records. With the generation, they are all that `restore` needs.
     virtual void save(const RecordSink& sink) const = 0;
     /// Takes the unpacked records of a simulation of the same model, in order, when it is new or
     /// has been cleared. Throws InputError if they do not suit it.
     virtual void restore(const Record& record) = 0;
-    /// At most about what the records take, unpacked.
+    /// A rough upper bound on the bytes of the state's records, unpacked.
     virtual double stateBytes() const = 0;
     /// Has ranks write their own records to a file. Returns false if there are none that can.
     virtual bool saveFromRanks(SnapshotWriter& /*writer*/) const { return false; }

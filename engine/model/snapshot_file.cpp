@@ -164,7 +164,7 @@ void SnapshotReader::require(bool sound) const {
     }
 }
 
-/// All of them, or none at the end of the file.
+/// Reads exactly `count` bytes, or none at the end of the file.
 std::string SnapshotReader::take(std::size_t count) {
     std::string bytes(count, '\0');
     const std::size_t taken = source_(bytes);

@@ -19,7 +19,7 @@ Keys keysIn(std::string_view text);
 /// What all the snapshots of one kind of model have in common.
 struct SnapshotLayout {
     std::string_view family;
-    /// The first version of the format that has all their types of record.
+    /// The first version of the format that has every type of record that this kind writes.
     std::uint64_t version;
     /// Whether the file ends in a list of its Bits, so that ranks can each read their own.
     bool hasDirectory = false;
@@ -33,7 +33,7 @@ struct DirectoryEntry {
 
 /// A record as a file holds it, with its length and hash.
 std::string framed(Record record);
-/// The reverse. Throws InputError if it is damaged.
+/// Undoes `framed`. Throws InputError if the record is damaged.
 Record unframed(std::string_view bytes);
 
 /// Replaces a file atomically. Failures throw Error.
@@ -65,7 +65,7 @@ public:
 
     const Keys& keys() const { return keys_; }
     const BigCount& generation() const { return generation_; }
-    /// Still packed. Nothing at the end of the file.
+    /// The next record, still packed, or nothing at the end of the file.
     std::optional<Record> next();
     /// Whether the file has ended in a directory that suits it.
     bool sawDirectory() const { return sawDirectory_; }

@@ -15,15 +15,15 @@ public:
 
     /// For messages.
     const std::string& name() const { return name_; }
-    /// Nothing unless it is a file.
+    /// The file's path. Unset for a shipped model or a pasted text.
     const std::optional<std::filesystem::path>& path() const { return path_; }
-    /// Its first 64 KiB or more, by which its kind is recognised.
+    /// The first 64 KiB or more, from which the kind of model is recognised.
     std::string_view start() const { return start_; }
     bool isSnapshot() const { return start_.starts_with(kSnapshotMagic); }
 
-    /// From its start. The source must outlive the result.
+    /// A reader of all the bytes, from the start. The source must outlive it.
     ByteSource bytes() const;
-    /// Throws InputError past 1 MiB.
+    /// The whole source as a program's text. Throws InputError past 1 MiB.
     SourceText text() const;
 
 private:
@@ -45,8 +45,8 @@ struct SavedState {
     /// The last value of a key, or nothing.
     std::optional<std::string> valueOf(std::string_view key) const;
     Index bytes() const;
-    /// For a ChunkedSimulation, from the chunk with this number on. The caller checks that they
-    /// were a whole state.
+    /// Restores a ChunkedSimulation from the chunks numbered `first` and up. The caller checks that
+    /// they made a whole state.
     void restoreChunks(Simulation& simulation, Index first = 0) const;
 };
 

@@ -8,8 +8,8 @@
 
 namespace tessera {
 
-/// Keeps unsaved work in a file, written in the background, and removes the file once the
-/// work is saved or the program ends in good order.
+/// Keeps unsaved work in a file, written in the background, and removes the file once the work is
+/// saved or the program ends in good order.
 class Autosave : Pinned {
 public:
     Autosave(std::filesystem::path path, double periodSeconds);
@@ -25,11 +25,11 @@ private:
     std::filesystem::path path_;
     Clock::duration period_;
     Clock::time_point readyAt_;
-    /// Of the file, if there is one.
+    /// The session's version that the file holds, if there is a file.
     std::optional<Session::Version> version_;
     bool warned_ = false;
     std::atomic<bool> cancelled_ = false;
-    /// Gives the time that it took.
+    /// The write in the background. Its result is the time that it took.
     std::future<Clock::duration> writing_;
 };
 

@@ -9,7 +9,7 @@ namespace tessera {
 
 struct Frame {
     Samples samples;
-    /// Those of the grid.
+    /// The grid's bounds.
     Region bounds;
     /// Where the picture shows the pieces that are stepped apart, if it shows them all.
     std::vector<std::pair<Region, Backend>> parts;
@@ -29,15 +29,15 @@ public:
 
     FrameFeed(const Throttle& throttle, Edits edits) : throttle_(throttle), edits_(edits) {}
 
-    // For the viewer.
-    /// An empty viewport asks for nothing. Returns whether the request is a new one.
+    // Called by the viewer, as are the next two, to say what the coming frames should show. An
+    // empty viewport asks for nothing. Returns whether the request is a new one.
     bool request(const Viewport& viewport, Residence residence);
-    /// Valid until the next call.
+    /// The newest frame, which is valid until the next call.
     const Frame& latest();
     bool hasNew();
 
-    // For the stepping thread.
-    /// When a new frame should be made. While `stepping`, not before the last has been taken.
+    // Called by the stepping thread, as is `refresh`: the time at which a new frame is due. While
+    // `stepping`, none is due until the viewer has taken the last.
     Clock::time_point dueAt(const Session& session, bool stepping);
     void refresh(const Session& session);
 

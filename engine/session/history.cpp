@@ -169,7 +169,7 @@ void History::keepWithinBudget() {
     recount();
 }
 
-/// That is the one whose loss leaves the smallest gap for its age. The first and the last stay.
+/// Drops the snapshot whose loss leaves the smallest gap for its age. The first and the last stay.
 bool History::dropLeastUsefulSnapshot() {
     std::vector<std::pair<Index, double>> times;
     double now = 0;

@@ -17,24 +17,24 @@ struct Event {
     std::string label;
     /// Neighbouring events of one group are undone together.
     Index group = 0;
-    /// Equal for two states that only runs lie between.
+    /// Names the state apart from stepping: events with only runs between them share a revision.
     Index revision = 0;
     std::shared_ptr<const Model> model;
     BigCount generation;
-    /// What repeating it would cost.
+    /// The time that replaying the event would take.
     double seconds = 0;
 
-    /// For an edit: what it did, and if that was little, what takes it back.
+    /// For an edit: the change and, if it was small, the edit that takes it back.
     Edit edit;
     std::optional<Edit> inverse;
-    /// The first event always has one.
+    /// The state after the event, if it was kept. The first event always has one.
     std::optional<Scenario> snapshot;
 
     Index bytes() const;
 };
 
-/// A log of events, with snapshots here and there. Any state in it is a snapshot and some replaying
-/// away. A position is the index of the last event that has been applied.
+/// A log of events, some with snapshots. Any state in it can be rebuilt by replaying from a
+/// snapshot. A position is the index of the last event that has been applied.
 class History {
 public:
     History(Scenario start, Index budgetBytes);
@@ -45,11 +45,11 @@ public:
     Index last() const { return std::ssize(events_) - 1; }
     void moveTo(Index position);
 
-    /// These forget whatever could have been redone. Edits with the same non-zero `stroke` form one
-    /// group, with any runs between them.
+    /// Adding an event or a run forgets whatever could have been redone. Edits with the same
+    /// non-zero `stroke` form one group, with any runs between them.
     void add(Event event, Index stroke = 0);
     void addRun(const BigCount& generation, double seconds);
-    /// The next run is undone apart from this one.
+    /// Closes the present run, so that the next one is undone separately.
     void endRun() { runOpen_ = false; }
 
     Index undoPosition() const;
@@ -60,10 +60,10 @@ public:
 
     /// The latest position, up to this one, that has a snapshot.
     Index snapshotBefore(Index position) const;
-    /// The position must have one.
+    /// The event at this position must have a snapshot.
     const Scenario& snapshotAt(Index position) const { return at(position).snapshot.value(); }
-    /// Whether replaying from the last snapshot would cost this long, or the log needs one to
-    /// shrink.
+    /// Whether replaying from the last snapshot would take `seconds`, or the log needs a new
+    /// snapshot before it can shrink.
     bool wantsSnapshot(double seconds) const;
     void addSnapshot(Scenario snapshot);
 
@@ -79,7 +79,7 @@ private:
     void dropFuture();
     void keepWithinBudget();
     bool dropLeastUsefulSnapshot();
-    /// Up to the second snapshot.
+    /// Drops the events before the second snapshot.
     bool dropOldestEvents();
     /// Brings the running totals up to date.
     void recount();
@@ -94,7 +94,7 @@ private:
     bool truncated_ = false;
     /// Totals that spare each new event a walk over the log. Snapshots shrink after being counted.
     Index countedBytes_ = 0;
-    /// Of the events since the last snapshot.
+    /// The replay time and the bytes of the events since the last snapshot.
     double replaySeconds_ = 0;
     Index replayBytes_ = 0;
 };

@@ -35,7 +35,7 @@ Clock::time_point Monitor::refreshSummary(const Session& session, bool stepping,
     if (summaryVersion_ == session.version()) {
         return kNever;
     }
-    // When paused, a slow one only waits for a lull, so as not to hold up a stroke.
+    // When paused, a slow summary waits for a lull, so as not to hold up a stroke.
     const auto lull = std::min(10 * summaryThrottle_.lastCost(), durationOf(0.5));
     if (const auto due = stepping ? summaryThrottle_.readyAt() : lastJobAt + lull;
         due > Clock::now()) {

@@ -10,20 +10,19 @@ class Monitor {
 public:
     enum class View { Main, Overview };
 
-    // For the viewer.
+    // Called by the viewer, as is `probe`.
     FrameFeed& feed(View view) { return view == View::Main ? mainFeed_ : overviewFeed_; }
-    /// Returns whether the request is a new one.
+    /// Asks for `sight` to follow a point of a view. Returns whether the request is a new one.
     bool probe(const FieldView& view, std::optional<Point> point);
 
-    // For the stepping thread.
-    /// Makes whatever is due, and returns when more will be. It adds the time for frames to
-    /// `samplingSeconds`.
+    // Called by the stepping thread. Renews whatever is due, and returns when more will be. The
+    // time spent on frames is added to `samplingSeconds`.
     Clock::time_point refresh(const Session& session, bool stepping, Clock::time_point lastJobAt,
                               double& samplingSeconds);
     const Summary& summary() const { return summary_; }
     const BigCount& summaryGeneration() const { return summaryVersion_.second; }
     const Sight& sight() const { return sight_; }
-    /// Of a report, if one has failed since the last call.
+    /// The error of a model's report, if one has failed since the last call.
     std::optional<std::string> takeFault() { return std::exchange(fault_, std::nullopt); }
 
 private:
@@ -43,7 +42,7 @@ private:
     std::optional<std::string> fault_;
 
     std::mutex mutex_;
-    /// The mutex guards only this.
+    /// The viewer's latest probe. The mutex guards only this member.
     Probe wanted_;
     std::pair<Probe, Session::Version> probed_;
     Sight sight_;

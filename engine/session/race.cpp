@@ -42,7 +42,7 @@ bool Racer::compileFor(const std::shared_ptr<const Model>& model,
         if (!finish()) {
             return false;
         }
-        // What it throws is left in the future, since the trial meets that again and tells it.
+        // Any exception is left in the future, since the trial meets it again and reports it.
         if (rowOf(execution.backend).home == Home::Host) {
             compiling_ = std::async(std::launch::async,
                                     [model, execution] { model->instantiate(execution); });

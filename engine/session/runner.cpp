@@ -242,7 +242,7 @@ bool Runner::guarded(const std::string& purpose, const std::function<void()>& ac
     if (deviceLost) {
         try {
             closeMeasurement();
-            // Even if it is cancelled short of the last edit, which Redo still has.
+            // Unsaved work stays marked, even if recovery is cancelled short of the last edit.
             if (session_.modified()) {
                 session_.markModified();
             }

@@ -45,18 +45,18 @@ public:
     void halt();
     /// In generations a second, or kUnlimitedSpeed.
     void setSpeed(double speed);
-    /// These pause first.
+    /// `step` and `goTo` pause first.
     void step(Index steps);
     void goTo(const BigCount& generation);
 
-    /// Times these from the state of the moment, in turns with stepping and with jobs. The result
-    /// comes in the news, unless another race or another model comes first.
+    /// Times these executions from the present state, in turns with stepping and with jobs. The
+    /// result comes in the news, unless another race or another model comes first.
     void race(std::vector<Execution> executions);
 
     void request(View view, const Viewport& viewport, Residence residence);
-    /// Has the status tell what a view shows at a point, as that changes.
+    /// Keeps Status::sight up to date with what a view shows at a point.
     void probe(const FieldView& view, std::optional<Point> point);
-    /// Valid until the next call for that view.
+    /// A view's newest frame, which is valid until the next call for that view.
     const Frame& latestFrame(View view) { return monitor_.feed(view).latest(); }
     bool hasNewFrame(View view) { return monitor_.feed(view).hasNew(); }
     News takeNews();
@@ -74,7 +74,7 @@ private:
     Clock::time_point takeTurn();
     void runRace();
     void runQueued();
-    /// Turns exceptions into notices, and recovers from the loss of a device.
+    /// Runs an action, turning exceptions into notices and recovering from the loss of a device.
     /// Returns false if it is no use going on.
     bool guarded(const std::string& purpose, const std::function<void()>& action);
     Progress progressOf(std::string label);

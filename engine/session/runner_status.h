@@ -17,13 +17,13 @@ struct Status {
     /// See Session::openings.
     Index opening = 0;
     BigCount generation;
-    /// As far back as history goes.
+    /// The earliest generation that history can go back to.
     BigCount firstGeneration;
-    /// As it was asked for, but with the backend that is running.
+    /// The execution that was asked for, but with the backend that is really running.
     Execution execution;
     MemoryUse memory;
     std::vector<GridPart> parts;
-    /// While stepping, this lags a little.
+    /// A summary of the state at `summaryGeneration`, which lags a little while stepping.
     Summary summary;
     BigCount summaryGeneration;
     /// See Runner::probe.
@@ -44,7 +44,7 @@ struct Measurement {
     std::shared_ptr<const Model> model;
     /// With every default resolved.
     Execution execution;
-    /// Nothing if the steps were not made by playing.
+    /// The speed that was set for playing. Unset if the steps were not made by playing.
     std::optional<double> speed;
     StepCosts costs;
     /// Seconds spent sampling for the screen.
@@ -53,7 +53,7 @@ struct Measurement {
     double secondsPerStep() const {
         return (costs.evolve + costs.halo) / static_cast<double>(costs.steps);
     }
-    /// Of the cells that were computed, and of all, skipped or not.
+    /// Cell updates a second: `computedRate` leaves out skipped cells, and `totalRate` counts them.
     double computedRate() const { return costs.work.computed() / (costs.evolve + costs.halo); }
     double totalRate() const { return costs.work.updates / (costs.evolve + costs.halo); }
 };

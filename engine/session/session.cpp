@@ -10,7 +10,7 @@
 namespace tessera {
 namespace {
 
-/// A shorter run is quicker to repeat than to be asked about.
+/// A run shorter than this is not worth asking the user to save.
 constexpr double kSecondsWorthSaving = 60;
 
 } // namespace

@@ -41,7 +41,7 @@ public:
     const std::vector<std::string>& comments() const { return comments_; }
 
     const Timeline& timeline() const { return *timeline_; }
-    /// For changes other than stepping.
+    /// The timeline, for a change other than stepping. Each call counts as an alteration.
     Timeline& alter();
     void endRun() { timeline_->endRun(); }
     /// Keeps the history to this document's share of memory, and takes a snapshot if one is due.

@@ -17,9 +17,9 @@ public:
     explicit StateCopy(std::vector<Record> records);
     ~StateCopy() { abandoned_ = true; }
 
-    /// It falls as they are compressed.
+    /// The memory that the copy takes, which falls as the records are compressed.
     Index bytes() const { return bytes_; }
-    /// Waits until they are.
+    /// The compressed records. The call waits until they are ready.
     const std::vector<Record>& packedRecords() const { return packed_.get(); }
 
 private:
@@ -27,11 +27,11 @@ private:
 
     std::atomic<Index> bytes_ = 0;
     std::atomic<bool> abandoned_ = false;
-    /// Last, since destroying it waits for the thread that uses the others.
+    /// Declared last, since destroying it waits for the thread that uses the other members.
     std::shared_future<std::vector<Record>> packed_;
 };
 
-/// A scenario that starts from such a copy. Nothing if interrupted.
+/// Copies the state into a scenario that starts from it. Returns nothing if interrupted.
 std::optional<Scenario> takeSnapshot(std::shared_ptr<const Model> model,
                                      const Simulation& simulation, const Interrupt& interrupt = {});
 

@@ -11,11 +11,11 @@ namespace tessera {
 /// in equal parts. For the cores, see CoreShare.
 class Tenant : Pinned {
 public:
-    /// `onChange` is called, on any thread, when another arrives or leaves.
+    /// `onChange` is called, on any thread, when another tenant arrives or leaves.
     explicit Tenant(std::function<void()> onChange);
     ~Tenant();
 
-    /// In bytes, for each.
+    /// The bytes that each tenant's history may take.
     static Index historyBudget();
 
 private:

@@ -21,7 +21,7 @@ Interrupt waitingOn(const Progress& progress) {
     return [&progress] { return progress && progress(0); };
 }
 
-/// False if it was interrupted. A run may be longer than one call of `advance` can be.
+/// Advances to a generation, in several calls if need be. Returns false if interrupted.
 bool runTo(Simulation& simulation, const BigCount& generation, const Interrupt& interrupt) {
     Stop stop = Stop::Finished;
     while (stop == Stop::Finished && simulation.generation() < generation) {
@@ -50,8 +50,7 @@ void Timeline::switchTo(const Execution& execution, const Progress& progress) {
             next = model()->instantiate(execution, waitingOn(progress));
             copyState(*simulation_, *next);
         } catch (const DeviceError& error) {
-            // Nothing is lost unless it was the present device that failed, which then throws
-            // again.
+            // Nothing is lost unless the present device failed, in which case this throws again.
             simulation_->checksum();
             throw Error(error.what());
         }
@@ -257,8 +256,8 @@ std::unique_ptr<Simulation> Timeline::replayed(Index position, const Progress& p
     const Index snapshot = history_.snapshotBefore(position);
     const bool fromPresent = history_.cursor() > snapshot && history_.cursor() < position;
     const Index first = fromPresent ? history_.cursor() : snapshot;
-    // Snapshots are spaced for the backend that made the runs, which a slower one could take hours
-    // over.
+    // Snapshots are spaced for the backend that made the runs. A slower one could take hours to
+    // replay them.
     const Execution replaying = fastest_ ? fastest_->first : execution_;
     std::unique_ptr<Simulation> state =
         started(fromPresent ? present() : history_.snapshotAt(snapshot), replaying);

@@ -16,14 +16,14 @@ public:
     const Simulation& simulation() const { return *simulation_; }
     const std::shared_ptr<const Model>& model() const { return history_.current().model; }
     const History& history() const { return history_; }
-    /// As it was asked for, but with the backend that is running.
+    /// The execution that was asked for, but with the backend that is really running.
     const Execution& execution() const { return execution_; }
     /// The state of the moment, valid until it next changes.
     Scenario present() const;
     std::vector<std::string> takeNotices();
 
     void switchTo(const Execution& execution, const Progress& progress = {});
-    /// After a BlowUpError, it is at the last step that was sound. It is never left mid-step.
+    /// Never leaves the simulation mid-step: after a BlowUpError it is at the last sound step.
     Advance advance(Index steps, const Interrupt& interrupt = {});
     void endRun() { history_.endRun(); }
     /// See History::add for `stroke`.
@@ -33,13 +33,13 @@ public:
 
     /// Starts again from another scenario, as an event that can be undone.
     void restart(std::string label, Scenario start);
-    /// If cancelled, these change nothing.
+    /// If cancelled, `undo` and `redo` change nothing.
     void undo(const Progress& progress = {});
     void redo(const Progress& progress = {});
-    /// To this generation, or the oldest that is left. A text that has been edited since stays.
+    /// Goes back to a generation, or the oldest that is left. Later edits of the text are kept.
     void rewindTo(const BigCount& generation, const Progress& progress = {});
 
-    /// Takes a snapshot once replaying would cost far more than that does.
+    /// Takes a snapshot once replaying would cost far more than taking one.
     void snapshotIfDue(const Interrupt& interrupt = {});
     void setBudget(Index bytes) { history_.setBudget(bytes); }
     void snapshotNow(const Interrupt& interrupt = {});
@@ -50,10 +50,10 @@ private:
     void seek(Index position, const Progress& progress);
     /// Goes on from a past state under the present text, as an event that can be undone.
     void restartFrom(Index position, const Progress& progress);
-    /// Replaces the simulation, unless it is cancelled.
+    /// Replaces the simulation with the state at a position. Returns false if cancelled.
     bool rebuild(Index position, const Progress& progress);
-    /// The quick way, in place. False, with nothing done, unless only small edits and settings lie
-    /// between.
+    /// Seeks quickly, in place, if only small edits and settings lie between here and `position`.
+    /// Otherwise it does nothing and returns false.
     bool seekThroughEdits(Index position);
     /// The state at a position, rebuilt beside the present one. Null if cancelled.
     std::unique_ptr<Simulation> replayed(Index position, const Progress& progress);
@@ -61,7 +61,7 @@ private:
     // These fall back, with a notice, if the backend cannot run the model.
     std::unique_ptr<Simulation> instantiate(const Model& model, const Execution& execution);
     std::unique_ptr<Simulation> started(const Scenario& scenario, const Execution& execution);
-    /// Also gives the notice of what was left out.
+    /// A simulation of `model` that inherits the state, and a notice of anything left out.
     std::pair<std::unique_ptr<Simulation>, std::string>
     carriedOver(const Simulation& from, const Model& before, const Model& model,
                 const Execution& execution, Model::Inherited what = Model::Inherited::Everything);

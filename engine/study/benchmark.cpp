@@ -55,7 +55,7 @@ public:
     }
 
 private:
-    /// Whether it makes only as many steps as the patience allows.
+    /// Whether a trial makes only as many steps as the patience allows.
     bool isCutShort(const Trial& trial) const {
         return trial.execution.backend == Backend::Reference && !settings_.brief;
     }
@@ -184,7 +184,7 @@ private:
         verify(trial, *simulation);
     }
 
-    /// On a smaller problem if need be, and for only as long as the patience allows.
+    /// Times `reference`, on a smaller problem if need be, for only as long as the patience allows.
     void timeReference(Trial& trial) {
         report(0);
         const auto* resizable = scenario_.model->as<Resizable>();
@@ -233,7 +233,7 @@ private:
         trial.work = simulation.work();
     }
 
-    /// For a trial that has made every step. Each is held against the first.
+    /// Checks a trial that has made every step against the first such trial.
     void verify(Trial& trial, const Simulation& simulation) {
         trial.checksum = simulation.checksum();
         if (witness_ == nullptr) {

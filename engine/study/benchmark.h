@@ -6,13 +6,13 @@ namespace tessera {
 
 struct BenchmarkSettings {
     std::vector<Execution> executions;
-    /// Nothing picks enough to keep `serial` busy for a moment.
+    /// The steps to time. When unset, enough are chosen to keep `serial` busy for a moment.
     std::optional<Index> steps;
     Index repeats = 5;
     /// No repeat starts once a backend has used this many seconds, and `reference` stops there.
     double patience = 2;
-    /// For a glance: the first execution, which should be the slowest, picks a few hundredths of a
-    /// second's steps, and every one makes those.
+    /// Whether to take only a quick look. Every execution then makes as many steps as the first,
+    /// which should be the slowest, makes in a few hundredths of a second.
     bool brief = false;
 };
 
@@ -29,17 +29,17 @@ enum class Check {
 
 /// See Simulation::roundedResults.
 using Results = std::vector<std::vector<double>>;
-/// For two runs whose checksums differ.
+/// Compares, within a tolerance, the results of two runs whose checksums differ.
 Check checkRounded(const Results& ones, const Results& others);
 
 /// One backend on one grid.
 struct Trial {
     Execution execution;
-    /// One for each axis.
+    /// The grid's side along each axis.
     std::vector<Index> size;
-    /// Only where one report has several programs.
+    /// The program's name, set only where one report covers several.
     std::string program;
-    /// Why it could not run. Everything below is then empty.
+    /// Why the trial could not run. Everything below is then empty.
     std::string problem;
     /// Whether the problem is an InputError.
     bool badInput = false;
@@ -50,19 +50,19 @@ struct Trial {
     Work work;
     /// Medians over the repeats. Compilation and a warm-up are left out.
     double seconds = 0;
-    /// A part of `seconds`.
+    /// The part of `seconds` that went on halos.
     double haloSeconds = 0;
     double fillSeconds = 0;
-    /// An array program's, which is no part of `seconds`.
+    /// An array program's copies between host and parallel variables. Not part of `seconds`.
     double transferSeconds = 0;
     /// The slowest repeat less the fastest, as a share of the median.
     double spread = 0;
-    /// Only after every step on the whole grid.
+    /// Set only if the trial made every step on the whole grid.
     std::optional<std::uint64_t> checksum;
     Check check = Check::None;
 
     bool ran() const { return seconds > 0; }
-    /// Of the cells that were computed, and of all, skipped or not.
+    /// Cell updates a second: `computedRate` leaves out skipped cells, and `totalRate` counts them.
     double computedRate() const { return ran() ? work.computed() / seconds : 0; }
     double totalRate() const { return ran() ? work.updates / seconds : 0; }
 };
@@ -72,12 +72,12 @@ struct Trial {
 std::vector<Trial> compareBackends(const Scenario& scenario, const BenchmarkSettings& settings,
                                    const Progress& progress = {});
 
-/// Given one side for each axis, or one for all. None keeps the model's own.
+/// Makes a scenario, given a side for each axis or one for all. No sides keeps the model's own.
 using ScenarioOfSize = std::function<Scenario(const std::vector<Index>& sides)>;
 /// Loads the source again at each size.
 ScenarioOfSize ofAnySize(ModelOptions options);
 
-/// The same at each size in turn. If cancelled, returns the sizes that were finished.
+/// Runs `compareBackends` at each size in turn. If cancelled, returns the sizes that were finished.
 std::vector<Trial> sweepSizes(const ScenarioOfSize& scenario,
                               const std::vector<std::vector<Index>>& sizes,
                               const BenchmarkSettings& settings, const Progress& progress = {});
@@ -92,7 +92,7 @@ struct Counts {
 /// One execution for each backend, or one for each of its counts.
 std::vector<Execution> executionsFor(const std::vector<Backend>& backends, const Counts& counts,
                                      const Execution& base);
-/// Without `mpi`, whose workers are started only when they are asked for.
+/// The backends that can run here, except `mpi`, whose workers are started only on request.
 std::vector<Backend> availableBackends();
 
 double median(std::vector<double> values);

@@ -8,11 +8,11 @@ std::string_view nameOf(Check check);
 
 struct SpeedUp {
     double factor;
-    /// Of both trials together, as a share of the factor.
+    /// The noise of both trials together, as a share of the factor.
     double spread;
 };
 
-/// Over the baseline's trial of the same steps from the same state, if there is one.
+/// A trial's speed-up over the baseline's trial of the same steps and state, if there is one.
 std::optional<SpeedUp> speedUp(const Trial& trial, Backend baseline,
                                const std::vector<Trial>& trials);
 std::optional<double> factorOf(const std::optional<SpeedUp>& speedUp);

@@ -22,7 +22,7 @@ struct ScalingStudy {
     Scaling kind;
     std::vector<Trial> trials;
 
-    /// A trial's rate for each rank, over the first's. Nothing unless both ran.
+    /// A trial's rate for each rank, divided by the first trial's. Nothing unless both ran.
     std::optional<double> efficiency(const Trial& trial) const;
 };
 

@@ -11,11 +11,11 @@ class Leader : public Interface {
 public:
     struct Traits {
         int size;
-        /// The ranks wait for each other, and an interrupt is heard, once in about this long.
+        /// About how long an order should last. Ranks meet, and hear interrupts, between orders.
         double orderSeconds;
         /// What messages call a rank.
         std::string noun = "rank";
-        /// Whether all see the same files. See Team::writeAt.
+        /// Whether all ranks see the same files. See Team::writeAt.
         bool sharesFiles = false;
     };
 
@@ -26,15 +26,15 @@ public:
     bool sharesFiles() const { return traits_.sharesFiles; }
     Index nextNumber() { return ++numbers_; }
 
-    /// Returns each rank's answer, once all have answered. `detailsFor` may leave a rank out by
-    /// giving nothing, and its answer is then empty. If any failed, it throws the first's error.
+    /// Sends an order to each rank and waits for all the answers. A rank for which `detailsFor`
+    /// gives nothing is left out, with an empty answer. Throws the first failed rank's error.
     std::vector<Message> askEach(Order order, Index number,
                                  const std::function<std::optional<Message>(int rank)>& detailsFor);
-    /// For clearing up, when a failure can no longer matter.
+    /// Sends an order to every rank and ignores failures. It is meant for clearing up.
     void tellAll(Order order, Index number) noexcept;
     std::vector<RankSeconds> seconds();
 
-    /// One for each rank. An empty order gets an empty answer.
+    /// Delivers an order to each rank and returns the answers, which are empty for empty orders.
     virtual std::vector<Message> dispatch(std::vector<Message> orders) = 0;
 
 private:

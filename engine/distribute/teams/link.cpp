@@ -35,7 +35,7 @@ FileDescriptor newSocket() {
     return socket;
 }
 
-/// Takes as long wherever they differ.
+/// Compares in constant time, so that the delay does not reveal where the two differ.
 bool sameSecret(std::string_view attempt, std::string_view secret) {
     unsigned difference = 0;
     for (std::size_t index = 0; index < secret.size(); ++index) {
@@ -48,7 +48,7 @@ struct Caller {
     FileDescriptor socket;
     std::string attempt;
 
-    /// Without waiting. False if it has hung up.
+    /// Reads more of the attempt without waiting. Returns false if the caller has hung up.
     bool readUpTo(std::size_t length) {
         std::string part(length - attempt.size(), '\0');
         const ssize_t count = ::recv(socket.get(), part.data(), part.size(), MSG_DONTWAIT);

@@ -14,7 +14,7 @@ public:
     /// Throws Error if nothing listens there.
     static Link open(const std::string& host, int port, const std::string& secret);
 
-    /// These give false, or nothing, once the other end has gone.
+    /// Once the other end has gone, `send` returns false and `receive` returns nothing.
     bool send(const Message& message);
     std::optional<Message> receive();
 
@@ -35,8 +35,8 @@ public:
     explicit LinkListener(Reach reach);
 
     int port() const { return port_; }
-    /// Hangs up on anyone else, having read nothing but their attempt. Gives up if the descriptor
-    /// `lifeline` closes or has input.
+    /// Waits for a caller who knows the secret, and hangs up on others after reading only their
+    /// attempt. Gives up if the descriptor `lifeline` closes or has input.
     std::optional<Link> admit(const std::string& secret, int lifeline = -1);
 
 private:

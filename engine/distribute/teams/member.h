@@ -21,7 +21,7 @@ struct RankSeconds {
 /// Holds one rank's blocks, and carries out orders on them.
 class Member {
 public:
-    /// Without a model, it makes each from the order that creates a block.
+    /// If `model` is null, the model is rebuilt from the order that creates each block.
     explicit Member(Team& team, std::shared_ptr<const Model> model = nullptr)
         : team_(team), model_(std::move(model)) {}
 
@@ -29,7 +29,7 @@ public:
 
     /// Never throws: a failure is part of the answer.
     Message obey(Message order);
-    /// For every rank but the leader. Returns when it is told to leave.
+    /// Obeys orders until told to leave. Every rank but the leader runs this.
     void serve();
 
 private:
@@ -37,11 +37,11 @@ private:
     BlockStatus create(Index number, Message& details);
 
     Team& team_;
-    /// The last one used, whose kernels the next block may need, and its keys if it was made from
-    /// those.
+    /// The last model used, kept because the next block may need its kernels, and the keys that it
+    /// was made from, if any.
     std::shared_ptr<const Model> model_;
     std::optional<std::string> keys_;
-    /// There are two while a grid is cut anew.
+    /// The rank's blocks, by the number of their set. There are two while a grid is cut anew.
     std::map<Index, std::unique_ptr<Block>> blocks_;
     RankSeconds seconds_;
     bool leaving_ = false;

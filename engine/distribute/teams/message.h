@@ -31,13 +31,13 @@ public:
             put(part.bytes_);
         }
     }
-    /// Only what concerns one device.
+    /// Writes only the settings that concern a single device.
     void put(const Execution& device) {
         bytes_ += of(device.backend, device.threads, device.schedule, device.instructionSet,
                      device.skip, device.deviceMemory)
                       .bytes_;
     }
-    /// For a value that is not plain bytes. `takeItems` must be given room for as many.
+    /// Writes items without their count, so `takeItems` must be given room for just as many.
     template <class Item> void putItems(std::span<const Item> items) {
         static_assert(std::is_trivially_copyable_v<Item>);
         bytes_.append(reinterpret_cast<const char*>(items.data()), items.size_bytes());

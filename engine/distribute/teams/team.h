@@ -13,7 +13,7 @@ struct Parcel {
     int rank;
     /// Tells apart the parcels between one pair of ranks.
     int tag;
-    /// Both ends know its size.
+    /// The cells' data. Sender and receiver both know its size beforehand.
     std::span<std::uint64_t> words;
 };
 
@@ -23,24 +23,23 @@ public:
     virtual int rank() const = 0;
     virtual int size() const = 0;
 
-    /// Orders and their answers.
+    /// `send` and `receive` carry orders and their answers.
     virtual void send(int rank, const Message& message) = 0;
     virtual Message receive(int rank) = 0;
 
-    /// Whether parcels take long enough to be worth computing meanwhile.
+    /// Whether parcels travel slowly enough that a rank should compute while it waits.
     virtual bool parcelsAreSlow() const { return true; }
     /// Where a parcel of a GPU's cells should lie.
     virtual Residence parcelResidence() const { return Residence::Host; }
     /// The parcels travel, and must be left alone, until `finishExchange` returns.
     virtual void beginExchange(std::span<const Parcel> outgoing,
                                std::span<const Parcel> incoming) = 0;
-    /// To be called now and then meanwhile.
+    /// Keeps an exchange moving. Call it now and then before `finishExchange`.
     virtual void helpExchange() {}
     virtual void finishExchange() = 0;
 
-    // Only the ranks of an MPI job share files. Elsewhere these throw Error.
-    /// Into a file that exists, and that other ranks are writing elsewhere. It returns once the
-    /// bytes are on the disk.
+    // Writes part of an existing file, while other ranks write other parts, and returns once the
+    // bytes are on disk. This and `readAt` throw Error except in an MPI job.
     virtual void writeAt(const std::filesystem::path& /*path*/, Index /*offset*/,
                          std::span<const std::string> /*parts*/) {
         throw Error("these ranks share no files");

@@ -21,7 +21,7 @@ namespace {
 constexpr std::string_view kGreeting = "tessera-worker listens:";
 /// Short enough for a lively picture.
 constexpr double kLinkOrderSeconds = 0.015;
-/// For a job to end by itself, and then again once it is told to.
+/// How long a job gets to end by itself, and then again once it has been told to.
 constexpr double kPartingSeconds = 3;
 
 std::string hostName() {
@@ -32,7 +32,7 @@ std::string hostName() {
     return name.data();
 }
 
-/// No shell sees it. Double quotes keep an argument whole.
+/// The launcher's command as arguments. No shell sees it; double quotes keep an argument whole.
 std::vector<std::string> launchCommand(const Cluster& cluster) {
     const std::optional<std::filesystem::path> worker = findWorkerProgram();
     if (!worker) {
@@ -48,7 +48,7 @@ std::vector<std::string> launchCommand(const Cluster& cluster) {
     return command;
 }
 
-/// Open MPI rules off its messages. When a rank dies, the last one says how.
+/// Open MPI separates its messages with lines of dashes. When a rank dies, the last one says how.
 std::string lastParagraphOf(const std::string& output) {
     const std::size_t rule = output.rfind("---\n", output.find_last_not_of("-\n"));
     return rule == std::string::npos ? output : output.substr(rule + 4);

@@ -8,11 +8,11 @@
 
 namespace tessera {
 
-/// Beside this program, or on the search path.
+/// Looks for tessera-worker beside this program, and then on the search path.
 std::optional<std::filesystem::path> findWorkerProgram();
 /// For a cluster with no launcher of its own.
 inline constexpr std::string_view kDefaultLauncher = "mpirun --oversubscribe --bind-to none";
-/// With the default resolved.
+/// The cluster's number of ranks, with the default filled in.
 int rankCountOf(const Cluster& cluster);
 
 /// Starts the job, unless one with these ranks and this launcher is still held. It ends when the
