@@ -21,11 +21,11 @@ struct Recipe {
     /// For messages.
     std::string name;
     std::string text;
-    /// The function to run. Empty for the last that no other calls.
+    /// The function to run. When empty, it is the last one that no other function calls.
     std::string call;
-    /// Of its scalar inputs, and of constants.
+    /// The values of scalar inputs and of constants.
     Settings settings;
-    /// Of its other inputs.
+    /// The values of array inputs, by name.
     std::map<std::string, std::shared_ptr<const Table>> starts;
 
     /// Sets the input n. Throws InputError unless all sides are the same.
@@ -34,7 +34,7 @@ struct Recipe {
 
 /// An array that can be shown and saved, while its function runs.
 struct Shown {
-    /// After its function's and a dot, unless that is the one that is called.
+    /// The variable's name, with "function." before it unless it is in the function being run.
     std::string name;
     Index function;
     Index variable;
@@ -49,20 +49,20 @@ const Kind& arraysKind();
 /// One function of a ParModelica program, with its inputs. Its simulations are ArraySimulations.
 class ArrayModel final : public Model, public Layered, public SourceCode, public Resizable {
 public:
-    /// Throws InputError. An input that has no value is missed only by the first step.
+    /// Throws InputError. An input without a value is not reported until the first step.
     explicit ArrayModel(array::Recipe recipe);
 
     /// Its `call` is the function's whole name.
     const array::Recipe& recipe() const { return recipe_; }
     const std::shared_ptr<const array::Program>& program() const { return program_; }
     const array::Signature& signature() const { return signature_; }
-    /// What a scalar input was given, or takes from the size of an array that was.
+    /// The value that a scalar input was given, or that it takes from a given array's size.
     std::optional<array::Cell> valueOf(const array::Signature::Input& input) const;
     /// Whether BLAS has a part in it, so that backends may round differently.
     bool hasProducts() const;
     /// With another function or text, and those of the inputs that still suit it.
     std::shared_ptr<const ArrayModel> calling(std::string call, std::string text) const;
-    /// The same, but it goes on past a division by zero and its kin. See Program::avoidableChecks.
+    /// A copy that goes on past a division by zero and the like. See Program::avoidableChecks.
     std::shared_ptr<const ArrayModel> unchecked() const;
 
     /// A FieldView's layer is one of these. The outputs come first.
@@ -98,7 +98,7 @@ public:
 
 private:
     std::unique_ptr<Simulation> makeOnDevice(const Execution& execution) const override;
-    /// Its `hybrid` shares products, and no grid.
+    /// For arrays, `hybrid` shares out matrix products instead of a grid.
     std::unique_ptr<Simulation> makeShared(const Execution& execution,
                                            const Interrupt& /*interrupt*/) const override {
         return makeOnDevice(execution);

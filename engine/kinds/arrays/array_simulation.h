@@ -9,7 +9,7 @@ namespace tessera {
 
 Value valueOfCell(array::Cell cell, array::Type type);
 
-/// An array program on its way. A step is one launch, with the serial code up to the next.
+/// A running array program. A step is one launch, and the serial code up to the next launch.
 /// `advance` throws SourceError for what the program does wrong.
 class ArraySimulation final : public ChunkedSimulation, public LendsArrays {
 public:
@@ -17,7 +17,7 @@ public:
 
     // These take a layer of the model's `shown`.
     const std::vector<array::Shown>& shown() const { return shown_; }
-    /// Empty if its function is not running.
+    /// A layer's sizes. Empty if the function that owns it is not running.
     std::vector<Index> shapeOf(Index layer) const;
     array::Type typeOf(Index layer) const;
     std::vector<array::Cell> read(Index layer, Index first, Index count) const;
@@ -37,8 +37,8 @@ public:
     Sight sightAt(const FieldView& view, std::optional<Point> point) const override;
     void sample(const Viewport& viewport, Residence residence, Samples& samples) const override;
 
-    /// They follow the lowered code: see Program::layoutDigest. Restoring throws InputError for
-    /// chunks that do not suit it.
+    /// The layout of the chunks follows the lowered code: see Program::layoutDigest. Restoring
+    /// throws InputError for chunks that do not suit the program.
     Index chunkCount() const override { return 1 + std::ssize(pieces()); }
     Chunk saveChunk(Index index) const override;
     void restoreChunk(Index index, const Chunk& chunk) override;
@@ -60,7 +60,7 @@ private:
 
     // In array_chunks.cpp.
     static std::vector<Piece> piecesOf(const array::Array& array);
-    /// Of every array, once.
+    /// The pieces of all arrays, with each array listed once.
     const std::vector<Piece>& pieces() const;
     Chunk outline() const;
     void restoreOutline(const Chunk& outline);

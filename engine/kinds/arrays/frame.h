@@ -16,14 +16,14 @@ struct Address {
     Address operator+(Index offset) const { return {cells + offset, remote}; }
 };
 
-/// Those that an array lacks are 1.
+/// An array's size along each dimension. Dimensions that it lacks have size 1.
 using Sizes = std::array<Index, kMostDimensions>;
 
 inline Index cellsIn(std::span<const Index> sizes) {
     return std::accumulate(sizes.begin(), sizes.end(), Index{1}, std::multiplies());
 }
 
-/// Its cells lie row after row. A call shares its caller's.
+/// An array, with its cells row after row. A called function shares its caller's cells.
 struct Array {
     Sizes sizes{};
     /// Null if it has no cells, or is parlocal and outside a group.

@@ -12,15 +12,15 @@ public:
     Interpreter(const Program& program, Executor& executor, const Geometry& geometry)
         : program_(program), executor_(executor), geometry_(geometry) {}
 
-    /// The first is still there when it has finished.
+    /// The call stack. The first frame stays after the program has finished.
     std::vector<CallFrame>& frames() { return frames_; }
     const std::vector<CallFrame>& frames() const { return frames_; }
     bool finished() const;
     /// Counting from 0.
     void setItem(const Sizes& id) { id_ = id; }
 
-    /// Runs up to an instruction that is left to its owner, who then calls `skip`. Null once it has
-    /// finished, or used up the fuel at one for each instruction. Throws SourceError.
+    /// Runs up to an instruction that the owner must carry out and then `skip`. Returns null at the
+    /// end, or when `fuel`, of which each instruction uses one, runs out. Throws SourceError.
     const Instruction* run(Index& fuel);
     void skip() { ++frames_.back().position; }
 

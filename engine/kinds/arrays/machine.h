@@ -25,7 +25,7 @@ public:
     double step();
 
 private:
-    /// The launch that it got to, if it did.
+    /// Runs serial code, and returns the launch that it reached, if any.
     const Instruction* runSerialCode(Index fuel);
     /// Both return how many cells or items they handled.
     Index carryOut(const Instruction& instruction);

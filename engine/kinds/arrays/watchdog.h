@@ -8,14 +8,14 @@
 
 namespace tessera::array {
 
-/// A step may take for ever, deep in a kernel or a library. So once it has taken long, another
-/// thread consults the stepping thread's alarms, and nothing else of that thread's.
+/// Stops a step that runs for too long, deep in a kernel or a library. Once the step has taken a
+/// while, a second thread consults the stepping thread's alarms, and nothing else of that thread.
 class Watchdog {
 public:
-    /// `stop` is called on that thread.
+    /// `stop` is called on the watching thread.
     explicit Watchdog(std::function<void()> stop);
 
-    /// Returns whether it was stopped.
+    /// Runs `work` under watch, and returns whether it was stopped.
     bool watch(const std::function<void()>& work);
 
 private:

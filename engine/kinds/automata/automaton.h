@@ -24,7 +24,7 @@ public:
     Index radius() const { return rule_->radius(); }
     /// The same rule on another grid. Throws InputError if it cannot run there.
     std::shared_ptr<const Automaton> on(const Grid& grid) const;
-    /// On one device, and for exactly the extent of a grid, which then never grows: a block, say.
+    /// Makes a one-device simulation of exactly a grid's extent, which never grows: a block, say.
     virtual std::unique_ptr<GridSimulation> instantiateFixed(const Grid& grid,
                                                              const Execution& execution) const;
     /// Its live cells take the rule's states in equal shares.

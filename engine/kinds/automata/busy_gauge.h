@@ -7,8 +7,8 @@
 
 namespace tessera {
 
-/// Chooses between a dense kernel, which is fastest and skips nothing, and patches. While the dense
-/// one runs it watches a few scattered samples of the grid, which costs next to nothing.
+/// Chooses between the dense kernel, which is fastest but skips nothing, and stepping by patches.
+/// While the dense kernel runs, the gauge cheaply watches a few scattered samples of the grid.
 class BusyGauge {
 public:
     /// Patches are faster while less than `breakEven` of them are awake. A busy patch wakes its
@@ -16,10 +16,10 @@ public:
     BusyGauge(const Region& extent, Size sampleSize, double breakEven, double spread);
 
     const std::vector<Region>& samples() const { return samples_; }
-    /// Given each sample's `signatureOf`: whether enough are empty, or as they were at one of the
-    /// last two looks.
+    /// Whether patches are worth trying, given each sample's `signatureOf`: enough samples must be
+    /// empty, or as they were at one of the last two looks.
     bool looksQuiet(std::span<const std::uint64_t> signatures, Index generation);
-    /// Given the share of patches that are awake. After a yes, nothing looks quiet for a while.
+    /// Whether too many patches are awake to pay. If so, `looksQuiet` says no for a while.
     bool isTooBusy(double awakeShare, Index generation);
     /// Patches have made these steps, with this share of them awake.
     void notePatches(Index steps, double awakeShare);
@@ -38,7 +38,7 @@ private:
     Index lookedAt_ = -1;
     /// When patches were last given up.
     Index gaveUpAt_ = -1;
-    /// In generations. It doubles while patches keep failing.
+    /// The generations to wait before trying patches again. It doubles while they keep failing.
     Index rest_ = kShortestRest / 2;
     double runSteps_ = 0;
     double runAwakeSteps_ = 0;

@@ -36,8 +36,8 @@ struct GridLayout {
         return (Size{pitch, rows()}.area() + kSlackWords) * planes * sizeof(CellWord);
     }
 
-    /// How many generations may pass between refreshes of the margin. Past a twist it is a mirror
-    /// image, which a rule need not treat alike, so there it is refreshed for each.
+    /// The generations in a round, between two refreshes of the margin. Past a twisted edge the
+    /// margin is a mirror image, which a rule may treat differently, so a round there is one step.
     constexpr Index stepsPerRefresh(const Grid& grid, Index radius) const {
         return grid.joinsEdges() && grid.edges != Edges::Torus ? 1 : marginRows / radius;
     }

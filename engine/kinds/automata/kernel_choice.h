@@ -18,8 +18,7 @@ public:
 
     const std::shared_ptr<const Rule>& rule() const { return rule_; }
     std::shared_ptr<const HostKernel> host(InstructionSet instructionSet);
-    /// It serves this thread's GPU, and passes with this value of
-    /// `clip`.
+    /// The kernel for this thread's GPU, and for passes with this value of `clip`.
     std::shared_ptr<const DeviceKernel> device(bool clip);
 
 private:

@@ -6,9 +6,10 @@ namespace tessera {
 
 /// Tells when patches may be skipped for having settled.
 ///
-/// A pass overwrites the state of two passes ago. If that changed nothing near a patch, the next
-/// pass would write there just what its target already holds. This covers every period that divides
-/// twice the depth, but needs two earlier passes of the same depth, with no edit since.
+/// A pass makes `depth` generations, and overwrites the state of two passes ago. If that changed
+/// nothing near a patch, the next pass would write what its target already holds. So a pattern is
+/// skipped if its period divides twice the depth: a blinker, of period 2, at any depth. This needs
+/// two earlier passes of the same depth, with no edit since.
 class PassHistory {
 public:
     /// Whether the last pass's changes tell which patches this one must step.

@@ -24,7 +24,7 @@ public:
     Count height() const { return height_; }
     /// By step, and then by rule.
     const std::vector<Entry>& entries() const { return entries_; }
-    /// It is saved in pieces, which are short so that a checkpoint has little to pack anew.
+    /// The number of pieces that the carpet is saved in. Short ones leave little to pack anew.
     Index pieces() const { return ceilDiv(std::ssize(entries_), kPieceEntries); }
     std::span<const Entry> piece(Index number) const;
     /// Those of the steps from `first` to `last`.

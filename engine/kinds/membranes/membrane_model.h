@@ -91,7 +91,7 @@ public:
 private:
     std::unique_ptr<Simulation> makeOnDevice(const Execution& execution) const override;
 
-    /// It may outlive the model.
+    /// A simulation shares `family_` and `system_`, because it may outlive the model.
     friend class MembraneSimulation;
 
     membrane::Recipe recipe_;

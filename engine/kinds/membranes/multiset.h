@@ -15,7 +15,7 @@ __extension__ using Total = __int128;
 
 inline constexpr Count kCountLimit = std::numeric_limits<Count>::max();
 
-/// Whoever knows the step or the statement turns this into a message.
+/// Thrown when a count overflows. A caller that knows the step or statement makes the message.
 struct CountOverflow : std::exception {};
 
 inline Count checkedCount(Total total) {
@@ -51,7 +51,7 @@ public:
     /// How many times it holds the other. An empty one fits kCountLimit times.
     Count fits(const Multiset& other) const;
 
-    /// For many rules in a row: `use` is quick because it leaves zeros, which `plus` then drops.
+    /// `use` removes `times` copies of `other`. For speed it leaves zeros, which `plus` drops.
     void use(const Multiset& other, Count times);
     Multiset plus(std::vector<Amount> more) const;
     /// Appends its amounts, multiplied.

@@ -20,9 +20,9 @@ inline constexpr Index kSkin = 1;
 struct Membrane {
     Index label = kEnvironment;
     Charge charge = Charge::Neutral;
-    /// It has a lower number, except that the environment is its own.
+    /// The parent's number, which is lower than the membrane's. The environment is its own parent.
     Index parent = kEnvironment;
-    /// Without the environment's inexhaustible ones.
+    /// The membrane's objects, not counting the environment's inexhaustible ones.
     Multiset objects;
 
     bool operator==(const Membrane&) const = default;

@@ -49,7 +49,7 @@ public:
 
     Membrane membraneAt(Index number) const;
     Configuration configuration() const;
-    /// It does not depend on which membranes are the outer ones.
+    /// A hash of the configuration, which does not depend on which membranes are the outer ones.
     std::uint64_t checksum() const;
     /// For each object that is present anywhere: how many membranes hold it, the environment aside.
     const std::map<Index, Index>& holders() const;

@@ -60,8 +60,8 @@ struct FieldSchema {
     FieldSettings defaultSettings() const;
     double stateBytes() const;
 
-    // These throw InputError, with a suggestion.
-    /// The one layer of that name, or all of a field of arrays.
+    // The next three throw InputError, with a suggestion, for an unknown name. `layersNamed` gives
+    // the one layer of that name, or every layer of a field of arrays.
     std::vector<Index> layersNamed(std::string_view name) const;
     Index parameterNamed(std::string_view name) const;
     const Preset& presetNamed(std::string_view name) const;

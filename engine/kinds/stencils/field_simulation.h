@@ -12,8 +12,8 @@ struct FieldPiece {
     bool operator==(const FieldPiece&) const = default;
 };
 
-/// In reading order, so that a large layer never has to be copied whole. Snapshots are laid
-/// out in these, so they must not change.
+/// Cuts a box into pieces in reading order, so that a large layer never has to be copied whole.
+/// Snapshots are laid out in these pieces, so they must not change.
 std::vector<Box> piecesOf(const Box& box);
 
 /// A simulation whose state is fields of numbers. They start as zeros. `advance` throws

@@ -13,9 +13,9 @@ struct FieldRecipe {
     /// For messages.
     std::string name;
     std::string text;
-    /// Instead of the text's: one for each axis, or one for all. Empty keeps those.
+    /// Sides that override the text's: one for each axis, or one for all. Empty overrides nothing.
     std::vector<Index> sides;
-    /// Instead of the text's, unless it is empty.
+    /// Edges that override the text's, unless this is empty.
     std::string edges;
 
     bool operator==(const FieldRecipe&) const = default;
@@ -30,7 +30,7 @@ class StencilModel final : public CuttableModel,
 public:
     /// With the text's own settings. Throws InputError.
     static std::shared_ptr<const StencilModel> of(FieldRecipe recipe);
-    /// The same from `keys`, with theirs.
+    /// Rebuilds a model, with its settings, from what `keys` gave.
     static std::shared_ptr<const StencilModel> ofKeys(const Keys& keys, std::string name);
     /// Throws InputError unless every parameter is finite.
     StencilModel(std::shared_ptr<const stencil::Program> program, FieldRecipe recipe,

@@ -25,11 +25,11 @@ public:
     bool hasStopped() const final;
     Values values() const final;
 
-    // For whoever has made this a part of a larger grid, too.
+    // Runs one start stage. It is public for owners that use this as a part of a larger grid.
     virtual std::optional<Failure> runStartStage(Index stage) = 0;
     /// From the step with this number on. The generation is left as it is.
     virtual std::optional<Failure> runSteps(Index first, Index count) = 0;
-    /// In any number of parts, of at most 2^27 terms each.
+    /// A reduction's partial results: any number of them, each of at most 2^27 terms.
     virtual std::vector<Tally> tally(Index reduction, const Call& call) const = 0;
     /// With the settings, and no fields yet.
     Call callFor(Index step) const;
@@ -46,7 +46,7 @@ private:
     Index batch_ = 1;
 };
 
-/// Of anything but a read or a reduction.
+/// The value at a cell of any leaf node but a read or a reduction.
 Value leafValue(const Node& node, const Call& call, const Triple& cell);
 
 } // namespace tessera::stencil

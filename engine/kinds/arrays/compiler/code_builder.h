@@ -42,7 +42,7 @@ public:
     Index newScalar(Type type);
     Index newArray(Type type, Index rank, Space space);
     Expr read(Index variable) const;
-    /// The value of the moment, which is then cheap to use again.
+    /// Saves an expression's present value, so that it is cheap to use again.
     Expr kept(Expr value);
 
     Expr sizeOf(const Expr& array, Index dimension) const;

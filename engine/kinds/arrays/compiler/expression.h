@@ -18,7 +18,7 @@ enum class Op {
     Constant,
     // For these four, `number` is a variable.
     Variable,
-    /// As a whole. It is only ever passed on.
+    /// A whole array, which can only be passed on.
     Array,
     /// At an offset from the first cell.
     Element,
@@ -32,7 +32,7 @@ enum class Op {
     LocalSize,
     GroupCount,
     Dimensions,
-    // These give their first operand, or fail at `place`.
+    // Checks, which give their first operand or fail at `place`.
     InRange,
     NonZero,
     /// Of a Boolean that must hold. The second operand is an Undefined.
@@ -97,7 +97,7 @@ struct Expr {
 Expr whole(Index value);
 Expr real(double value);
 Expr truth(bool value);
-/// From Op::InRange on. The operands' types must suit. Constants are folded.
+/// Builds an Op from InRange onwards, folding constants. The operands' types must suit it.
 Expr operation(Op op, std::vector<Expr> operands, Place place = 0);
 
 template <class... Operands> Expr make(Op op, Operands... operands) {
@@ -112,7 +112,7 @@ Expr operator*(Expr a, Expr b);
 
 /// What a check finds wrong, if anything.
 Fault faultOf(Op check, Whole value, Whole limit);
-/// From Op::Not on. `type` is the first operand's.
+/// Computes an Op from Not onwards. `type` is that of the first operand.
 Cell calculate(Op op, Type type, Cell a, Cell b, Cell c);
 
 /// Calls `visit` with each node, operands first.

@@ -12,7 +12,7 @@ struct Guards {
     /// The checks that may fail, and the loops that may run long enough to need cancelling.
     std::set<Place> checks;
     std::set<Place> polls;
-    /// Whether the launch as a whole may.
+    /// Whether the launch as a whole may run long enough to need cancelling.
     bool pollsAtStart = false;
 
     bool checksAt(Place place) const { return everything || checks.contains(place); }

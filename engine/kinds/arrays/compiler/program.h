@@ -18,7 +18,7 @@ struct Variable {
     Type type = Type::Integer;
     Space space = Space::Host;
     Place place = 0;
-    /// Of each dimension, where it is a constant.
+    /// The size of each dimension, where that is a constant.
     std::vector<std::optional<Index>> sizes;
     /// Also true of a scalar that work items share, which is an array of no dimensions.
     bool isArray = false;
@@ -134,7 +134,7 @@ struct Program {
     /// The function and all that it calls or launches, each after those that it calls, unless they
     /// recurse.
     std::vector<Index> reachedFrom(Index function) const;
-    /// Two programs with the same one can go on from each other's states.
+    /// A hash of the program's layout. Programs with equal digests can resume each other's states.
     std::uint64_t layoutDigest() const;
     void dropAvoidableChecks();
     /// Throws SourceError.

@@ -21,15 +21,15 @@ struct Assignment {
     Timings& timings;
 };
 
-/// Keeps parallel variables, and runs launches. Its work may
-/// run behind its caller until `finish`.
+/// Holds an array program's parallel variables, and runs its launches. The work may lag behind the
+/// caller until `finish`.
 class Executor : public Interface {
 public:
     /// `hostSource` is as in Device::Policy.
     explicit Executor(Assignment assignment, std::function<Memory(Index)> hostSource = {});
 
-    /// Its cells hold anything. It must not outlive the executor. Throws InputError if it does not
-    /// fit.
+    /// Makes an uninitialised array, which must not outlive the executor. Throws InputError if it
+    /// does not fit.
     Array allocate(const Sizes& sizes, Space space);
     Array zeros(const Sizes& sizes, Space space);
     /// Any thread may ask.
@@ -50,8 +50,8 @@ public:
     /// Throws SourceError for the first launch that failed, or Abandoned.
     virtual void finish() {}
 
-    /// From any thread. Work stops soon, leaving arrays half written, until it is called with
-    /// false.
+    /// Sets or clears the cancel flag, from any thread. While it is set, work stops early and
+    /// leaves arrays half written.
     void cancel(bool cancelled);
     bool isCancelled() const { return std::atomic_ref(*cancelled_).load() != 0; }
     void throwIfCancelled() const;

@@ -9,15 +9,15 @@ namespace tessera::array {
 /// How many of a product's rows the CPU takes beside a GPU, tuned after each product.
 class ProductSplit {
 public:
-    /// From the rows a second that each made of a first, small product. A large one favours the GPU
-    /// far more.
+    /// Starts from each device's rows a second on a small first product. The CPU's share starts
+    /// low, as a large product favours the GPU far more.
     ProductSplit(double gpuRate, double cpuRate) : share_(balanced(gpuRate, cpuRate) / 8) {}
 
     Index cpuRows(Index rows) const {
         return static_cast<Index>(share_ * static_cast<double>(rows));
     }
 
-    /// Both had rows.
+    /// Tunes the share after a product in which both devices had rows.
     void note(Index gpuRows, double gpuSeconds, Index cpuRows, double cpuSeconds) {
         const double wanted = balanced(static_cast<double>(gpuRows) / gpuSeconds,
                                        static_cast<double>(cpuRows) / cpuSeconds);

@@ -66,7 +66,7 @@ private:
     // In lower_names.cpp.
     Binding* find(const std::string& name);
     Expr named(const Expression& name);
-    /// The same, but it may be an array that only work items can look into.
+    /// Like `named`, but also allows an array whose elements only work items can read.
     Expr passed(const Expression& argument);
     Expr fileConstant(const Expression& name);
     Expr elementOf(const Expr& array, const Expression& element);

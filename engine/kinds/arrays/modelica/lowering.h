@@ -11,7 +11,7 @@ using Settings = std::map<std::string, double>;
 /// Throws InputError.
 Program lower(const SourceText& source, const Settings& constants = {});
 
-/// What a user's number is in a variable of this type. Throws InputError if it is nothing.
+/// Converts a user's number to a cell of this type. Throws InputError if the type cannot hold it.
 Cell cellFrom(double number, Type type, std::string_view name);
 
 /// Whether `typed` is the name, perhaps without its outer packages.

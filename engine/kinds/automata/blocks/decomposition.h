@@ -31,7 +31,7 @@ public:
     const Grid& grid() const { return grid_; }
     Region regionHeldBy(int rank) const { return regionOf(block(rank)); }
     std::vector<Beside> neighboursOf(int rank) const;
-    /// Of the thinnest block and of the average one, across a cut. Zero if there is no cut.
+    /// The least and the mean thickness of the blocks across a cut. Zero if there is no cut.
     Index thinnest() const;
     Index meanThickness() const;
 

@@ -8,12 +8,12 @@ namespace tessera {
 Message messageOf(const Bitmap& cells);
 Bitmap takeBitmap(Message& message);
 
-/// One rank's part of a grid.
+/// One rank's block of an automaton's grid.
 ///
-/// It is stepped as if it were alone, for a round of several generations, which spoils a band along
-/// each of its sides. So any backend will do. Where parcels are quick, the block takes in its
-/// neighbours' bands first, and only those are spoilt. Where they are slow, it starts at once. A
-/// narrow strip that has the cells on both sides of a cut is stepped later, and repairs the band.
+/// The block is stepped as if it were alone for a round, so any backend will do, but that spoils
+/// the cells near each cut. If parcels are quick, the block first takes in halos from its
+/// neighbours, and only those are spoilt. If they are slow, it starts at once. A narrow strip that
+/// has the cells on both sides of each cut is stepped later, and repairs the spoilt cells.
 class GridBlock final : public Block {
 public:
     GridBlock(const Automaton& model, const Decomposition& cut, Team& team,
@@ -33,7 +33,7 @@ private:
     struct Halo {
         Region region;
         CellBuffer buffer;
-        /// To where this block sees them.
+        /// The offset that moves the cells to where this block sees them.
         Point offset;
     };
 
@@ -55,7 +55,7 @@ private:
     /// How far a round's effects reach.
     Index depth_;
     std::vector<Strip> strips_;
-    /// Dead outside the region, and to be left so.
+    /// The block's own simulation. Its cells outside `region_` are dead, and must be left so.
     std::unique_ptr<GridSimulation> own_;
     std::vector<Halo> ours_;
     std::vector<Halo> theirs_;

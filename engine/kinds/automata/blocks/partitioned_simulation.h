@@ -35,7 +35,7 @@ private:
     Sharing sharing_;
     std::shared_ptr<const Automaton> model_;
     std::unique_ptr<BlockSet> blocks_;
-    /// In one order. It is tuned so that an interrupt is heard soon.
+    /// The passes in one order to the ranks, tuned so that an interrupt is heard soon.
     Index passes_ = 1;
 };
 

@@ -43,7 +43,7 @@ public:
             words_[offsetOf(wordOf(start.x) + 1, start.y, plane)] |= second;
         }
     }
-    /// Makes sure that there are this many.
+    /// Makes sure that the bitmap has at least this many planes.
     void addPlanes(int planes);
     /// Replaces the cells that `source` covers.
     void paste(const Bitmap& source);

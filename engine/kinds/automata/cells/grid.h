@@ -34,7 +34,7 @@ constexpr std::string_view nameOf(Edges edges) {
 enum class Axis { None, X, Y };
 
 struct Grid {
-    /// Along an endless axis, only where a soup goes and where to look first.
+    /// The grid's cells. Along an endless axis, this only says where a soup and the first view go.
     Region extent;
     Edges edges = Edges::Torus;
     /// Of a torus or a Klein bottle: going off the bottom moves x on by `shift.x`, and going off
@@ -67,7 +67,7 @@ struct Grid {
     }
 
 private:
-    /// Both counted from the top-left cell.
+    /// Does the work of `wrapped`, with the position and the result counted from the top-left cell.
     constexpr Point folded(Index u, Index v) const {
         const Index width = extent.width();
         const Index height = extent.height();

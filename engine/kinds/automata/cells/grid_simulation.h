@@ -36,14 +36,14 @@ public:
     /// Has ranks read their own pieces of a snapshot. Returns false if there are none that can.
     virtual bool loadOnRanks(const std::filesystem::path& /*snapshot*/) { return false; }
 
-    /// Room for so many words of each plane, which this simulation reaches quickly. On a GPU, a
-    /// host buffer is pinned. A buffer on the device suits only simulations on the same one.
+    /// Makes a buffer of `words` words a plane, which this simulation reaches quickly. For a GPU, a
+    /// host buffer is pinned. A buffer on a device suits only simulations on that device.
     virtual CellBuffer makeBuffer(Index words, Residence residence) const;
     /// Like `read` and `write`, for a buffer of this model's cells. Only the extent is touched. A
     /// GPU merely queues these, in order with all else that this thread asks of it.
     virtual void pack(const CellTarget& cells) const;
     virtual void unpack(const CellSource& cells, Point offset);
-    /// After this, anyone may use the buffers.
+    /// Waits for queued `pack` and `unpack` calls, after which anyone may use the buffers.
     virtual void awaitTransfers() const {}
     /// Promises that after each advance the cells outside this region are written anew before they
     /// matter, so that a backend may leave them wrong.

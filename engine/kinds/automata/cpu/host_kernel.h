@@ -9,13 +9,13 @@
 
 namespace tessera {
 
-/// Some generations from one buffer into the other.
+/// One pass on the CPU, which makes `depth` generations from one buffer into the other.
 struct HostPass {
     /// Its margin is valid for `depth` times the rule's radius.
     HostPlanes source;
     HostPlanes target;
     Index depth;
-    /// The source's.
+    /// The generation that the source holds.
     Index generation;
     /// Whether cells outside the grid must be kept dead from one generation to the next.
     bool clip;
@@ -38,10 +38,10 @@ public:
 
     virtual Shape shape() const = 0;
 
-    /// A patch may lack any of its first and last rows.
-    /// Writes the patches' cells, and nothing but zeros beside the grid. Sets each of `changes` to
-    /// a region that holds every cell of the grid whose new state differs from the one that it
-    /// overwrote: empty if none does, and the tighter the better. `scratch` is aligned to 64 bytes.
+    /// Steps some patches, each of which may lack rows at its top and bottom. It writes their
+    /// cells, and only zeros beside the grid. Each of `changes` becomes a region, as tight as can
+    /// be, that holds every grid cell whose new state differs from the one that it overwrote, and
+    /// is empty if none does. `scratch` is aligned to 64 bytes.
     virtual void stepPatches(const HostPass& pass, std::span<const Region> patches,
                              std::span<Region> changes, std::byte* scratch) const = 0;
 

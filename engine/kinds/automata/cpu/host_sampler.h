@@ -23,7 +23,7 @@ private:
         Index word;
         CellWord mask;
     };
-    /// One that is at least partly on the grid.
+    /// A column of samples that is at least partly on the grid.
     struct Column {
         Index index;
         Index width;

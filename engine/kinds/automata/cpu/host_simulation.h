@@ -30,7 +30,7 @@ protected:
     void refreshMargin(Index reach);
     /// Told of every write.
     virtual void edited(const Region& /*region*/) {}
-    /// One for each row, or none at all.
+    /// For each row, whether it is known to be empty. An empty list means that nothing is known.
     virtual std::vector<bool> rowsKnownEmpty() const { return {}; }
 
 private:

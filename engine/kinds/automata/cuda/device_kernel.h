@@ -12,9 +12,9 @@ public:
     struct Shape {
         /// Its width is a whole number of groups.
         Size patch;
-        /// Of `queuePatches`.
+        /// The deepest pass that `queuePatches` can make.
         Index maxDepth = 1;
-        /// Roughly, in cell updates a second. It sizes the portions of queued work.
+        /// The rough speed, in cell updates a second, which sizes the portions of queued work.
         double rate = 0;
         /// Looking for changes, patch by patch, pays while less than this share is awake.
         double breakEven = 0.5;

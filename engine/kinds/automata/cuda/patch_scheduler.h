@@ -16,14 +16,14 @@ public:
 
     Index bytes() const;
     const PassHistory& history() const { return history_; }
-    /// Of the patches, in the last pass that was finished.
+    /// The share of the patches that were awake in the last finished pass.
     double awakeShare() const { return awakeShare_; }
     /// Something else has written to either buffer.
     void disturb() { history_.forget(); }
 
     /// Queues the work that lists the pass's patches. The pass itself must be queued next.
     cuda_pass::PatchQueue prepare(const Stream& stream, const DevicePass& pass);
-    /// For a pass that looks for no changes.
+    /// Lists every patch, for a pass that looks for no changes.
     cuda_pass::PatchQueue everything(const Stream& stream);
     /// Waits for the stream, and returns the share of the patches that those passes stepped.
     double finish(const Stream& stream);

@@ -12,10 +12,10 @@ namespace tessera {
 /// Takes a file's cells as they are read, so that they are never all in memory. Where they belong
 /// is known only at the end, so a file is scanned once to learn that, and again for its cells.
 struct CellScan {
-    /// Given pieces of a few megabytes, which may overlap: only live cells count. Empty to look.
+    /// Receives pieces of a few megabytes, which may overlap: only live cells count. May be unset.
     std::function<void(const Bitmap&)> take;
 
-    /// Of the live cells, where the pieces have them, and what moves those to their place.
+    /// The live cells' bounds in the pieces' coordinates, and the offset to their true place.
     Region bounds;
     Point offset;
     State highestState = 0;
@@ -32,11 +32,11 @@ struct CellScan {
 };
 
 struct ReadOptions {
-    /// If not, the cells are read even if their rule is unknown, or lacks some of their states.
+    /// When false, the cells are read even if their rule is unknown or lacks some of their states.
     bool needsRule = true;
     /// Of a snapshot: gives its box and no cells.
     bool headerOnly = false;
-    /// If there is one, it gets the cells and the pattern has none.
+    /// When set, the scan receives the cells and the returned pattern has none.
     CellScan* scan = nullptr;
     Index availableBytes = availableHostMemory();
 };

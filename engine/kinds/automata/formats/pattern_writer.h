@@ -38,15 +38,15 @@ struct PatternFormat {
     /// Null for .tessera, which is written by the writer that all kinds share.
     void (*write)(const PatternSource&, const ByteSink&);
 
-    /// Empty if it can hold that many.
+    /// Why the format cannot hold this many states. Empty if it can.
     std::string obstacleTo(int states) const;
 };
 
-/// Those that can be written. RLE is the first, and one with no name is a second spelling.
+/// The formats that can be written, RLE first. One with no name is a second spelling.
 std::span<const PatternFormat> patternFormats();
 /// By the extension. Null if that is no format's.
 const PatternFormat* findFormat(const std::filesystem::path& path);
-/// The same, but it throws InputError.
+/// Like `findFormat`, but throws InputError if the extension is unknown.
 const PatternFormat& formatOf(const std::filesystem::path& path);
 
 /// Atomically, in the format of the extension or else as RLE. If `progress` cancels, it throws

@@ -11,7 +11,7 @@ struct Target {
     Column off{};
 };
 
-/// The same numbers on every machine.
+/// Random numbers for the search, which are the same on every machine.
 class SearchDice {
 public:
     std::uint64_t bits() { return scramble(++draws_); }
@@ -56,7 +56,7 @@ public:
     /// opposite.
     Target targetForLastInput(const Target& target, Signal a, Signal b, unsigned flips) const;
 
-    /// Roughly the nanoseconds spent so far, but counted, so that searches repeat.
+    /// Roughly the nanoseconds spent so far: counted, not timed, so that searches repeat exactly.
     std::int64_t work() const { return work_; }
     void charge(std::size_t work) { work_ += static_cast<std::int64_t>(work); }
 

@@ -12,7 +12,7 @@ struct RuleCases : Reading {
         State next;
     };
 
-    /// In them, the places that do not matter are dead.
+    /// The neighbourhoods, in which the cells that do not matter are dead.
     std::vector<Case> cases;
     bool sameUpsideDown = false;
 

@@ -17,7 +17,7 @@ struct RuleCircuit {
     /// and then the planes of the cell's state. Its outputs are the planes of the next.
     Circuit cell;
 
-    /// As the cell's circuit knows them. Rows count from 0, for the one above.
+    /// A signal of `row` as an input of `cell`. Rows count from 0, for the one above.
     Signal inRow(std::size_t number, Signal signal) const {
         return number * row.signalCount() + signal;
     }

@@ -14,7 +14,7 @@ using Column = std::array<Cases, kMostCaseWords>;
 
 /// What a circuit must do. Inputs that are not listed never occur.
 struct TruthTable {
-    /// Of each column. Cases are repeated to fill the last.
+    /// The words in each column. Cases are repeated to fill the last word.
     std::size_t words = 0;
     std::vector<Column> inputs;
     std::vector<Column> outputs;

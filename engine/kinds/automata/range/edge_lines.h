@@ -19,8 +19,8 @@ struct EdgeLine {
     int weight;
 };
 
-/// What a cell's count has more than that of the cell above: the neighbourhood's bottom edge, less
-/// the edge just above its top. That is two lines for a square and four for a diamond.
+/// The lines that turn the count of the cell above into a cell's own: add the neighbourhood's
+/// bottom edge, and subtract the edge just above its top. A square has two, and a diamond four.
 std::vector<EdgeLine> edgeLinesOf(const RangeRule& rule);
 
 } // namespace tessera

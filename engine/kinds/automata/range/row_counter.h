@@ -91,7 +91,7 @@ private:
         }
         return directions;
     }
-    /// The neighbourhood's, the one that it has just left, and the one before that.
+    /// The rows of sums to keep: the neighbourhood's own, and the two above it.
     static Index ringRows(Index radius) { return 2 * radius + 3; }
     static Index pitchFor(Index radius, Index words) {
         return (words + 2 * haloWords(radius)) * kWordCells + 2 * kPadding;

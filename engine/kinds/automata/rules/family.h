@@ -34,8 +34,8 @@ struct Reading {
     std::vector<unsigned> kinds;
     /// The places in the block that matter, in reading order, less the centre.
     std::vector<int> neighbours;
-    /// If the neighbours act only through a two-state rule on the first signal, and through
-    /// whether any has the second.
+    /// Set if neighbours matter only through a two-state rule on their first signal, and through
+    /// whether any has the second. It is that rule's table.
     std::optional<BlockTable> core;
 };
 

@@ -29,7 +29,7 @@ struct RangeRule {
     /// One or, as B0 is emulated, those for even and odd generations.
     std::vector<Phase> phases;
 
-    /// Either notation, which starts with a radius and a comma.
+    /// Reads Larger than Life or HROT notation, both of which start with a radius and a comma.
     static std::optional<Rule> parse(std::string_view text);
 
     bool operator==(const RangeRule&) const = default;

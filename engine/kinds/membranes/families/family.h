@@ -54,7 +54,7 @@ struct Leaves {
     Sheet sheet;
     View::Symbols symbols;
 
-    /// Nothing for either plane stands for all leaves, or for none.
+    /// A term of `count` in the leaves of `plane` (by default all) but not of `except`.
     Term term(Count count, std::optional<Index> plane = {},
               std::optional<Index> except = {}) const {
         return {static_cast<Word>(count), plane ? sheet[*plane] : nullptr,
@@ -89,7 +89,7 @@ public:
     virtual Index divisionsBy(Index step) const { return std::min(step, divisions()); }
 
     virtual Index planes() const = 0;
-    /// The first leaf starts with the objects of the first so many.
+    /// How many planes, from the first, stand for objects that the first leaf starts with.
     virtual Index planesHeldAtStart() const { return 0; }
     /// In ascending order, the last step of each stage. Any later steps are a stage too.
     virtual std::vector<Index> stageEnds() const = 0;

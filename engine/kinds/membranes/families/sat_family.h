@@ -38,7 +38,7 @@ protected:
         return score;
     }
 
-    /// During it: the clauses that it has passed. The counter has this index before the first.
+    /// The score during the check: the clauses passed. The counter starts at `firstIndex`.
     Score scoreOfCounter(const System& system, const std::string& counter, Index firstIndex,
                          bool decided) const {
         Score score{m_, {}, m_, decided};

@@ -14,14 +14,14 @@ public:
     /// Unless these are the table's own columns, the list must write nothing.
     ActionList(const ColumnTable& table, std::span<const Column> columns);
 
-    /// Whether any is left for the next action to take.
+    /// Whether any of a symbol is left for the next action to take.
     bool has(Index symbol) const;
 
     /// Starts an action, and returns its number. Takes must come before gives.
     Index begin();
-    /// It fires only where this symbol, a tag or a mark, was present at the start.
+    /// Makes the action fire only where this symbol, a tag or a mark, was present at the start.
     void guard(Index symbol);
-    /// It does not fire where an earlier action has left this mark.
+    /// Stops the action from firing where an earlier action has left this mark.
     void veto(Index symbol);
     /// `all` says that none is left anywhere afterwards, or that nobody wants to know.
     void take(Index symbol, Count count = 1, bool all = false);
@@ -33,7 +33,7 @@ public:
 
     void limit(Index action, Quota quota);
     void run();
-    /// Of the last run. If a count overflowed, only the firings mean anything.
+    /// Whether a count overflowed in the last run. If so, only the firings mean anything.
     bool overflowed() const { return tallies_.front() != 0 || quotaOverflows_; }
     Total firings(Index action) const;
     ColumnCounts given(Index symbol) const { return table_.countsIn(uses_.at(symbol).made); }
@@ -56,7 +56,7 @@ private:
 
     Index freeSlot();
     Index chainOf(Index action);
-    /// Puts the present action in the chain of the last one, which it then replaces.
+    /// Joins the present action to the chain of action `last`, and then makes it the new `last`.
     void follow(Index& last);
     void addOperand(const Operand& operand, Use& use);
     void arrangeChains(Index own);

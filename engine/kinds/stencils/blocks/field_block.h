@@ -8,9 +8,9 @@
 
 namespace tessera {
 
-/// One rank's part of a grid of fields, with a halo that lasts for a round of steps. All ranks must
-/// advance and refresh together. One that fails goes on exchanging, so that none is left
-/// waiting, and throws at the end.
+/// One rank's block of a grid of fields, with a halo that lasts for a round. All ranks must advance
+/// and refresh together. A rank that fails goes on exchanging, so that none is left waiting, and
+/// throws at the end.
 class FieldBlock final : public Block {
 public:
     FieldBlock(const stencil::Program& whole, const Cutting& cutting, Team& team,
@@ -29,7 +29,7 @@ private:
     FieldPiece local(const FieldPiece& piece) const {
         return {piece.layer, piece.box.from(originOf(piece.layer))};
     }
-    /// The cells beside a cut: its own, or those of its halo.
+    /// The strip beside a cut: the block's own cells there, or those of its halo.
     std::vector<FieldPiece> bandOf(const std::set<Index>& components, int axis, int side,
                                    bool own) const;
     void exchange(const std::set<Index>& components, BlockCosts& costs);

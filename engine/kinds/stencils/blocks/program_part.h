@@ -1,7 +1,7 @@
 #pragma once
 
-// A part of a grid is stepped as if it were alone. That spoils a band along each of its cuts, so it
-// takes in a halo of that depth from its neighbours. Ranks and the CPU's tiles both work so.
+// A part of a grid is stepped as if it were alone. That spoils a strip along each of its cuts, so
+// the part takes in a halo of that width from its neighbours. Blocks and CPU tiles both do this.
 
 #include "kinds/stencils/compiler/program.h"
 
@@ -9,7 +9,7 @@ namespace tessera::stencil {
 
 /// Along each axis, how far away a cell can be that affects another in so many runs of the stages.
 Triple reachOf(const Program& program, std::span<const Stage> stages, Index runs = 1);
-/// The same for the widest of the start values and reductions.
+/// Like `reachOf`, for the widest of the start values and reductions.
 Triple reachOutsideSteps(const Program& program);
 
 /// A staggered field on a torus has another period than the rest, which no halo can follow.

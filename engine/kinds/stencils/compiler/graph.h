@@ -53,7 +53,7 @@ enum class Op {
     FlooredDivide
 };
 
-/// Its type says which part counts. A truth is 0 or 1, and a float is held exactly.
+/// A number whose node's type says which member counts. A truth is 0 or 1; a float is held exactly.
 struct Value {
     Index whole = 0;
     double real = 0;

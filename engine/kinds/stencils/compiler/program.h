@@ -73,9 +73,9 @@ struct Reduction {
 
 /// What stands in for a whole value where that has passed 64 bits.
 struct Overflow {
-    /// A fault's node, for where it has.
+    /// A fault node that tells where the value has overflowed.
     NodeId fault;
-    /// A double.
+    /// The node that gives the value as a double.
     NodeId real;
 };
 
@@ -93,9 +93,9 @@ struct Program : FieldSchema {
 
     Graph graph;
     std::vector<Field> fields;
-    /// The field of each.
+    /// For each component, the index of its field.
     std::vector<Index> components;
-    /// One for the start value of each field comes first.
+    /// The first `startStages` stages give each field its start value, and the rest make a step.
     std::vector<Stage> stages;
     Index startStages = 0;
     /// Reals that follow from the parameters alone, in order. Kernels are given their values.

@@ -14,7 +14,7 @@ std::array<Item, kAxes> inPassAxes(const Program& program, std::array<Item, kAxe
     return items;
 }
 
-/// Each has a bit for every component.
+/// How a stage uses the components. Each mask has a bit for every component.
 struct PassStage {
     /// Those that it reads in each direction.
     std::uint64_t west = 0;

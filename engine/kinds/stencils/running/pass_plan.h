@@ -4,11 +4,11 @@
 
 namespace tessera::stencil {
 
-/// A way to make several blocks and steps in one pass through memory. None changes the result.
+/// A way to fuse several stages and steps into one pass through memory. No plan changes the result.
 struct PassPlan {
-    /// Zero makes one block at a time.
+    /// The depth of the pass. Zero means no fusing: the stages run one at a time.
     int steps = 0;
-    /// With its halo. On a GPU only the first two count, and a 2-D tile has one row.
+    /// A tile's size, halo included. On a GPU only x and y count, and a 2-D tile has one row.
     Triple tile{};
     /// On a GPU: the columns and rows that a thread holds, and the slices that it loads early.
     int patchColumns = 1;
@@ -22,14 +22,14 @@ struct PassPlan {
 
 std::string describe(const PassPlan& plan);
 
-/// Those worth trying, with the best guess first. One of them makes a block at a time. The steps of
-/// the rest divide `round`, or those between frequent checks of the model's `stop`.
+/// The plans worth trying, best guess first. One runs a stage at a time. The depths of the rest
+/// divide `round`, or the steps between frequent checks of the model's `stop`.
 std::vector<PassPlan> plansFor(const Program& program, Backend backend, Index round = 24);
-/// All that suit a kind of device, likewise in order.
+/// All the plans that suit a kind of device, best guess first.
 std::vector<PassPlan> cpuPlansFor(const Program& program);
 std::vector<PassPlan> gpuPlansFor(const Program& program);
 
-/// Those that a step reads or writes.
+/// The components that a step reads or writes.
 std::set<Index> componentsOfSteps(const Program& program);
 
 } // namespace tessera::stencil

@@ -9,15 +9,16 @@ namespace tessera::stencil {
 
 /// Finds the fastest of some plans while a simulation runs, and remembers it.
 ///
-/// It makes a block at a time until the first is compiled. Once the run has gone on for a moment,
-/// the rest are compiled in the background, and then each makes a few of the run's own steps.
+/// Stages run one at a time until the first plan is compiled. Once the run has gone on for a
+/// moment, the rest are compiled in the background, and each makes a few of the run's own steps.
 class PassTuner : Pinned {
 public:
-    /// Any thread may call it, even after the tuner has gone. It throws Error for a plan that
-    /// cannot run.
+    /// Compiles a plan's pass, or throws Error if it cannot run. Any thread may call it, even after
+    /// the tuner has gone.
     using Maker = std::function<PassKernel(const PassPlan&)>;
 
-    /// It starts to make the first pass at once. With no `memory`, that is the only one.
+    /// Starts compiling at once. `memory` is a file that remembers the fastest plan. Without it,
+    /// only the first plan is used.
     PassTuner(std::vector<PassPlan> plans, Maker make,
               const std::optional<std::filesystem::path>& memory);
 

@@ -6,14 +6,14 @@
 
 namespace tessera {
 
-/// The patches that a pass must step, and which rows of each. A glider needs under half of them.
+/// The patches that a pass must step, and which rows of each: a glider needs under half the rows.
 class AwakePatches {
 public:
     explicit AwakePatches(const PatchLattice& lattice);
 
     const PatchSet& set() const { return set_; }
     double share() const { return shareOf(set_.size(), lattice_.count()); }
-    /// Of a patch in the set.
+    /// The cells to step of a patch that is in the set.
     Region cellsOf(Index patch) const;
 
     void clear();

@@ -15,7 +15,7 @@ public:
     Index maxDepth() const { return shape_.maxDepth; }
     Index bytes() const { return scratch_.size(); }
     const PassHistory& history() const { return history_; }
-    /// Of the patches, for a pass that the history's changes tell about.
+    /// The share of patches that are awake, for a pass where PassHistory::changesTell holds.
     double awakeShare() const { return awake_.share(); }
 
     /// The bounds of each patch's live cells. Nothing if most patches would have to be searched.
@@ -23,7 +23,7 @@ public:
 
     /// Something else has written here, to either buffer.
     void disturb(const Region& region);
-    /// Of the cells, in the last pass. Only some rows of a patch may have been.
+    /// The share of the cells computed in the last pass, which may step only some rows of a patch.
     double computedShare() const {
         return std::min(1.0, computedCells_ / grid_.extent.size().area());
     }
@@ -50,7 +50,7 @@ private:
     double computedCells_ = 0;
     /// Whether the present pass's changes will wake patches.
     bool tracing_ = false;
-    /// Every other patch is empty in both buffers.
+    /// The patches that may have live cells. All others are empty in both buffers.
     PatchSet mayBeOccupied_;
     /// For the coming pass.
     AwakePatches awake_;

@@ -13,7 +13,7 @@ public:
     TileStepper(cpu_pass::Kernel* kernel, const Execution& execution);
 
     Index bytes() const { return scratch_.size(); }
-    /// It may step a few cells more than these. False if interrupted.
+    /// Makes one pass over `cells`, and perhaps a few more. Returns false if interrupted.
     bool step(const HostPass& pass, const Region& cells, const Interrupt& interrupt);
 
 private:
@@ -31,7 +31,7 @@ private:
     Region planned_{0, 0, 1, 1};
     Crew team_;
     Crew alone_;
-    /// For a small grid, whose tiles are so short for a team that they would slow one thread down.
+    /// Chooses a crew for a small grid, where a team's short tiles would slow a lone thread down.
     std::optional<ThreadGovernor> governor_;
     HostBuffer scratch_;
 };

@@ -16,7 +16,7 @@ using StateSet = std::bitset<kStateLimit>;
 /// stored once, so the work follows the size of the tree and not the number of neighbourhoods.
 class TransitionTable {
 public:
-    /// The order starts with the centre. If `anyOrder`, transitions match their neighbours in any.
+    /// `order` starts with the centre. With `anyOrder`, neighbours may match in any order.
     TransitionTable(int states, const std::vector<Point>& order, bool anyOrder);
 
     std::uint32_t numberOf(const StateSet& set);
