@@ -16,7 +16,7 @@ struct OutputOptions {
     /// These say what to show of a model without states.
     ViewRequest view;
     std::optional<ColourMap> colours;
-    /// Without its path.
+    /// The settings for a recording, except its path.
     Recording recording;
 
     void declare(Command& command);

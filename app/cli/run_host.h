@@ -6,7 +6,7 @@ namespace tessera {
 
 /// What a run on several ranks adds to its report.
 struct TeamReport {
-    /// Seconds, over the ranks.
+    /// The least and the most seconds that any rank spent on one activity.
     struct Spread {
         std::string_view name;
         double least;

@@ -33,7 +33,7 @@ private:
     SafetyNet& net_;
     std::shared_ptr<const Model> model_;
     Recording recording_;
-    /// As the user gave it.
+    /// The shot as the user asked for it.
     Shot asked_;
     Region bounds_;
     std::vector<std::string> comments_;

@@ -11,7 +11,7 @@ class SafetyNet {
 public:
     struct Settings {
         std::optional<std::filesystem::path> checkpoint;
-        /// Whether to save it as often as is cheap.
+        /// Whether to save the checkpoint as often as is cheap.
         bool byTheClock = false;
         /// What to name a snapshot after, if one is needed and there is no checkpoint.
         std::string name;
@@ -22,7 +22,7 @@ public:
         /// Empty if nothing is saved.
         std::filesystem::path path;
         BigCount generation;
-        /// Why the last state is not.
+        /// Why the last state could not be saved.
         std::string problem;
     };
 
@@ -39,7 +39,7 @@ public:
     void noteSpoilt(const BigCount& wholeGeneration) { wholeGeneration_ = wholeGeneration; }
     /// For a run that ends early.
     Salvage salvage(Simulation& simulation);
-    /// The same, where a device has failed and taken the state with it.
+    /// Like `salvage`, for when a device has failed and taken the state with it.
     Salvage salvageWithoutDevice();
 
 private:
@@ -58,7 +58,7 @@ private:
     std::optional<BigCount> wholeGeneration_;
     std::optional<BigCount> keptGeneration_;
     Stopwatch age_;
-    /// By that clock.
+    /// When the next checkpoint and restore point are due, in seconds on `age_`.
     double checkpointAt_;
     double restorePointAt_;
 };

@@ -16,8 +16,8 @@ nlohmann::ordered_json jsonOf(const Value& value);
 void printJson(const nlohmann::ordered_json& object);
 void printWarning(std::string_view message);
 
-/// On standard error, and only if that is a terminal and the job is slow. It clears up after
-/// itself.
+/// A progress bar on standard error, shown only if that is a terminal and the job is slow. It
+/// erases itself when done.
 class ProgressBar : Pinned {
 public:
     ProgressBar();

@@ -16,9 +16,9 @@ inline constexpr int kExitBadInput = 2;
 
 /// How the user would like a model run, as typed.
 struct ExecutionOptions {
-    /// Nothing for `auto`.
+    /// Unset for `auto`.
     std::optional<Backend> backend;
-    /// Its backend is not used.
+    /// All other settings. The backend within them is ignored.
     Execution settings;
 
     /// Asks the machine for its fastest backend if none was named.
@@ -45,7 +45,7 @@ public:
                     const std::string& help, Handler handle);
 
     void sourceArgument(ModelOptions& options);
-    /// All but the size.
+    /// Declares the options for a soup, except its size.
     void soupOptions(ModelOptions& options);
     /// --set, and those that the kinds declare, but for any that the command has already.
     void parameterOptions(ModelOptions& options);
@@ -55,7 +55,7 @@ public:
     void executionOptions(ExecutionOptions& options);
     /// For `hybrid` and `mpi`.
     void sharingOptions(Execution& execution);
-    /// The same but for the number of ranks.
+    /// Declares `sharingOptions`, except the number of ranks.
     void deviceOptions(Execution& execution);
     void noSkipFlag(Execution& execution);
 
@@ -68,9 +68,9 @@ Index parseCount(const std::string& text, Index least,
                  Index most = std::numeric_limits<Index>::max());
 /// Of any size, from 0. It may also be written as 1e9 or 2^40.
 BigCount parseGeneration(const std::string& text);
-/// The same, up to 2^63 - 1.
+/// Like `parseGeneration`, but only up to 2^63 - 1.
 Index parseSteps(const std::string& text);
-/// More than none, perhaps with a fraction, or it throws InputError.
+/// Reads a positive number of seconds, which may have a fraction. Throws InputError.
 double parseSeconds(const std::string& text, double most = std::numeric_limits<double>::max());
 
 /// Parses the arguments, runs the subcommand that they name, if any, and then `run`. Prints any

@@ -15,7 +15,7 @@ public:
 
     int rank() const override { return rank_; }
     int size() const override { return size_; }
-    /// Among the ranks on the same machine.
+    /// This rank's number among the ranks on the same machine, and how many those are.
     int localRank() const { return localRank_; }
     int localSize() const { return localSize_; }
 

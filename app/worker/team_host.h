@@ -20,7 +20,7 @@ public:
 private:
     std::shared_ptr<Leader> leader_;
     Residence parcels_;
-    /// Along each axis. Empty until they are asked for.
+    /// The number of blocks along each axis. Empty unless the user has asked for some.
     std::vector<Index> blocks_;
 };
 

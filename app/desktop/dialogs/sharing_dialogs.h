@@ -37,7 +37,7 @@ private:
     QLineEdit* launcher_;
 };
 
-/// As the dialog last left it.
+/// The cluster settings that WorkersDialog last stored.
 Cluster rememberedCluster();
 
 } // namespace tessera

@@ -16,7 +16,7 @@ Plot::Data rateByThreads(const std::vector<Trial>& trials);
 /// Whether the backends agreed, in a sentence.
 QString verdictOn(const std::vector<Trial>& trials);
 
-/// That of a square or a cube with as many cells.
+/// The side of a square or a cube with as many cells as a grid of these sides.
 double meanSideOf(const std::vector<Index>& sides);
 
 } // namespace tessera

@@ -30,18 +30,18 @@ public:
     };
 
     struct Opening {
-        /// Runs on the stepping thread.
+        /// Loads the scenario. It runs on the stepping thread.
         std::function<Scenario(const Progress&)> load;
         QString title;
         /// Where Save writes. Empty if it must ask.
         QString path;
-        /// Also on the stepping thread. By default the execution is kept.
+        /// Chooses the execution, on the stepping thread. When unset, the present one is kept.
         std::function<Execution()> execution;
-        /// Also on the stepping thread, once the scenario is open.
+        /// Called on the stepping thread once the scenario is open.
         std::function<void(Session&)> afterwards;
-        /// On this thread, once the status has the new model.
+        /// Called on the window's thread once the status has the new model.
         std::function<void()> whenShown;
-        /// For recovered work, which its file does not hold: any text that had not been applied.
+        /// Set only for recovered work, which its own file lacks: the editor's unapplied text.
         std::optional<QString> recoveredDraft;
     };
 
@@ -52,18 +52,18 @@ public:
     const Model& model() const { return *status_.model; }
     bool hasStates() const { return status_.model->hasStates(); }
     Region bounds() const { return status_.model->frameOf(view_); }
-    /// See Model::extentOf. While stepping, it lags a little.
+    /// The region worth showing, from Model::extentOf. It lags a little while stepping.
     Region whole() const { return status_.model->extentOf(view_, status_.summary.content); }
-    /// What the stepping thread has been at for a while without telling its progress, as when it
-    /// compiles a rule. Usually nothing.
+    /// The label of a slow job that reports no progress, such as compiling a rule, once it has been
+    /// running for a while. Usually empty.
     std::string slowWork() const;
     const QString& title() const { return title_; }
     const QString& path() const { return path_; }
     /// Counts the files that have been opened.
     Index opening() const { return opening_; }
 
-    /// Whether saving at this generation would replace the file's pattern with what has become of
-    /// it.
+    /// Whether saving at this generation would overwrite the file's starting pattern with another
+    /// generation of it.
     bool wouldReplaceStart(const BigCount& generation) const {
         return startInFile_ && generation != startInFile_;
     }
@@ -88,7 +88,7 @@ public:
             });
     }
 
-    /// If it fails, the old simulation runs on.
+    /// Opens a scenario. If that fails, the old simulation runs on.
     void open(const Opening& opening);
     void save(const QString& path, const std::function<void()>& then = {});
     bool saving() const { return saveToken_.use_count() > 1; }
@@ -101,10 +101,10 @@ public:
     /// zero and any other the brush's value.
     void paint(const std::string& label, Shape shape, State state, Index stroke);
     Index newStroke() { return ++strokes_; }
-    /// Forgets those that the frame shows.
+    /// The strokes that a frame does not show yet. Those that it does show are forgotten.
     const std::vector<PendingPaint>& paintMissingFrom(const Frame& frame);
 
-    // For a model without states.
+    // How the fields are shown, for a model without states.
     const FieldView& view() const { return view_; }
     void changeView(const std::function<void(FieldView&)>& change);
     /// Has the status tell what the view shows at a cell, or as a whole.
@@ -112,15 +112,15 @@ public:
     const Brush& brush() const { return brush_; }
     void setBrush(const Brush& brush);
 
-    /// These ask `make` for the change on the stepping thread, given the model of the moment.
+    /// This and the next two call `make` on the stepping thread, with the model that it has then.
     void edit(const std::string& label, const std::function<Edit(const Model&)>& make,
               Index stroke = 0);
     using ModelChange = std::function<std::shared_ptr<const Model>(const Model&)>;
-    /// The state carries over. Null changes nothing.
+    /// Changes the model and keeps the state. If `make` returns null, nothing changes.
     void changeModel(const std::string& label, const ModelChange& make, Index stroke = 0);
     /// The new model starts from its beginning.
     void restartAs(const std::string& label, const ModelChange& make);
-    /// Hands `then` what was wrong with the text, if anything was. The old model then runs on.
+    /// Applies or checks a text, and hands `then` any problem. After one, the old model runs on.
     void applyText(const std::string& text, bool onlyCheck,
                    const std::function<void(const std::optional<TextProblem>&)>& then);
     /// The editor's text, if it has been neither applied nor saved.
@@ -130,10 +130,10 @@ public:
     /// `adjust` is given the execution of the moment, on the stepping thread. A change by the user
     /// is followed by `executionChosen`.
     void changeExecution(const std::function<void(Execution&)>& adjust, bool byUser = true);
-    /// The backend that speed-ups are over.
+    /// The backend that speed-ups are measured against.
     Backend baseline() const { return baseline_; }
     void setBaseline(Backend backend);
-    /// These pause first.
+    /// Undoing, redoing and stepping back all pause first.
     void undo();
     void redo();
     void stepBack();
@@ -152,7 +152,7 @@ signals:
     void measured(const tessera::Measurement& measurement);
     void noticed(const tessera::Notice& notice);
     void offered(const QString& text, const QString& button, const std::function<void()>& accept);
-    /// Both have every default resolved.
+    /// The user has changed the execution. Both arguments have every default resolved.
     void executionChosen(const tessera::Execution& before, const tessera::Execution& after);
     void baselineChanged();
     void raced(const tessera::Race& race);
@@ -174,9 +174,9 @@ private:
         Stopwatch age;
     };
 
-    /// The job keeps the result for as long as it takes.
+    /// Announces a job to `slowWork`. The job holds the returned token for as long as it runs.
     std::shared_ptr<const SlowJob> mayTakeLong(std::string label);
-    /// From the stepping thread: does something on this one.
+    /// Called on the stepping thread, to run an action on the window's thread.
     void later(std::function<void()> action);
     void takeNews();
     void followModel(const Model& old);
@@ -189,9 +189,9 @@ private:
     QString path_;
     /// Session::openings of the pattern that the title and the path belong to.
     Index opening_ = 1;
-    /// Waits for the status to catch up with that.
+    /// Called once the status has caught up with `opening_`.
     std::function<void()> whenOpen_;
-    /// Each unfinished save holds a copy.
+    /// Each unfinished save holds a copy of this token, so its use count tells of them.
     std::shared_ptr<bool> saveToken_ = std::make_shared<bool>();
     std::weak_ptr<const SlowJob> slowJob_;
     Backend baseline_ = Backend::Serial;
@@ -206,14 +206,14 @@ private:
     Index strokes_ = 0;
     std::vector<PendingPaint> pendingPaint_;
     std::atomic<bool> newsSignalled_ = false;
-    /// Last, so that its thread ends first.
+    /// Declared last, so that its thread ends before the other members are destroyed.
     Runner runner_;
 };
 
 /// For a file, or a shipped pattern by name.
 Document::Opening openingOf(const ModelOptions& options);
 
-/// For a job that must not act on a later file than the `Document::opening` it was asked of.
+/// Throws if another file has been opened since Document::opening had this value.
 void requireStillOpen(const Session& session, Index opening);
 
 } // namespace tessera

@@ -24,7 +24,7 @@ constexpr auto kLabelName = "work.json";
 Recovery::Recovery()
     : folder_(autosaveFolder().filePath(QUuid::createUuid().toString(QUuid::Id128))),
       lock_(folder_ + ".lock") {
-    // Where these fail so does the first autosave, which tells the user. The lock comes before
+    // If these calls fail, so does the first autosave, which tells the user. The lock comes before
     // the folder, or another window could clear the folder away.
     autosaveFolder().mkpath(".");
     lock_.tryLock();

@@ -25,7 +25,7 @@ public:
     /// Throws Error.
     void label(const Label& label) const;
     static Label labelOf(const QString& autosave);
-    /// The newest first. Also clears away whatever else those windows left.
+    /// The autosaves of killed windows, newest first. Whatever else they left is cleared away.
     QStringList orphans() const;
 
 private:

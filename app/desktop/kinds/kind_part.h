@@ -13,8 +13,8 @@ struct KindPart {
     const Kind* kind;
     /// Adds the kind's own commands, tools and docks to a new window.
     void (*install)(MainWindow& window);
-    /// For the library. By default it loads the model, and shows its name and what it says of
-    /// itself.
+    /// Describes a source for the library. When null, the library loads the model and shows its
+    /// name and description.
     LibraryEntry (*describe)(const Source& source) = nullptr;
 };
 

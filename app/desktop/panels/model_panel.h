@@ -14,16 +14,16 @@ namespace tessera {
 
 class Plot;
 
-/// A model that has a text: what is shown of it, its parameters, and a chart of
-/// each report.
+/// The panel for a model that has a text: what is shown, its parameters, and a chart of each
+/// report.
 class ModelPanel final : public QScrollArea {
     Q_OBJECT
 
 public:
     ModelPanel(Document& document, const Canvas& canvas);
 
-    /// For a kind of model: what makes its controls anew for each such model, and a button that is
-    /// there only for those.
+    /// Lets a kind of model add to the panel. `make` builds its controls anew for each model of
+    /// that kind, and a button is shown only for such models.
     void addControls(const Kind& kind, std::function<QWidget*()> make) {
         makers_[&kind] = std::move(make);
     }

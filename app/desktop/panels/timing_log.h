@@ -24,7 +24,7 @@ public:
         /// Of the cells that were computed, and of all, skipped or not.
         double computedRate = 0;
         double totalRate = 0;
-        /// Otherwise the figures are medians from playing.
+        /// Whether the figures come from the race. Otherwise they are medians from playing.
         bool raced = false;
         std::optional<SpeedUp> speedUp;
     };
@@ -35,13 +35,13 @@ public:
     void follow(const std::shared_ptr<const Model>& model);
 
     const std::deque<Entry>& recent() const { return recent_; }
-    /// Over about the last second of stepping. Nothing before any.
+    /// The share of cells skipped in about the last second of stepping. Unset before any steps.
     std::optional<double> skippedShare() const;
     const std::optional<Race>& race() const { return race_; }
-    /// Those of the race first, the slowest at the top.
+    /// A summary for each execution: those of the race first, with the slowest at the top.
     std::vector<Summary> summaries(Backend baseline) const;
-    /// The baseline and the first of `chosen`, and those of the rest and of the table that are
-    /// quick to start and to time.
+    /// The executions to race, five at most: the baseline, the first of `chosen`, and then any
+    /// others from `chosen` or `summaries` that are quick to start and to time.
     std::vector<Execution> entrants(const Execution& baseline,
                                     const std::vector<Execution>& chosen) const;
 

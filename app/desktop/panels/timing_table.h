@@ -10,7 +10,7 @@ class QTreeWidget;
 
 namespace tessera {
 
-/// A row for each backend that has been used. It has them raced whenever the user switches.
+/// A table with a row for each backend that has been used. Switching backend starts a race.
 class TimingTable final : public QWidget {
 public:
     TimingTable(Document& document, TimingLog& log);
@@ -18,7 +18,7 @@ public:
     void redraw();
 
 private:
-    /// The first is the one that is running.
+    /// Starts a race. The first of `chosen` is the execution that is running.
     void race(const std::vector<Execution>& chosen);
     QString caption() const;
 

@@ -21,7 +21,7 @@ private:
     void chooseSlice(int choice);
     void setRangeEnd(double ValueRange::*end, double value);
     void listLayers();
-    /// Nothing unless what it shows has three dimensions.
+    /// The number of slices in the layer that a view shows. Unset unless that is 3-D.
     std::optional<Index> slicesOf(const FieldView& view) const;
     void refresh();
 

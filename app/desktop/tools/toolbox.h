@@ -17,7 +17,7 @@ class Toolbox : public QObject {
 
 public:
     struct Entry {
-        /// Also its icon's.
+        /// The tool's name, which is also the name of its icon.
         QString name;
         QString title;
         QString key;
@@ -35,7 +35,7 @@ public:
 
     const ToolContext& context() const { return context_; }
     const std::list<Entry>& entries() const { return entries_; }
-    /// For a kind of model: a tool of its own, before the one of this name, and what picking does.
+    /// A kind of model may add a tool, before the one named `before`, and a hint for picking.
     void add(Entry entry, const QString& before);
     void describePicking(const Kind& kind, const QString& hint) { pickHints_[&kind] = hint; }
     /// How to use the mouse just now.
@@ -60,7 +60,7 @@ public:
     Point zoomAnchor() const;
 
 signals:
-    /// The tool, its settings, or whether a paste is under way.
+    /// The tool or its settings have changed, or a paste has begun or ended.
     void changed();
     void hovered();
 
@@ -81,7 +81,7 @@ private:
     QString carrierHint_;
     OrbitTool orbit_;
     const Entry* chosen_ = nullptr;
-    /// What was chosen before a model that it does not suit.
+    /// The tool that was chosen until a model that it does not suit was opened.
     const Entry* displaced_ = nullptr;
     /// The tool that has the mouse, from a press to its release.
     Tool* dragging_ = nullptr;

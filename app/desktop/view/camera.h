@@ -20,7 +20,7 @@ public:
     /// Keeps the centre.
     void resize(Size pixels);
     void pan(Point pixels) { corner_ = corner_ + pixels; }
-    /// By so many notches in, or out if negative. The cell under `anchor` stays there.
+    /// Zooms in by so many notches, or out if negative. The cell under `anchor` stays there.
     void zoom(int notches, Point anchor);
     void fit(const Region& cells, Index closest = kClosest);
     void centreOn(Point cell);
@@ -29,7 +29,7 @@ public:
     void keepInSight(const Region& bounds, Size largest);
 
     Point cellAt(Point pixel) const;
-    /// In cells, with the fraction.
+    /// The view's top-left corner, in cells and fractions of a cell.
     QPointF corner() const;
     /// The pixels that show the region, cut off a little outside the view.
     QRectF pixelsOf(const Region& cells) const;

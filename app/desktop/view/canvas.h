@@ -33,13 +33,13 @@ public:
 
     const Appearance& appearance() const { return appearance_; }
     void setAppearance(const Appearance& appearance);
-    /// Of the current rule, or of the levels of a field.
+    /// The colours of the current rule's states, or of a field's levels.
     const Colouring& colouring() const { return colouring_; }
     /// Takes up the colours that are remembered for the rule.
     void recolour();
-    /// As last shown. Nothing unless the frame holds states, on the host.
+    /// A cell's state in the frame last shown. Unset unless that holds states, on the host.
     std::optional<State> stateAt(Point cell) const;
-    /// Of the field as it was last shown.
+    /// The range of values of the field that was last shown.
     std::optional<ValueRange> shownRange() const {
         return shown_ != nullptr ? shown_->samples.range : std::nullopt;
     }
@@ -51,7 +51,7 @@ public:
 
 signals:
     void cameraMoved();
-    /// Also when the colouring has.
+    /// The appearance or the colouring has changed.
     void appearanceChanged();
     /// `frame` is null if the paint showed no new one.
     void painted(const tessera::Frame* frame, double seconds);
@@ -74,10 +74,10 @@ private:
     Appearance appearance_;
     std::shared_ptr<const Model> model_;
     Colouring colouring_;
-    /// Of the picture of fields, when it was last fitted.
+    /// The bounds of the fields' picture when the camera was last fitted to it.
     Region fieldBounds_;
     std::optional<ColourMap> colourMap_;
-    /// The runner keeps it until the next paint.
+    /// The frame on the screen. The runner keeps it valid until the next paint.
     const Frame* shown_ = nullptr;
     std::vector<Overlay> overlays_;
     std::unique_ptr<GridRenderer> renderer_;

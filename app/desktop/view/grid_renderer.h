@@ -37,10 +37,10 @@ private:
     QOpenGLVertexArrayObject noVertices_;
     SampleTexture texture_;
     QOpenGLTexture stateColours_{QOpenGLTexture::Target2D};
-    /// The newer one first. Null while trails are off.
+    /// The two buffers of trails, the newer first. Null while trails are off.
     std::array<std::unique_ptr<QOpenGLFramebufferObject>, 2> trails_;
 
-    // Of the frame in the texture.
+    // The members from here on describe the frame that is in the texture.
     Index number_ = 0;
     BigCount generation_;
     Viewport viewport_;

@@ -8,7 +8,7 @@ namespace tessera {
 
 class Document;
 
-/// Chooses the backend that speed-ups are over. All of a window's show the same one.
+/// Chooses the backend that speed-ups are measured against. All such boxes in a window agree.
 class BaselineBox final : public QComboBox {
 public:
     explicit BaselineBox(Document& document);

@@ -10,7 +10,7 @@ public:
     CodeEditor();
 
     void setLanguage(const QStringList& keywords, const QString& commentStart);
-    /// Underlines the word that starts at this byte of the text in UTF-8. Nothing clears the mark.
+    /// Underlines the word that starts at this UTF-8 byte offset. An unset place clears the mark.
     void markError(std::optional<std::size_t> place);
 
 private:

@@ -16,26 +16,26 @@ inline QString qt(std::string_view text) {
     return QString::fromUtf8(text.data(), std::ssize(text));
 }
 
-/// With a capital, as engine messages start without one.
+/// Gives a message a capital letter, as the engine's messages start without one.
 QString sentence(std::string_view message);
 
 /// Shows its text as it is, whatever a file or a user put in it.
 QLabel* plainLabel(const QString& name, const QString& text = {});
-/// The same, in a quieter colour.
+/// A `plainLabel` in a quieter colour.
 QLabel* faintLabel(const QString& name, const QString& text = {});
 /// In a toolbar, fills what room is left and never pushes anything out.
 void takeSpareRoom(QLabel& label);
 QString plainToolTip(const QString& text);
-/// For any finite number, which it hands over once it has been typed.
+/// A field for any finite number, which it passes to `entered` once that has been typed.
 class NumberField final : public QLineEdit {
 public:
     NumberField(const QString& name, std::function<void(double)> entered);
 
-    /// Unless the user is typing in it.
+    /// Shows a value, unless the user is typing in the field.
     void showValue(double value);
 
 private:
-    /// It is blank until it has one.
+    /// The value that is shown. The field is blank until there is one.
     std::optional<double> value_;
 };
 

@@ -58,8 +58,8 @@ private:
     Data data_;
 };
 
-/// For a figure over a run. It forgets any later points, and keeps the whole run in view, evenly,
-/// at ever less detail.
+/// Adds a point to the trace of a figure over a run, and drops any later points. A long trace is
+/// thinned evenly, so that it still covers the whole run.
 void addToTrace(QList<QPointF>& trace, QPointF point);
 
 } // namespace tessera

@@ -10,7 +10,7 @@ namespace tessera {
 void installStyle();
 void applyTheme(bool dark);
 
-/// The same in every chart and table. They stay distinct for colour-blind eyes, in both themes.
+/// A backend's colour in every chart and table. Colour-blind eyes can tell them apart in any theme.
 QColor backendColour(Backend backend);
 /// As the window spells it: "OpenMP".
 QString backendTitle(Backend backend);

@@ -19,8 +19,8 @@ public:
 
     /// One for each backend, in order.
     const QList<QAction*>& switches() const { return switches_; }
-    /// Starts the CUDA driver in the background. If `adopt`, moves there when it is ready, unless
-    /// the user has chosen a backend by then.
+    /// Starts the CUDA driver in the background. With `adopt`, the simulation then moves to CUDA,
+    /// unless the user has chosen a backend by then.
     void findCuda(bool adopt, const Execution& execution);
 
 signals:

@@ -31,7 +31,7 @@ QString filtersFor(const Model& model, bool holdsState, std::string_view option 
     return filters.join(";;");
 }
 
-/// Of the first format that is a whole state, or an export.
+/// The extension of the model's first format that holds the state, or of its first export.
 QString usualExtension(const Model& model, bool holdsState) {
     const std::vector<Format> formats = model.formats();
     const auto usual = std::ranges::find(formats, holdsState, &Format::holdsState);

@@ -8,7 +8,7 @@
 
 namespace tessera {
 
-/// Also stands between the user and anything that would lose unsaved work.
+/// The File menu, which also asks the user before anything would lose unsaved work.
 class FileMenu final : public QMenu {
     Q_OBJECT
 

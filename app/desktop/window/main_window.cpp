@@ -44,7 +44,7 @@ void reveal(QDockWidget* dock) {
 
 void raiseIfShown(QDockWidget* dock) {
     if (!dock->isHidden()) {
-        // Its tab is made when the window is laid out.
+        // The dock's tab exists only once the window has been laid out.
         dock->parentWidget()->layout()->activate();
         dock->raise();
     }

@@ -41,7 +41,7 @@ public:
     QMenu& editMenu() const { return *editMenu_; }
     LibraryPanel& library() const { return *library_; }
     ModelPanel& modelPanel() const { return *modelPanel_; }
-    /// Beside the tools' own settings. Its action shows and hides it.
+    /// Adds a widget beside the tools' own settings. The returned action shows and hides it.
     QAction* addToolOption(QWidget* widget);
     /// A dock that is there only while a model of this kind is open, and a command that raises it.
     void addKindDock(const Kind& kind, const QString& name, const QString& title,
@@ -83,7 +83,7 @@ private:
     QDockWidget* timingDock_ = nullptr;
     QDockWidget* textDock_ = nullptr;
     QTimer trimTimer_;
-    /// Gathers typing into a write a second.
+    /// Limits the writing of the autosave's label to once a second while the user types.
     QTimer labelTimer_;
     bool mayClose_ = false;
 };

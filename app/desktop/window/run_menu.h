@@ -13,7 +13,7 @@ class RunMenu final : public QMenu {
 public:
     explicit RunMenu(const Workbench& bench);
 
-    /// For the toolbar, which must take it.
+    /// The speed slider's widget. The toolbar must take ownership of it.
     QWidget* speedControl() const { return speedControl_; }
 
 private:

@@ -38,8 +38,8 @@ private:
     QProgressBar* progress_;
     QToolButton* cancel_;
     QLabel* path_;
-    /// Figures that changed with every frame could not be read, and would cost as much as the
-    /// frame.
+    /// Spaces out the refreshes. Figures that changed with every frame could not be read, and would
+    /// cost as much as the frame.
     QTimer refreshTimer_;
 };
 

@@ -6,7 +6,7 @@
 
 namespace tessera {
 
-/// The camera, and the appearance, which is remembered.
+/// The View menu: commands for the camera, and the appearance, which is remembered.
 class ViewMenu final : public QMenu {
 public:
     explicit ViewMenu(const Workbench& bench);

@@ -34,9 +34,9 @@ private:
     Soup soup() const;
     void advise();
 
-    /// After a model of another kind, a new grid starts from Life's.
+    /// The document's automaton or, if its model is of another kind, one for Life.
     std::shared_ptr<const Automaton> current_;
-    /// Of the pattern.
+    /// The size of the rectangle that holds the live cells.
     Size live_;
     Purpose purpose_;
     std::function<void(Scenario)> chosen_;

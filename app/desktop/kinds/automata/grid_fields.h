@@ -20,7 +20,7 @@ public:
     GridFields(QFormLayout& form, bool forSoup);
 
     void show(const Grid& grid);
-    /// While the grid comes from elsewhere.
+    /// Locks the fields, for while the grid is set from elsewhere.
     void setLocked(bool locked);
     /// Centred as in Golly. Throws InputError.
     Grid grid() const;

@@ -23,7 +23,7 @@ public:
 private:
     Toolbox& tools_;
     PasteMode mode_ = PasteMode::Or;
-    /// A large pattern is slow to turn, so only the stepping thread touches this one.
+    /// The pattern. A large one is slow to turn, so only the stepping thread touches it.
     std::shared_ptr<Bitmap> carried_;
     /// A copy for the preview, which follows a moment behind.
     std::shared_ptr<Bitmap> shown_;

@@ -22,7 +22,7 @@ public:
         std::string problem;
         std::string name;
         std::vector<StateStyle> states;
-        /// As Model::on.
+        /// Puts the rule on a grid, as Automaton::on does.
         std::function<std::shared_ptr<const Automaton>(const Grid&)> on;
         /// From a suffix such as ":T640,480".
         std::optional<Grid> grid;
@@ -32,7 +32,7 @@ public:
     RuleField(std::shared_ptr<const Automaton> current,
               std::optional<std::filesystem::path> folder);
 
-    /// Nothing while the text is being read.
+    /// What the text was read as. Unset while it is being read.
     const std::optional<Reading>& reading() const { return reading_; }
     /// Whether the text still stands for the rule that the field began with.
     bool keepsRule() const;

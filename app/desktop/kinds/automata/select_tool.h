@@ -21,7 +21,7 @@ private:
     Point start_;
     bool moving_ = false;
     Point offset_;
-    /// For the preview. It arrives a moment after the press.
+    /// The selected cells, for the preview of a move. They arrive a moment after the press.
     std::shared_ptr<Bitmap> lifted_;
 };
 

@@ -15,7 +15,7 @@ public:
     explicit StateList(const Palette& theme);
 
     void showRule(const std::string& rule, const std::vector<StateStyle>& states);
-    /// Until this, the user's choices change nothing outside the list.
+    /// Stores the user's choices. Until then they change nothing outside the list.
     void remember() const;
 
 private:
