@@ -3,6 +3,7 @@ project(Tessera VERSION 0.1.0 DESCRIPTION "A desktop laboratory for grid simulat
 
 set(TESSERA_CUDA AUTO CACHE STRING "Build the CUDA backend: ON, OFF, or AUTO if the toolkit is found")
 set(TESSERA_CUDA_ARCHITECTURES 75 80 90 100 120 CACHE STRING "GPU generations to compile Life for")
+option(TESSERA_THIS_GPU_ONLY "Compile for the GPUs of this machine, in place of that list" OFF)
 option(TESSERA_DESKTOP "Build the window, which needs Qt" ON)
 option(TESSERA_MPI "Build tessera-worker, if MPI is found" ON)
 option(TESSERA_TESTS "Build the tests, which need Qt Test" ON)

@@ -21,18 +21,38 @@ else()
         "Install one, or set CUDAToolkit_ROOT to its folder.")
 endif()
 
+# Machine code is made for each of `machine_code`. The driver compiles the PTX of `oldest_gpu` for
+# any later GPU, so a build on a machine with no GPU still runs on one.
+set(machine_code ${TESSERA_CUDA_ARCHITECTURES})
+list(GET TESSERA_CUDA_ARCHITECTURES 0 oldest_gpu)
+if(TESSERA_WITH_CUDA AND TESSERA_THIS_GPU_ONLY)
+    execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+        OUTPUT_VARIABLE present ERROR_QUIET)
+    execute_process(COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} --list-gpu-code OUTPUT_VARIABLE known)
+    string(REPLACE "." "" present "${present}")
+    string(REGEX MATCHALL "[0-9]+" known "${known}")
+    set(machine_code "")
+    foreach(architecture IN LISTS known)
+        if("\n${present}" MATCHES "\n${architecture}\n")
+            list(APPEND machine_code ${architecture})
+        endif()
+    endforeach()
+    if(machine_code)
+        list(SORT machine_code COMPARE NATURAL)
+        list(GET machine_code 0 oldest_gpu)
+    endif()
+endif()
+
 # Compiles a fat binary, and adds its path to a list. `rule_folder` holds Life's generated rule.h.
 function(tessera_compile_device_code list source rule_folder)
     set(options -fatbin -std=c++20 --expt-relaxed-constexpr --fmad=false)
     if(TESSERA_WARNINGS_AS_ERRORS)
         list(APPEND options -Werror all-warnings)
     endif()
-    foreach(architecture IN LISTS TESSERA_CUDA_ARCHITECTURES)
+    foreach(architecture IN LISTS machine_code)
         list(APPEND options -gencode arch=compute_${architecture},code=sm_${architecture})
     endforeach()
-    # PTX lets the driver compile for a GPU that is not in the list.
-    list(GET TESSERA_CUDA_ARCHITECTURES 0 oldest)
-    list(APPEND options -gencode arch=compute_${oldest},code=compute_${oldest})
+    list(APPEND options -gencode arch=compute_${oldest_gpu},code=compute_${oldest_gpu})
     list(APPEND options -I${rule_folder} -I${PROJECT_SOURCE_DIR}/engine)
 
     cmake_path(GET source STEM name)
