@@ -70,7 +70,7 @@ embed_all(pattern_files ${resources}/patterns/*.rle)
 
 # These hold the CPU's kernels for membranes, whose loops only -O3 turns into vector code.
 set(with_kernels families/cell_sat families/tissue_sat families/factorization
-    families/staged_simulation generic/column_table generic/pass view)
+    families/staged_simulation generic/column_table generic/action_list view)
 list(TRANSFORM with_kernels REPLACE ".+" "kinds/membranes/\\0.cpp")
 set_source_files_properties(${with_kernels} PROPERTIES COMPILE_OPTIONS -O3)
 
