@@ -130,7 +130,8 @@ std::string formatSeconds(double seconds) {
 }
 
 std::string formatRate(double perSecond) {
-    return scaled(perSecond, 1000, {"", "k", "M", "G", "T", "P"});
+    return perSecond >= 1e18 ? fmt::format("{:.2e}", perSecond)
+                             : scaled(perSecond, 1000, {"", "k", "M", "G", "T", "P"});
 }
 
 std::string formatShare(double share) {

@@ -57,6 +57,8 @@ struct Execution {
     bool automatic = false;
     /// One of Model::algorithms. When empty, the model chooses.
     std::string algorithm;
+    /// The most bytes that `hash` may take. Zero means half of what is free.
+    Index memory = 0;
 
     bool operator==(const Execution&) const = default;
 };

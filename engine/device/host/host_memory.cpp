@@ -10,6 +10,7 @@
 
 #include <atomic>
 #include <limits>
+#include <tuple>
 
 namespace tessera {
 namespace {
@@ -69,16 +70,23 @@ void requireMemory(std::string_view what, double needed, Index available, std::s
 }
 
 HostBuffer::HostBuffer(Index bytes) {
+    resize(bytes);
+}
+
+void HostBuffer::resize(Index bytes) {
     // Clearing one huge page costs less than the faults on a sixteenth as many small ones.
     constexpr Index kHugePage = Index{2} << 20;
     const auto size = static_cast<std::size_t>(
         bytes < kHugePage / 16 ? bytes : ceilDiv(bytes, kHugePage) * kHugePage);
-    void* memory = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    void* memory =
+        memory_ ? mremap(memory_.get(), memory_.get_deleter().bytes, size, MREMAP_MAYMOVE)
+                : mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED) {
         throw MemoryError(fmt::format("cannot allocate {}: {}",
                                       formatBytes(static_cast<double>(bytes)),
                                       systemMessage(errno)));
     }
+    std::ignore = memory_.release();
     memory_ = {memory, Unmap{size}};
     // Tiles walk down columns, a small page per row. This is advice: a refusal only costs speed.
     madvise(memory, size, MADV_HUGEPAGE);

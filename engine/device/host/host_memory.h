@@ -27,6 +27,9 @@ public:
     template <class Element> Element* as() const { return static_cast<Element*>(memory_.get()); }
     Index size() const { return memory_ ? static_cast<Index>(memory_.get_deleter().bytes) : 0; }
 
+    /// Keeps the contents, without copying them. The address may change.
+    void resize(Index bytes);
+
 private:
     struct Unmap {
         std::size_t bytes;

@@ -1,0 +1,125 @@
+#include "kinds/automata/quadtree/node_table.h"
+
+#include "base/errors.h"
+#include "device/host/parallel_for.h"
+
+namespace tessera {
+
+void WordArray::resize(Index words) {
+    constexpr Index kSmallWords = 1 << 18;
+    if (words <= kSmallWords) {
+        std::vector<Line> lines(ceilDiv(words, 8));
+        std::copy_n(data_, std::min(words, size_), lines.front().words.data());
+        small_ = std::move(lines);
+        large_ = {};
+        data_ = small_.front().words.data();
+    } else {
+        std::fill(data_ + std::min(words, size_), data_ + std::min(size_, words + 2 * kSmallWords),
+                  0);
+        large_.resize(4 * words);
+        std::copy_n(data_, small_.empty() ? 0 : size_, large_.as<std::uint32_t>());
+        small_ = std::vector<Line>();
+        data_ = large_.as<std::uint32_t>();
+    }
+    size_ = words;
+}
+
+NodeTable::NodeTable(int keyWords, bool hasMemory)
+    : keyWords_(keyWords), width_(keyWords + (hasMemory ? 2 : 0)) {
+    reserve(1);
+}
+
+std::pair<Index, Index> NodeTable::capacitiesFor(Index nodes) const {
+    const Index held = nodes_.size() / width_;
+    // At most five eighths of the slots are used, so few buckets overflow.
+    const auto slots =
+        static_cast<Index>(std::bit_ceil(static_cast<std::uint64_t>(nodes * 8 / 5 + 16)));
+    return {nodes <= held ? held : nodes + nodes / 2 + 8, std::max(slots, slots_.size())};
+}
+
+Index NodeTable::bytesWith(Index more, int threads) const {
+    const auto [nodes, slots] = capacitiesFor(size_ + withSpares(more, threads));
+    return 4 * (nodes * width_ + slots);
+}
+
+void NodeTable::reserve(Index more, const Execution& execution) {
+    constexpr Index kMostSlots = Index{1} << 31;
+    runs_.resize(
+        std::max<std::size_t>(runs_.size(), execution.threads > 1 ? execution.threads : 0));
+    if (hasRoom(more, execution.threads)) {
+        return;
+    }
+    const auto [nodes, slots] = capacitiesFor(size_ + withSpares(more, execution.threads));
+    if (slots > kMostSlots) {
+        throw MemoryError("the pattern has over 1,300 million distinct squares of one size");
+    }
+    if (nodes * width_ > nodes_.size()) {
+        nodes_.resize(nodes * width_);
+    }
+    if (slots > slots_.size()) {
+        reindex(slots, execution);
+    }
+    room_ = std::min(nodes, slots * 5 / 8);
+}
+
+NodeId NodeTable::intern(const std::uint32_t* key) {
+    if (!hasRoom(1)) {
+        reserve(1);
+    }
+    return findOrAdd<false>(key, keyWords_, hashOf(key, keyWords_), 0);
+}
+
+void NodeTable::reindex(Index slotCount, const Execution& execution) {
+    constexpr Index kNodesPerTask = 1 << 14;
+    WordArray fresh;
+    fresh.resize(slotCount);
+    slots_ = std::move(fresh);
+    nodeMask_ = static_cast<std::uint32_t>(slotCount - 1);
+    bucketShift_ = 64 - std::countr_zero(static_cast<std::uint64_t>(slotCount / kBucketSlots));
+    if (execution.threads <= 1) {
+        return indexNodes<false>(0, size_);
+    }
+    parallelFor(execution, ceilDiv(size_, kNodesPerTask), [this](Index task, int) {
+        indexNodes<true>(static_cast<NodeId>(task * kNodesPerTask),
+                         static_cast<NodeId>(std::min<Index>(size_, (task + 1) * kNodesPerTask)));
+    });
+}
+
+template <bool kShared> void NodeTable::indexNodes(NodeId first, NodeId end) {
+    constexpr NodeId kAhead = 32;
+    const std::uint64_t emptyHash = hashOf(at(0), keyWords_);
+    std::array<std::uint64_t, kAhead> hashes{};
+    for (NodeId ahead = first; ahead < end + kAhead; ++ahead) {
+        const NodeId node = ahead - kAhead;
+        const std::uint64_t hash = hashes[ahead % kAhead];
+        if (ahead < end) {
+            hashes[ahead % kAhead] = hashOf(at(ahead), keyWords_);
+            __builtin_prefetch(bucketOf(hashes[ahead % kAhead]));
+        }
+        const bool isUnused = ahead < first + kAhead || (hash == emptyHash && node != 0 &&
+                                                         areEqual(at(node), at(0), keyWords_));
+        for (std::uint32_t* bucket = bucketOf(hash); !isUnused;) {
+            const int slot = std::countr_one(probe<kShared>(bucket, 0, nodeMask_).used);
+            if (std::uint32_t unused = 0; slot == kBucketSlots) {
+                bucket = bucketAfter(bucket);
+            } else if (!kShared) {
+                bucket[slot] = tagOf(hash, nodeMask_) | node;
+                break;
+            } else if (std::atomic_ref(bucket[slot])
+                           .compare_exchange_strong(unused, tagOf(hash, nodeMask_) | node,
+                                                    std::memory_order_relaxed)) {
+                break;
+            }
+        }
+    }
+}
+
+void NodeTable::shrink() {
+    std::ranges::fill(runs_, Run{});
+    nodes_.resize(Index{size_} * width_);
+    slots_ = {};
+    room_ = 0;
+    reserve(1);
+}
+
+} // namespace tessera

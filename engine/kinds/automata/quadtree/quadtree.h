@@ -1,0 +1,149 @@
+#pragma once
+
+#include "base/big_count.h"
+#include "base/cell_words.h"
+#include "kinds/automata/quadtree/node_table.h"
+
+#include <deque>
+#include <functional>
+
+namespace tessera {
+
+/// A node's children: north-west, north-east, south-west and south-east.
+using Quad = std::array<NodeId, 4>;
+
+/// Where a node's child starts, from the node's own corner.
+constexpr Point childOffset(int level, int child) {
+    const Index half = Index{1} << (level - 1);
+    return {child % 2 * half, child / 2 * half};
+}
+
+/// The cells of a leaf: plane after plane, and row after row. Bit 0 of a row is its leftmost cell.
+using LeafCells = std::array<std::uint32_t, std::size_t{8} * kPlaneLimit>;
+
+/// A pattern of any size, as a tree of squares in which equal squares are one node. A node of level
+/// n is 2^n cells a side. Nodes never change: an edit makes new ones, and a new root.
+class Quadtree {
+public:
+    /// Coordinates have up to about 3,000 digits. The limit bounds the depth of recursion.
+    static constexpr int kMostLevels = 10'000;
+
+    struct Format {
+        int planes = 1;
+        /// 3 or 4.
+        int leafLevel = 3;
+        /// The row in which the root's southern half starts. Macrocell files have 1.
+        int middleRow = 1;
+
+        bool operator==(const Format&) const = default;
+        int leafSide() const { return 1 << leafLevel; }
+        int planeWords() const { return leafSide() * leafSide() / 32; }
+        std::uint32_t row(const std::uint32_t* leaf, int plane, int y) const {
+            const int bit = y << leafLevel;
+            return (leaf[plane * planeWords() + bit / 32] >> (bit % 32)) & ((1U << leafSide()) - 1);
+        }
+        /// The row must be empty, and `bits` no wider than it.
+        void addRow(LeafCells& leaf, int plane, int y, std::uint32_t bits) const {
+            const int bit = y << leafLevel;
+            leaf[plane * planeWords() + bit / 32] |= bits << (bit % 32);
+        }
+    };
+
+    /// Some nodes of one level that a collection must keep, and whose numbers it then updates.
+    struct Held {
+        int level;
+        std::span<NodeId> nodes;
+    };
+
+    /// What a node above the leaves has in each of its two words of memory, unless it is a node
+    /// one level down.
+    static constexpr NodeId kUnknown = ~NodeId{0};
+    static constexpr NodeId kPending = kUnknown - 1;
+
+    explicit Quadtree(const Format& format);
+
+    const Format& format() const { return format_; }
+    int leafLevel() const { return format_.leafLevel; }
+    NodeId root() const { return root_; }
+    /// Always above the leaves.
+    int rootLevel() const { return rootLevel_; }
+    /// Makes a node the root, and then drops any empty border round it.
+    void setRoot(int level, NodeId node);
+    /// The root within a square of this level, which must be at least its own.
+    NodeId widened(int level);
+    /// The top-left cell of a root of this level.
+    BigPoint cornerAt(int level) const;
+
+    /// Makes the table if need be. Throws InputError past kMostLevels.
+    NodeTable& table(int level);
+    const std::uint32_t* wordsOf(int level, NodeId node) const {
+        return tables_[level - leafLevel()].at(node);
+    }
+    Quad childrenOf(int level, NodeId node) const {
+        const std::uint32_t* words = wordsOf(level, node);
+        return {words[0], words[1], words[2], words[3]};
+    }
+    NodeId leaf(const LeafCells& cells) { return tables_.front().intern(cells.data()); }
+    NodeId join(int level, const Quad& children) { return table(level).intern(children.data()); }
+    /// The node of this level that lies in the middle of four such.
+    NodeId middleOf(int level, const Quad& quad);
+
+    int highestLevel() const { return leafLevel() + static_cast<int>(tables_.size()) - 1; }
+    NodeId nodesAt(int level) const { return tables_[level - leafLevel()].size(); }
+    Index nodeCount() const;
+    Index bytes() const;
+    /// Frees the nodes that neither the root nor `held` needs. A held node keeps the nodes in its
+    /// memory, and with `keepsMemory` so does every other. Numbers change.
+    void collect(std::span<const Held> held, bool keepsMemory);
+
+    int populationOf(const std::uint32_t* leaf) const;
+    /// The share of a node's cells that live. It is above zero if any does.
+    float densityOf(int level, NodeId node) const;
+
+    /// Computes a value for each distinct node under the root, children first, and returns the
+    /// root's. `bottom(node)` serves the lowest level, and `above(level, children)` the others.
+    template <class Value, class Bottom, class Above>
+    Value fold(int lowest, const Value& empty, const Bottom& bottom, const Above& above) const;
+
+private:
+    Format format_;
+    /// From the leaves up. A deque, so that references to tables last.
+    std::deque<NodeTable> tables_;
+    NodeId root_ = 0;
+    int rootLevel_;
+    /// By level and node, or zero where it has not been asked for.
+    mutable std::vector<std::vector<float>> densities_;
+};
+
+template <class Value, class Bottom, class Above>
+Value Quadtree::fold(int lowest, const Value& empty, const Bottom& bottom,
+                     const Above& above) const {
+    // Fresh pages cost nothing until they are touched, and most nodes may be long out of use.
+    std::vector<std::unique_ptr<NodeId, void (*)(void*)>> places;
+    for (int level = lowest; level <= rootLevel_; ++level) {
+        if (!places.emplace_back(static_cast<NodeId*>(std::calloc(nodesAt(level), sizeof(NodeId))),
+                                 std::free)) {
+            throw std::bad_alloc();
+        }
+    }
+    std::deque<Value> values{empty};
+    const auto visit = [&](const auto& self, int level, NodeId node) -> const Value* {
+        NodeId& place = places[level - lowest].get()[node];
+        if (node != 0 && place == 0) {
+            if (level == lowest) {
+                values.push_back(bottom(node));
+            } else {
+                const Quad quad = childrenOf(level, node);
+                const std::array children{
+                    self(self, level - 1, quad[0]), self(self, level - 1, quad[1]),
+                    self(self, level - 1, quad[2]), self(self, level - 1, quad[3])};
+                values.push_back(above(level, children));
+            }
+            place = static_cast<NodeId>(values.size() - 1);
+        }
+        return &values[place];
+    };
+    return *visit(visit, rootLevel_, root_);
+}
+
+} // namespace tessera
