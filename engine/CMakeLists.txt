@@ -115,7 +115,7 @@ if(TESSERA_WITH_CUDA)
     add_library(tessera_images STATIC)
     target_include_directories(tessera_images PRIVATE .)
     add_dependencies(tessera_images life_headers)
-    foreach(source ${automata}/cuda_grid ${automata}/cuda_pass ${automata}/cuda_tiles
+    foreach(source ${automata}/cuda_atlas ${automata}/cuda_grid ${automata}/cuda_pass ${automata}/cuda_tiles
             ${automata}/cuda_tree ${automata}/cuda_wake kinds/automata/range/kernels/device_spans
             kinds/automata/range/kernels/device_square fields/kernels/cuda_cells
             kinds/membranes/kernels/cuda_membranes)

@@ -2,7 +2,7 @@ find_package(nlohmann_json REQUIRED)
 
 # The subcommand that tessera-worker shares.
 add_library(tessera_run STATIC output_options.cpp run.cpp run_output.cpp run_report.cpp
-    safety_net.cpp terminal.cpp)
+    safety_net.cpp series_file.cpp terminal.cpp)
 target_link_libraries(tessera_run PUBLIC tessera_options nlohmann_json::nlohmann_json)
 
 add_library(tessera_commands STATIC bench.cpp convert.cpp info.cpp list.cpp)

@@ -57,10 +57,20 @@ void OutputOptions::declare(Command& command) {
             }
         }
     }
-    command.option("--every", "M",
-                   "Generations between frames or numbered files (default 1), and checkpoints "
-                   "(default: by the clock)",
-                   [this](const std::string& text) { every = parseCount(text, 1); });
+    command.option("--series", "FILE.csv", "Write the population, or a model's reports, over time",
+                   [this](const std::string& text) {
+                       series = hasExtension(text, ".csv")
+                                    ? text
+                                    : throw InputError(inQuotes(text) + " must end in .csv");
+                   });
+    command.option(
+        "--every", "M",
+        "Generations between frames, rows or numbered files (default 1), and checkpoints "
+        "(default: by the clock)",
+        [this](const std::string& text) {
+            every = parseGeneration(text);
+            every = every > 0 ? every : parseCount(text, 1);
+        });
     command.option("--record-size", "WxH", "The picture's size in pixels",
                    [this](const std::string& text) { recording.shot.size = parseSize(text); });
     command.option("--record-region", "X,Y,WxH",
@@ -131,6 +141,10 @@ void OutputOptions::requireApartFrom(const ModelOptions& inputs) const {
         return out && NumberedPath(*out).mayName(file);
     };
     for (const auto& [option, path] : extras) {
+        if (series && isSameFile(*series, path)) {
+            throw InputError(
+                fmt::format("--series and {} both name {}", option, inQuotes(path.string())));
+        }
         if (isOut(path)) {
             throw InputError(
                 fmt::format("--out and {} both name {}", option, inQuotes(path.string())));
@@ -148,6 +162,9 @@ void OutputOptions::requireApartFrom(const ModelOptions& inputs) const {
                 inQuotes(input)));
         }
     };
+    if (inputs.source && series && isSameFile(*series, *inputs.source)) {
+        throw InputError("--series names the input: name another file");
+    }
     if (inputs.source) {
         requireKept(*inputs.source,
                     !hasExtension(*inputs.source, ".png") && !hasExtension(*inputs.source, ".vti"));

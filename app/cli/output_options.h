@@ -10,9 +10,10 @@ struct OutputOptions {
     std::optional<std::string> out;
     std::optional<std::string> record;
     std::optional<std::filesystem::path> checkpoint;
+    std::optional<std::filesystem::path> series;
     /// The files that kinds' own options name, such as --carpet.
     std::map<std::string, std::filesystem::path> extras;
-    std::optional<Index> every;
+    std::optional<BigCount> every;
     /// These say what to show of a model without states.
     ViewRequest view;
     std::optional<ColourMap> colours;

@@ -15,13 +15,13 @@ struct RunOptions {
     ModelOptions model;
     ExecutionOptions execution;
     OutputOptions output;
-    std::optional<Index> steps;
+    std::optional<BigCount> steps;
     std::optional<BigCount> until;
     bool json = false;
 };
 
 /// Nothing for a model that runs to its own end.
-std::optional<Index> stepsAskedFor(const RunOptions& options, const Scenario& scenario) {
+std::optional<BigCount> stepsAskedFor(const RunOptions& options, const Scenario& scenario) {
     if (options.steps && options.until) {
         throw InputError("choose either --steps or --until");
     }
@@ -29,13 +29,11 @@ std::optional<Index> stepsAskedFor(const RunOptions& options, const Scenario& sc
         throw InputError("--until: the file is already at generation " +
                          formatCount(scenario.generation));
     }
-    if (options.until && !(*options.until - scenario.generation).fitsIndex()) {
-        throw InputError("--until: one run makes at most 2^63 - 1 steps");
-    }
     if (options.until) {
-        return (*options.until - scenario.generation).clamped();
+        return *options.until - scenario.generation;
     }
-    return options.steps || !scenario.model->traits().hasEvenSteps() ? options.steps : kUsualSteps;
+    return options.steps || !scenario.model->traits().hasEvenSteps() ? options.steps
+                                                                     : BigCount(kUsualSteps);
 }
 
 struct Interruption : Error {
@@ -51,9 +49,9 @@ public:
     Run(RunHost& host, const RunOptions& options, const Scenario& scenario)
         : asked_(stepsAskedFor(options, scenario)),
           steps_(asked_.value_or(std::numeric_limits<Index>::max())),
-          simulation_(host.instantiate(*scenario.model, options.execution, asked_)),
+          simulation_(host.instantiate(*scenario.model, options.execution, roughSteps())),
           net_({options.output.checkpoint, !options.output.every, nameOf(options.model)}, scenario),
-          output_(net_, options.output, scenario, asked_),
+          output_(net_, options.output, scenario, roughSteps()),
           promoter_(scenario.model, restartOf(scenario)) {}
 
     Simulation& simulation() { return *simulation_; }
@@ -70,9 +68,9 @@ public:
             if (stopRequested()) {
                 throw Interruption(simulation_->generation());
             }
-            promoter_.consider(simulation_, steps_ - costs.steps);
+            promoter_.consider(simulation_, (steps_ - costs.steps).clamped());
             const Advance made = advance(costs.steps);
-            costs.steps += made.steps;
+            costs.steps = costs.steps + made.steps;
             stop = made.stop;
             write([&] {
                 if (made.steps > 0 && stop == Stop::Finished) {
@@ -88,6 +86,10 @@ public:
     }
 
 private:
+    std::optional<Index> roughSteps() const {
+        return asked_ ? std::optional(asked_->clamped()) : std::nullopt;
+    }
+
     static std::string nameOf(const ModelOptions& options) {
         return options.source ? std::filesystem::path(*options.source).stem().string() : "soup";
     }
@@ -101,11 +103,11 @@ private:
     }
 
     /// Up to the next output, or until something else is due.
-    Advance advance(Index done) try {
+    Advance advance(const BigCount& done) try {
         Simulation& simulation = *simulation_;
         const Interrupt isDue = betweenPasses(simulation, [&] { return net_.isDue(); });
         const Advance made =
-            promoter_.advance(simulation_, std::min(steps_ - done, output_.stepsToNext(done)),
+            promoter_.advance(simulation_, output_.stepsToNext(done, steps_ - done),
                               [&, start = simulation.generation() - done] {
                                   bar_.show(shareOf(simulation.generation() - start, steps_));
                                   return stopRequested() || isDue();
@@ -131,8 +133,8 @@ private:
         }
     }
 
-    std::optional<Index> asked_;
-    Index steps_;
+    std::optional<BigCount> asked_;
+    BigCount steps_;
     std::unique_ptr<Simulation> simulation_;
     SafetyNet net_;
     RunOutput output_;
@@ -216,7 +218,7 @@ void addRunCommand(RunHost& host, Command program) {
     command.option(
         "--steps", "N",
         "Generations to advance (default 100, or until a membrane system or a program ends)",
-        [&](const std::string& text) { options.steps = parseSteps(text); });
+        [&](const std::string& text) { options.steps = parseGeneration(text); });
     command.option("--until", "GENERATION", "The generation to stop at, instead of --steps",
                    [&](const std::string& text) { options.until = parseGeneration(text); });
     command.executionOptions(options.execution);

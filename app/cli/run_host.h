@@ -40,7 +40,7 @@ void addInfoCommand(Command program);
 
 /// What a run measured outside its simulation.
 struct RunCosts {
-    Index steps = 0;
+    BigCount steps;
     double fill = 0;
     double output = 0;
     double total = 0;

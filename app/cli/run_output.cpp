@@ -30,11 +30,14 @@ RunOutput::RunOutput(SafetyNet& net, const OutputOptions& options, const Scenari
         extras_.emplace_back(requireFormat(*model_, path, option), path);
         const AtomicFile rehearsal(path);
     }
-    if (options.record || pacedCheckpoint_ || (out_ && out_->numbered())) {
+    if (options.record || options.series || pacedCheckpoint_ || (out_ && out_->numbered())) {
         every_ = options.every.value_or(1);
     } else if (options.every) {
-        throw InputError(
-            "--every needs --record, --checkpoint, or a numbered --out such as gen-%06d.rle");
+        throw InputError("--every needs --record, --series, --checkpoint, or a numbered --out such "
+                         "as gen-%06d.rle");
+    }
+    if (options.series) {
+        series_.emplace(*options.series, scenario.generation);
     }
     if (options.record) {
         recorder_ = std::make_unique<Recorder>(recording_);
@@ -67,13 +70,16 @@ void RunOutput::requireOut(const std::filesystem::path& path, bool runsToEnd) co
     }
 }
 
-Index RunOutput::stepsToNext(Index done) const {
-    return every_ ? *every_ - done % *every_ : std::numeric_limits<Index>::max();
+BigCount RunOutput::stepsToNext(const BigCount& done, const BigCount& left) const {
+    return every_ ? std::min(left, *every_ - done % *every_) : left;
 }
 
-void RunOutput::reached(const Simulation& simulation, Index done) {
+void RunOutput::reached(const Simulation& simulation, const BigCount& done) {
     if (!every_ || done % *every_ != 0) {
         return;
+    }
+    if (series_) {
+        series_->add(simulation);
     }
     if (pacedCheckpoint_ && done > 0) {
         net_.keep(simulation);
@@ -86,7 +92,7 @@ void RunOutput::reached(const Simulation& simulation, Index done) {
     }
 }
 
-void RunOutput::finish(const Simulation& simulation, Index done) {
+void RunOutput::finish(const Simulation& simulation, const BigCount& done) {
     std::vector<std::string> problems;
     std::exception_ptr first;
     const auto attempt = [&](bool wanted, const std::function<void()>& write) {
@@ -99,6 +105,7 @@ void RunOutput::finish(const Simulation& simulation, Index done) {
             first = first ? first : std::current_exception();
         }
     };
+    attempt(series_.has_value(), [&] { series_.value().add(simulation); });
     attempt(true, [&] { net_.keep(simulation); });
     attempt(out_ && (!out_->numbered() || done % every_.value_or(1) != 0),
             [&] { save(simulation); });

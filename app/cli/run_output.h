@@ -3,6 +3,7 @@
 #include "cli/output_options.h"
 #include "cli/run_host.h"
 #include "cli/safety_net.h"
+#include "cli/series_file.h"
 #include "picture/recorder.h"
 
 #include <filesystem>
@@ -16,12 +17,12 @@ public:
     RunOutput(SafetyNet& net, const OutputOptions& options, const Scenario& scenario,
               std::optional<Index> steps);
 
-    /// How many steps after step `done` the next paced output is due.
-    Index stepsToNext(Index done) const;
+    /// How many steps after step `done` the next paced output is due, up to `left`.
+    BigCount stepsToNext(const BigCount& done, const BigCount& left) const;
     /// Writes what is due after this many steps.
-    void reached(const Simulation& simulation, Index done);
+    void reached(const Simulation& simulation, const BigCount& done);
     /// Writes every file that it can, and then throws for any that failed.
-    void finish(const Simulation& simulation, Index done);
+    void finish(const Simulation& simulation, const BigCount& done);
 
 private:
     void chooseView(const OutputOptions& options);
@@ -39,7 +40,8 @@ private:
     std::vector<std::string> comments_;
     std::optional<std::string> field_;
     std::optional<NumberedPath> out_;
-    std::optional<Index> every_;
+    std::optional<BigCount> every_;
+    std::optional<SeriesFile> series_;
     std::vector<std::pair<Format, std::filesystem::path>> extras_;
     bool pacedCheckpoint_;
     std::unique_ptr<Recorder> recorder_;

@@ -19,10 +19,19 @@ struct RunSubject {
         : RunSubject(model, simulation, simulation.summary()) {}
     RunSubject(const Model& model, const Simulation& simulation, Summary summary)
         : size(summary.sides.empty() ? model.sides() : summary.sides),
-          values(std::move(summary.values)),
-          checksum(summary.checksum ? *summary.checksum : simulation.checksum()),
-          parts(simulation.parts()) {}
+          values(std::move(summary.values)), reach(std::move(summary.reach)),
+          checksum(summary.checksum || !simulation.hasChecksum() ? summary.checksum
+                                                                 : simulation.checksum()),
+          running(simulation.running()), parts(simulation.parts()) {
+        running.algorithm =
+            running.algorithm.empty() ? model.algorithms().front() : running.algorithm;
+    }
 
+    std::string sizeText() const {
+        return reach && !Lens{}.reaches(*reach)
+                   ? reach->width().digits() + 'x' + reach->height().digits()
+                   : formatSides(size);
+    }
     /// In 3-D, the rows are slices.
     Index rowsOf(const Box& part) const { return part.count.at(size.size() - 1); }
     /// How many there are along each axis.
@@ -40,7 +49,9 @@ struct RunSubject {
 
     std::vector<Index> size;
     Values values;
-    std::uint64_t checksum;
+    std::optional<BigRegion> reach;
+    std::optional<std::uint64_t> checksum;
+    Execution running;
     std::vector<GridPart> parts;
 };
 
@@ -100,13 +111,15 @@ void printRunJson(const Model& model, const Simulation& simulation, const RunCos
         values[name] = jsonOf(value);
     }
     nlohmann::ordered_json report(
-        {{"backend", nameOf(simulation.execution().backend)},
+        {{"backend", nameOf(subject.running.backend)},
+         {"algorithm", subject.running.algorithm},
          {model.traits().noun, model.name()},
          {"size", subject.size},
          {"edges", model.traits().edges},
-         {"steps", costs.steps},
+         {"steps", jsonOf(valueOf(costs.steps))},
          {"generation", jsonOf(valueOf(simulation.generation()))},
-         {"checksum", formatChecksum(subject.checksum)},
+         {"checksum",
+          subject.checksum ? nlohmann::ordered_json(formatChecksum(*subject.checksum)) : nullptr},
          {"values", values},
          {"seconds",
           {{"compile", timings.compile},
@@ -119,6 +132,17 @@ void printRunJson(const Model& model, const Simulation& simulation, const RunCos
          {"cell_updates_per_second", rateOf(simulation.work().updates, simulation)},
          {"skipped_share", simulation.work().skippedShare()},
          {"memory_bytes", simulation.memory().host + simulation.memory().device}});
+    if (const std::optional<BigRegion>& box = subject.reach) {
+        for (const BigCount& number : {box->first.x, box->first.y, box->width(), box->height()}) {
+            report["bounding_box"].push_back(jsonOf(valueOf(number)));
+        }
+        if (!Lens{}.reaches(*box)) {
+            report["size"] = {report["bounding_box"][2], report["bounding_box"][3]};
+        }
+    }
+    for (const auto& [name, value] : simulation.diagnostics()) {
+        report[name] = jsonOf(value);
+    }
     if (const auto* arrays = simulation.as<LendsArrays>()) {
         report["seconds"]["transfer"] = timings.transfer;
         report["arrays"] = outputArrays(*arrays);
@@ -163,13 +187,16 @@ void printRunText(const Model& model, const Simulation& simulation, const RunCos
     const MemoryUse memory = simulation.memory();
     line("model", model.traits().edges == "none"
                       ? model.name()
-                      : fmt::format("{} on a {} {}", model.name(), fmt::join(subject.size, "x"),
+                      : fmt::format("{} on a {} {}", model.name(), subject.sizeText(),
                                     model.traits().edges == "open" || model.traits().noun == "model"
                                         ? model.traits().edges + " grid"
                                         : model.traits().edges));
-    line("backend", labelOf(simulation.execution()) +
-                        (costs.team ? ", " + formatSides(subject.blocks()) + " blocks"
-                                    : partsText(simulation, subject)));
+    line("backend",
+         labelOf(subject.running) + (costs.team ? ", " + formatSides(subject.blocks()) + " blocks"
+                                                : partsText(simulation, subject)));
+    if (model.algorithms().size() > 1) {
+        line("algorithm", subject.running.algorithm);
+    }
     line("generation", formatCount(simulation.generation()));
     for (const auto& [name, value] : subject.values) {
         line(name, formatValue(value));
@@ -183,7 +210,8 @@ void printRunText(const Model& model, const Simulation& simulation, const RunCos
                            : formatSides(found["shape"].get<std::vector<Index>>()) + " values");
         }
     }
-    line("checksum", formatChecksum(subject.checksum));
+    line("checksum",
+         subject.checksum ? formatChecksum(*subject.checksum) : "none: the pattern is too large");
     line("compile", formatSeconds(timings.compile));
     timeLine("fill", costs.fill);
     timeLine("evolve", timings.evolve);

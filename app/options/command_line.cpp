@@ -162,6 +162,8 @@ void Command::tuningOptions(Execution& execution) {
            [&](const std::string& text) {
                execution.instructionSet = parseChoice("instruction set", text, kInstructionSets);
            });
+    option("--memory", "SIZE", "The most memory for hash, as in 2G (default: half of what is free)",
+           [&](const std::string& text) { execution.memory = parseBytes(text); });
     option("--device-memory", "SIZE",
            "The most GPU memory for the grid, as in 256M; a larger one is streamed",
            [&](const std::string& text) { execution.deviceMemory = parseBytes(text); });
@@ -173,6 +175,10 @@ void Command::executionOptions(ExecutionOptions& options) {
                if (lowerCase(text) != "auto") {
                    options.backend = parseChoice("backend", text, kBackends);
                }
+           });
+    option("--algorithm", "NAME", "auto (the default), or for automata dense, tiles or hash",
+           [&](const std::string& text) {
+               options.settings.algorithm = lowerCase(text) == "auto" ? "" : lowerCase(text);
            });
     option("--threads", "N", "For openmp", [&](const std::string& text) {
         options.settings.threads = static_cast<int>(parseCount(text, 1, kThreadLimit));

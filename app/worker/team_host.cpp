@@ -40,6 +40,7 @@ std::unique_ptr<Simulation> TeamHost::instantiate(const Model& model,
     }
     Execution execution = options.settings;
     execution.backend = Backend::Mpi;
+    model.requireAlgorithm(execution);
     execution.cluster.ranks = leader_->size();
     execution.cluster.backend =
         options.backend ? *options.backend : (gpu().available() ? Backend::Cuda : Backend::Serial);

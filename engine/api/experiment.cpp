@@ -49,7 +49,7 @@ void Experiment::advance(std::int64_t steps) {
     std::unique_ptr<Simulation>& simulation = state_->simulation;
     while (steps > 0) {
         state_->promoter.consider(simulation, steps);
-        steps -= state_->promoter.advance(simulation, steps, {}).steps;
+        steps -= state_->promoter.advance(simulation, steps, {}).steps.clamped();
     }
 }
 

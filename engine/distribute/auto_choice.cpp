@@ -19,7 +19,8 @@ constexpr Index kWideModelBytes = Index{32} << 20;
 
 /// Whether even many cores would take about as long as the GPU needs to start.
 bool isLarge(const Model& model, std::optional<Index> steps) {
-    double cells = 1;
+    // The sides of an endless grid say little about the work: it may be all but empty.
+    double cells = model.isEndless() ? 0 : 1;
     for (const Index side : model.sides()) {
         cells *= static_cast<double>(side);
     }
@@ -47,7 +48,8 @@ Execution automaticStart(const Model& model, Execution settings, std::optional<I
 
 bool Promoter::mayMove(const Simulation& simulation) const {
     return !decided_ && simulation.execution().automatic &&
-           simulation.execution().backend == Backend::OpenMp;
+           simulation.execution().backend == Backend::OpenMp &&
+           model_->obstacleTo(simulation.running().algorithm, Backend::Cuda).empty();
 }
 
 bool Promoter::mayRestart(const Simulation& simulation) const {
@@ -66,9 +68,9 @@ bool Promoter::isDue(const Simulation& simulation) const {
            (model_->traits().hasLongSteps && stepping > kGpuStart / 2);
 }
 
-Advance Promoter::advance(std::unique_ptr<Simulation>& simulation, Index steps,
+Advance Promoter::advance(std::unique_ptr<Simulation>& simulation, const BigCount& steps,
                           const Interrupt& interrupt) {
-    const Index first = simulation->clock();
+    const BigCount first = simulation->generation();
     std::atomic<bool> givesUpStep = false;
     const Interrupt due = betweenPasses(*simulation, [&] { return isDue(*simulation); });
     try {
@@ -86,7 +88,7 @@ Advance Promoter::advance(std::unique_ptr<Simulation>& simulation, Index steps,
         }
     }
     restartOnGpu(simulation);
-    return {simulation->clock() - first, Stop::Interrupted};
+    return {simulation->generation() - first, Stop::Interrupted};
 }
 
 void Promoter::restartOnGpu(std::unique_ptr<Simulation>& simulation) {
@@ -114,7 +116,7 @@ bool Promoter::gainsFromGpu(const Simulation& onCpu, Simulation& onGpu, Index st
     copyState(onCpu, onGpu);
     onGpu.advance(steps);
     const double before = onGpu.timings().stepping();
-    const Index made = onGpu.advance(steps).steps;
+    const Index made = onGpu.advance(steps).steps.clamped();
     return onGpu.timings().stepping() - before < secondsPerStep_ * static_cast<double>(made);
 }
 
@@ -135,7 +137,7 @@ void Promoter::consider(std::unique_ptr<Simulation>& simulation, Index stepsLeft
         const double ahead = std::max(secondsPerStep_ * static_cast<double>(stepsLeft), now);
         if (!warming_.valid() && ahead > kGpuStart) {
             warming_ = std::async(std::launch::async,
-                                  [model = model_, execution = onGpu(simulation->execution())] {
+                                  [model = model_, execution = onGpu(simulation->running())] {
                                       model->instantiate(execution);
                                   });
         }
@@ -146,9 +148,9 @@ void Promoter::consider(std::unique_ptr<Simulation>& simulation, Index stepsLeft
         warming_.get();
     }
     decided_ = true;
-    std::unique_ptr<Simulation> next = model_->instantiate(onGpu(simulation->execution()));
-    if (!model_->traits().hasEvenSteps() || gainsFromGpu(*simulation, *next, stepsLeft)) {
-        next->clear();
+    if (!model_->traits().hasEvenSteps() ||
+        gainsFromGpu(*simulation, *model_->instantiate(onGpu(simulation->running())), stepsLeft)) {
+        std::unique_ptr<Simulation> next = model_->instantiate(onGpu(simulation->execution()));
         copyState(*simulation, *next);
         next->continueCosts(*simulation);
         simulation = std::move(next);

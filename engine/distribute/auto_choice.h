@@ -25,7 +25,7 @@ public:
     /// Moves the run to the GPU if that pays, replacing `simulation`. On failure it stays put.
     void consider(std::unique_ptr<Simulation>& simulation, Index stepsLeft);
     /// Advances, but stops early when `consider` is due. It may also replace `simulation`.
-    Advance advance(std::unique_ptr<Simulation>& simulation, Index steps,
+    Advance advance(std::unique_ptr<Simulation>& simulation, const BigCount& steps,
                     const Interrupt& interrupt);
 
 private:

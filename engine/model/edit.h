@@ -22,6 +22,22 @@ struct Edit::Outcome {
     std::optional<Edit> inverse;
 };
 
+/// The same edit, with its coordinates counted through a lens.
+inline Edit throughLens(const Lens& lens, Edit edit) {
+    if (lens == Lens{}) {
+        return edit;
+    }
+    const auto apply = [lens, inner = std::move(edit.apply)](Simulation& simulation) {
+        const LensScope scope(simulation, lens);
+        scope.requireCells(lens);
+        Edit::Outcome outcome = inner(simulation);
+        return Edit::Outcome{outcome.changed,
+                             outcome.inverse ? std::optional(throughLens(lens, *outcome.inverse))
+                                             : std::nullopt};
+    };
+    return {apply, edit.bytes};
+}
+
 /// An edit of more cells than this should have no inverse, which would take too much memory.
 inline constexpr double kMostCellsKept = 1 << 22;
 

@@ -7,13 +7,28 @@
 
 namespace tessera {
 
-std::unique_ptr<Simulation> Model::instantiate(const Execution& execution,
-                                               const Interrupt& interrupt) const {
+void Model::requireAlgorithm(const Execution& execution) const {
     if (!execution.algorithm.empty() &&
         std::ranges::count(algorithms(), execution.algorithm) == 0) {
         throw InputError(fmt::format("{} has no algorithm {}: choose {}", name(),
                                      inQuotes(execution.algorithm), formatChoices(algorithms())));
     }
+    if (const std::string obstacle = obstacleTo(execution.algorithm, execution.backend);
+        !obstacle.empty()) {
+        throw InputError(obstacle);
+    }
+}
+
+std::unique_ptr<Simulation> Model::instantiate(const Execution& execution,
+                                               const Interrupt& interrupt) const {
+    // A backend that Tessera chose gives way to an algorithm that the user chose.
+    if (execution.automatic && execution.backend == Backend::Cuda &&
+        !obstacleTo(execution.algorithm, execution.backend).empty()) {
+        Execution onCpu = execution;
+        onCpu.backend = Backend::OpenMp;
+        return instantiate(onCpu, interrupt);
+    }
+    requireAlgorithm(execution);
     return rowOf(execution.backend).isDevice ? makeOnDevice(execution)
                                              : makeShared(execution, interrupt);
 }

@@ -108,8 +108,14 @@ public:
     }
     bool isEndless() const { return extentOf({}, {}) != frameOf({}); }
 
-    /// The names of the model's algorithms, the usual one first. Each may run on any backend.
+    /// The names of the model's algorithms, the usual one first.
     virtual std::vector<std::string> algorithms() const { return {"dense"}; }
+    /// Why one of them cannot run this model on a backend. Empty if it can.
+    virtual std::string obstacleTo(std::string_view /*algorithm*/, Backend /*backend*/) const {
+        return {};
+    }
+    /// Throws InputError unless the execution's algorithm, if it names one, can run on its backend.
+    void requireAlgorithm(const Execution& execution) const;
     /// An empty state at generation 0. Throws UnavailableError if it cannot run that way here, and
     /// MemoryError, before allocating, if it would not fit. `interrupt` can cancel the wait for MPI
     /// workers.

@@ -27,6 +27,9 @@ struct Record {
         Chunk = 5,
         /// Like Chunk, for rows of three words that differ little from one to the next.
         Log = 6,
+        /// There is no place. The bytes are some nodes of a quadtree, which follow any earlier
+        /// ones.
+        Nodes = 7,
         /// The place is a region that holds all the Bits to come. Files have it in their header.
         Bounds = 100,
     };

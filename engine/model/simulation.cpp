@@ -16,17 +16,20 @@ void Simulation::setGeneration(const BigCount& generation) {
     clock_ = generation.modulo(kClockPeriod);
 }
 
-Advance Simulation::advance(Index steps, const Interrupt& interrupt) {
+BigCount Simulation::advanceFar(const BigCount& steps, const Interrupt& interrupt) {
+    return advanceSome(std::min(steps.clamped(), kClockPeriod - 1), interrupt);
+}
+
+Advance Simulation::advance(const BigCount& steps, const Interrupt& interrupt) {
     const Alarm alarm({}, interrupt ? Alarm::Earlier::Kept : Alarm::Earlier::Silenced);
     const Interrupt interrupted = [&] { return interrupt && interrupt(); };
-    Index done = 0;
+    BigCount done;
     while (done < steps) {
-        const Index most = std::min(steps - done, kClockPeriod - 1);
-        const Index made = done > 0 && interrupted() ? 0 : advanceSome(most, interrupted);
+        const BigCount made = done > 0 && interrupted() ? 0 : advanceFar(steps - done, interrupted);
         if (made == 0) {
             return {done, hasStopped() ? Stop::ByModel : Stop::Interrupted};
         }
-        done += made;
+        done = done + made;
         setGeneration(generation_ + made);
     }
     return {done, Stop::Finished};
@@ -41,9 +44,26 @@ void Simulation::continueCosts(const Simulation& before) {
 
 Interrupt betweenPasses(const Simulation& simulation, Interrupt wanted) {
     // The first call after the generation has changed is such a moment.
-    return [&simulation, wanted = std::move(wanted), seen = simulation.clock()]() mutable {
-        return std::exchange(seen, simulation.clock()) != simulation.clock() && wanted();
+    return [&simulation, wanted = std::move(wanted), seen = simulation.generation()]() mutable {
+        const bool isNew = seen != simulation.generation();
+        seen = simulation.generation();
+        return isNew && wanted();
     };
+}
+
+void LensScope::requireCells(const Lens& lens) const {
+    if (!reaches_ || lens.shift > 0) {
+        throw InputError(reaches_ ? "zoom in first: single cells are far too small to tell apart"
+                                  : "only the hash algorithm reaches this far from the origin");
+    }
+}
+
+void sampleThrough(const Lens& lens, const Simulation& simulation, const Viewport& viewport,
+                   Residence residence, Samples& samples) {
+    if (const LensScope scope(simulation, lens); scope.reaches()) {
+        return simulation.sample(viewport, residence, samples);
+    }
+    samples = {.viewport = viewport, .host = std::vector<std::uint8_t>(viewport.sampleCount())};
 }
 
 void ChunkedSimulation::save(const RecordSink& sink) const {

@@ -45,7 +45,7 @@ enum class Stop {
 };
 
 struct Advance {
-    Index steps = 0;
+    BigCount steps;
     Stop stop = Stop::Finished;
 };
 
@@ -66,6 +66,8 @@ struct Summary {
     Values values;
     /// The part of the picture that has something in it, if that is less than all.
     Region content;
+    /// Exactly where the content lies, on an endless grid. `content` has only what is near.
+    std::optional<BigRegion> reach;
     /// The sides of each layer that a view can show, x first.
     std::vector<std::vector<Index>> shapes;
     /// Set only if the same reading yields the checksum too.
@@ -94,7 +96,7 @@ class Simulation : public Capable {
 public:
     /// Makes up to `steps` steps. Without an interrupt nothing stops it early, not even an Alarm.
     /// Throws MemoryError if the state would outgrow memory, and then stays at the last step made.
-    Advance advance(Index steps, const Interrupt& interrupt = {});
+    Advance advance(const BigCount& steps, const Interrupt& interrupt = {});
     /// Advancing by multiples of this many steps is fastest.
     virtual Index preferredSteps() const { return 1; }
     /// Whether the simulation is still trying out ways to run, so that its speed means little.
@@ -115,6 +117,10 @@ public:
     void continueCosts(const Simulation& before);
     /// How the simulation runs, with every default resolved.
     const Execution& execution() const { return execution_; }
+    /// The backend and algorithm of the moment, where `execution` leaves them to be chosen.
+    virtual Execution running() const { return execution_; }
+    /// Figures about how the algorithm is doing, for people who time it.
+    virtual Values diagnostics() const { return {}; }
     virtual MemoryUse memory() const = 0;
     /// The pieces of the grid that are stepped apart. Empty if the whole state is stepped at once.
     virtual std::vector<GridPart> parts() const { return {}; }
@@ -123,10 +129,15 @@ public:
     virtual Summary summary() const { return {values()}; }
     /// A hash of the state, which is the same on every backend.
     virtual std::uint64_t checksum() const = 0;
+    /// False for a state so large that `checksum` is only good for comparing one algorithm's runs.
+    virtual bool hasChecksum() const { return true; }
     /// A sample of each variable's numbers, to compare within a tolerance. It is for models whose
     /// checksums may differ between backends, because a library rounds in its own way.
     virtual std::vector<std::vector<double>> roundedResults() const { return {}; }
     virtual void sample(const Viewport& viewport, Residence residence, Samples& samples) const = 0;
+    /// Makes the coordinates of samples, sights and edits count through a lens. Returns false if
+    /// the state cannot reach that far. Use LensScope, which takes the lens away again.
+    virtual bool lookThrough(const Lens& lens) const { return lens == Lens{}; }
     /// Describes what a view shows at a point of its picture or, with no point, as a whole.
     virtual Sight sightAt(const FieldView& /*view*/, std::optional<Point> /*point*/) const {
         return {};
@@ -153,6 +164,8 @@ protected:
     /// left the state as it was. It is called until all steps are made, so it should either be
     /// brief or consult `interrupt`, which is never empty. It adds its time to `ownTimings`.
     virtual Index advanceSome(Index steps, const Interrupt& interrupt) = 0;
+    /// For an algorithm that can make 2^62 steps or more at once. By default, `advanceSome`.
+    virtual BigCount advanceFar(const BigCount& steps, const Interrupt& interrupt);
     Timings& ownTimings() { return timings_; }
     void addWork(const Work& work) { work_ = work_ + work; }
 
@@ -163,6 +176,25 @@ private:
     Timings timings_;
     Work work_;
 };
+
+class LensScope : Pinned {
+public:
+    LensScope(const Simulation& simulation, const Lens& lens)
+        : simulation_(simulation), reaches_(simulation.lookThrough(lens)) {}
+    ~LensScope() { simulation_.lookThrough({}); }
+
+    bool reaches() const { return reaches_; }
+    /// Throws InputError unless single cells can be read and written through the lens.
+    void requireCells(const Lens& lens) const;
+
+private:
+    const Simulation& simulation_;
+    bool reaches_;
+};
+
+/// Samples through a lens. What the state cannot reach is empty.
+void sampleThrough(const Lens& lens, const Simulation& simulation, const Viewport& viewport,
+                   Residence residence, Samples& samples);
 
 using Chunk = std::vector<std::uint64_t>;
 

@@ -11,7 +11,8 @@
 namespace tessera {
 namespace {
 
-constexpr std::uint64_t kLastSnapshotVersion = 2;
+constexpr std::uint64_t kLastSnapshotVersion = 3;
+constexpr std::uint64_t kNodesVersion = 3;
 constexpr std::uint64_t kHeaderType = 1;
 constexpr std::uint64_t kDirectoryType = 3;
 
@@ -91,8 +92,8 @@ Record unframed(std::string_view bytes) {
     using enum Record::Type;
     const auto type = static_cast<Record::Type>(frameAtStartOf(bytes).type);
     const std::size_t placeBytes = storedPlaceWords(type) * sizeof(Index);
-    requireUndamaged((placeBytes > 0 || type == Chunk || type == Log) && suitsItsFrame(bytes) &&
-                     bytes.size() > sizeof(RecordFrame) + placeBytes);
+    requireUndamaged((placeBytes > 0 || type == Chunk || type == Log || type == Nodes) &&
+                     suitsItsFrame(bytes) && bytes.size() > sizeof(RecordFrame) + placeBytes);
     bytes.remove_prefix(sizeof(RecordFrame));
     return {type, itemsIn<Index>(bytes.substr(0, placeBytes)),
             std::string(bytes.substr(placeBytes)), true};
@@ -115,6 +116,12 @@ void SnapshotWriter::write(const std::string& bytes) {
 void SnapshotWriter::add(Record record) {
     if (record.type == Record::Type::Bits) {
         entries_.push_back(entryOf(record, offset_));
+    }
+    if (record.type == Record::Type::Nodes) {
+        // Only a file that has these is closed to earlier releases.
+        file_.seek(std::ssize(kSnapshotMagic));
+        file_.write(rawBytesOf(std::span(&kNodesVersion, 1)));
+        file_.seek(offset_);
     }
     if (record.type != Record::Type::Bounds) {
         write(framed(std::move(record)));
@@ -140,11 +147,11 @@ SnapshotReader::SnapshotReader(ByteSource source) : source_(std::move(source)) {
     require(take(kSnapshotMagic.size()) == kSnapshotMagic);
     const std::string word = take(sizeof kLastSnapshotVersion);
     require(!word.empty());
-    if (const auto version = itemsIn<std::uint64_t>(word).front();
-        version < 1 || version > kLastSnapshotVersion) {
+    version_ = itemsIn<std::uint64_t>(word).front();
+    if (version_ < 1 || version_ > kLastSnapshotVersion) {
         throw InputError(fmt::format("this snapshot is of version {}, and the last known is "
                                      "{}: it is damaged, or needs a later Tessera",
-                                     version, kLastSnapshotVersion));
+                                     version_, kLastSnapshotVersion));
     }
     const std::string header = takeFramed();
     require(!header.empty() && frameAtStartOf(header).type == kHeaderType && suitsItsFrame(header));
@@ -187,6 +194,8 @@ std::optional<Record> SnapshotReader::next() {
     if (bytes.empty()) {
         return std::nullopt;
     }
+    require(version_ >= kNodesVersion ||
+            static_cast<Record::Type>(frameAtStartOf(bytes).type) != Record::Type::Nodes);
     if (frameAtStartOf(bytes).type == kDirectoryType) {
         require(bytes == directoryOf(entries_, start) && take(1).empty());
         sawDirectory_ = true;

@@ -77,6 +77,7 @@ private:
 
     ByteSource source_;
     Index offset_ = 0;
+    std::uint64_t version_ = 0;
     Keys keys_;
     BigCount generation_;
     Index chunks_ = 0;

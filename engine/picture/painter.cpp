@@ -6,7 +6,7 @@ namespace tessera {
 
 Painter::Painter(const Shot& shot)
     : size_(pictureSize(shot)), framing_(Framing::fitted(shot.region, size_)),
-      field_(shot.field.value_or(FieldView{})), caption_(shot.caption) {
+      field_(shot.field.value_or(FieldView{})), lens_(shot.lens), caption_(shot.caption) {
     const std::vector<StateStyle> states =
         shot.field ? levelStyles(field_.colours, shot.palette) : shot.states;
     const Palette palette = adapted(shot.palette, states);
@@ -43,7 +43,7 @@ Exposure Painter::expose(const Simulation& simulation, const Region& bounds) con
     framing.viewport.field = field_;
     Samples samples;
     if (framing.viewport.sampleCount() > 0) {
-        simulation.sample(framing.viewport, Residence::Host, samples);
+        sampleThrough(lens_, simulation, framing.viewport, Residence::Host, samples);
     }
     return {framing, std::move(samples.host), simulation.generation()};
 }

@@ -32,6 +32,7 @@ private:
     Size size_;
     Framing framing_;
     FieldView field_;
+    Lens lens_;
     bool caption_;
     std::vector<Colour> colours_;
     Ink outside_ = 0;

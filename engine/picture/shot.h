@@ -24,6 +24,8 @@ struct Shot {
     std::vector<StateStyle> states;
     /// For a model with fields, instead of its states.
     std::optional<FieldView> field;
+    /// What the region counts through.
+    Lens lens;
 };
 
 /// The shot's own size, or else that of its region when fitted to 1280x1024. Throws InputError if

@@ -4,9 +4,9 @@
 
 namespace tessera {
 
-bool FrameFeed::request(const Viewport& viewport, Residence residence) {
+bool FrameFeed::request(const Viewport& viewport, Residence residence, const Lens& lens) {
     const std::scoped_lock lock(mutex_);
-    const Request request{viewport, residence};
+    const Request request{viewport, residence, lens};
     return std::exchange(wanted_, request) != request;
 }
 
@@ -45,8 +45,10 @@ void FrameFeed::refresh(const Session& session) {
     sampledVersion_ = session.version();
     const Simulation& simulation = session.simulation();
     sampling_.samples.range.reset();
-    throttle_.run(
-        [&] { simulation.sample(sampled_.viewport, sampled_.residence, sampling_.samples); });
+    throttle_.run([&] {
+        sampleThrough(sampled_.lens, simulation, sampled_.viewport, sampled_.residence,
+                      sampling_.samples);
+    });
     sampling_.bounds = session.timeline().model()->frameOf(sampled_.viewport.field);
     sampling_.parts.clear();
     for (const auto& [box, backend] : simulation.parts()) {
@@ -57,7 +59,7 @@ void FrameFeed::refresh(const Session& session) {
             break;
         }
     }
-    sampling_.backend = simulation.execution().backend;
+    sampling_.backend = simulation.running().backend;
     sampling_.generation = simulation.generation();
     sampling_.alterations = session.alterations();
     sampling_.number = ++count_;

@@ -31,7 +31,7 @@ public:
 
     // Called by the viewer, as are the next two, to say what the coming frames should show. An
     // empty viewport asks for nothing. Returns whether the request is a new one.
-    bool request(const Viewport& viewport, Residence residence);
+    bool request(const Viewport& viewport, Residence residence, const Lens& lens = {});
     /// The newest frame, which is valid until the next call.
     const Frame& latest();
     bool hasNew();
@@ -45,6 +45,7 @@ private:
     struct Request {
         Viewport viewport;
         Residence residence = Residence::Host;
+        Lens lens;
 
         bool operator==(const Request&) const = default;
     };

@@ -78,12 +78,15 @@ std::optional<Race> Racer::run(const std::shared_ptr<const Model>& model,
     bool givenUp = false;
     // A step that is long enough to be watched is too long to wait for.
     const Alarm alarm([](double) { return true; });
-    race.trials = compareBackends(
-        start, {.executions = executions, .patience = kPatienceSeconds, .brief = true},
-        [&](double) {
-            givenUp = yield();
-            return givenUp || spent.seconds() > kLongestRaceSeconds;
-        });
+    race.trials = compareBackends(start,
+                                  {.executions = executions,
+                                   .patience = kPatienceSeconds,
+                                   .brief = true,
+                                   .algorithm = simulation.running().algorithm},
+                                  [&](double) {
+                                      givenUp = yield();
+                                      return givenUp || spent.seconds() > kLongestRaceSeconds;
+                                  });
     race.problem = race.trials.empty() ? "the steps are too slow to compare while it runs" : "";
     return givenUp ? std::nullopt : std::optional(race);
 }

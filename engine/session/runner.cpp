@@ -80,12 +80,18 @@ void Runner::setSpeed(double speed) {
     });
 }
 
+void Runner::setStride(const BigCount& steps, bool accelerates) {
+    post("change the step", [this, steps, accelerates](Session&, const Progress&) {
+        stride_ = Stride(steps, accelerates);
+    });
+}
+
 void Runner::step(Index steps) {
     post("step", [this, steps](Session& session, const Progress&) {
         const BigCount& now = session.simulation().generation();
         const BigCount base = goal_ ? goal_->to : now;
         halt();
-        goal_ = {now, base + steps, Clock::now()};
+        goal_ = {now, base + stride_.size() * steps, Clock::now()};
     });
 }
 
@@ -107,8 +113,8 @@ void Runner::race(std::vector<Execution> executions) {
     });
 }
 
-void Runner::request(View view, const Viewport& viewport, Residence residence) {
-    if (monitor_.feed(view).request(viewport, residence)) {
+void Runner::request(View view, const Viewport& viewport, Residence residence, const Lens& lens) {
+    if (monitor_.feed(view).request(viewport, residence, lens)) {
         wake();
     }
 }
@@ -165,7 +171,7 @@ Clock::time_point Runner::takeTurn() {
         publish(viewsDue == kNever);
     }
     return goal_ ? Clock::now()
-                 : std::min({viewsDue, saveDue, playing_ ? pacer_.nextDue() : kNever});
+                 : std::min({viewsDue, saveDue, playing_ ? stride_.nextDue(pacer_) : kNever});
 }
 
 void Runner::runRace() {
@@ -280,6 +286,7 @@ Progress Runner::progressOf(std::string label) {
 void Runner::halt() {
     playing_ = false;
     goal_.reset();
+    stride_.drop();
     session_.endRun();
 }
 
@@ -295,14 +302,15 @@ void Runner::stepBatch() {
     if (goal_ && simulation.generation() >= goal_->to) {
         halt();
     }
-    const Index due = playing_ ? pacer_.due(begun) : 0;
-    const Index wanted = goal_ ? (goal_->to - simulation.generation()).clamped() : due;
+    const BigCount wanted =
+        goal_ ? goal_->to - simulation.generation() : (playing_ ? stride_.due(pacer_, begun) : 0);
     if (wanted <= 0) {
         return;
     }
 
     measuring_.model = session_.timeline().model();
     measuring_.execution = simulation.execution();
+    measuring_.execution.backend = simulation.running().backend;
     measuring_.speed = playing_ ? std::optional(speed_) : std::nullopt;
     if (!cores_ && measuring_.execution.threads > 1) {
         cores_.emplace();
@@ -317,7 +325,7 @@ void Runner::stepBatch() {
     const Alarm alarm(isWanted, Alarm::Earlier::Silenced);
     // Within a long pass, the view is kept up and only a job stops it.
     const Interrupt isBetweenPasses = betweenPasses(simulation, [] { return true; });
-    const Index made = session_.advance(wanted, [&] {
+    const BigCount made = session_.advance(wanted, [&] {
         const bool between = isBetweenPasses();
         if (Clock::now() - begun < kBatchTime) {
             return false;
@@ -337,7 +345,7 @@ void Runner::stepBatch() {
         session_.notify(fmt::format("{} {}", measuring_.model->traits().ending,
                                     formatCount(after.generation())));
     } else if (playing_) {
-        pacer_.made(made);
+        stride_.made(made, Clock::now());
     } else if (goal_ && after.generation() >= goal_->to) {
         halt();
     }
@@ -381,6 +389,9 @@ void Runner::publish(bool settled) {
         .generation = session_.simulation().generation(),
         .firstGeneration = history.at(0).generation,
         .execution = timeline.execution(),
+        .running = session_.simulation().running(),
+        .diagnostics = session_.simulation().diagnostics(),
+        .stride = stride_.size(),
         .memory = session_.simulation().memory(),
         .parts = session_.simulation().parts(),
         .summary = monitor_.summary(),

@@ -45,6 +45,8 @@ public:
     void halt();
     /// In generations a second, or kUnlimitedSpeed.
     void setSpeed(double speed);
+    /// Speeds and `step` then count in steps of so many generations. See Stride.
+    void setStride(const BigCount& steps, bool accelerates);
     /// `step` and `goTo` pause first.
     void step(Index steps);
     void goTo(const BigCount& generation);
@@ -53,7 +55,7 @@ public:
     /// result comes in the news, unless another race or another model comes first.
     void race(std::vector<Execution> executions);
 
-    void request(View view, const Viewport& viewport, Residence residence);
+    void request(View view, const Viewport& viewport, Residence residence, const Lens& lens = {});
     /// Keeps Status::sight up to date with what a view shows at a point.
     void probe(const FieldView& view, std::optional<Point> point);
     /// A view's newest frame, which is valid until the next call for that view.
@@ -106,6 +108,7 @@ private:
     bool playing_ = false;
     double speed_ = kUnlimitedSpeed;
     Pacer pacer_;
+    Stride stride_;
     struct Goal {
         BigCount from;
         BigCount to;

@@ -21,6 +21,11 @@ struct Status {
     BigCount firstGeneration;
     /// The execution that was asked for, but with the backend that is really running.
     Execution execution;
+    /// See Simulation::running and Simulation::diagnostics.
+    Execution running;
+    Values diagnostics;
+    /// The generations in one of the user's steps.
+    BigCount stride = 1;
     MemoryUse memory;
     std::vector<GridPart> parts;
     /// A summary of the state at `summaryGeneration`, which lags a little while stepping.
@@ -50,9 +55,7 @@ struct Measurement {
     /// Seconds spent sampling for the screen.
     double transfer = 0;
 
-    double secondsPerStep() const {
-        return (costs.evolve + costs.halo) / static_cast<double>(costs.steps);
-    }
+    double secondsPerStep() const { return (costs.evolve + costs.halo) / costs.steps; }
     /// Cell updates a second: `computedRate` leaves out skipped cells, and `totalRate` counts them.
     double computedRate() const { return costs.work.computed() / (costs.evolve + costs.halo); }
     double totalRate() const { return costs.work.updates / (costs.evolve + costs.halo); }
@@ -74,5 +77,10 @@ struct News {
     std::vector<Notice> notices;
     std::optional<Race> race;
 };
+
+inline std::string algorithmOf(const Status& status) {
+    return status.running.algorithm.empty() ? status.model->algorithms().front()
+                                            : status.running.algorithm;
+}
 
 } // namespace tessera

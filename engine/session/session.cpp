@@ -24,8 +24,11 @@ void Session::open(Scenario scenario, const std::optional<Execution>& execution,
     std::vector<std::string> comments = std::move(scenario.comments);
     const std::vector<std::string> warnings = std::move(scenario.warnings);
     Execution kept = execution ? *execution : timeline_->execution();
-    // An algorithm belongs to one model.
-    kept.algorithm = execution ? kept.algorithm : "";
+    // The last model's algorithm is kept only if it suits this one.
+    if (!execution && (std::ranges::count(scenario.model->algorithms(), kept.algorithm) == 0 ||
+                       !scenario.model->obstacleTo(kept.algorithm, kept.backend).empty())) {
+        kept.algorithm = "";
+    }
     auto next =
         std::make_unique<Timeline>(std::move(scenario), kept, Tenant::historyBudget(), progress);
     stopRecording();
@@ -60,31 +63,31 @@ Timeline& Session::alter() {
     return *timeline_;
 }
 
-Index Session::advance(Index steps, const Interrupt& interrupt) {
+BigCount Session::advance(BigCount steps, const Interrupt& interrupt) {
     if (recorder_) {
         // Waiting here, and not once the frame is due, lets the caller do other things meanwhile.
         const ScopedTimer timer(costs_.output);
         if (!recorder_->waitForRoom(std::chrono::milliseconds(5))) {
             return 0;
         }
-        steps = std::min(steps, stepsToFrame_);
+        steps = std::min<BigCount>(steps, stepsToFrame_);
     }
 
     const Simulation* const stepped = &simulation();
     const Timings before = simulation().timings();
     const Work workBefore = simulation().work();
-    const Index made = timeline_->advance(steps, interrupt).steps;
+    BigCount made = timeline_->advance(steps, interrupt).steps;
     const Timings& after = simulation().timings();
     // An abandoned pass would make the backend look slower than it is.
     if (made > 0 && &simulation() == stepped) {
-        costs_.steps += made;
+        costs_.steps += made.nearestDouble();
         costs_.evolve += after.evolve - before.evolve;
         costs_.halo += after.halo - before.halo;
         costs_.transfer += after.transfer - before.transfer;
         costs_.work = costs_.work + (simulation().work() - workBefore);
         unsavedSeconds_ += after.stepping() - before.stepping();
     }
-    stepsToFrame_ -= recorder_ ? made : 0;
+    stepsToFrame_ -= recorder_ ? made.clamped() : 0;
     if (recorder_ && stepsToFrame_ == 0) {
         captureFrame();
     }

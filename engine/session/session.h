@@ -7,7 +7,7 @@ namespace tessera {
 
 /// What a number of steps cost, in seconds.
 struct StepCosts {
-    Index steps = 0;
+    double steps = 0;
     double evolve = 0;
     double halo = 0;
     /// See Timings::transfer.
@@ -55,7 +55,7 @@ public:
     Index openings() const { return openings_; }
 
     /// Makes at most this many steps: fewer when a frame is due or the encoder is behind.
-    Index advance(Index steps, const Interrupt& interrupt = {});
+    BigCount advance(BigCount steps, const Interrupt& interrupt = {});
     StepCosts takeCosts();
 
     /// The present state is the first frame.

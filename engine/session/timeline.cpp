@@ -21,15 +21,6 @@ Interrupt waitingOn(const Progress& progress) {
     return [&progress] { return progress && progress(0); };
 }
 
-/// Advances to a generation, in several calls if need be. Returns false if interrupted.
-bool runTo(Simulation& simulation, const BigCount& generation, const Interrupt& interrupt) {
-    Stop stop = Stop::Finished;
-    while (stop == Stop::Finished && simulation.generation() < generation) {
-        stop = simulation.advance((generation - simulation.generation()).clamped(), interrupt).stop;
-    }
-    return stop != Stop::Interrupted && !(interrupt && interrupt());
-}
-
 } // namespace
 
 Timeline::Timeline(Scenario start, const Execution& execution, Index budgetBytes,
@@ -59,7 +50,7 @@ void Timeline::switchTo(const Execution& execution, const Progress& progress) {
     execution_ = execution;
 }
 
-Advance Timeline::advance(Index steps, const Interrupt& interrupt) {
+Advance Timeline::advance(const BigCount& steps, const Interrupt& interrupt) {
     const double before = simulation_->timings().stepping();
     const auto settle = [&, first = simulation_->generation()] {
         if (simulation_->generation() > first) {
@@ -278,7 +269,9 @@ std::unique_ptr<Simulation> Timeline::replayed(Index position, const Progress& p
         } else if (event.kind == Event::Kind::Change) {
             state =
                 carriedOver(*state, *history_.at(next - 1).model, *event.model, replaying).first;
-        } else if (!runTo(*state, event.generation, interrupt)) {
+        } else if (state->advance(event.generation - state->generation(), interrupt).stop ==
+                       Stop::Interrupted ||
+                   (interrupt && interrupt())) {
             return nullptr;
         }
     }

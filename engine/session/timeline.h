@@ -24,7 +24,7 @@ public:
 
     void switchTo(const Execution& execution, const Progress& progress = {});
     /// Never leaves the simulation mid-step: after a BlowUpError it is at the last sound step.
-    Advance advance(Index steps, const Interrupt& interrupt = {});
+    Advance advance(const BigCount& steps, const Interrupt& interrupt = {});
     void endRun() { history_.endRun(); }
     /// See History::add for `stroke`.
     void edit(std::string label, Edit edit, Index stroke = 0);

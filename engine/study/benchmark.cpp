@@ -60,6 +60,23 @@ private:
         return trial.execution.backend == Backend::Reference && !settings_.brief;
     }
 
+    /// Backends are compared on one algorithm: the preferred one, or the nearest that all can run.
+    Execution pinned(Execution execution) const {
+        const Model& model = *scenario_.model;
+        const std::vector<std::string> all = model.algorithms();
+        const auto suitsAll = [&](const std::string& algorithm) {
+            return std::ranges::all_of(settings_.executions, [&](const Execution& each) {
+                return model.obstacleTo(algorithm, each.backend).empty();
+            });
+        };
+        if (execution.algorithm.empty() && model.traits().hasEvenSteps()) {
+            const auto found = std::find_if(
+                std::find(all.rbegin(), all.rend(), settings_.algorithm), all.rend(), suitsAll);
+            execution.algorithm = found != all.rend() ? *found : all.front();
+        }
+        return execution;
+    }
+
     void attempt(Trial& trial) {
         try {
             if (isCutShort(trial)) {
@@ -134,7 +151,7 @@ private:
             return false;
         };
         const std::unique_ptr<Simulation> simulation =
-            scenario_.model->instantiate(trial.execution, listen);
+            scenario_.model->instantiate(pinned(trial.execution), listen);
         scenario_.applyTo(*simulation, listen);
         warmUp(*simulation, listen);
         const bool tunes = !settings_.brief || trial.execution.backend == Backend::Hybrid;
@@ -188,7 +205,7 @@ private:
     void timeReference(Trial& trial) {
         report(0);
         const auto* resizable = scenario_.model->as<Resizable>();
-        const Execution fast = witness_ != nullptr ? witness_->execution : trial.execution;
+        const Execution fast = witness_ != nullptr ? pinned(witness_->execution) : trial.execution;
         const Stopwatch fill;
         const Scenario small =
             resizable != nullptr ? resizable->reduced(scenario_, fast) : scenario_;
@@ -208,7 +225,7 @@ private:
             return conclude(trial, *agrees ? Check::LightCones : Check::Failed);
         }
         const std::unique_ptr<Simulation> other =
-            small.start({rowOf(fast.backend).isDevice ? fast.backend : Backend::OpenMp});
+            small.start(pinned({rowOf(fast.backend).isDevice ? fast.backend : Backend::OpenMp}));
         other->advance(trial.steps);
         conclude(trial, other->checksum() == simulation->checksum()
                             ? Check::Checksum
@@ -222,7 +239,7 @@ private:
         };
         const Alarm alarm([this](double seconds) { return seconds > 2 * settings_.patience; });
         do {
-            trial.steps += simulation.advance(1, listen).steps;
+            trial.steps += simulation.advance(1, listen).steps.clamped();
             trial.seconds = simulation.timings().stepping();
             listen();
             if (simulation.isMidStep()) {

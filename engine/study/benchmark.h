@@ -14,6 +14,8 @@ struct BenchmarkSettings {
     /// Whether to take only a quick look. Every execution then makes as many steps as the first,
     /// which should be the slowest, makes in a few hundredths of a second.
     bool brief = false;
+    /// The algorithm to prefer, for executions that name none. By default, the model's first.
+    std::string algorithm;
 };
 
 enum class Check {

@@ -41,7 +41,7 @@ class BackendTest : public QObject {
     }
 
 private slots:
-    void initTestCase_data() { addFastExecutions(); }
+    void initTestCase_data() { addFastExecutions("dense"); }
     void init() { TESSERA_SKIP_MISSING_EXECUTION(); }
 
     void lifeOnRandomGrids() {

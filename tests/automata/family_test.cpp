@@ -38,7 +38,7 @@ class FamilyTest : public QObject {
     }
 
 private slots:
-    void initTestCase_data() { addFastExecutions(); }
+    void initTestCase_data() { addFastExecutions("dense"); }
     void init() { TESSERA_SKIP_MISSING_EXECUTION(); }
 
     void onEveryTopology_data() {

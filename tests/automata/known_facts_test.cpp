@@ -16,7 +16,7 @@ private slots:
             const auto simulation =
                 automaton("Life", {extent, Edges::Plane}).instantiate(kTextbook);
             simulation->as<GridSimulation>()->write(cells);
-            generation += simulation->advance(steps).steps;
+            generation += simulation->advance(steps).steps.clamped();
             cells = simulation->as<GridSimulation>()->read(extent);
         }
         QCOMPARE(cells.population(), 116);

@@ -13,7 +13,7 @@ class SparseTest : public QObject {
                                                const Execution& execution) {
         const Pattern pattern = loadPattern(name);
         auto simulation = Automaton(pattern.rule, grid).instantiate(execution);
-        simulation->as<GridSimulation>()->write(pattern.cells);
+        simulation->as<GridSimulation>()->write(pattern.cells.dense);
         return simulation;
     }
     static Bitmap liveCellsOf(const Simulation& simulation) {
@@ -24,7 +24,7 @@ class SparseTest : public QObject {
     static constexpr Grid kOpen{Region::centred({8, 8}), Edges::Open};
 
 private slots:
-    void initTestCase_data() { addFastExecutions(); }
+    void initTestCase_data() { addFastExecutions("dense"); }
     void init() { TESSERA_SKIP_MISSING_EXECUTION(); }
 
     void skippingChangesNothing_data() {

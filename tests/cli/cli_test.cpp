@@ -25,9 +25,9 @@ private slots:
         QCOMPARE(outcome.errors, "");
         const QJsonObject json = outcome.json();
         QCOMPARE(json.keys().join(' '),
-                 "backend cell_updates_per_second checksum computed_cell_updates_per_second edges "
-                 "generation "
-                 "memory_bytes rule seconds size skipped_share steps values");
+                 "algorithm backend bounding_box cell_updates_per_second checksum "
+                 "computed_cell_updates_per_second edges generation memory_bytes rule seconds size "
+                 "skipped_share steps values");
         QCOMPARE(json["seconds"].toObject().keys().join(' '),
                  "compile evolve fill halo output total");
         QCOMPARE(json["values"]["population"], 116);
@@ -66,7 +66,7 @@ private slots:
         }
         QCOMPARE(readFile(file("5.rle")), readFile(file("0.rle")));
         QCOMPARE(cli("convert xq4_456 glider.rle --rule B3/S23:T8,8").status, 0);
-        QCOMPARE(readPattern(Source::ofFile(file("glider.rle"))).cells, drawn(".o./..o/ooo"));
+        QCOMPARE(readPattern(Source::ofFile(file("glider.rle"))).cells.dense, drawn(".o./..o/ooo"));
     }
 
     void theSkippedShareIsReported() {
@@ -82,7 +82,7 @@ private slots:
             0);
         QCOMPARE(QDir(folder_->path()).entryList(QDir::Files).join(' '),
                  "gen-000.rle gen-004.rle gen-008.rle gen-010.rle");
-        QCOMPARE(readPattern(Source::ofFile(file("gen-008.rle"))).cells,
+        QCOMPARE(readPattern(Source::ofFile(file("gen-008.rle"))).cells.dense,
                  drawn(".o./..o/ooo", {1, 1}));
         QCOMPARE(QDir(folder_->filePath("frames")).entryList(QDir::Files).size(), 3);
         QCOMPARE(cli("run glider --size 20 --steps 8 --out last.png").status, 0);

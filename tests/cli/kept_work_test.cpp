@@ -68,7 +68,6 @@ private slots:
         }
         TESSERA_CONTAINS(cli("run a.tessera --until 2^9").errors, "already at generation 1,000");
         TESSERA_CONTAINS(cli("run --until 9 --steps 9").errors, "either");
-        TESSERA_CONTAINS(cli("run --until 2^63").errors, "at most 2^63 - 1 steps");
     }
 
     void anInputIsNotReplacedBySomethingElse() {

@@ -100,7 +100,7 @@ private slots:
                          "Pos=0,-1 Gen=1267650600228229401496703205383\n");
         TESSERA_CONTAINS(cli("run a.rle --until 2^100").out,
                          "1,267,650,600,228,229,401,496,703,205,376");
-        TESSERA_CONTAINS(cli("run a.rle --until 2^200").errors, "at most 2^63 - 1 steps");
+        TESSERA_CONTAINS(cli("run a.rle --until 2^200 --json").out, "\"population\":3}");
         TESSERA_CONTAINS(cli("run a.rle --until 9^999999999").errors, "expected a whole number");
     }
 

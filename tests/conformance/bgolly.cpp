@@ -65,7 +65,8 @@ Bitmap Bgolly::advanced(const std::filesystem::path& from, Index done, Index ste
     if (!exists(to)) {
         throw Error("bgolly failed: " + said);
     }
-    return readPattern(Source::ofFile(to), {.needsRule = false}).cells;
+    const PatternCells cells = readPattern(Source::ofFile(to), {.needsRule = false}).cells;
+    return cells.read(Lens{}.covering(cells.reach()));
 }
 
 std::vector<Point> Bgolly::cornersAfter(const std::vector<Index>& steps) const {

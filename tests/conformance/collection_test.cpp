@@ -15,7 +15,6 @@ class CollectionTest : public QObject {
     static constexpr Index kLongestSide = 16384;
     static constexpr int kLeastAgreeing = 305;
     /// Enough to read any pattern that fits the longest side, at eight planes.
-    static constexpr Index kRoom = 3 * kLongestSide * kLongestSide + (1 << 20);
 
     static QString patternFolder() { return QString(Bgolly::kFolder) + "/Patterns/"; }
 
@@ -44,17 +43,23 @@ private slots:
         ++tried_;
         Pattern pattern;
         try {
-            pattern = readPattern(Source::ofFile(path.toStdString()), {.availableBytes = kRoom});
+            pattern = readPattern(Source::ofFile(path.toStdString()));
         } catch (const InputError& error) {
             qInfo("refused: %s", error.what());
             const QString cause = error.what();
-            QVERIFY(cause.contains("cells needs") || cause.contains("past the limit") ||
-                    cause.contains("not built in"));
+            QVERIFY(cause.contains("not built in"));
             return;
         }
-        if (const Size size = pattern.cells.region().size();
+        if (const Size size = Lens{}.covering(pattern.cells.reach()).size();
             std::max(size.width, size.height) > kLongestSide) {
-            qInfo("too large to try");
+            // Too large to compare as a bitmap, so two algorithms are held against each other.
+            const Scenario start = scenarioOf(std::move(pattern), {});
+            const auto hashed = start.start({.algorithm = "hash"});
+            const auto tiled = start.start({.algorithm = "tiles"});
+            hashed->advance(9);
+            tiled->advance(9);
+            QVERIFY(hashed->values() == tiled->values());
+            QVERIFY(!hashed->hasChecksum() || hashed->checksum() == tiled->checksum());
             return;
         }
         const std::vector<Index> steps{1, 64, 1001};

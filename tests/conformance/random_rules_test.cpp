@@ -32,6 +32,16 @@ class RandomRulesTest : public QObject {
         const Index steps = dice.between(2, model.grid().grows() ? 4 : 20);
         const Bitmap expected =
             Bgolly(file, readPattern(Source::ofFile(file))).cellsAfter({steps}).front();
+        for (const char* algorithm : {"tiles", "hash"}) {
+            if (model.grid().grows() && model.obstacleTo(algorithm, Backend::Serial).empty()) {
+                const auto sparse = model.instantiate({.algorithm = algorithm, .memory = 100'000});
+                copyState(*simulation, *sparse);
+                sparse->advance(steps);
+                const auto& grid = sparse->expect<GridSimulation>();
+                QVERIFY2(grid.read(grid.census().bounds) == expected,
+                         (text + ' ' + algorithm).c_str());
+            }
+        }
         simulation->advance(steps);
         QVERIFY2(simulation->as<GridSimulation>()->read(
                      simulation->as<GridSimulation>()->census().bounds) == expected,

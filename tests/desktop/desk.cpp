@@ -58,8 +58,13 @@ void Desk::settle() {
 Bitmap Desk::cells() {
     settle();
     const auto result = std::make_shared<std::optional<Bitmap>>();
-    readCells(document(), "read", document().whole(),
-              [result](const Bitmap& read) { *result = read; });
+    readCells(document(), "read", document().whole(), [result](const Clipping& read) {
+        Bitmap cells(read.box());
+        for (const Bitmap& piece : read.pieces()) {
+            addLiveCells(cells, piece);
+        }
+        *result = std::move(cells);
+    });
     waitFor([&] { return result->has_value(); });
     return result->value_or(Bitmap());
 }

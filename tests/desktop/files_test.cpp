@@ -96,7 +96,7 @@ private slots:
         inDialog("Ctrl+Q", clicking("Save"));
         waitFor([&] { return !window().isVisible(); });
         const Pattern saved = readPattern(Source::ofFile(pathOf("mine.rle").toStdString()));
-        QCOMPARE(saved.cells, drawn("oo"));
+        QCOMPARE(saved.cells.dense, drawn("oo"));
         QCOMPARE(saved.comments.at(0), "#C A note");
     }
 
@@ -197,7 +197,7 @@ private slots:
         doomed.kill();
         QVERIFY(doomed.waitForFinished());
         const Bitmap lost =
-            readPattern(Source::ofFile(onlooker.orphans().at(0).toStdString())).cells;
+            readPattern(Source::ofFile(onlooker.orphans().at(0).toStdString())).cells.dense;
 
         launchEmpty();
         inDialog([&] { window().offerRecovery(); }, clicking("Recover"));
@@ -224,7 +224,7 @@ private slots:
             QTest::keyClick(window().windowHandle(), letter);
         }
         waitFor([&] { return document().title() == "gosper-glider-gun"; });
-        QCOMPARE(liveCells(), loadPattern("gosper-glider-gun").cells);
+        QCOMPARE(liveCells(), loadPattern("gosper-glider-gun").cells.dense);
 
         retype(find<QLineEdit>("library-search"), "blinker");
         clickButton(window(), "Place on Grid");

@@ -94,7 +94,7 @@ private slots:
         waitFor([&] { return document().path() == pathOf("out.mc"); });
         QVERIFY(QFile::remove(pathOf("Own.rule")));
         const Pattern saved = readPattern(Source::ofFile(pathOf("out.mc").toStdString()));
-        QCOMPARE(saved.cells.get({0, 0}), 2);
+        QCOMPARE(saved.cells.dense.get({0, 0}), 2);
         QCOMPARE(saved.rule->definition, rule);
     }
 

@@ -212,6 +212,16 @@ private slots:
         QCOMPARE(failed.status, 2);
     }
 
+    void aSparsePatternIsToldWhatWillRunIt() {
+        writeFile(inFolder("far.rle"), "x = 1, y = 1\no9999999$99999999b3o!");
+        const Job failed = job(2, "far.rle");
+        TESSERA_CONTAINS(failed.errors, "too sparse for a dense grid");
+        TESSERA_CONTAINS(failed.errors, "--algorithm tiles or hash");
+        QCOMPARE(failed.status, 2);
+        TESSERA_CONTAINS(job(2, "glider --algorithm hash").errors,
+                         "hash runs on serial and openmp");
+    }
+
     void tasksThatMpiHasNotJoinedAreRefused() {
         QProcess process;
         process.setWorkingDirectory(folder_->path().c_str());

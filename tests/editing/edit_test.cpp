@@ -57,7 +57,7 @@ private slots:
     void sprayCoversATenthOfTheBrush() {
         const Bitmap brush = rasterised(lineShape({}, {200, 0}, 50));
         const Bitmap spray = rasterised(sprayShape({}, {200, 0}, 50, 1));
-        QCOMPARE(edited(brush, pasteEdit(spray, PasteMode::Or)), brush);
+        QCOMPARE(edited(brush, pasteEdit(Clipping(spray), PasteMode::Or)), brush);
         QVERIFY(std::abs(shareOf(spray.population(), brush.population()) - 0.1) < 0.02);
     }
 
@@ -88,9 +88,12 @@ private slots:
     }
 
     void pasteModes() {
-        QCOMPARE(edited(drawn("oo..o"), pasteEdit(drawn("o.o."), PasteMode::Or)), drawn("ooo.o"));
-        QCOMPARE(edited(drawn("oo..o"), pasteEdit(drawn("o.o."), PasteMode::Xor)), drawn(".oo.o"));
-        QCOMPARE(edited(drawn("oo..o"), pasteEdit(drawn("o.o."), PasteMode::Copy)), drawn("o.o.o"));
+        QCOMPARE(edited(drawn("oo..o"), pasteEdit(Clipping(drawn("o.o.")), PasteMode::Or)),
+                 drawn("ooo.o"));
+        QCOMPARE(edited(drawn("oo..o"), pasteEdit(Clipping(drawn("o.o.")), PasteMode::Xor)),
+                 drawn(".oo.o"));
+        QCOMPARE(edited(drawn("oo..o"), pasteEdit(Clipping(drawn("o.o.")), PasteMode::Copy)),
+                 drawn("o.o.o"));
     }
 
     void clearingOutsideAndMoving() {

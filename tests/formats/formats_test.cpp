@@ -60,10 +60,11 @@ private slots:
               "\n\n" + text + "\n\n", text.trimmed(), text.toUpper(), replaced(" ", "\xC2\xA0"),
               replaced("\n", " \n")}) {
             const Pattern pattern = parsed(saved);
-            QVERIFY2(pattern.cells == drawn(".o./..o/ooo", {corner.x(), corner.y()}), saved.data());
+            QVERIFY2(pattern.cells.dense == drawn(".o./..o/ooo", {corner.x(), corner.y()}),
+                     saved.data());
             QCOMPARE(pattern.rule->name, "B3/S23");
         }
-        QCOMPARE(readPattern(Source::ofFile(gzipped(text))).cells, parsed(text).cells);
+        QCOMPARE(readPattern(Source::ofFile(gzipped(text))).cells.dense, parsed(text).cells.dense);
     }
 
     void apgcodesSkipColumnsAndStartStrips() {
@@ -71,7 +72,7 @@ private slots:
         QCOMPARE(pattern.cells.population(), 5);
         for (const Point cell :
              {Point{0, 0}, Point{3, 0}, Point{7, 0}, Point{13, 0}, Point{1, 6}}) {
-            QCOMPARE(pattern.cells.get(cell), 1);
+            QCOMPARE(pattern.cells.dense.get(cell), 1);
         }
         QCOMPARE(pattern.rule->name, "B36/S23");
     }
@@ -81,8 +82,20 @@ private slots:
         for (int level = 4; level < 100; ++level) {
             text += QString("%1 %2 0 0 0\n").arg(level).arg(level - 3).toUtf8();
         }
-        QCOMPARE(parsed(text + "100 0 0 0 97").cells, drawn("o", {0, 1}));
-        TESSERA_CONTAINS(errorOf([&] { parsed(text); }), "reaches 2^97 cells");
+        QCOMPARE(parsed(text + "100 0 0 0 97").cells.dense, drawn("o", {0, 1}));
+        const BigRegion corner = parsed(text).cells.reach();
+        QCOMPARE(corner.first.x, BigCount(mpz_class(-1) << 98));
+        QCOMPARE(corner.width(), 1);
+    }
+
+    void aMacrocellIsNotExpanded() {
+        QByteArray text = "[M2]\n*$\n";
+        for (int level = 4; level <= 41; ++level) {
+            text += QString("%1 %2 %2 %2 %2\n").arg(level).arg(level - 3).toUtf8();
+        }
+        QCOMPARE(parsed(text).cells.population(), BigCount(mpz_class(1) << 76));
+        QCOMPARE(parsed("#Life 1.06\n0 0\n99999999999 99999999999").cells.reach().height(),
+                 100'000'000'000);
     }
 
     void errors_data() {
@@ -91,18 +104,14 @@ private slots:
         const auto row = [](const QByteArray& text, const char* message) {
             QTest::newRow(message) << text << message;
         };
-        QByteArray wide = "[M2]\n*$\n";
-        for (int level = 4; level <= 41; ++level) {
-            wide += QString("%1 %2 %2 %2 %2\n").arg(level).arg(level - 3).toUtf8();
-        }
-        row(wide, "2199023255545x2199023255545 cells needs");
-        row("[M2]\n*$\n4 0 2 0 0", "p:3:5: node \"2\"");
+
+        row("[M2]\n*$\n4 0 2 0 0", "p:3:5: node 2 has not been defined yet");
+        row("[M2]\n*$\n4 0 3 0 0\n4 1 0 0 0\n5 2 3 0 0", "p:3:5: node 3 has not been defined yet");
         row("[M2]\n*$\n5 0 1 0 0", "p:3:5: node 1 is not of level 4");
         row("[M2]\n.........*$", "p:2:9: expected a leaf");
         row("[M2]\n1 0 5 0 0", "state 5, but B3/S23 has only 2");
         row("[M2]\n#R Nonesuch\n*$", "p:2:4: rule \"Nonesuch\"");
         row("#Life 1.06\n0 0\n5", "p:3:1: y \"\" must be");
-        row("#Life 1.06\n0 0\n99999999999 99999999999", "cells needs");
         row("!a\n.O.\n.?.", "p:3:2: unexpected \"?\"");
         row("Dear reader,", "no known kind of pattern");
         row("#MCell\n#L A?", "p:2:5: unexpected");
@@ -137,11 +146,11 @@ private slots:
         for (const QImage::Format format : {QImage::Format_RGB32, QImage::Format_Indexed8,
                                             QImage::Format_Grayscale8, QImage::Format_RGBA64}) {
             QVERIFY(image.convertToFormat(format).save(path, "PNG"));
-            QCOMPARE(readPattern(Source::ofFile(path.toStdString())).cells, drawn("o../..o"));
+            QCOMPARE(readPattern(Source::ofFile(path.toStdString())).cells.dense, drawn("o../..o"));
         }
         image.setPixelColor(1, 0, Qt::transparent);
         QVERIFY(image.save(path, "PNG"));
-        QCOMPARE(readPattern(Source::ofFile(path.toStdString())).cells, drawn("o../..o"));
+        QCOMPARE(readPattern(Source::ofFile(path.toStdString())).cells.dense, drawn("o../..o"));
     }
 
     void everythingSurvivesARoundTrip() {
@@ -171,8 +180,9 @@ private slots:
                                                            {density, 1, kStateLimit});
                     save();
                     const Pattern pattern = readPattern(Source::ofFile(path));
-                    QCOMPARE(pattern.cells, simulation->as<GridSimulation>()->read(
-                                                simulation->as<GridSimulation>()->census().bounds));
+                    QCOMPARE(pattern.cells.dense,
+                             simulation->as<GridSimulation>()->read(
+                                 simulation->as<GridSimulation>()->census().bounds));
                     QCOMPARE(pattern.rule->name, rule->name);
                     QCOMPARE(pattern.rule->definition, rule->definition);
                     QVERIFY(pattern.grid == grid);

@@ -45,7 +45,7 @@ private slots:
     void spellingsOfAGlider() {
         QFETCH(const QByteArray, text);
         const Pattern pattern = read(text);
-        QCOMPARE(pattern.cells, drawn(".o./..o/ooo"));
+        QCOMPARE(pattern.cells.dense, drawn(".o./..o/ooo"));
         QCOMPARE(pattern.rule->name, "B3/S23");
         QVERIFY(!pattern.grid);
     }
@@ -71,13 +71,19 @@ private slots:
         row("#CXRLE Pos=1\no!", "p.rle:1:12: expected a position");
         row("#CXRLE Pos=0,0 Gen=-1\no!", "p.rle:1:20: the generation must");
         row("x = 1, y = 1\n1000000000000000000o!", "limit of 2^48");
-        row("x = 1, y = 1\no9999999$99999999bo!", "100000000x10000000 cells needs");
         row("\xFF\xFEx", "UTF-16");
     }
     void errors() {
         QFETCH(const QByteArray, text);
         QFETCH(const QString, message);
         TESSERA_CONTAINS(errorOf([&] { read(text); }), message);
+    }
+
+    void cellsFarApartTakeLittleMemory() {
+        const Pattern pattern =
+            readPattern("x = 1, y = 1\no9999999$99999999bo!", "p.rle", {.availableBytes = 1 << 20});
+        QCOMPARE(pattern.cells.population(), 2);
+        QVERIFY(pattern.cells.reach() == BigRegion::of({0, 0, 100'000'000, 10'000'000}));
     }
 
     void unreadableFilesAreNamed() {
@@ -87,17 +93,18 @@ private slots:
     }
 
     void placesCellsAsGollyDoes() {
-        QCOMPARE(read("x = 3, y = 1, rule = B3/S23:T10,8\n3o!").cells, drawn("ooo", {-1, 0}));
-        QCOMPARE(read("x = 0, y = 0, rule = B3/S23:p10,8\n3o!").cells, drawn("ooo", {-5, -4}));
-        QCOMPARE(read("#CXRLE Gen=7 Pos=-70,9\n3o!").cells, drawn("ooo", {-70, 9}));
+        QCOMPARE(read("x = 3, y = 1, rule = B3/S23:T10,8\n3o!").cells.dense, drawn("ooo", {-1, 0}));
+        QCOMPARE(read("x = 0, y = 0, rule = B3/S23:p10,8\n3o!").cells.dense,
+                 drawn("ooo", {-5, -4}));
+        QCOMPARE(read("#CXRLE Gen=7 Pos=-70,9\n3o!").cells.dense, drawn("ooo", {-70, 9}));
         QCOMPARE(read("#CXRLE Gen=7 Pos=-70,9\n3o!").generation, 7);
-        QCOMPARE(read("#C first\n#CXRLE Pos=-70,9\n3o!").cells, drawn("ooo"));
+        QCOMPARE(read("#C first\n#CXRLE Pos=-70,9\n3o!").cells.dense, drawn("ooo"));
         QCOMPARE(read("x = 9, y = 9\n$bo!").box, (Region{0, 0, 9, 9}));
     }
 
     void warnsOfCellsOutsideTheGrid() {
         const Pattern pattern = read("x = 6, y = 1, rule = B3/S23:P4\n6o!");
-        QCOMPARE(pattern.cells, drawn("oooo", {-2, -2}));
+        QCOMPARE(pattern.cells.dense, drawn("oooo", {-2, -2}));
         TESSERA_CONTAINS(pattern.warnings.at(0).c_str(), "left out 2");
     }
 
@@ -113,17 +120,19 @@ private slots:
     }
 
     void writesGollysForm() {
-        QCOMPARE(rleText(drawn(".o../..../ooo./....", {-3, 2}), automaton("Life", {{0, 0, 1, 1}})),
+        QCOMPARE(rleText(Clipping(drawn(".o../..../ooo./....", {-3, 2})),
+                         automaton("Life", {{0, 0, 1, 1}})),
                  "#CXRLE Pos=-3,2 Gen=0\nx = 4, y = 4, rule = B3/S23\nbo2$3o!\n");
     }
 
     void highStatesHaveAPrefix() {
         const Pattern pattern = read("x = 4, y = 1, rule = /2/256\nX2pAyO!");
-        QCOMPARE(pattern.cells.get({0, 0}), 24);
-        QCOMPARE(pattern.cells.get({2, 0}), 25);
-        QCOMPARE(pattern.cells.get({3, 0}), 255);
-        TESSERA_CONTAINS(rleText(pattern.cells, Automaton(pattern.rule, {pattern.box})).c_str(),
-                         "\nX2pAyO!");
+        QCOMPARE(pattern.cells.dense.get({0, 0}), 24);
+        QCOMPARE(pattern.cells.dense.get({2, 0}), 25);
+        QCOMPARE(pattern.cells.dense.get({3, 0}), 255);
+        TESSERA_CONTAINS(
+            rleText(Clipping(pattern.cells.dense), Automaton(pattern.rule, {pattern.box})).c_str(),
+            "\nX2pAyO!");
     }
 
     void aRuleFileMayFollowTheCells() {
@@ -132,7 +141,7 @@ private slots:
                      .rule->stateCount(),
                  3);
         TESSERA_CONTAINS(errorOf([&] { read(text); }), "p.rle:1:22: rule \"Own\"");
-        QCOMPARE(readPattern(text.toStdString(), "", {.needsRule = false}).cells.get({}), 2);
+        QCOMPARE(readPattern(text.toStdString(), "", {.needsRule = false}).cells.dense.get({}), 2);
     }
 
     void gridSuffixesAreSpelledBack() {

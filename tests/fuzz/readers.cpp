@@ -67,6 +67,7 @@ Inputs patternSamples() {
                     sourceOf(scenario.model->expect<Automaton>(), *gun->as<GridSimulation>(), {}));
         samples.push_back(readFile(path).value());
     }
+    samples.push_back(readFile(TESSERA_FIXTURE_FOLDER "/version-3-plane.tessera").value());
     return samples;
 }
 

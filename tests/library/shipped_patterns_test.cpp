@@ -128,7 +128,7 @@ public:
     Field(const Pattern& pattern, Index side)
         : simulation_(Automaton(pattern.rule, Grid{Region::centred({side, side}), Edges::Plane})
                           .instantiate({.backend = Backend::Serial, .instructionSet = {}})) {
-        grid().write(pattern.cells);
+        grid().write(pattern.cells.dense);
     }
 
     void advance(Index steps) { grid().advance(steps); }
@@ -219,7 +219,7 @@ private slots:
         for (const std::string& line : pattern.comments) {
             QVERIFY2(line.size() < 80, line.c_str());
         }
-        const Region bounds = pattern.cells.liveBounds();
+        const Region bounds = pattern.cells.dense.liveBounds();
         QCOMPARE(bounds, Region::centred(bounds.size()));
     }
 
@@ -294,7 +294,7 @@ private slots:
         // The boxes of the copies may overlap, so they are compared together.
         Bitmap copies(cells.region());
         for (const Point offset : row.copies) {
-            const Bitmap copy = pattern.cells.moved(offset);
+            const Bitmap copy = pattern.cells.dense.moved(offset);
             copies.update(copy.region(), [&](CellWord before, Index word, Index y, int) {
                 return before | copy.word(word, y, 0);
             });

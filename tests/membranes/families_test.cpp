@@ -146,7 +146,7 @@ private slots:
                 factors.insert(factors.end(), x % z != 0 ? 0 : 1 + static_cast<int>(z * z == x), z);
             }
             const auto simulation = startOn(factor(x), execution);
-            const Index steps = simulation->advance(1000).steps;
+            const Index steps = simulation->advance(1000).steps.clamped();
             QCOMPARE(valueOf<std::vector<Index>>(*simulation, "factors"), factors);
             const auto n = static_cast<Index>(std::bit_width(static_cast<std::uint64_t>(x))) - 1;
             QCOMPARE(valueOf<Index>(*simulation, "rules"), 8 * n * n + 80 * n + 77);

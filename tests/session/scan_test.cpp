@@ -44,9 +44,11 @@ private slots:
                                            {.rule = format.mostStates > 2 ? "345/2/4" : "B3/S23",
                                             .size = "5000x77",
                                             .density = 0.02});
-            compare({.source = path});
-            compare({.source = path, .edges = "open"});
-            compare({.source = path, .rule = "HighLife", .size = "5301x99"});
+            // A Macrocell file stays the tree that it is.
+            const bool isScanned = format.extension != ".mc";
+            compare({.source = path}, isScanned);
+            compare({.source = path, .edges = "open"}, isScanned);
+            compare({.source = path, .rule = "HighLife", .size = "5301x99"}, isScanned);
         }
     }
 
@@ -71,7 +73,7 @@ private slots:
                 [&] { loadScenario({.source = written(text)}, {.roomOnRanks = kRoom}); });
         };
         TESSERA_CONTAINS(faultIn("[M2]\n1 0 5 0 0\n"), "state 5");
-        TESSERA_CONTAINS(faultIn("x = 1, y = 1\n99999999999999o!"), "but only");
+        TESSERA_CONTAINS(faultIn("x = 3, y = 3\nbo$2bo$3?"), "unexpected");
     }
 };
 

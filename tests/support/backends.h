@@ -11,16 +11,17 @@ Q_DECLARE_METATYPE(tessera::Execution)
 namespace tessera::test {
 
 /// Adds the column `execution`, and a row for every fast backend, instruction set and schedule.
-inline void addFastExecutions() {
+inline void addFastExecutions(const std::string& algorithm = {}) {
     QTest::addColumn<Execution>("execution");
     for (const InstructionSet set : kInstructionSets) {
-        QTest::addRow("serial %s", nameOf(set).data()) << Execution{.instructionSet = set};
+        QTest::addRow("serial %s", nameOf(set).data())
+            << Execution{.instructionSet = set, .algorithm = algorithm};
     }
     for (const Schedule schedule : kSchedules) {
-        QTest::addRow("openmp %s", nameOf(schedule).data())
-            << Execution{.backend = Backend::OpenMp, .threads = 3, .schedule = schedule};
+        QTest::addRow("openmp %s", nameOf(schedule).data()) << Execution{
+            .backend = Backend::OpenMp, .threads = 3, .schedule = schedule, .algorithm = algorithm};
     }
-    QTest::addRow("cuda") << Execution{.backend = Backend::Cuda};
+    QTest::addRow("cuda") << Execution{.backend = Backend::Cuda, .algorithm = algorithm};
 }
 
 /// Adds the column `execution`, with a row for each way that a picture reaches the screen.

@@ -133,6 +133,7 @@ Shot CaptureDialog::shot() const {
                 .caption = caption_->isChecked(),
                 .states = canvas_.colouring().styles(),
                 .field = !document_.hasStates() ? std::optional(document_.view()) : std::nullopt};
+    result.lens = document_.lens();
     if (size_->currentText().trimmed().compare(kAutomaticSize, Qt::CaseInsensitive) != 0) {
         result.size = parseSize(size_->currentText().toStdString());
     }

@@ -32,6 +32,11 @@ void Document::takeNews() {
     newsSignalled_ = false;
     News news = runner_.takeNews();
     const std::shared_ptr<const Model> old = std::exchange(status_, std::move(news.status)).model;
+    status_.summary.content =
+        status_.summary.reach ? lens_.covering(*status_.summary.reach) : status_.summary.content;
+    if (!model().isEndless()) {
+        lens_ = {};
+    }
     if (old && !old->runsLike(*status_.model)) {
         followModel(*old);
         emit modelReplaced();
@@ -50,6 +55,13 @@ void Document::takeNews() {
         emit noticed(notice);
     }
     emit updated();
+}
+
+void Document::setLens(const Lens& lens) {
+    if (std::exchange(lens_, lens) != lens) {
+        status_.summary.content = lens.covering(status_.summary.reach.value_or(BigRegion{}));
+        select({});
+    }
 }
 
 void Document::finishOpening() {
@@ -136,6 +148,7 @@ void Document::open(const Opening& opening) {
     ask("open " + opening.title.toStdString(), job, [this, opening](const auto& result) {
         const auto& [number, model, interest, generation] = result;
         opening_ = number;
+        lens_ = {};
         startInFile_ = opening.recoveredDraft ? -1 : generation;
         select({});
         showAsModelSays(*model);
@@ -184,8 +197,8 @@ void Document::rename(const QString& title, const QString& path) {
 
 void Document::edit(const std::string& label, const std::function<Edit(const Model&)>& make,
                     Index stroke) {
-    runner_.post(lowerCase(label), [=](Session& session, const Progress&) {
-        session.alter().edit(label, make(*session.timeline().model()), stroke);
+    runner_.post(lowerCase(label), [=, lens = lens_](Session& session, const Progress&) {
+        session.alter().edit(label, throughLens(lens, make(*session.timeline().model())), stroke);
     });
 }
 
@@ -194,7 +207,7 @@ void Document::edit(const std::string& label, Edit edit) {
 }
 
 void Document::editSelection(const std::string& label, Edit edit, const Region& destination) {
-    runner_.post(lowerCase(label), [this, label, edit = std::move(edit),
+    runner_.post(lowerCase(label), [this, label, edit = throughLens(lens_, std::move(edit)),
                                     origin = selection_](Session& session, const Progress&) {
         try {
             session.alter().edit(label, edit);
@@ -213,13 +226,15 @@ void Document::paint(const std::string& label, Shape shape, State state, Index s
     }
     const Brush ink = hasStates() ? Brush{.value = static_cast<double>(state)}
                                   : Brush{brush_.layer, state != 0 ? brush_.value : 0};
-    runner_.post("draw", [=, shape = std::move(shape), view = view_,
+    runner_.post("draw", [=, shape = std::move(shape), view = view_, lens = lens_,
                           kind = &model().kind()](Session& session, const Progress&) {
         Timeline& timeline = session.alter();
         *appliedAt = session.alterations();
         if (&timeline.model()->kind() == kind) {
-            timeline.edit(label, timeline.model()->expect<Paintable>().paint(shape, ink, view),
-                          stroke);
+            timeline.edit(
+                label,
+                throughLens(lens, timeline.model()->expect<Paintable>().paint(shape, ink, view)),
+                stroke);
         }
     });
 }

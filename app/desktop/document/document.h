@@ -54,6 +54,10 @@ public:
     Region bounds() const { return status_.model->frameOf(view_); }
     /// The region worth showing, from Model::extentOf. It lags a little while stepping.
     Region whole() const { return status_.model->extentOf(view_, status_.summary.content); }
+    /// What the window's coordinates count through. It is plain unless the pattern is vast.
+    const Lens& lens() const { return lens_; }
+    /// Drops the selection. The canvas calls this as it moves its camera to match.
+    void setLens(const Lens& lens);
     /// The label of a slow job that reports no progress, such as compiling a rule, once it has been
     /// running for a while. Usually empty.
     std::string slowWork() const;
@@ -195,6 +199,7 @@ private:
     std::shared_ptr<bool> saveToken_ = std::make_shared<bool>();
     std::weak_ptr<const SlowJob> slowJob_;
     Backend baseline_ = Backend::Serial;
+    Lens lens_;
     Region selection_;
     FieldView view_;
     Brush brush_;

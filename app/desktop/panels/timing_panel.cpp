@@ -28,7 +28,7 @@ TimingPanel::TimingPanel(Document& document, Canvas& canvas)
       table_(new TimingTable(document, log_)), threads_(new QSpinBox), schedule_(new QComboBox),
       skip_(new QCheckBox("Skip settled areas")), skipped_(plainLabel("skipped")),
       split_(new BarChart("Where the time goes")), populationPlot_(new Plot("Population")),
-      footer_(faintLabel("timing-footer")) {
+      algorithm_(plainLabel("algorithm-figures")), footer_(faintLabel("timing-footer")) {
     metric_->setObjectName("metric");
     metric_->addItems(
         {"Computed cells a second", "Cells a second, with skipped ones", "Time for a step"});
@@ -49,6 +49,8 @@ TimingPanel::TimingPanel(Document& document, Canvas& canvas)
     layout->addLayout(makeSkipControls());
     layout->addWidget(split_);
     layout->addWidget(populationPlot_, 2);
+    algorithm_->setWordWrap(true);
+    layout->addWidget(algorithm_);
     layout->addWidget(footer_);
 
     redrawTimer_.setSingleShot(true);
@@ -224,6 +226,22 @@ void TimingPanel::drawPopulation() {
 
 void TimingPanel::drawFooter() {
     const Status& status = document_.status();
+    QStringList figures;
+    if (const auto& recent = log_.recent(); !recent.empty() && document_.hasStates()) {
+        figures << qt(formatRate(1 / recent.back().measurement.secondsPerStep()) + " gen/s");
+    }
+    for (const auto& [name, value] : status.diagnostics) {
+        const double number = numberIn(value).value_or(0);
+        if (name == "hit_rate" || number > 0) {
+            figures << qt(name == "hit_rate" ? formatShare(number) + " hits"
+                                             : formatValue(value) + ' ' + name);
+        }
+    }
+    if (!status.diagnostics.empty()) {
+        figures << qt(formatBytes(static_cast<double>(status.memory.host + status.memory.device)));
+    }
+    algorithm_->setText(figures.join(" · "));
+    algorithm_->setVisible(!figures.isEmpty());
     footer_->setText(QString("%1 frames/s · host %2 · GPU %3")
                          .arg(status.playing ? frameTimes_.size() : 0)
                          .arg(qt(formatBytes(static_cast<double>(residentHostMemory()))),

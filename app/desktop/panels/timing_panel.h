@@ -55,6 +55,7 @@ private:
     QLabel* skipped_;
     BarChart* split_;
     Plot* populationPlot_;
+    QLabel* algorithm_;
     QLabel* footer_;
 };
 

@@ -29,6 +29,7 @@ QString briefTitle(const Execution& execution) {
     } else if (execution.split) {
         title += ' ' + qt(formatShare(*execution.split));
     }
+    title += execution.algorithm.empty() ? "" : qt(", " + execution.algorithm);
     return title + (execution.skip || execution.backend == Backend::Reference ? "" : ", no skip");
 }
 

@@ -3,8 +3,10 @@
 namespace tessera {
 
 void PickTool::press(const Pointer& pointer) {
-    const auto job = [view = document().view(), cell = pointer.cell](Session& session,
-                                                                     const Progress&) {
+    const auto job = [view = document().view(), cell = pointer.cell,
+                      lens = document().lens()](Session& session, const Progress&) {
+        const LensScope scope(session.simulation(), lens);
+        scope.requireCells(lens);
         return session.simulation().sightAt(view, cell);
     };
     document().ask("pick", job, [&document = document(), picked = picked_](const Sight& sight) {

@@ -80,6 +80,34 @@ void Camera::keepInSight(const Region& bounds, Size largest) {
                keep(corner_.y, size_.height, bounds.top, bounds.bottom)};
 }
 
+void Camera::refocus(Lens& lens) {
+    constexpr Index kCoarsest = Index{1} << 32;
+    constexpr Index kFinest = Index{1} << 20;
+    constexpr Index kFarthest = Index{1} << 44;
+    const Point first = cellAt({});
+    BigPoint corner = lens.cellAt(first);
+    const Point into = phase(1);
+    const int shift = lens.shift;
+    for (; cells_ > kCoarsest; ++lens.shift) {
+        cells_ /= 2;
+    }
+    for (; cells_ < kFinest && lens.shift > 0; --lens.shift) {
+        cells_ *= 2;
+    }
+    const BigCount span = BigCount(mpz_class(kFarthest) << lens.shift);
+    const bool isNear =
+        lens.shift == 0 && BigCount(abs(corner.x.number()) + abs(corner.y.number())) < span;
+    if (isNear && (shift != 0 || lens.origin != BigPoint{})) {
+        lens.origin = {};
+        corner_ = into + Point{floorDiv(corner.x.clamped() * pixels_, cells_),
+                               floorDiv(corner.y.clamped() * pixels_, cells_)};
+    } else if (!isNear &&
+               (shift != lens.shift || std::abs(first.x) + std::abs(first.y) > kFarthest)) {
+        lens.origin = std::move(corner);
+        corner_ = into;
+    }
+}
+
 Point Camera::cellAt(Point pixel) const {
     return {floorDiv((corner_.x + pixel.x) * cells_, pixels_),
             floorDiv((corner_.y + pixel.y) * cells_, pixels_)};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/big_count.h"
 #include "device/viewport.h"
 
 #include <QRectF>
@@ -27,6 +28,10 @@ public:
     /// Keeps the grid from being lost off the screen, and anything of this size from being shrunk
     /// to nothing.
     void keepInSight(const Region& bounds, Size largest);
+
+    /// Changes the lens, and this camera to match, so that the view stays as it is and its
+    /// coordinates stay small. The lens becomes plain whenever it can.
+    void refocus(Lens& lens);
 
     Point cellAt(Point pixel) const;
     /// The view's top-left corner, in cells and fractions of a cell.

@@ -9,6 +9,18 @@
 
 namespace tessera {
 
+namespace {
+
+/// Whether a view of all the content would come near the limit on coordinates.
+bool isVast(const Summary& summary) {
+    return !Region{}
+                .grown(kCoordinateLimit / 16)
+                .contains(Lens{}.covering(summary.reach.value_or(BigRegion{}))) ||
+           !Lens{}.reaches(summary.reach.value_or(BigRegion{}));
+}
+
+} // namespace
+
 Canvas::Canvas(Document& document) : document_(document), model_(document.status().model) {
     setFocusPolicy(Qt::StrongFocus);
     setMouseTracking(true);
@@ -41,6 +53,10 @@ void Canvas::moveCamera(const std::function<void(Camera&)>& move) {
     keepGridInSight();
     move(camera_);
     keepGridInSight();
+    if (Lens lens = document_.lens(); lens != Lens{} || isVast(document_.status().summary)) {
+        camera_.refocus(lens);
+        document_.setLens(lens);
+    }
     requestFrame();
 }
 
@@ -48,7 +64,11 @@ void Canvas::keepGridInSight() {
     // An endless grid has room to look around even a small pattern.
     constexpr Index kSurroundings = 8192;
     const Region bounds = document_.bounds();
-    camera_.keepInSight(bounds, document_.whole().grown(kSurroundings).intersected(bounds).size());
+    const bool isAllNear =
+        document_.lens().reaches(document_.status().summary.reach.value_or(BigRegion{}));
+    camera_.keepInSight(
+        bounds,
+        (isAllNear ? document_.whole().grown(kSurroundings).intersected(bounds) : bounds).size());
 }
 
 void Canvas::followModel() {
@@ -76,6 +96,18 @@ void Canvas::fit(const Region& cells, Index closest) {
     fitted_ = {cells, closest};
     camera_.fit(cells, closest);
     requestFrame();
+}
+
+void Canvas::fitContent(Index closest) {
+    constexpr int kFittedLevel = 38;
+    const Summary& summary = document_.status().summary;
+    const BigRegion live = summary.reach.value_or(BigRegion{});
+    document_.setLens(
+        isVast(summary)
+            ? Lens{live.first,
+                   std::max(0, std::max(live.width(), live.height()).bits() - kFittedLevel)}
+            : Lens{});
+    fit(summary.content.empty() ? document_.whole() : summary.content, closest);
 }
 
 Point Canvas::pixelAt(QPointF position) const {
@@ -148,7 +180,8 @@ void Canvas::requestFrame() {
     Viewport viewport = camera_.viewport();
     viewport.field = document_.view();
     document_.runner().request(Runner::View::Main, viewport,
-                               interopProblem_.isEmpty() ? Residence::Device : Residence::Host);
+                               interopProblem_.isEmpty() ? Residence::Device : Residence::Host,
+                               document_.lens());
     update();
     emit cameraMoved();
 }

@@ -28,6 +28,8 @@ public:
     void moveCamera(const std::function<void(Camera&)>& move);
     /// Until the camera is next moved, the region is fitted again whenever the canvas is resized.
     void fit(const Region& cells, Index closest = Camera::kClosest);
+    /// Fits the live cells, however far they reach, or else the whole grid.
+    void fitContent(Index closest);
     /// From a position in the widget to device pixels.
     Point pixelAt(QPointF position) const;
 

@@ -49,8 +49,8 @@ void Minimap::follow() {
                          {ceilDiv(area_.width(), stride), ceilDiv(area_.height(), stride)},
                          stride,
                          document_.view()};
-    document_.runner().request(Runner::View::Overview, wanted ? whole : Viewport{},
-                               Residence::Host);
+    document_.runner().request(Runner::View::Overview, wanted ? whole : Viewport{}, Residence::Host,
+                               document_.lens());
 
     scale_ = shareOf(longest, kMinimapSide);
     const auto side = [&](Index cells) {

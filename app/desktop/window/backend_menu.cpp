@@ -9,7 +9,7 @@
 namespace tessera {
 
 BackendMenu::BackendMenu(const Workbench& bench)
-    : QMenu("&Backend", bench.window), document_(bench.document) {
+    : QMenu("&Backend", bench.window), document_(bench.document), algorithm_(new QComboBox) {
     setToolTipsVisible(true);
     for (const Backend backend : kBackends) {
         // Ctrl+5 fills at random, as in Golly.
@@ -20,6 +20,25 @@ BackendMenu::BackendMenu(const Workbench& bench)
         action->setIcon(dotIcon(backendColour(backend)));
         switches_ << action;
     }
+    addSeparator();
+    algorithm_->setObjectName("algorithm");
+    algorithm_->setToolTip(
+        "The algorithm (Ctrl+Shift+A). Auto keeps moving the state to the fastest.");
+    algorithm_->setFocusPolicy(Qt::NoFocus);
+    algorithm_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    connect(algorithm_, &QComboBox::activated, this, &BackendMenu::chooseAlgorithm);
+    addCommand(*this, "next-algorithm", "Next &Algorithm", "Ctrl+Shift+A", [this] {
+        // Those that cannot run are passed over, or the key would be stuck at the first of them.
+        const Status& status = document_.status();
+        const std::vector<std::string> all = status.model->algorithms();
+        const Backend backend =
+            status.execution.automatic ? Backend::OpenMp : status.execution.backend;
+        const auto next = std::find_if(all.begin() + algorithm_->currentIndex(), all.end(),
+                                       [&](const std::string& name) {
+                                           return status.model->obstacleTo(name, backend).empty();
+                                       });
+        chooseAlgorithm(next == all.end() ? 0 : next - all.begin() + 1);
+    });
     addSeparator();
     settings_[Backend::Hybrid] =
         addCommand(*this, "hybrid-split", "&Hybrid Split…", "Ctrl+Alt+6",
@@ -40,6 +59,7 @@ BackendMenu::BackendMenu(const Workbench& bench)
     addCommand(*this, "chart", "Scaling S&weep…", "Ctrl+Shift+B",
                compare(CompareDialog::Kind::Sweep));
     connect(&document_, &Document::updated, this, &BackendMenu::refresh);
+    refresh();
 }
 
 void BackendMenu::findCuda(bool adopt, const Execution& execution) {
@@ -85,8 +105,25 @@ void BackendMenu::present(Backend backend, const BackendInfo& info) {
 void BackendMenu::refresh() {
     for (const Backend backend : kBackends) {
         switches_.at(static_cast<qsizetype>(backend))
-            ->setChecked(backend == document_.status().execution.backend);
+            ->setChecked(backend == document_.status().running.backend);
     }
+    const Status& status = document_.status();
+    QStringList titles{"Auto"};
+    for (const std::string& algorithm : status.model->algorithms()) {
+        titles << sentence(algorithm);
+    }
+    if (std::exchange(algorithmTitles_, titles) != titles) {
+        algorithm_->clear();
+        algorithm_->addItems(titles);
+    }
+    algorithm_->setEnabled(titles.size() > 2);
+    algorithm_->setCurrentIndex(static_cast<int>(
+        std::max<qsizetype>(0, titles.indexOf(sentence(status.execution.algorithm)))));
+}
+
+void BackendMenu::chooseAlgorithm(qsizetype index) {
+    const std::string name = index > 0 ? lowerCase(algorithmTitles_.at(index).toStdString()) : "";
+    document_.changeExecution([name](Execution& execution) { execution.algorithm = name; }, false);
 }
 
 } // namespace tessera

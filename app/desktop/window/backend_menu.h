@@ -3,6 +3,7 @@
 #include "desktop/window/workbench.h"
 #include "distribute/backends.h"
 
+#include <QComboBox>
 #include <QMenu>
 
 #include <future>
@@ -19,6 +20,8 @@ public:
 
     /// One for each backend, in order.
     const QList<QAction*>& switches() const { return switches_; }
+    /// The list of algorithms. The toolbar must take ownership of it.
+    QWidget* algorithmControl() const { return algorithm_; }
     /// Starts the CUDA driver in the background. With `adopt`, the simulation then moves to CUDA,
     /// unless the user has chosen a backend by then.
     void findCuda(bool adopt, const Execution& execution);
@@ -28,10 +31,13 @@ signals:
 
 private:
     void choose(Backend backend);
+    void chooseAlgorithm(qsizetype index);
     void present(Backend backend, const BackendInfo& info);
     void refresh();
 
     Document& document_;
+    QComboBox* algorithm_;
+    QStringList algorithmTitles_;
     QList<QAction*> switches_;
     /// For the backends that have a dialog.
     std::map<Backend, QAction*> settings_;

@@ -140,6 +140,7 @@ void MainWindow::addToolBars(const QMenu& toolsMenu) {
         qobject_cast<QToolButton*>(bar->widgetForAction(action))
             ->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     }
+    bar->addWidget(backendMenu_->algorithmControl());
     bar->addAction(findChild<QAction*>("compare"));
     fixToolBar(*this, bar, "main-bar", Qt::TopToolBarArea);
     addToolBarBreak();

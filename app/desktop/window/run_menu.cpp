@@ -24,7 +24,8 @@ RunMenu::RunMenu(const Workbench& bench)
     : QMenu("&Run", bench.window), document_(bench.document),
       play_(addCommand(*this, "play", "&Play or Pause", "Return; Enter",
                        [this] { document_.runner().togglePlay(); })),
-      speedControl_(new QWidget), speed_(new QSlider(Qt::Horizontal)) {
+      speedControl_(new QWidget), speed_(new QSlider(Qt::Horizontal)),
+      speedText_(plainLabel("speed-text")) {
     Runner& runner = document_.runner();
     play_->setAutoRepeat(false);
     addCommand(*this, "step", "&Step", "Space", [&] { runner.step(1); });
@@ -42,22 +43,40 @@ RunMenu::RunMenu(const Workbench& bench)
     addCommand(*this, "unlimited", "&Unlimited Speed", "U",
                [this] { speed_->setValue(speed_->maximum()); });
 
+    addSeparator();
+    const auto resize = [this](int by) {
+        return [this, by] {
+            constexpr int kLargestExponent = 1000;
+            exponent_ = std::clamp(exponent_ + by, 0, kLargestExponent);
+            sendStride();
+        };
+    };
+    addCommand(*this, "larger-step", "Larger Ste&p", "PgUp", resize(1));
+    addCommand(*this, "smaller-step", "S&maller Step", "PgDown", resize(-1));
+    byTens_ = addToggle(*this, "steps-by-tens", "Steps in Powers of T&en", "Ctrl+PgUp", false,
+                        [this](bool) { sendStride(); });
+    accelerate_ = addToggle(*this, "accelerate", "&Accelerate", "Shift+U", false,
+                            [this](bool) { sendStride(); });
+    connect(&document_, &Document::opened, this, [this] {
+        exponent_ = 0;
+        accelerate_->setChecked(false);
+        sendStride();
+    });
     makeSpeedControl();
     connect(&document_, &Document::modelReplaced, this, &RunMenu::takePace);
     connect(&document_, &Document::updated, this, &RunMenu::refresh);
 }
 
 void RunMenu::makeSpeedControl() {
-    QLabel* label = plainLabel("speed-text");
-    label->setFixedWidth(label->fontMetrics().horizontalAdvance(speedText(10000)) + 4);
+    speedText_->setMinimumWidth(speedText_->fontMetrics().horizontalAdvance(speedText(10000)) + 4);
     speed_->setObjectName("speed");
     speed_->setToolTip("Speed (+ and -)");
     speed_->setRange(0, kSpeeds.size() - 1);
     speed_->setPageStep(1);
     speed_->setFixedWidth(110);
     speed_->setFocusPolicy(Qt::NoFocus);
-    connect(speed_, &QSlider::valueChanged, this, [this, label](int index) {
-        label->setText(speedText(kSpeeds.at(index)));
+    connect(speed_, &QSlider::valueChanged, this, [this](int index) {
+        showSpeed();
         document_.runner().setSpeed(kSpeeds.at(index));
     });
     speed_->setValue(kFirstSpeed);
@@ -65,7 +84,7 @@ void RunMenu::makeSpeedControl() {
     auto* row = new QHBoxLayout(speedControl_);
     row->setContentsMargins(6, 0, 0, 0);
     row->addWidget(speed_);
-    row->addWidget(label);
+    row->addWidget(speedText_);
     speedControl_->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
 }
 
@@ -84,7 +103,27 @@ void RunMenu::takePace() {
     }
 }
 
+void RunMenu::sendStride() {
+    mpz_class steps;
+    mpz_ui_pow_ui(steps.get_mpz_t(), byTens_->isChecked() ? 10 : 2, exponent_);
+    document_.runner().setStride(BigCount(steps), accelerate_->isChecked());
+}
+
+void RunMenu::showSpeed() {
+    const double speed = kSpeeds.at(speed_->value());
+    const BigCount& stride = document_.status().stride;
+    const std::string digits = stride.digits();
+    const bool isTens = byTens_->isChecked() &&
+                        digits.find_first_not_of('0', 1) == std::string::npos &&
+                        digits.front() == '1';
+    const QString step =
+        isTens ? QString("10^%1").arg(digits.size() - 1) : QString("2^%1").arg(stride.bits() - 1);
+    speedText_->setText(stride == 1 ? speedText(speed)
+                                    : speedText(speed).replace(" gen", "") + " × " + step);
+}
+
 void RunMenu::refresh() {
+    showSpeed();
     if (std::exchange(playing_, document_.status().playing) != document_.status().playing) {
         play_->setIcon(themedIcon(playing_ ? "pause" : "play"));
     }

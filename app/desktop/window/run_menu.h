@@ -4,6 +4,7 @@
 
 #include <QMenu>
 
+class QLabel;
 class QSlider;
 
 namespace tessera {
@@ -19,12 +20,19 @@ public:
 private:
     void makeSpeedControl();
     void takePace();
+    void sendStride();
+    void showSpeed();
     void refresh();
 
     Document& document_;
     QAction* play_;
     QWidget* speedControl_;
     QSlider* speed_;
+    QLabel* speedText_;
+    QAction* byTens_ = nullptr;
+    QAction* accelerate_ = nullptr;
+    /// A step is two, or ten, to this power.
+    int exponent_ = 0;
     /// The notch to go back to after a model that has its own pace.
     std::optional<int> earlierSpeed_;
     Index pace_ = 0;

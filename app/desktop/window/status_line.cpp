@@ -9,6 +9,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 namespace tessera {
 
 namespace {
@@ -25,9 +27,10 @@ void showFigure(QLabel& label, const std::string& text) {
 StatusLine::StatusLine(const Workbench& bench)
     : bench_(bench), generation_(addFigure("generation-text", "Generation 0,000,000")),
       population_(addFigure("population-text", "Population 0,000,000")),
-      model_(addFigure("model-text", {})), pointer_(addFigure("pointer-text", {})),
-      recording_(plainLabel("recording-text")), task_(new QWidget), progress_(new QProgressBar),
-      cancel_(new QToolButton), path_(faintLabel("path-text")) {
+      model_(addFigure("model-text", {})), algorithm_(addFigure("algorithm-text", {})),
+      pointer_(addFigure("pointer-text", {})), recording_(plainLabel("recording-text")),
+      task_(new QWidget), progress_(new QProgressBar), cancel_(new QToolButton),
+      path_(faintLabel("path-text")) {
     constexpr int kRefreshMilliseconds = 40;
     setSizeGripEnabled(false);
     pointer_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -99,9 +102,15 @@ void StatusLine::refresh() {
                "Population " + (hasPopulation ? formatValue(population->second) : "0"));
     population_->setVisible(bench_.document.hasStates());
     refreshModel();
+    algorithm_->setText(sentence(algorithmOf(status)));
+    algorithm_->setVisible(status.model->algorithms().size() > 1);
 
     const Camera& camera = bench_.canvas.camera();
-    std::string pointer = fmt::format("Zoom {}:{}", camera.pixelsPerCell(), camera.cellsPerPixel());
+    const Lens& lens = bench_.document.lens();
+    const double halvings = std::log2(static_cast<double>(camera.cellsPerPixel())) + lens.shift;
+    std::string pointer =
+        halvings < 24 ? fmt::format("Zoom {}:{}", camera.pixelsPerCell(), camera.cellsPerPixel())
+                      : fmt::format("Zoom 1:2^{:.4g}", std::round(10 * halvings) / 10);
     if (!bench_.document.hasStates()) {
         bench_.document.lookAt(bench_.tools.hoveredCell());
         // The zoom means something only where the picture's cells are a grid's.
@@ -109,7 +118,8 @@ void StatusLine::refresh() {
             !status.model->traits().gridTitle.empty() && !bench_.document.view().orbit;
         pointer = status.sight.text.empty() && showsGrid ? pointer : status.sight.text;
     } else if (const auto cell = bench_.tools.hoveredCell()) {
-        pointer += fmt::format("    x {}  y {}", cell->x, cell->y);
+        pointer += fmt::format("    x {}  y {}", lens.cellAt(*cell).x.digits(),
+                               lens.cellAt(*cell).y.digits());
         if (const auto state = bench_.canvas.stateAt(*cell)) {
             pointer += "  (" + bench_.canvas.colouring().titleOf(*state).toStdString() + ')';
         }
@@ -118,6 +128,7 @@ void StatusLine::refresh() {
         pointer += "    Selected " + formatSize(selection.size());
     }
     pointer_->setText(qt(pointer));
+    pointer_->setToolTip(plainToolTip(qt(pointer)));
 
     recording_->setVisible(status.recordedFrames.has_value());
     recording_->setText(
@@ -135,9 +146,11 @@ void StatusLine::refreshModel() {
     if (!status.model->hasStates()) {
         return model_->setToolTip(plainToolTip(qt(status.model->about())));
     }
+    const BigRegion live = status.summary.reach.value_or(BigRegion::of(status.summary.content));
     model_->setToolTip(plainToolTip(
         rule + qt(", with " + formatCount(std::ssize(status.model->states()), "state") +
-                  ". The pattern is " + formatSize(status.summary.content.size()) + '.')));
+                  ". The pattern is " + formatCount(live.width()) + " by " +
+                  formatCount(live.height()) + '.')));
 }
 
 void StatusLine::refreshTask() {
@@ -167,7 +180,11 @@ void StatusLine::refreshDrawingPath() {
         text += " · no interop";
         detail += ". Interop failed: " + canvas.interopProblem();
     }
-    path_->setText(fontMetrics().elidedText(text, Qt::ElideRight, 3 * width() / 10));
+    // Long figures take their room from this, and not from the pointer's position.
+    const int room =
+        7 * width() / 10 - generation_->width() - population_->width() - model_->width();
+    path_->setText(
+        fontMetrics().elidedText(text, Qt::ElideRight, std::min(room, 3 * width() / 10)));
     path_->setToolTip(plainToolTip(detail));
 }
 
@@ -178,7 +195,9 @@ QLabel* makeSpeedReadout(const Document& document) {
     label->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     QObject::connect(
         &document, &Document::measured, label, [label](const Measurement& measurement) {
-            label->setText(qt(formatSeconds(measurement.secondsPerStep()) + "/step · " +
+            const double seconds = measurement.secondsPerStep();
+            label->setText(qt((seconds < 1e-9 ? formatRate(1 / seconds) + " steps/s · "
+                                              : formatSeconds(seconds) + "/step · ") +
                               formatRates(measurement.costs.work,
                                           measurement.costs.evolve + measurement.costs.halo,
                                           measurement.model->traits().workUnit.value_or("cells"))));

@@ -32,6 +32,7 @@ private:
     QLabel* generation_;
     QLabel* population_;
     QLabel* model_;
+    QLabel* algorithm_;
     QLabel* pointer_;
     QLabel* recording_;
     QWidget* task_;

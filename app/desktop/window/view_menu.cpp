@@ -28,6 +28,16 @@ ViewMenu::ViewMenu(const Workbench& bench) : QMenu("&View", bench.window), bench
     bench.canvas.setAppearance(appearance_);
     connect(&bench.document, &Document::opened, this,
             [this](const Region& interest) { bench_.canvas.fit(interest, kClosestFit); });
+    // A vast pattern needs a lens, which must wait for the status to tell how far it reaches.
+    connect(&bench.document, &Document::opened, this, [this] { awaitsReach_ = true; });
+    connect(&bench.document, &Document::updated, this, [this] {
+        const Status& status = bench_.document.status();
+        if (status.settled && status.opening >= bench_.document.opening() &&
+            std::exchange(awaitsReach_, false) &&
+            !Lens{}.reaches(status.summary.reach.value_or(BigRegion{}))) {
+            bench_.canvas.fitContent(kClosestFit);
+        }
+    });
 }
 
 void ViewMenu::addCameraCommands() {
@@ -98,8 +108,7 @@ void ViewMenu::addPalettes() {
 }
 
 void ViewMenu::fitPattern() {
-    const Region live = bench_.document.status().summary.content;
-    bench_.canvas.fit(live.empty() ? bench_.document.whole() : live, kClosestFit);
+    bench_.canvas.fitContent(kClosestFit);
 }
 
 } // namespace tessera

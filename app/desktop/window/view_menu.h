@@ -19,6 +19,7 @@ private:
 
     Workbench bench_;
     Appearance appearance_;
+    bool awaitsReach_ = false;
 };
 
 } // namespace tessera

@@ -62,7 +62,7 @@ public:
         // Measurements end at other moments than this one, so they give only the work of a step.
         const double stepsPerSecond =
             (status.generation - firstGeneration).nearestDouble() / played.seconds();
-        const double scale = steps_ > 0 ? stepsPerSecond / static_cast<double>(steps_) : 0;
+        const double scale = steps_ > 0 ? stepsPerSecond / steps_ : 0;
         result["computed_cell_updates_per_second"] = work_.computed() * scale;
         result["cell_updates_per_second"] = work_.updates * scale;
         result["backend"] = qt(nameOf(status.execution.backend));
@@ -139,7 +139,7 @@ private:
     bool opened_ = false;
     std::string failure_;
     Work work_;
-    Index steps_ = 0;
+    double steps_ = 0;
     Index paints_ = 0;
     Index frames_ = 0;
     Index shownAlterations_ = 0;

@@ -5,6 +5,7 @@
 #include "kinds/automata/formats/grid_suffix.h"
 #include "kinds/automata/formats/pattern_reader.h"
 #include "kinds/automata/formats/pattern_writer.h"
+#include "kinds/automata/formats/readers/run_collector.h"
 #include "kinds/automata/rules/files/rule_folders.h"
 #include "kinds/automata/rules/state_conversion.h"
 
@@ -92,12 +93,9 @@ std::pair<Scenario, Point> settingOf(Pattern& pattern, const Region& live, State
             offset};
 }
 
-void addLiveCells(GridSimulation& grid, const Bitmap& piece) {
+void addToGrid(GridSimulation& grid, const Bitmap& piece) {
     Bitmap cells = grid.read(piece.region());
-    cells.addPlanes(piece.planes());
-    cells.update(piece.region(), [&](CellWord bits, Index word, Index y, int plane) {
-        return bits | piece.word(word, y, plane);
-    });
+    addLiveCells(cells, piece);
     grid.write(cells);
 }
 
@@ -125,10 +123,17 @@ std::optional<Scenario> scannedScenario(const std::filesystem::path& path,
         auto& grid = simulation.expect<GridSimulation>();
         grid.reserve(bounds.moved(offset));
         CellScan scan{
-            [&](const Bitmap& piece) { addLiveCells(grid, converted(piece.moved(offset))); }};
+            [&](const Bitmap& piece) { addToGrid(grid, converted(piece.moved(offset))); }};
         scanFile(scan);
     };
     return scenario;
+}
+
+/// Whether a snapshot is of the first version, and not compressed, so that ranks can seek in it.
+bool holdsBits(const std::filesystem::path& path) {
+    std::string start(kSnapshotMagic.size() + 1, '\0');
+    std::ifstream(path).read(start.data(), std::ssize(start));
+    return start == std::string(kSnapshotMagic) + '\1';
 }
 
 /// Its `fill` has each rank read only its own pieces.
@@ -139,7 +144,7 @@ Scenario snapshotOnRanks(const Source& source, const std::filesystem::path& path
         auto& grid = simulation.expect<GridSimulation>();
         grid.reserve(box);
         if (!naming(path, [&] { return grid.loadOnRanks(path); })) {
-            grid.write(readPattern(Source::ofFile(path)).cells);
+            grid.write(readPattern(Source::ofFile(path)).cells.read(box));
         }
     };
     return scenario;
@@ -197,9 +202,8 @@ public:
         if (const std::filesystem::path path = source.path().value_or("");
             loading.roomOnRanks && is_regular_file(path, unknown)) {
             // With another rule or grid, the cells may have to be moved or changed on their way in.
-            // Nor can ranks seek in a file that gzip has compressed.
             if (source.isSnapshot() && !options.rule && !options.size && !options.edges &&
-                std::ifstream(path).peek() == 0x89) {
+                holdsBits(path)) {
                 return snapshotOnRanks(source, path);
             }
             if (std::optional<Scenario> scanned =
@@ -235,9 +239,9 @@ public:
             if (converted.clamps(pattern.cells.highestState())) {
                 throw InputError("--rule: " + rule->name + " lacks some of the pattern's states");
             }
-            pattern.cells = converted(std::move(pattern.cells));
-            pattern.cells = pattern.cells.cropped(pattern.cells.liveBounds());
-            if (grid && !grid->bounds().contains(pattern.cells.region())) {
+            pattern.cells = std::move(pattern.cells).converted(converted, rule->stateCount());
+            const BigRegion live = pattern.cells.reach();
+            if (grid && !(Lens{}.reaches(live) && grid->bounds().contains(Lens{}.covering(live)))) {
                 throw InputError("--rule: some of the pattern lies outside that grid");
             }
         }
@@ -254,14 +258,29 @@ const Kind& automataKind() {
 }
 
 Scenario scenarioOf(Pattern pattern, const ModelOptions& options) {
-    auto [scenario, offset] =
-        settingOf(pattern, pattern.cells.region(), pattern.cells.highestState(), options);
-    const auto cells = std::make_shared<const Bitmap>(conversionOf(pattern, scenario)(
-        offset == Point{} ? std::move(pattern.cells) : pattern.cells.moved(offset)));
+    const BigRegion reach = pattern.cells.reach();
+    const Region live = Lens{}.covering(reach);
+    const bool isVast = !Lens{}.reaches(reach);
+    auto [scenario, offset] = settingOf(pattern, isVast ? Region{}.grown(kCoordinateLimit) : live,
+                                        pattern.cells.highestState(), options);
+    const Rule& rule = *scenario.model->expect<Automaton>().rule();
+    const bool keepsStates = pattern.rule.get() == &rule;
+    const auto cells = std::make_shared<PatternCells>(std::move(pattern.cells));
+    if (offset != Point{}) {
+        requireRoomFor(live, planesFor(rule.stateCount()), availableHostMemory());
+        *cells = {cells->read(live).moved(offset)};
+    }
+    if (!keepsStates) {
+        *cells = std::move(*cells).converted(conversionOf(pattern, scenario), rule.stateCount());
+    }
     scenario.fill = [cells](Simulation& simulation) {
-        simulation.expect<GridSimulation>().write(*cells);
+        auto& grid = simulation.expect<GridSimulation>();
+        cells->tree ? grid.plant(*cells->tree) : grid.write(cells->dense);
     };
-    scenario.bytes = [cells] { return static_cast<Index>(cells->words().size_bytes()); };
+    scenario.bytes = [cells] {
+        return cells->tree ? cells->tree->bytes()
+                           : static_cast<Index>(cells->dense.words().size_bytes());
+    };
     return scenario;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/choice.h"
 #include "device/gpu.h"
+#include "kinds/automata/adaptive_simulation.h"
 #include "kinds/automata/blocks/grid_block.h"
 #include "kinds/automata/blocks/partitioned_simulation.h"
 #include "kinds/automata/blocks/streamed_simulation.h"
@@ -12,7 +13,11 @@
 #include "kinds/automata/formats/grid_suffix.h"
 #include "kinds/automata/formats/pattern_writer.h"
 #include "kinds/automata/growing_simulation.h"
+#include "kinds/automata/hash/hash_simulation.h"
+#include "kinds/automata/quadtree/tree_cells.h"
+#include "kinds/automata/quadtree/tree_measures.h"
 #include "kinds/automata/rules/state_conversion.h"
+#include "kinds/automata/tiles/tile_kernel.h"
 
 #include <fmt/format.h>
 
@@ -66,6 +71,13 @@ Traits traitsOf(const Rule& rule, const Grid& grid) {
             .passesYield = true};
 }
 
+std::string lossBetween(const BigCount& before, const BigCount& after) {
+    const BigCount lost = before - after;
+    return lost > 0 ? fmt::format("the change leaves out {} live {}, which Undo brings back",
+                                  formatCount(lost), lost == 1 ? "cell" : "cells")
+                    : "";
+}
+
 } // namespace
 
 Automaton::Automaton(std::shared_ptr<const Rule> rule, const Grid& grid)
@@ -103,7 +115,42 @@ std::unique_ptr<GridSimulation> Automaton::instantiateFixed(const Grid& grid,
     }
 }
 
+std::vector<std::string> Automaton::algorithms() const {
+    return {std::string(kDense), std::string(kTiles), std::string(kHash)};
+}
+
+std::string Automaton::obstacleTo(std::string_view algorithm, Backend backend) const {
+    const bool isCpu = backend == Backend::Serial || backend == Backend::OpenMp;
+    if (algorithm == kHash) {
+        return isCpu
+                   ? obstacleToHashing(*rule_, grid_)
+                   : fmt::format("hash runs on serial and openmp, and not on {}", nameOf(backend));
+    }
+    if (algorithm == kTiles && !isCpu && backend != Backend::Cuda) {
+        return fmt::format("tiles runs on serial, openmp and cuda, and not on {}", nameOf(backend));
+    }
+    return algorithm == kTiles && grid_.edges != Edges::Open ? "tiles needs an open grid" : "";
+}
+
 std::unique_ptr<Simulation> Automaton::makeOnDevice(const Execution& execution) const {
+    const bool mayUseCpu = execution.automatic && execution.backend == Backend::Cuda;
+    const bool hasChoice =
+        obstacleTo(kTiles, execution.backend).empty() ||
+        obstacleTo(kHash, mayUseCpu ? Backend::OpenMp : execution.backend).empty();
+    // Only `dense` computes every cell, or streams a grid through a GPU's memory.
+    if (execution.algorithm.empty() && hasChoice && execution.skip && execution.deviceMemory == 0) {
+        return makeAdaptiveSimulation(*this, resolved(execution));
+    }
+    return instantiateNamed(execution);
+}
+
+std::unique_ptr<GridSimulation> Automaton::instantiateNamed(const Execution& execution) const {
+    if (execution.algorithm == kHash) {
+        return makeHashSimulation(*kernels_, grid_, resolved(execution));
+    }
+    if (execution.algorithm == kTiles) {
+        return makeTileSimulation(*this, resolved(execution));
+    }
     return simulationOf(*this, [execution](const Automaton& held, const Grid& grid) {
         return residentOrStreamed(held, grid, execution);
     });
@@ -128,18 +175,22 @@ std::string Automaton::inherit(const Model& before, const Simulation& from, Simu
     const StateConversion converted(before.expect<Automaton>().rule_.get(), *rule_);
     const auto& source = from.expect<GridSimulation>();
     auto& target = to.expect<GridSimulation>();
+    if (source.isSparse() && grid_.edges == Edges::Open) {
+        const std::shared_ptr<const Quadtree> cells = source.tree();
+        Quadtree changed({planesFor(rule_->stateCount()), cells->leafLevel()});
+        copyTree(*cells, changed, converted);
+        target.plant(changed);
+        return lossBetween(populationOf(*cells), populationOf(changed));
+    }
     const Census old = source.census();
     const Region bounds = target.bounds();
     const Point offset =
         bounds.contains(old.bounds) ? Point{} : bounds.centre() - old.bounds.centre();
     target.reserve(old.bounds.moved(offset));
-    for (const Region& piece : piecesOf(old.bounds)) {
+    for (const Region& piece : piecesOf(old.bounds.intersected(bounds.moved(Point{} - offset)))) {
         target.write(converted(source.read(piece).moved(offset)));
     }
-    const Index lost = old.population - target.census().population;
-    return lost > 0 ? fmt::format("the change leaves out {}, which Undo brings back",
-                                  formatCount(lost, "live cell"))
-                    : "";
+    return lossBetween(old.population, target.census().population);
 }
 
 Keys Automaton::keys() const {

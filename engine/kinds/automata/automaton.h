@@ -27,6 +27,9 @@ public:
     /// Makes a one-device simulation of exactly a grid's extent, which never grows: a block, say.
     virtual std::unique_ptr<GridSimulation> instantiateFixed(const Grid& grid,
                                                              const Execution& execution) const;
+    /// On one device, under the execution's algorithm, or `dense` if it names none.
+    std::unique_ptr<GridSimulation> instantiateNamed(const Execution& execution) const;
+    KernelChoice& kernels() const { return *kernels_; }
     /// Its live cells take the rule's states in equal shares.
     Soup soup(double density, std::uint64_t seed) const;
 
@@ -34,6 +37,8 @@ public:
     std::vector<Index> sides() const override {
         return {grid_.extent.width(), grid_.extent.height()};
     }
+    std::vector<std::string> algorithms() const override;
+    std::string obstacleTo(std::string_view algorithm, Backend backend) const override;
     std::vector<StateStyle> states() const override { return rule_->states; }
     Region frameOf(const FieldView& /*view*/) const override { return grid_.bounds(); }
     Region extentOf(const FieldView& /*view*/, const Region& content) const override {

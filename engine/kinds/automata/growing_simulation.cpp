@@ -43,7 +43,12 @@ std::unique_ptr<GridSimulation> makeAround(const Region& needed, const Grid& gri
         return make(roomy);
     } catch (const InputError&) {
         roomy.extent = withMargin(needed, grid, radius, kMarginPart);
+    }
+    try {
         return make(roomy);
+    } catch (const MemoryError& error) {
+        throw MemoryError(error.what() +
+                          std::string(grid.edges == Edges::Open ? kSparseAdvice : ""));
     }
 }
 
@@ -111,7 +116,8 @@ private:
         fixed_->setGeneration(clock());
         // Stopping after each portion keeps this generation true to the cells.
         const Interrupt portionDone = [&] { return fixed_->clock() != clock() || interrupt(); };
-        const Index made = fixed_->advance(steps <= safe ? steps : allowed, portionDone).steps;
+        const Index made =
+            fixed_->advance(steps <= safe ? steps : allowed, portionDone).steps.clamped();
         ownTimings().evolve += fixed_->timings().evolve - before.evolve;
         ownTimings().halo += fixed_->timings().halo - before.halo;
         addWork(fixed_->work() - workBefore);
@@ -177,7 +183,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Simulation> simulationOf(const Automaton& model, const GridHolder& hold) {
+std::unique_ptr<GridSimulation> simulationOf(const Automaton& model, const GridHolder& hold) {
     const Grid& grid = model.grid();
     if (!grid.grows()) {
         return hold(model, grid);

@@ -9,6 +9,6 @@ using GridHolder = std::function<std::unique_ptr<GridSimulation>(const Automaton
 
 /// A simulation of the model's grid. If that has an endless axis, it runs on a fixed one, which is
 /// replaced before any effect could reach an end. So the result is the endless grid's.
-std::unique_ptr<Simulation> simulationOf(const Automaton& model, const GridHolder& hold);
+std::unique_ptr<GridSimulation> simulationOf(const Automaton& model, const GridHolder& hold);
 
 } // namespace tessera

@@ -99,8 +99,11 @@ std::vector<std::string> MembraneModel::algorithms() const {
 std::unique_ptr<Simulation> MembraneModel::makeOnDevice(const Execution& execution) const {
     // `reference` is the oracle, and so uses no family's shortcuts unless it is told to.
     const bool isPlain = execution.algorithm.empty() && execution.backend == Backend::Reference;
-    if (family_ && !isPlain && execution.algorithm != "generic") {
-        return membrane::makeStagedSimulation(*this, resolved(execution));
+    Execution named = resolved(execution);
+    named.algorithm =
+        family_ && !isPlain && execution.algorithm != "generic" ? "specific" : "generic";
+    if (named.algorithm == "specific") {
+        return membrane::makeStagedSimulation(*this, named);
     }
     if (family_ && family_->divisions() > kMostReferenceDivisions) {
         throw UnavailableError(fmt::format("{} takes up to 2^{} membranes of this family, "
@@ -108,7 +111,7 @@ std::unique_ptr<Simulation> MembraneModel::makeOnDevice(const Execution& executi
                                            isPlain ? "reference" : "the generic algorithm",
                                            kMostReferenceDivisions, name(), family_->divisions()));
     }
-    return membrane::makeGenericSimulation(*this, resolved(execution));
+    return membrane::makeGenericSimulation(*this, named);
 }
 
 std::vector<Index> MembraneModel::sides() const {

@@ -9,6 +9,7 @@
 #include "desktop/window/file_menu.h"
 #include "desktop/window/main_window.h"
 #include "kinds/automata/formats/pattern_reader.h"
+#include "kinds/automata/quadtree/tree_measures.h"
 
 #include <QFileInfo>
 
@@ -46,6 +47,26 @@ QImage thumbnailOf(const Bitmap& cells) {
         .copy(-margin, -margin, kThumbnailSide, kThumbnailSide);
 }
 
+/// The whole of a tree, at a cell for each of the thumbnail's pixels.
+Bitmap miniatureOf(const Quadtree& tree) {
+    constexpr int kFinestLevel = 40;
+    const BigRegion live = liveBoundsOf(tree);
+    const Lens lens{live.first,
+                    std::max(0, std::max(live.width(), live.height()).bits() - kFinestLevel)};
+    const Size size = lens.covering(live).size();
+    const Index stride =
+        std::max<Index>(1, ceilDiv(std::max(size.width, size.height), kThumbnailSide - 2));
+    const Viewport viewport{
+        {}, {ceilDiv(size.width, stride), ceilDiv(size.height, stride)}, stride};
+    std::vector<std::uint8_t> samples(viewport.sampleCount());
+    sampleTree(tree, viewport, lens, viewport.cells(), samples);
+    Bitmap cells(Region::at({}, viewport.size));
+    for (Index at = 0; at < viewport.sampleCount(); ++at) {
+        cells.set({at % viewport.size.width, at / viewport.size.width}, samples[at] != 0 ? 1 : 0);
+    }
+    return cells;
+}
+
 LibraryEntry describePattern(const Source& source) {
     const Pattern pattern =
         readPattern(source, {.needsRule = false, .availableBytes = kPreviewBytes});
@@ -53,7 +74,8 @@ LibraryEntry describePattern(const Source& source) {
     return {.title = title.isEmpty() ? QFileInfo(qt(source.name())).completeBaseName() : title,
             .credit = qt(commentText(pattern.comments, 'O')),
             .description = qt(commentText(pattern.comments, 'C')),
-            .thumbnail = thumbnailOf(pattern.cells)};
+            .thumbnail = thumbnailOf(pattern.cells.tree ? miniatureOf(*pattern.cells.tree)
+                                                        : pattern.cells.dense)};
 }
 
 void askForGrid(MainWindow& window, GridDialog::Purpose purpose) {

@@ -1,5 +1,6 @@
 #include "desktop/kinds/automata/cell_commands.h"
 
+#include "desktop/kinds/automata/cell_pictures.h"
 #include "desktop/kinds/automata/grid_dialog.h"
 #include "desktop/widgets/controls.h"
 #include "desktop/window/main_window.h"
@@ -17,6 +18,18 @@ namespace {
 
 Edit clearing(const Region& region) {
     return soupEdit(region, {.density = 0});
+}
+
+void requireSelectable(const Lens& lens, const BigRegion& cells) {
+    if (!lens.reaches(cells)) {
+        throw InputError("the pattern reaches over 2^48 cells from here, which is the limit");
+    }
+}
+
+Region contentThrough(const Lens& lens, const Simulation& simulation) {
+    const BigRegion live = simulation.expect<GridSimulation>().reach();
+    requireSelectable(lens, live);
+    return lens.covering(live);
 }
 
 void changeRule(Document& document, const std::shared_ptr<const Model>& model) {
@@ -121,13 +134,12 @@ void CellCommands::askForRule() {
 
 void CellCommands::copy(bool cut) {
     // One job, so that no step comes between the copy and the clearing.
-    const auto job = [cut, region = bench_.document.selection()](Session& session,
-                                                                 const Progress&) {
-        requireHandySize(region);
-        std::string text = rleText(session.simulation().expect<GridSimulation>().read(region),
+    const auto job = [cut, region = bench_.document.selection(),
+                      lens = bench_.document.lens()](Session& session, const Progress&) {
+        std::string text = rleText(clipThrough(lens, session.simulation(), region),
                                    session.timeline().model()->expect<Automaton>());
         if (cut) {
-            session.alter().edit("Cut", clearing(region));
+            session.alter().edit("Cut", throughLens(lens, clearing(region)));
         }
         return text;
     };
@@ -139,15 +151,16 @@ void CellCommands::copy(bool cut) {
 void CellCommands::beginPaste(const std::function<Pattern()>& read) {
     const auto job = [read](Session& session, const Progress&) {
         const Rule& present = *session.timeline().model()->expect<Automaton>().rule();
-        const Pattern pattern = read();
-        requireHandySize(pattern.box);
+        Pattern pattern = read();
+        requireSelectable({}, pattern.cells.reach());
         if (pattern.box.empty()) {
             throw InputError("the pattern is empty");
         }
         const bool isForeign = pattern.rule && pattern.rule->name != present.name;
-        return std::pair(
-            StateConversion(pattern.rule.get(), present)(pattern.cells.cropped(pattern.box)),
-            isForeign ? pattern.rule : nullptr);
+        const PatternCells cells =
+            std::move(pattern.cells)
+                .converted(StateConversion(pattern.rule.get(), present), present.stateCount());
+        return std::pair(cells.clipped(pattern.box), isForeign ? pattern.rule : nullptr);
     };
     bench_.document.ask("paste", job, [this, read](const auto& result) {
         paste_.pickUp(result.first);
@@ -184,8 +197,8 @@ void CellCommands::selectAll() {
         document.select(document.bounds());
         return;
     }
-    const auto job = [](Session& session, const Progress&) {
-        return session.timeline().model()->extentOf({}, session.simulation().summary().content);
+    const auto job = [lens = document.lens()](Session& session, const Progress&) {
+        return session.timeline().model()->extentOf({}, contentThrough(lens, session.simulation()));
     };
     document.ask("select", job, [&document](const Region& whole) { document.select(whole); });
 }
@@ -193,7 +206,9 @@ void CellCommands::selectAll() {
 void CellCommands::selectPattern() {
     bench_.document.ask(
         "select",
-        [](Session& session, const Progress&) { return session.simulation().summary().content; },
+        [lens = bench_.document.lens()](Session& session, const Progress&) {
+            return contentThrough(lens, session.simulation());
+        },
         [this](const Region& live) { bench_.document.select(live); });
 }
 

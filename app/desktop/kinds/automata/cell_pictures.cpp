@@ -21,10 +21,8 @@ State firstLiveState(const Bitmap& cells, const Region& square) {
     return 0;
 }
 
-} // namespace
-
-void paintCells(QPainter& painter, const Camera& camera, const Bitmap& cells, Point offset,
-                const Colouring& colouring) {
+void paintPiece(QPainter& painter, const Camera& camera, const Bitmap& cells, Point offset,
+                const QList<QRgb>& table) {
     const Viewport view = camera.viewport();
     const Region visible = cells.region().moved(offset).intersected(view.cells());
     if (visible.empty()) {
@@ -35,15 +33,32 @@ void paintCells(QPainter& painter, const Camera& camera, const Bitmap& cells, Po
         {ceilDiv(visible.width(), view.stride), ceilDiv(visible.height(), view.stride)},
         view.stride};
     const QPointF origin(static_cast<double>(visible.left), static_cast<double>(visible.top));
-    QList<QRgb> table = colouring.liveTable();
-    if (colouring.stateCount() == 2) {
-        std::fill(table.begin() + 1, table.end(), toQColor(colouring.palette().accent).rgb());
-    }
     const QImage image = pictureOf(cells, part, table);
     painter.drawImage(
         QRectF((origin - camera.corner()) * shareOf(camera.pixelsPerCell(), view.stride),
                QSizeF(image.size()) * static_cast<double>(camera.pixelsPerCell())),
         image);
+}
+
+} // namespace
+
+void paintCells(QPainter& painter, const Camera& camera, const Clipping& cells, Point offset,
+                const Colouring& colouring) {
+    QList<QRgb> table = colouring.liveTable();
+    if (colouring.stateCount() == 2) {
+        std::fill(table.begin() + 1, table.end(), toQColor(colouring.palette().accent).rgb());
+    }
+    // From far off, many pieces fall on each pixel, and one is enough.
+    const Index stride = camera.viewport().stride;
+    Point painted{kCoordinateLimit, 0};
+    for (const Bitmap& piece : cells.pieces()) {
+        const Region& area = piece.region();
+        const Point pixel{floorDiv(area.left, stride), floorDiv(area.top, stride)};
+        if (std::max(area.width(), area.height()) > stride ||
+            std::exchange(painted, pixel) != pixel) {
+            paintPiece(painter, camera, piece, offset, table);
+        }
+    }
 }
 
 QImage pictureOf(const Bitmap& cells, const Viewport& viewport, const QList<QRgb>& table) {
@@ -59,11 +74,16 @@ QImage pictureOf(const Bitmap& cells, const Viewport& viewport, const QList<QRgb
     return image;
 }
 
+Clipping clipThrough(const Lens& lens, const Simulation& simulation, const Region& region) {
+    const LensScope scope(simulation, lens);
+    scope.requireCells(lens);
+    return {simulation.expect<GridSimulation>(), region};
+}
+
 void readCells(Document& document, const std::string& purpose, const Region& region,
-               const std::function<void(const Bitmap&)>& then) {
-    const auto job = [region](Session& session, const Progress&) {
-        requireHandySize(region);
-        return session.simulation().expect<GridSimulation>().read(region);
+               const std::function<void(const Clipping&)>& then) {
+    const auto job = [region, lens = document.lens()](Session& session, const Progress&) {
+        return clipThrough(lens, session.simulation(), region);
     };
     document.ask(purpose, job, then);
 }

@@ -10,7 +10,7 @@ class PasteTool final : public Tool {
 public:
     explicit PasteTool(Toolbox& tools) : Tool(tools.context()), tools_(tools) {}
 
-    void pickUp(const Bitmap& cells);
+    void pickUp(const Clipping& cells);
     PasteMode mode() const { return mode_; }
     void setMode(PasteMode mode) { mode_ = mode; }
     void transform(Transform transform);
@@ -24,9 +24,9 @@ private:
     Toolbox& tools_;
     PasteMode mode_ = PasteMode::Or;
     /// The pattern. A large one is slow to turn, so only the stepping thread touches it.
-    std::shared_ptr<Bitmap> carried_;
+    std::shared_ptr<Clipping> carried_;
     /// A copy for the preview, which follows a moment behind.
-    std::shared_ptr<Bitmap> shown_;
+    std::shared_ptr<Clipping> shown_;
 };
 
 } // namespace tessera

@@ -13,9 +13,9 @@ void SelectTool::press(const Pointer& pointer) {
         document().select({});
         return;
     }
-    lifted_ = std::make_shared<Bitmap>();
+    lifted_ = std::make_shared<Clipping>();
     readCells(document(), "move", selection,
-              [lifted = lifted_, &canvas = context().canvas](const Bitmap& cells) {
+              [lifted = lifted_, &canvas = context().canvas](const Clipping& cells) {
                   *lifted = cells;
                   canvas.update();
               });

@@ -22,7 +22,7 @@ private:
     bool moving_ = false;
     Point offset_;
     /// The selected cells, for the preview of a move. They arrive a moment after the press.
-    std::shared_ptr<Bitmap> lifted_;
+    std::shared_ptr<Clipping> lifted_;
 };
 
 } // namespace tessera

@@ -165,6 +165,13 @@ Bitmap Bitmap::mapped(std::span<const State> table) const {
     return result;
 }
 
+void addLiveCells(Bitmap& cells, const Bitmap& more) {
+    cells.addPlanes(more.planes());
+    cells.update(more.region(), [&](CellWord bits, Index word, Index y, int plane) {
+        return bits | more.word(word, y, plane);
+    });
+}
+
 std::vector<Region> piecesOf(const Region& region) {
     constexpr Index kPieceCells = kPieceWords * kWordCells;
     std::vector<Region> pieces;

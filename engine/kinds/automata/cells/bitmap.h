@@ -113,6 +113,9 @@ template <class Visit> void Bitmap::forEachRun(const Visit& visit) const {
     }
 }
 
+/// Adds the live cells of another bitmap, which must be dead wherever these are live.
+void addLiveCells(Bitmap& cells, const Bitmap& more);
+
 inline constexpr Index kPieceWords = Index{1} << 19;
 
 /// Cuts a region into pieces of about `kPieceWords` a plane, in reading order, so that a large

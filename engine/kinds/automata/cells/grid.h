@@ -33,6 +33,10 @@ constexpr std::string_view nameOf(Edges edges) {
 
 enum class Axis { None, X, Y };
 
+/// Ends the message about an open pattern whose bounding box does not fit in memory.
+inline constexpr std::string_view kSparseAdvice =
+    ". If it is too sparse for a dense grid, run it in one process, with --algorithm tiles or hash";
+
 struct Grid {
     /// The grid's cells. Along an endless axis, this only says where a soup and the first view go.
     Region extent;

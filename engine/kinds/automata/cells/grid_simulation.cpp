@@ -1,5 +1,9 @@
 #include "kinds/automata/cells/grid_simulation.h"
 
+#include "kinds/automata/quadtree/tree_cells.h"
+#include "kinds/automata/quadtree/tree_measures.h"
+#include "kinds/automata/quadtree/tree_records.h"
+
 namespace tessera {
 
 namespace {
@@ -28,6 +32,27 @@ void GridSimulation::fill(const Region& region, Soup soup) {
     fillCells(region, soup);
 }
 
+void GridSimulation::keepOnly(const Region& region) {
+    const Region all = extent();
+    for (const Region& outside : {Region{all.left, all.top, all.right, region.top},
+                                  Region{all.left, region.bottom, all.right, all.bottom},
+                                  Region{all.left, region.top, region.left, region.bottom},
+                                  Region{region.right, region.top, all.right, region.bottom}}) {
+        if (const Region held = outside.intersected(all); !held.empty()) {
+            fill(held, {.density = 0});
+        }
+    }
+}
+
+void GridSimulation::forEachOccupied(const Region& within,
+                                     const std::function<void(const Region&)>& visit) const {
+    for (const Region& piece : occupied()) {
+        if (const Region part = piece.intersected(within); !part.empty()) {
+            visit(part);
+        }
+    }
+}
+
 CellBuffer GridSimulation::makeBuffer(Index words, Residence /*residence*/) const {
     const int planes = planesFor(stateCount_);
     const auto memory = std::make_shared<std::vector<CellWord>>(planes * words);
@@ -48,10 +73,34 @@ void GridSimulation::unpack(const CellSource& cells, Point offset) {
 
 Summary GridSimulation::summary() const {
     const Census counted = census();
+    const Size held = isSparse() ? counted.bounds.size() : extent().size();
     return {.values = {{"population", counted.population}},
             .content = counted.bounds,
+            .reach = grid_.grows() ? std::optional(BigRegion::of(counted.bounds)) : std::nullopt,
             .checksum = counted.checksum,
-            .sides = {extent().width(), extent().height()}};
+            .sides = {held.width, held.height}};
+}
+
+std::shared_ptr<const Quadtree> GridSimulation::tree() const {
+    auto tree = std::make_shared<Quadtree>(Quadtree::Format{planesFor(stateCount_), 4});
+    for (const Region& piece : occupied()) {
+        tessera::writeCells(*tree, read(piece));
+    }
+    return tree;
+}
+
+void GridSimulation::plant(const Quadtree& tree) {
+    const BigRegion live = liveBoundsOf(tree);
+    if (!Lens{}.reaches(live)) {
+        throw MemoryError(
+            "the pattern reaches past 2^48 cells from the origin, where only hash can run it");
+    }
+    reserve(Lens{}.covering(live));
+    forEachSquare(tree, bounds(), {}, [&](const PlacedNode& placed, const Region& area) {
+        Bitmap cells(area, tree.format().planes);
+        drawNode(tree, placed, cells);
+        write(cells);
+    });
 }
 
 Sight GridSimulation::sightAt(const FieldView& /*view*/, std::optional<Point> point) const {
@@ -59,7 +108,13 @@ Sight GridSimulation::sightAt(const FieldView& /*view*/, std::optional<Point> po
 }
 
 void GridSimulation::save(const RecordSink& sink) const {
-    const Region live = census().bounds;
+    // A small pattern is saved in the form that every release can open.
+    constexpr double kSmallArea = 1 << 24;
+    const BigRegion all = reach();
+    const Region live = Lens{}.covering(all);
+    if (isSparse() && (!Lens{}.reaches(all) || live.size().area() > kSmallArea)) {
+        return saveTree(*tree(), sink);
+    }
     sink({Record::Type::Bounds, placeOf(live)});
     saveCells(live, stateCount_, std::bind_front(&GridSimulation::read, this), sink);
 }
@@ -67,6 +122,11 @@ void GridSimulation::save(const RecordSink& sink) const {
 void GridSimulation::restore(const Record& record) {
     if (record.type == Record::Type::Bounds) {
         reserve(regionAt(record));
+    } else if (record.type == Record::Type::Nodes) {
+        restorer_ = restorer_ ? restorer_ : std::make_shared<TreeRestorer>();
+        if (const std::unique_ptr<Quadtree> tree = restorer_->take(record)) {
+            plant(*tree);
+        }
     } else {
         writeCells(cellsOf(record, stateCount_, bounds()));
     }

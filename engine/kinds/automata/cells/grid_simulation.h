@@ -10,6 +10,9 @@
 
 namespace tessera {
 
+class Quadtree;
+class TreeRestorer;
+
 /// A simulation whose state is a grid of cells. Regions may reach outside its bounds: those cells
 /// read as dead, and writes to them are ignored.
 class GridSimulation : public Simulation {
@@ -28,11 +31,16 @@ public:
     void write(const Bitmap& cells);
     /// A density of 0 clears the region, and 1 fills it.
     void fill(const Region& region, Soup soup);
+    /// Clears every cell outside the region.
+    virtual void keepOnly(const Region& region);
     /// Makes room at once for writes anywhere in the region, or throws InputError.
     virtual void reserve(const Region& /*region*/) {}
     virtual Census census() const = 0;
     /// Small regions that hold every live cell, and together have the same bounds as those.
     virtual std::vector<Region> occupied() const { return piecesOf(census().bounds); }
+    /// Visits their parts within a region. They may be far too many to list.
+    virtual void forEachOccupied(const Region& within,
+                                 const std::function<void(const Region&)>& visit) const;
     /// Has ranks read their own pieces of a snapshot. Returns false if there are none that can.
     virtual bool loadOnRanks(const std::filesystem::path& /*snapshot*/) { return false; }
 
@@ -49,16 +57,25 @@ public:
     /// matter, so that a backend may leave them wrong.
     virtual void focusOn(const Region& /*region*/) {}
 
+    /// Whether memory and time follow the live cells. The extent is then all of the bounds.
+    virtual bool isSparse() const { return false; }
+    /// The cells as a quadtree, which may be valid only until they next change.
+    virtual std::shared_ptr<const Quadtree> tree() const;
+    /// Gives an empty simulation a tree's cells. Throws MemoryError if they do not fit.
+    virtual void plant(const Quadtree& tree);
+    /// The smallest region that holds every live cell, however far away.
+    virtual BigRegion reach() const { return BigRegion::of(census().bounds); }
+
     Values values() const final { return summary().values; }
-    Summary summary() const final;
-    std::uint64_t checksum() const final { return census().checksum; }
+    Summary summary() const override;
+    std::uint64_t checksum() const override { return census().checksum; }
     Sight sightAt(const FieldView& view, std::optional<Point> point) const final;
 
     void restart() final { clear(); }
-    void clear() final { fill(extent(), {.density = 0}); }
+    void clear() override { fill(extent(), {.density = 0}); }
     void save(const RecordSink& sink) const final;
     void restore(const Record& record) final;
-    double stateBytes() const final { return tessera::stateBytes(extent(), stateCount_); }
+    double stateBytes() const override { return tessera::stateBytes(extent(), stateCount_); }
 
 protected:
     GridSimulation(const Grid& grid, int stateCount, const Execution& execution)
@@ -72,6 +89,8 @@ protected:
 private:
     Grid grid_;
     int stateCount_;
+    /// While records of Nodes are arriving.
+    std::shared_ptr<TreeRestorer> restorer_;
 };
 
 /// Gives a record for each piece of the box that has live cells.

@@ -26,10 +26,10 @@ public:
         : entryPoints_(entryPoints), module_(std::move(module)) {}
 
     cpu_pass::Kernel* denseKernel() const override { return entryPoints_.dense; }
-
-private:
+    bool isBitSliced() const override { return true; }
     void evolve(const cpu_pass::PatchBatch& batch) const override { entryPoints_.patches(&batch); }
 
+private:
     EntryPoints entryPoints_;
     /// Null for Life, whose kernels are part of the program.
     std::unique_ptr<HostModule> module_;

@@ -11,8 +11,8 @@ public:
     Shape shape() const final;
     void stepPatches(const HostPass& pass, std::span<const Region> patches,
                      std::span<Region> changes, std::byte* scratch) const final;
-
-private:
+    /// Whether a circuit steps many cells at once. Otherwise each is looked up.
+    virtual bool isBitSliced() const { return false; }
     virtual void evolve(const cpu_pass::PatchBatch& batch) const = 0;
 };
 

@@ -1,13 +1,7 @@
 #include "kinds/automata/editing/edit.h"
 
-#include "base/text.h"
-
-#include <fmt/format.h>
-
 namespace tessera {
 namespace {
-
-constexpr Size kHandySize{16384, 16384};
 
 void clearCells(GridSimulation& grid, const Region& region) {
     if (const Region held = region.intersected(grid.extent()); !held.empty()) {
@@ -49,20 +43,34 @@ Bitmap exclusiveOr(const Bitmap& old, const Bitmap& cells, State highest) {
     return result;
 }
 
-void pasteInto(GridSimulation& grid, const Bitmap& cells, PasteMode mode) {
+void pasteInto(GridSimulation& grid, const Clipping& cells, PasteMode mode) {
     makeRoomFor(grid, cells.liveBounds());
+    if (mode == PasteMode::Copy) {
+        clearCells(grid, cells.box());
+    }
     const auto highest = static_cast<State>(grid.stateCount() - 1);
-    for (const Region& piece : piecesOf(cells.region().intersected(grid.extent()))) {
-        const Bitmap pasted = cells.cropped(piece).limitedTo(highest);
-        if (mode == PasteMode::Copy) {
-            grid.write(pasted);
-        } else if (mode == PasteMode::Xor) {
-            grid.write(exclusiveOr(grid.read(piece), pasted, highest));
-        } else {
-            Bitmap result = grid.read(piece);
-            layLiveCells(result, pasted);
-            grid.write(result);
+    for (const Bitmap& part : cells.pieces()) {
+        for (const Region& piece : piecesOf(part.region().intersected(grid.extent()))) {
+            const Bitmap pasted = part.cropped(piece).limitedTo(highest);
+            if (mode == PasteMode::Xor) {
+                grid.write(exclusiveOr(grid.read(piece), pasted, highest));
+            } else {
+                Bitmap result = grid.read(piece);
+                layLiveCells(result, pasted);
+                grid.write(result);
+            }
         }
+    }
+}
+
+void paintEachPart(GridSimulation& grid, const Shape& shape, State state) {
+    for (const Region& part : state > 1 ? shape : Shape()) {
+        requireHandySize(part);
+    }
+    for (const Region& part : shape) {
+        Bitmap cells(state > 1 ? part : Region{});
+        cells.fill(part, state);
+        state > 1 ? grid.write(cells) : grid.fill(part, {.density = static_cast<double>(state)});
     }
 }
 
@@ -87,10 +95,10 @@ Edit gridEdit(const Region& region, std::function<void(GridSimulation&)> change,
     return {apply, bytes};
 }
 
-Edit liftEdit(const Region& from, const Region& to, std::function<Bitmap(const Bitmap&)> carry) {
+Edit liftEdit(const Region& from, const Region& to,
+              std::function<Clipping(const Clipping&)> carry) {
     return gridEdit(from.united(to), [from, carry = std::move(carry)](GridSimulation& grid) {
-        requireHandySize(from);
-        const Bitmap carried = carry(grid.read(from));
+        const Clipping carried = carry(Clipping(grid, from));
         const Region live = carried.liveBounds();
         if (!grid.bounds().contains(live)) {
             throw InputError("some of the selected cells would fall off the grid");
@@ -103,13 +111,6 @@ Edit liftEdit(const Region& from, const Region& to, std::function<Bitmap(const B
 
 } // namespace
 
-void requireHandySize(const Region& region) {
-    if (region.size().area() > kHandySize.area()) {
-        throw InputError(fmt::format("{} cells are too many to work on at once: the limit is {}",
-                                     formatSize(region.size()), formatSize(kHandySize)));
-    }
-}
-
 Edit paintEdit(Shape shape, State state) {
     const Region bounds = boundsOf(shape);
     const auto bytes = static_cast<Index>(shape.capacity() * sizeof(Region));
@@ -118,6 +119,10 @@ Edit paintEdit(Shape shape, State state) {
         [shape = std::move(shape), bounds, state](GridSimulation& grid) {
             if (state != 0) {
                 makeRoomFor(grid, bounds);
+            }
+            // A long stroke on a sparse grid crosses little of its bounding box.
+            if (grid.isSparse() && bounds.size().area() > 64 * kMostCellsKept) {
+                return paintEachPart(grid, shape, state);
             }
             for (const Region& piece : piecesOf(bounds.intersected(grid.extent()))) {
                 Region touched;
@@ -134,11 +139,11 @@ Edit paintEdit(Shape shape, State state) {
         bytes);
 }
 
-Edit pasteEdit(Bitmap cells, PasteMode mode) {
-    const auto shared = std::make_shared<const Bitmap>(std::move(cells));
+Edit pasteEdit(Clipping cells, PasteMode mode) {
+    const auto shared = std::make_shared<const Clipping>(std::move(cells));
     return gridEdit(
-        shared->region(), [shared, mode](GridSimulation& grid) { pasteInto(grid, *shared, mode); },
-        static_cast<Index>(shared->words().size_bytes()));
+        shared->box(), [shared, mode](GridSimulation& grid) { pasteInto(grid, *shared, mode); },
+        shared->bytes());
 }
 
 Edit soupEdit(const Region& region, const Soup& soup) {
@@ -153,12 +158,7 @@ Edit soupEdit(const Region& region, const Soup& soup) {
 }
 
 Edit clearOutsideEdit(const Region& kept, const Region& bounds) {
-    return gridEdit(bounds, [kept, bounds](GridSimulation& grid) {
-        clearCells(grid, {bounds.left, bounds.top, bounds.right, kept.top});
-        clearCells(grid, {bounds.left, kept.bottom, bounds.right, bounds.bottom});
-        clearCells(grid, {bounds.left, kept.top, kept.left, kept.bottom});
-        clearCells(grid, {kept.right, kept.top, bounds.right, kept.bottom});
-    });
+    return gridEdit(bounds, [kept](GridSimulation& grid) { grid.keepOnly(kept); });
 }
 
 Edit floodEdit(Point start, State state, const Region& limit) {
@@ -174,12 +174,12 @@ Edit floodEdit(Point start, State state, const Region& limit) {
 
 Edit moveEdit(const Region& region, Point offset) {
     return liftEdit(region, region.moved(offset),
-                    [offset](const Bitmap& cells) { return cells.moved(offset); });
+                    [offset](const Clipping& cells) { return cells.moved(offset); });
 }
 
 Edit transformEdit(const Region& region, Transform transform) {
     return liftEdit(region, transformed(region, transform),
-                    [transform](const Bitmap& cells) { return transformed(cells, transform); });
+                    [transform](const Clipping& cells) { return transformed(cells, transform); });
 }
 
 } // namespace tessera

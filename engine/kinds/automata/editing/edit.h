@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kinds/automata/cells/clipping.h"
 #include "kinds/automata/cells/grid_simulation.h"
 #include "model/edit.h"
 #include "model/shapes.h"
@@ -11,6 +12,7 @@ enum class Transform { FlipLeftRight, FlipTopBottom, RotateClockwise, RotateAnti
 /// About the centre, so that four turns come back to the start.
 Region transformed(const Region& region, Transform transform);
 Bitmap transformed(const Bitmap& cells, Transform transform);
+Clipping transformed(const Clipping& cells, Transform transform);
 
 /// Gives the state to `start` and to every cell joined to it, side by side, by cells that are in
 /// the same state as it. Returns the smallest region that holds the changed cells.
@@ -20,11 +22,8 @@ Region floodFill(Bitmap& cells, Point start, State state);
 enum class PasteMode { Or, Xor, Copy };
 inline constexpr std::array kPasteModes{PasteMode::Or, PasteMode::Xor, PasteMode::Copy};
 
-/// Throws InputError for a region too large to copy, move or flood.
-void requireHandySize(const Region& region);
-
 Edit paintEdit(Shape shape, State state);
-Edit pasteEdit(Bitmap cells, PasteMode mode);
+Edit pasteEdit(Clipping cells, PasteMode mode);
 Edit soupEdit(const Region& region, const Soup& soup);
 Edit clearOutsideEdit(const Region& kept, const Region& bounds);
 /// The fill stays within `limit`.

@@ -28,6 +28,22 @@ Region transformed(const Region& region, Transform transform) {
     return Region::centred({region.height(), region.width()}).moved(region.centre());
 }
 
+Clipping transformed(const Clipping& cells, Transform transform) {
+    const Region& from = cells.box();
+    Clipping result(transformed(from, transform));
+    const auto image = [&](Point cell) {
+        return result.box().origin() + imageOf(cell - from.origin(), from.size(), transform);
+    };
+    for (const Bitmap& piece : cells.pieces()) {
+        const Region& area = piece.region();
+        const Region place =
+            Region::spanning(image(area.origin()), image({area.right - 1, area.bottom - 1}));
+        const Bitmap turned = transformed(piece, transform);
+        result.add(turned.moved(place.origin() - turned.region().origin()));
+    }
+    return result;
+}
+
 Bitmap transformed(const Bitmap& cells, Transform transform) {
     const Region& from = cells.region();
     Bitmap result(transformed(from, transform), cells.planes());

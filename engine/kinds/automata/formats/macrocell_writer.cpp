@@ -1,103 +1,97 @@
-#include "kinds/automata/formats/macrocell.h"
 #include "kinds/automata/formats/pattern_writer.h"
+#include "kinds/automata/quadtree/tree_cells.h"
 
 #include <fmt/format.h>
 
-#include <unordered_map>
+#include <map>
 #include <utility>
 
 namespace tessera {
 namespace {
 
-/// Cells are read in squares of this level.
-constexpr int kReadLevel = 11;
+constexpr int kWrittenLeaf = 3;
 
-/// Writes each distinct node once, after its children. A node is known by its line.
+/// Writes each distinct node once, after its children. A node is known by the number of its line.
 class QuadtreeWriter {
 public:
-    QuadtreeWriter(const PatternSource& source, const ByteSink& sink)
-        : source_(source), sink_(sink) {}
+    QuadtreeWriter(const Quadtree& tree, bool hasTwoStates, const ByteSink& sink)
+        : tree_(tree), hasTwoStates_(hasTwoStates), sink_(sink) {}
 
     void write() {
-        // Golly 3.3 reads a lone leaf as empty.
-        int level = macrocell::kLeafLevel + 1;
-        while (!macrocell::rootSquare(level).contains(source_.box)) {
-            ++level;
-        }
-        node(level, macrocell::rootSquare(level).origin());
+        const auto bottom = [this](NodeId leaf) {
+            const std::uint32_t* cells = tree_.wordsOf(kWrittenLeaf, leaf);
+            return hasTwoStates_ ? add(rowsOf(cells)) : partOf(cells, kWrittenLeaf, {});
+        };
+        tree_.fold(kWrittenLeaf, Index{0}, bottom,
+                   [this](int level, const std::array<const Index*, 4>& children) {
+                       return add(fmt::format("{} {} {} {} {}", level, *children[0], *children[1],
+                                              *children[2], *children[3]));
+                   });
         sink_(text_);
     }
 
 private:
-    /// Returns its number, or 0 if it is empty. At level 0, the cell's state.
-    Index node(int level, Point corner) {
-        const Region square = Region::at(corner, {Index{1} << level, Index{1} << level});
-        if (square.intersected(source_.box).empty()) {
-            return 0;
-        }
-        if (level <= kReadLevel && !cells_.region().contains(square)) {
-            sink_(std::exchange(text_, {}));
-            cells_ = source_.read(square);
-            live_ = cells_.liveBounds();
-        }
-        if (level <= kReadLevel && square.intersected(live_).empty()) {
-            return 0;
-        }
-        if (level == 0) {
-            return cells_.get(corner);
-        }
-        if (level == macrocell::kLeafLevel) {
-            std::string rows = leafAt(corner);
-            if (rows.empty() || source_.states.size() == 2) {
-                return rows.empty() ? 0 : numberOf(std::move(rows));
-            }
-        }
-        std::array<Index, 4> children{};
-        for (int index = 0; index < 4; ++index) {
-            children[index] = node(level - 1, corner + macrocell::childOffset(level, index));
-        }
-        return children == std::array<Index, 4>{}
-                   ? 0
-                   : numberOf(fmt::format("{} {}", level, fmt::join(children, " ")));
-    }
-
-    /// Empty if every cell is dead.
-    std::string leafAt(Point corner) const {
+    std::string rowsOf(const std::uint32_t* cells) const {
         std::string rows;
-        for (Index y = corner.y; y < corner.y + macrocell::kLeafSide; ++y) {
-            for (CellWord live =
-                     (cells_.cellsOtherThan(wordOf(corner.x), y) >> bitOf(corner.x)) & 0xFFU;
-                 live != 0; live >>= 1U) {
+        for (int y = 0; y < tree_.format().leafSide(); ++y) {
+            for (std::uint32_t live = tree_.format().row(cells, 0, y); live != 0; live >>= 1U) {
                 rows += (live & 1U) != 0 ? '*' : '.';
             }
             rows += '$';
         }
-        const std::size_t last = rows.rfind('*');
-        return last == std::string::npos ? "" : rows.substr(0, last + 2);
+        return rows.substr(0, rows.rfind('*') + 2);
     }
 
-    Index numberOf(std::string line) {
-        const auto [entry, isNew] = numbers_.try_emplace(std::move(line), std::ssize(numbers_) + 1);
-        if (isNew) {
-            text_.append(entry->first) += '\n';
+    /// With more states, nodes go down to single cells. At level 0, this is the cell's state.
+    Index partOf(const std::uint32_t* cells, int level, Point corner) {
+        std::array<Index, 5> key{level};
+        for (int plane = 0; level == 0 && plane < tree_.format().planes; ++plane) {
+            key[1] |=
+                ((tree_.format().row(cells, plane, static_cast<int>(corner.y)) >> corner.x) & 1U)
+                << plane;
+        }
+        if (level == 0) {
+            return key[1];
+        }
+        for (int child = 0; child < 4; ++child) {
+            key[1 + child] = partOf(cells, level - 1, corner + childOffset(level, child));
+        }
+        const auto [entry, isNew] = parts_.try_emplace(key, 0);
+        if (isNew && key != std::array<Index, 5>{level}) {
+            entry->second = add(fmt::to_string(fmt::join(key, " ")));
         }
         return entry->second;
     }
 
-    const PatternSource& source_;
+    Index add(std::string_view line) {
+        constexpr std::size_t kPortionBytes = 1 << 20;
+        if ((text_.append(line) += '\n').size() > kPortionBytes) {
+            sink_(std::exchange(text_, {}));
+        }
+        return ++lines_;
+    }
+
+    const Quadtree& tree_;
+    bool hasTwoStates_;
     const ByteSink& sink_;
-    Bitmap cells_;
-    Region live_;
-    std::unordered_map<std::string, Index> numbers_;
+    std::map<std::array<Index, 5>, Index> parts_;
+    Index lines_ = 0;
     std::string text_;
 };
 
 } // namespace
 
 void writeMacrocell(const PatternSource& source, const ByteSink& sink) {
+    Quadtree tree({planesFor(static_cast<int>(source.states.size())), kWrittenLeaf});
+    if (source.tree) {
+        copyTree(*source.tree, tree);
+    }
+    for (const Region& piece : piecesOf(source.tree ? Region{} : source.box)) {
+        writeCells(tree, source.read(piece));
+    }
     sink(fmt::format("[M2] (tessera {})\n#R {}{}\n#G {}\n{}", TESSERA_VERSION, source.rule,
                      source.gridSuffix, source.generation.digits(), proseLines(source, "#C ")));
-    QuadtreeWriter(source, sink).write();
+    QuadtreeWriter(tree, source.states.size() == 2, sink).write();
 }
 
 } // namespace tessera

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "kinds/automata/cells/bitmap.h"
 #include "kinds/automata/cells/grid.h"
+#include "kinds/automata/formats/pattern_cells.h"
 #include "kinds/automata/rules/rule.h"
 
 #include <optional>
@@ -12,9 +12,9 @@ namespace tessera {
 
 /// What a pattern file holds.
 struct Pattern {
-    /// Just large enough for the live cells.
-    Bitmap cells;
-    /// The rectangle that the file declares, enlarged to hold the cells.
+    /// A bitmap here is just large enough for the live cells.
+    PatternCells cells;
+    /// The rectangle that the file declares, enlarged to hold the cells within kCoordinateLimit.
     Region box;
     /// Whether the file itself says where the cells lie.
     bool positioned = false;

@@ -2,6 +2,9 @@
 
 #include "kinds/automata/formats/grid_suffix.h"
 #include "kinds/automata/formats/readers/pattern_input.h"
+#include "kinds/automata/quadtree/tree_cells.h"
+#include "kinds/automata/quadtree/tree_measures.h"
+#include "kinds/automata/quadtree/tree_records.h"
 #include "model/kind.h"
 
 #include <fmt/format.h>
@@ -26,9 +29,24 @@ void writeSnapshot(const std::filesystem::path& path, const PatternSource& sourc
         keys.emplace_back("comment", comment);
     }
     SnapshotWriter writer(path, automataKind().facts().snapshot, source.generation, keys);
-    saveCells(source.box, static_cast<int>(source.states.size()), source.read,
-              std::bind_front(&SnapshotWriter::add, &writer));
+    const RecordSink sink = std::bind_front(&SnapshotWriter::add, &writer);
+    source.tree ? saveTree(*source.tree, sink)
+                : saveCells(source.box, static_cast<int>(source.states.size()), source.read, sink);
     writer.commit();
+}
+
+/// A sparse pattern may be far too large for a format that lists its cells.
+void requireWritable(const Quadtree& tree, const Region& box, const PatternFormat& format) {
+    constexpr Index kMostListedCells = Index{1} << 32;
+    constexpr double kMostSpeltCells = 0x1p34;
+    const bool spellsAll = format.write == writePlaintext || format.write == writePngPattern;
+    const bool isTooLarge = populationOf(tree) > kMostListedCells ||
+                            (spellsAll && box.size().area() > kMostSpeltCells) ||
+                            (format.write != writeRle && !Lens{}.reaches(liveBoundsOf(tree)));
+    if (isTooLarge && format.write != writeMacrocell && format.write != nullptr) {
+        throw InputError(fmt::format("the pattern is too large for a {} file: use .mc or .tessera",
+                                     format.extension));
+    }
 }
 
 PatternSource describedBy(const Automaton& model) {
@@ -43,7 +61,8 @@ PatternSource sourceOf(const Automaton& model, const GridSimulation& simulation,
     source.gridSuffix = gridSuffix(model.grid());
     source.generation = simulation.generation();
     source.comments = comments;
-    source.box = simulation.census().bounds;
+    source.box = Lens{}.covering(simulation.reach());
+    source.tree = simulation.isSparse() ? simulation.tree() : nullptr;
     source.read = [&simulation](const Region& region) { return simulation.read(region); };
     return source;
 }
@@ -55,8 +74,9 @@ PatternSource sourceOf(const Pattern& pattern) {
             .states = pattern.rule->states,
             .generation = pattern.generation,
             .comments = pattern.comments,
-            .box = pattern.cells.region(),
-            .read = [&pattern](const Region& region) { return pattern.cells.cropped(region); }};
+            .box = Lens{}.covering(pattern.cells.reach()),
+            .read = [&pattern](const Region& region) { return pattern.cells.read(region); },
+            .tree = pattern.cells.tree};
 }
 
 std::string PatternFormat::obstacleTo(int states) const {
@@ -92,6 +112,9 @@ void savePattern(const std::filesystem::path& path, PatternSource source,
         !obstacle.empty()) {
         throw InputError(obstacle);
     }
+    if (source.tree) {
+        requireWritable(*source.tree, source.box, format);
+    }
     double done = 0;
     source.read = [&, read = std::move(source.read)](const Region& region) {
         if (progress && progress(std::min(done / std::max(1.0, source.box.size().area()), 1.0))) {
@@ -104,7 +127,9 @@ void savePattern(const std::filesystem::path& path, PatternSource source,
         return writeSnapshot(path, source);
     }
     AtomicFile file(path);
-    format.write(source, [&](std::string_view bytes) { file.write(bytes); });
+    format.write(source, [&](std::string_view bytes) {
+        file.write(source.tree && progress && progress(0) ? throw Cancelled() : bytes);
+    });
     file.commit();
 }
 
@@ -116,10 +141,15 @@ Keys::value_type keyOfBox(const Region& box) {
     return {"box", fmt::format("{} {} {} {}", box.left, box.top, box.right, box.bottom)};
 }
 
-std::string rleText(const Bitmap& cells, const Automaton& model) {
+std::string rleText(const Clipping& cells, const Automaton& model) {
+    const auto tree =
+        std::make_shared<Quadtree>(Quadtree::Format{planesFor(model.rule()->stateCount()), 4});
+    for (const Bitmap& piece : cells.pieces()) {
+        writeCells(*tree, piece);
+    }
     PatternSource source = describedBy(model);
-    source.box = cells.region();
-    source.read = [&](const Region& region) { return cells.cropped(region); };
+    source.box = cells.box();
+    source.tree = tree;
     std::string text;
     writeRle(source, [&](std::string_view bytes) { text += bytes; });
     return text;

@@ -2,6 +2,7 @@
 
 #include "kinds/automata/automaton.h"
 #include "kinds/automata/formats/pattern.h"
+#include "kinds/automata/quadtree/tree_runs.h"
 
 #include <filesystem>
 
@@ -20,7 +21,22 @@ struct PatternSource {
     /// Holds every live cell.
     Region box;
     std::function<Bitmap(const Region&)> read;
+    /// Set for a sparse pattern, whose box may be far too large to read, or may not hold it all.
+    std::shared_ptr<const Quadtree> tree;
 };
+
+/// Calls `visit(x, y, length, state)` for runs of live cells, in reading order. One may continue
+/// the last. The box must hold every cell.
+template <class Visit> void forEachRun(const PatternSource& source, const Visit& visit) {
+    if (source.tree) {
+        return TreeRuns<Index>(*source.tree, visit).run();
+    }
+    for (const Region& piece : piecesOf(source.box)) {
+        source.read(piece).forEachRun([&](Point start, Index length, State state) {
+            visit(start.x, start.y, length, state);
+        });
+    }
+}
 
 /// The source refers to the simulation or the pattern, which must outlive it.
 PatternSource sourceOf(const Automaton& model, const GridSimulation& simulation,
@@ -58,8 +74,8 @@ void savePattern(const std::filesystem::path& path, PatternSource source,
 Keys keysOfRule(const std::string& ruleOnGrid, std::size_t states, const std::string& definition);
 Keys::value_type keyOfBox(const Region& box);
 
-/// For the clipboard: the bitmap's whole rectangle, with no grid.
-std::string rleText(const Bitmap& cells, const Automaton& model);
+/// For the clipboard: the whole rectangle, with no grid.
+std::string rleText(const Clipping& cells, const Automaton& model);
 
 void writeRle(const PatternSource& source, const ByteSink& sink);
 void writePlaintext(const PatternSource& source, const ByteSink& sink);

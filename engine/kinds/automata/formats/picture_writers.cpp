@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <bit>
+#include <utility>
 
 namespace tessera {
 namespace {
@@ -65,15 +66,17 @@ void writeLife106(const PatternSource& source, const ByteSink& sink) {
          (source.generation != 0 ? fmt::format("#D CXRLE Gen={}\n", source.generation.digits())
                                  : "") +
          (rule != Rule{}.name ? fmt::format("#R {}\n", rule) : ""));
-    for (const Region& piece : piecesOf(source.box)) {
-        std::string text;
-        source.read(piece).forEachRun([&](Point start, Index length, State) {
-            for (Index x = start.x; x < start.x + length; ++x) {
-                fmt::format_to(std::back_inserter(text), "{} {}\n", x, start.y);
-            }
-        });
-        sink(text);
-    }
+    constexpr std::size_t kPortionBytes = 1 << 20;
+    std::string text;
+    forEachRun(source, [&](Index left, Index y, Index length, State) {
+        for (Index x = left; x < left + length; ++x) {
+            fmt::format_to(std::back_inserter(text), "{} {}\n", x, y);
+        }
+        if (text.size() > kPortionBytes) {
+            sink(std::exchange(text, {}));
+        }
+    });
+    sink(text);
 }
 
 void writePngPattern(const PatternSource& source, const ByteSink& sink) {

@@ -1,5 +1,7 @@
 #include "kinds/automata/formats/pattern_writer.h"
 
+#include "kinds/automata/quadtree/tree_measures.h"
+
 #include <fmt/format.h>
 
 #include <utility>
@@ -9,10 +11,11 @@ namespace {
 
 constexpr std::size_t kLineLength = 70;
 
-/// Encodes a rectangle from pieces that come in reading order.
-class RleEncoder {
+/// Encodes a rectangle from runs that come in reading order.
+template <class Coordinate> class RleEncoder {
 public:
-    RleEncoder(const Region& box, std::size_t states) : left_(box.left), next_(box.origin()) {
+    RleEncoder(const Coordinate& left, Coordinate top, std::size_t states, const ByteSink& sink)
+        : sink_(sink), left_(left), x_(left), y_(std::move(top)) {
         constexpr int kLetters = 24;
         symbols_ = states == 2 ? std::vector<std::string>{"b", "o"} : std::vector<std::string>{"."};
         for (int above = 0; symbols_.size() < states; ++above) {
@@ -23,31 +26,37 @@ public:
     }
 
     /// A run is held back, since the next piece may continue it.
-    void addRun(Point start, Index length, State state) {
-        if (start != next_ || state != state_) {
+    void addRun(const Coordinate& x, const Coordinate& y, Index length, State state) {
+        constexpr std::size_t kPortionBytes = 1 << 20;
+        if (x != x_ || y != y_ || state != state_) {
             put(std::exchange(liveRun_, 0), symbols_[state_]);
-            put(start.y - next_.y, "$");
-            put(start.x - (start.y == next_.y ? next_.x : left_), symbols_[0]);
+            put(y - y_, "$");
+            put(x - (y == y_ ? x_ : left_), symbols_[0]);
         }
         state_ = state;
         liveRun_ += length;
-        next_ = {start.x + length, start.y};
+        x_ = x + length;
+        y_ = y;
+        if (text_.size() > kPortionBytes) {
+            sink_(std::exchange(text_, {}));
+        }
     }
 
     void close() {
         put(liveRun_, symbols_[state_]);
         put(1, "!");
-        text_ += '\n';
+        sink_(text_ += '\n');
     }
 
-    std::string takeText() { return std::exchange(text_, {}); }
-
 private:
-    void put(Index count, std::string_view symbol) {
+    static fmt::format_int digitsOf(Index count) { return fmt::format_int(count); }
+    static std::string digitsOf(const mpz_class& count) { return count.get_str(); }
+
+    void put(const Coordinate& count, std::string_view symbol) {
         if (count == 0) {
             return;
         }
-        const fmt::format_int digits(count);
+        const auto digits = digitsOf(count);
         const std::size_t digitCount = count > 1 ? digits.size() : 0;
         if (column_ + digitCount + symbol.size() > kLineLength) {
             text_ += '\n';
@@ -57,9 +66,12 @@ private:
         column_ += digitCount + symbol.size();
     }
 
+    const ByteSink& sink_;
     std::vector<std::string> symbols_;
-    Index left_;
-    Point next_;
+    Coordinate left_;
+    /// The cell after the last run.
+    Coordinate x_;
+    Coordinate y_;
     State state_ = 1;
     Index liveRun_ = 0;
     std::size_t column_ = 0;
@@ -69,22 +81,29 @@ private:
 } // namespace
 
 void writeRle(const PatternSource& source, const ByteSink& sink) {
-    const Region& box = source.box;
-    std::string head =
-        fmt::format("#CXRLE Pos={},{} Gen={}\n", box.left, box.top, source.generation.digits());
+    const BigRegion live = source.tree ? liveBoundsOf(*source.tree) : BigRegion{};
+    const bool isVast = !Lens{}.reaches(live);
+    const BigRegion box = isVast ? live : BigRegion::of(source.box);
+    std::string head = fmt::format("#CXRLE Pos={},{} Gen={}\n", box.first.x.digits(),
+                                   box.first.y.digits(), source.generation.digits());
     for (const std::string& comment : source.comments) {
         head += comment + '\n';
     }
-    sink(head + fmt::format("x = {}, y = {}, rule = {}{}\n", box.width(), box.height(), source.rule,
-                            source.gridSuffix));
-    RleEncoder encoder(box, source.states.size());
-    for (const Region& piece : piecesOf(box)) {
-        source.read(piece).forEachRun(
-            [&](Point start, Index length, State state) { encoder.addRun(start, length, state); });
-        sink(encoder.takeText());
+    sink(head + fmt::format("x = {}, y = {}, rule = {}{}\n", box.width().digits(),
+                            box.height().digits(), source.rule, source.gridSuffix));
+    if (isVast) {
+        RleEncoder encoder(box.first.x.number(), box.first.y.number(), source.states.size(), sink);
+        TreeRuns<mpz_class>(*source.tree, std::bind_front(&RleEncoder<mpz_class>::addRun, &encoder))
+            .run();
+        encoder.close();
+    } else {
+        RleEncoder encoder(source.box.left, source.box.top, source.states.size(), sink);
+        forEachRun(source, [&](Index x, Index y, Index length, State state) {
+            encoder.addRun(x, y, length, state);
+        });
+        encoder.close();
     }
-    encoder.close();
-    sink(encoder.takeText() + source.definition);
+    sink(source.definition);
 }
 
 } // namespace tessera

@@ -69,7 +69,7 @@ Pattern readApgcode(PatternDraft& draft) {
         takeStrips(input, code.substr(code.find('_') + 1), runs);
         draft.setRule(std::string(input.pointAt(rest)));
     }
-    return draft.finish(runs.bitmap({}), false);
+    return draft.finish(runs.cells({}), false);
 }
 
 } // namespace tessera

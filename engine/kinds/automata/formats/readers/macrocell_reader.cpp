@@ -1,195 +1,182 @@
-#include "kinds/automata/formats/macrocell.h"
+#include "base/text.h"
 #include "kinds/automata/formats/readers/pattern_draft.h"
-#include "kinds/automata/formats/readers/run_collector.h"
+#include "kinds/automata/quadtree/tree_cells.h"
+#include "kinds/automata/quadtree/tree_measures.h"
 
 #include <fmt/format.h>
+
+#include <charconv>
 
 namespace tessera {
 namespace {
 
-using macrocell::childOffset;
-using macrocell::kLeafLevel;
-using macrocell::kLeafSide;
+constexpr int kMacrocellLeaf = 3;
+constexpr int kMacrocellLeafSide = 8;
 
-/// The largest square whose coordinates are kept.
-constexpr int kWidestLevel = 60;
-
-/// A quadtree whose equal nodes are shared. Nothing is expanded until its size is known.
-class Quadtree {
+/// Builds the quadtree that a file lists, children first. Nothing is expanded.
+class MacrocellNodes {
 public:
-    void addLeaf(PatternInput& input, std::string_view rows) {
-        Node node{.level = kLeafLevel, .children = {static_cast<Index>(blocks_.size())}};
-        Block& block = blocks_.emplace_back();
-        Point next;
+    explicit MacrocellNodes(PatternInput& input) : input_(input) {}
+
+    void addLeaf(std::string_view rows) {
+        Block block{};
+        int x = 0;
+        int y = 0;
         for (std::size_t at = 0; at < rows.size(); ++at) {
-            const char symbol = input.pointAt(rows.substr(at)).front();
-            if (symbol == '$') {
-                next = {0, next.y + 1};
-                continue;
-            }
-            if ((symbol != '.' && symbol != '*') || next.x >= kLeafSide || next.y >= kLeafSide) {
+            if (rows[at] == '$') {
+                x = 0;
+                ++y;
+            } else if ((rows[at] == '.' || rows[at] == '*') && x < kMacrocellLeafSide &&
+                       y < kMacrocellLeafSide) {
+                block[0] |= CellWord{rows[at] == '*' ? 1U : 0U} << (y * kMacrocellLeafSide + x++);
+            } else {
+                input_.pointAt(rows.substr(at));
                 throw InputError("expected a leaf of at most 8 rows of 8 cells, in ., * and $");
             }
-            if (symbol == '*') {
-                block[0] |= CellWord{1} << (next.y * kLeafSide + next.x);
-                node.bounds = node.bounds.united(Region::at(next, {1, 1}));
-                node.highest = 1;
-            }
-            ++next.x;
         }
-        nodes_.push_back(node);
+        addBlock(kMacrocellLeaf, block);
     }
 
-    void addNode(PatternInput& input, std::string_view numbers) {
-        constexpr Index kMostLevels = 1 << 20;
-        Node node{.level =
-                      static_cast<int>(wholeNumber("level", takeWord(numbers), 1, kMostLevels))};
-        for (Index& child : node.children) {
-            const std::string_view digits = input.pointAt(takeWord(numbers));
-            child = node.level == 1 ? wholeNumber("state", digits, 0, kStateLimit - 1)
-                                    : wholeNumber("node", digits, 0, std::ssize(nodes_) - 1);
-            if (node.level > 1 && child != 0 && nodes_[child].level != node.level - 1) {
-                throw InputError(fmt::format("node {} is not of level {}", child, node.level - 1));
-            }
+    void addNode(std::string_view numbers) {
+        const auto level = static_cast<int>(takeNumber("level", numbers, 1, Quadtree::kMostLevels));
+        Quad children{};
+        for (NodeId& child : children) {
+            child =
+                static_cast<NodeId>(level == 1 ? takeNumber("state", numbers, 0, kStateLimit - 1)
+                                               : takeChild(numbers, level));
         }
-        if (!input.pointAt(numbers).empty()) {
+        if (!input_.pointAt(trimmed(numbers)).empty()) {
             throw InputError("expected a level and only four numbers");
         }
-        add(node);
+        if (level <= kMacrocellLeaf) {
+            return addBlock(level, blockOf(level, children));
+        }
+        lines_.push_back({level, tree_->join(level, children)});
     }
 
-    Bitmap expand(const ReadOptions& options) {
-        while (nodes_.back().level > kWidestLevel) {
-            addMiddleOfRoot();
+    /// The last node is the root.
+    PatternCells cells() {
+        const auto [level, root] = lines_.back();
+        if (level > kMacrocellLeaf) {
+            tree_->setRoot(level, root);
+        } else if (level > 0) {
+            const Index half = Index{1} << (level - 1);
+            Bitmap small(Region{0, 1, 0, 1}.grown(half), tree_->format().planes);
+            drawNode(*tree_,
+                     {kMacrocellLeaf, level == kMacrocellLeaf ? root : leafOf(blocks_[root]),
+                      small.region().origin()},
+                     small);
+            return {std::move(small)};
         }
-        const Node& root = nodes_.back();
-        if (root.bounds.empty()) {
-            return {};
-        }
-        const Point corner = macrocell::rootSquare(root.level).origin();
-        requireRoomFor(root.bounds, planes_, options.availableBytes);
-        if (CellScan* scan = options.scan) {
-            scan->bounds = root.bounds.moved(corner);
-            scan->highestState = root.highest;
-            handOver(root, corner, *scan);
-            return {};
-        }
-        Bitmap cells(root.bounds.moved(corner), planes_);
-        draw(root, corner, cells);
-        return cells;
+        return PatternCells::of(std::move(tree_));
     }
 
 private:
     /// Eight rows of eight cells, in each plane.
     using Block = std::array<CellWord, kPlaneLimit>;
 
-    struct Node {
-        int level = 0;
-        /// Up to a leaf's level, the first is the number of its block instead.
-        std::array<Index, 4> children{};
-        /// Of the live cells, from the node's corner. Above kWidestLevel, only whether there are
-        /// any.
-        Region bounds;
-        State highest = 0;
+    struct Line {
+        int level;
+        /// Below a leaf's level, the number of a block.
+        NodeId node;
     };
 
-    void add(Node node) {
+    Index takeNumber(std::string_view what, std::string_view& numbers, Index least, Index most) {
+        Index number = 0;
+        const std::string_view rest = numbers.substr(numbers.starts_with(' ') ? 1 : 0);
+        const auto [end, error] = std::from_chars(rest.begin(), rest.end(), number);
+        if (error == std::errc() && (end == rest.end() || *end == ' ') && number >= least &&
+            number <= most) {
+            numbers = {end, rest.end()};
+            return number;
+        }
+        numbers = trimmed(numbers);
+        return wholeNumber(what, input_.pointAt(takeWord(numbers)), least, most);
+    }
+
+    NodeId takeChild(std::string_view& numbers, int level) {
+        const std::string_view place = numbers;
+        const Index child = takeNumber("node", numbers, 0, std::numeric_limits<NodeId>::max());
+        const bool isEarlier = child < std::ssize(lines_);
+        if (child != 0 && (!isEarlier || lines_[child].level != level - 1)) {
+            input_.pointAt(trimmed(place));
+            throw InputError(
+                isEarlier
+                    ? fmt::format("node {} is not of level {}", child, level - 1)
+                    : fmt::format(
+                          "node {} has not been defined yet: a node may refer only to earlier ones",
+                          child));
+        }
+        return lines_[child].node;
+    }
+
+    Block blockOf(int level, const Quad& children) const {
         Block block{};
-        for (int index = 0; index < 4; ++index) {
-            const Index child = node.children[index];
-            const Point offset = childOffset(std::min(node.level, kWidestLevel), index);
-            const Region cell = child != 0 ? Region{0, 0, 1, 1} : Region{};
-            const Region inner = node.level == 1 ? cell : nodes_[child].bounds;
-            if (inner.empty()) {
-                continue;
-            }
-            node.highest = std::max(node.highest, node.level == 1 ? static_cast<State>(child)
-                                                                  : nodes_[child].highest);
-            node.bounds =
-                node.level > kWidestLevel ? cell : node.bounds.united(inner.moved(offset));
-            for (int plane = 0; plane < kPlaneLimit && node.level <= kLeafLevel; ++plane) {
-                const CellWord bits = node.level == 1
-                                          ? planeOf(static_cast<State>(child), plane) & 1U
-                                          : blocks_[nodes_[child].children[0]][plane];
-                block[plane] |= bits << (offset.y * kLeafSide + offset.x);
-                planes_ = bits != 0 ? std::max(planes_, plane + 1) : planes_;
+        for (int child = 0; child < 4; ++child) {
+            const Point offset = childOffset(level, child);
+            for (int plane = 0; plane < kPlaneLimit; ++plane) {
+                const CellWord bits =
+                    level == 1 ? (children[child] >> plane) & 1U : blocks_[children[child]][plane];
+                block[plane] |= bits << (offset.y * kMacrocellLeafSide + offset.x);
             }
         }
-        if (node.level <= kLeafLevel) {
-            node.children = {std::ssize(blocks_)};
-            blocks_.push_back(block);
-        }
-        nodes_.push_back(node);
+        return block;
     }
 
-    /// A small pattern can lie at the centre of a vast root.
-    void addMiddleOfRoot() {
-        const Node root = nodes_.back();
-        Node middle{.level = root.level - 1};
-        for (int outer = 0; outer < 4; ++outer) {
-            for (int inner = 0; inner < 4; ++inner) {
-                const Index node = nodes_[root.children[outer]].children[inner];
-                if (inner == 3 - outer) {
-                    middle.children[outer] = node;
-                } else if (!nodes_[node].bounds.empty()) {
-                    throw InputError(fmt::format("the pattern reaches 2^{} cells from the origin, "
-                                                 "past the limit of 2^48",
-                                                 root.level - 2));
-                }
-            }
+    void addBlock(int level, const Block& block) {
+        int planes = kPlaneLimit;
+        while (planes > 1 && block[planes - 1] == 0) {
+            --planes;
         }
-        add(middle);
+        if (planes > tree_->format().planes) {
+            deepen(planes);
+        }
+        if (level == kMacrocellLeaf) {
+            return lines_.push_back({level, leafOf(block)});
+        }
+        lines_.push_back({level, static_cast<NodeId>(blocks_.size())});
+        blocks_.push_back(block);
     }
 
-    void handOver(const Node& node, Point corner, const CellScan& scan) const {
-        constexpr int kPieceLevel = 12;
-        if (node.bounds.empty() || !scan.take) {
-            return;
-        }
-        if (node.level <= kPieceLevel) {
-            Bitmap piece(node.bounds.moved(corner), planes_);
-            draw(node, corner, piece);
-            scan.take(piece);
-            return;
-        }
-        for (int index = 0; index < 4; ++index) {
-            handOver(nodes_[node.children[index]], corner + childOffset(node.level, index), scan);
-        }
+    NodeId leafOf(const Block& block) {
+        LeafCells cells{};
+        std::memcpy(cells.data(), block.data(), sizeof block);
+        return tree_->leaf(cells);
     }
 
-    void draw(const Node& node, Point corner, Bitmap& cells) const {
-        if (node.bounds.empty()) {
-            return;
-        }
-        if (node.level > kLeafLevel) {
-            for (int index = 0; index < 4; ++index) {
-                draw(nodes_[node.children[index]], corner + childOffset(node.level, index), cells);
-            }
-            return;
-        }
-        for (int plane = 0; plane < planes_; ++plane) {
-            for (Index row = node.bounds.top; row < node.bounds.bottom; ++row) {
-                cells.merge(corner + Point{0, row}, plane,
-                            (blocks_[node.children[0]][plane] >> (row * kLeafSide)) & 0xFFU);
+    /// Gives the tree more planes. Nodes are made again in order, so they keep their numbers.
+    void deepen(int planes) {
+        auto deeper = std::make_shared<Quadtree>(Quadtree::Format{planes, kMacrocellLeaf});
+        for (int level = kMacrocellLeaf; level <= tree_->highestLevel(); ++level) {
+            for (NodeId node = 1; node < tree_->nodesAt(level); ++node) {
+                LeafCells key{};
+                std::copy_n(tree_->wordsOf(level, node), tree_->table(level).keyWords(),
+                            key.begin());
+                deeper->table(level).intern(key.data());
             }
         }
+        tree_ = std::move(deeper);
     }
 
-    /// Node 0 is empty, at any level.
-    std::deque<Node> nodes_{Node{}};
-    std::deque<Block> blocks_;
-    int planes_ = 1;
+    PatternInput& input_;
+    std::shared_ptr<Quadtree> tree_ =
+        std::make_shared<Quadtree>(Quadtree::Format{1, kMacrocellLeaf});
+    /// Line 0 and block 0 are empty, at any level.
+    std::vector<Line> lines_{{0, 0}};
+    std::vector<Block> blocks_{Block{}};
 };
 
 } // namespace
 
 Pattern readMacrocell(PatternDraft& draft) {
     PatternInput& input = draft.input();
-    Quadtree tree;
+    MacrocellNodes nodes(input);
     bool begun = false;
+    draft.spoilScan();
     while (const auto line = input.nextLine()) {
         const std::string_view text = input.pointAt(trimmed(*line));
-        const std::string mark = lowerCase(text.substr(0, 3));
+        const std::string mark =
+            text.starts_with('#') || !begun ? lowerCase(text.substr(0, 3)) : "";
         if (!begun || text.empty()) {
             begun = begun || mark == "[m2";
         } else if (mark == "#r ") {
@@ -203,12 +190,12 @@ Pattern readMacrocell(PatternDraft& draft) {
         } else if (text.starts_with('#')) {
             draft.addComment(std::string(text));
         } else if (text.front() >= '0' && text.front() <= '9') {
-            tree.addNode(input, text);
+            nodes.addNode(text);
         } else {
-            tree.addLeaf(input, text);
+            nodes.addLeaf(text);
         }
     }
-    return draft.finish(tree.expand(draft.options()), true);
+    return draft.finish(nodes.cells(), true);
 }
 
 } // namespace tessera

@@ -37,7 +37,7 @@ public:
                      Point{std::max<Index>(0, board_->width + 1 - live.width) / 2,
                            std::max<Index>(0, board_->height + 1 - live.height) / 2};
         }
-        return draft_.finish(translated(body_.runs().bitmap(origin)), board_.has_value());
+        return draft_.finish(translated(body_.runs().cells(origin)), board_.has_value());
     }
 
 private:
@@ -67,15 +67,15 @@ private:
     }
 
     /// As in MCell, a state that the rule lacks becomes 1.
-    Bitmap translated(const Bitmap& cells) {
+    PatternCells translated(PatternCells cells) {
         const std::shared_ptr<const Rule>& rule = draft_.resolve().rule;
         draft_.spoilScan();
-        Bitmap result(cells.region());
-        cells.forEachRun([&](Point start, Index length, State state) {
-            const bool known = !rule || states_[state] < rule->stateCount();
-            result.fill(Region::at(start, {length, 1}), known ? states_[state] : 1);
-        });
-        return result;
+        for (State& state : states_) {
+            state = !rule || state < rule->stateCount() ? state : 1;
+        }
+        return std::move(cells).converted(
+            [this](const Bitmap& piece) { return piece.mapped(states_); },
+            rule ? rule->stateCount() : kStateLimit);
     }
 
     PatternDraft& draft_;

@@ -9,6 +9,20 @@ namespace {
 
 constexpr std::size_t kCommentLimit = std::size_t{16} << 20U;
 
+BigCount coordinateIn(std::string_view what, std::string_view text) {
+    constexpr std::size_t kMostDigits = 3000;
+    const std::string_view number = trimmed(text);
+    const std::string_view digits =
+        number.substr(number.starts_with('-') || number.starts_with('+') ? 1 : 0);
+    const std::optional<BigCount> size =
+        digits.size() <= kMostDigits ? BigCount::parse(digits) : std::nullopt;
+    if (!size) {
+        throw InputError(fmt::format("{} {} must be a whole number of up to 3,000 digits", what,
+                                     inQuotes(text)));
+    }
+    return number.starts_with('-') ? 0 - *size : *size;
+}
+
 } // namespace
 
 Index wholeNumber(std::string_view what, std::string_view digits, Index least, Index most) {
@@ -81,8 +95,11 @@ void PatternDraft::takeSettings(std::string_view settings) {
         if (comma == std::string::npos) {
             throw InputError("expected a position like Pos=-1,-1");
         }
-        origin_ = Point{wholeNumber("x", value.substr(0, comma)),
-                        wholeNumber("y", value.substr(comma + 1))};
+        exactOrigin_ = {coordinateIn("x", value.substr(0, comma)),
+                        coordinateIn("y", value.substr(comma + 1))};
+        origin_ = Lens{}.reaches({exactOrigin_, {exactOrigin_.x + 1, exactOrigin_.y + 1}})
+                      ? Point{exactOrigin_.x.clamped(), exactOrigin_.y.clamped()}
+                      : Point{};
     }
     if (generation != std::string::npos) {
         setGeneration(valueAt(generation));
@@ -135,31 +152,36 @@ void PatternDraft::requireState(State state, const std::string& place) const {
     }
 }
 
-Pattern PatternDraft::finish(Bitmap cells, bool positioned, const Region& box,
+Pattern PatternDraft::finish(PatternCells cells, bool positioned, const Region& box,
                              const std::optional<Region>& kept) {
     resolve();
     const CellScan* scan = options_.scan;
+    if (cells.tree) {
+        spoilScan();
+    }
     const bool scanned = scan != nullptr && scan->faithful;
-    const Region all = scanned ? scan->bounds.moved(scan->offset) : cells.region();
+    const BigRegion all = scanned ? BigRegion::of(scan->bounds.moved(scan->offset)) : cells.reach();
     requireState(scanned ? scan->highestState : cells.highestState(), input_.name());
-    if (!Region{}.grown(kCoordinateLimit).contains(all)) {
+    const bool isNear = Lens{}.reaches(all);
+    if (!isNear && !cells.tree) {
         throw PlacedError(input_.name(), "cells lie past the limit of 2^48 from the origin");
     }
-    Region inside = all.intersected(kept.value_or(all));
+    const Region near = Lens{}.covering(all);
+    Region inside = near.intersected(kept.value_or(near));
     inside = pattern_.grid ? inside.intersected(pattern_.grid->bounds()) : inside;
-    if (scan != nullptr && !inside.contains(all)) {
+    if (inside != near || (!isNear && pattern_.grid)) {
         spoilScan();
-    } else if (scan == nullptr && inside != all) {
-        const Index population = cells.population();
-        cells = cells.cropped(inside);
-        if (const Index lost = population - cells.population(); lost > 0) {
+        const BigCount population = cells.population();
+        cells = cells.croppedTo(inside);
+        if (const BigCount lost = population - cells.population(); lost > 0) {
             warn(fmt::format("left out {} of the cells, which lie outside the file's grid",
                              formatCount(lost)));
         }
+    } else if (!cells.tree && !scanned && near != cells.dense.region()) {
+        cells = cells.croppedTo(near);
     }
-    const Region live = cells.liveBounds();
-    pattern_.cells = live == cells.region() ? std::move(cells) : cells.cropped(live);
-    pattern_.box = box.united(scanned ? all : live);
+    pattern_.box = box.united(scanned || cells.tree ? inside : cells.dense.region());
+    pattern_.cells = std::move(cells);
     pattern_.positioned = positioned;
     return std::move(pattern_);
 }

@@ -42,10 +42,13 @@ public:
     /// Where the file says that its first cell lies.
     const std::optional<Point>& origin() const { return origin_; }
 
+    /// The same, however far away. `origin` is 0,0 if this is past kCoordinateLimit.
+    const BigPoint& exactOrigin() const { return exactOrigin_; }
+
     /// Looks up the rule and the grid. The file must have been read.
     const Pattern& resolve();
     /// Leaves out the cells beyond `kept` and the grid. `box` is what the file declares.
-    Pattern finish(Bitmap cells, bool positioned, const Region& box = {},
+    Pattern finish(PatternCells cells, bool positioned, const Region& box = {},
                    const std::optional<Region>& kept = {});
     /// Throws PlacedError if the rule lacks the state, and is needed.
     void requireState(State state, const std::string& place) const;
@@ -58,6 +61,7 @@ private:
     std::optional<std::filesystem::path> folder_;
     Pattern pattern_;
     std::optional<Point> origin_;
+    BigPoint exactOrigin_;
     std::string ruleText_;
     std::string rulePlace_;
     std::string attachedRule_;

@@ -73,7 +73,7 @@ Pattern readPlaintext(PatternDraft& draft) {
     }
     const Point origin = draft.origin().value_or(Point{});
     const Region box = Region::at(origin, {size.width, runs.bounds().bottom});
-    return draft.finish(runs.bitmap(origin), draft.origin().has_value(), box);
+    return draft.finish(runs.cells(origin), draft.origin().has_value(), box);
 }
 
 Pattern readLife(PatternDraft& draft) {
@@ -101,7 +101,7 @@ Pattern readLife(PatternDraft& draft) {
             runs.add(takeCoordinates(input, text), 1, 1);
         }
     }
-    return draft.finish(runs.bitmap({}), true);
+    return draft.finish(runs.cells({}), true);
 }
 
 } // namespace tessera

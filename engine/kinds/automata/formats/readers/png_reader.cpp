@@ -86,7 +86,7 @@ Pattern readPng(PatternDraft& draft) {
             }
         }
     }
-    return draft.finish(runs.bitmap(box.origin()), draft.origin().has_value(), box);
+    return draft.finish(runs.cells(box.origin()), draft.origin().has_value(), box);
 }
 
 } // namespace tessera

@@ -61,6 +61,9 @@ private:
     }
 
     void takeBody(std::string_view text) {
+        if (!body_.started()) {
+            body_.startAt(draft_.exactOrigin());
+        }
         if (const std::string_view rest = text.empty() ? text : trimmed(body_.take(text));
             !rest.empty()) {
             takeRemark(rest);
@@ -107,8 +110,11 @@ private:
                     std::string(rule.substr(0, rule.size() - (rule.ends_with(',') ? 1 : 0))));
                 break;
             }
+            const std::string_view digits = takeWord(rest, ", \t");
+            const std::optional<BigCount> side = BigCount::parse(digits);
+            // A vast size only tells that the pattern is vast.
             (key == "x" ? size_->width : size_->height) =
-                wholeNumber(key, takeWord(rest, ", \t"), 0);
+                side > kCoordinateLimit ? 0 : wholeNumber(key, digits, 0);
         }
         return rest;
     }
@@ -130,14 +136,18 @@ private:
         const Pattern& known = draft_.resolve();
         const Size declared = size_.value_or(Size{});
         const Point origin = bodyOrigin(declared, known.grid);
-        Bitmap cells = body_.runs().bitmap(origin);
+        PatternCells cells = body_.runs().cells(origin);
         if (body_.looksCapitalised() && known.rule && known.rule->stateCount() == 2) {
             // O is an odd state, and B an even one.
             draft_.spoilScan();
-            Bitmap odd(cells.region());
-            odd.update(odd.region(),
-                       [&](CellWord, Index word, Index y, int) { return cells.word(word, y, 0); });
-            cells = std::move(odd);
+            const auto oddOf = [](const Bitmap& piece) {
+                Bitmap odd(piece.region());
+                odd.update(odd.region(), [&](CellWord, Index word, Index y, int) {
+                    return piece.word(word, y, 0);
+                });
+                return odd;
+            };
+            cells = std::move(cells).converted(oddOf, 2);
         } else {
             for (int state = 2; state < kStateLimit; ++state) {
                 if (const std::string& place = body_.placeOf(static_cast<State>(state));
@@ -149,8 +159,9 @@ private:
         const auto kept = known.grid
                               ? std::optional(Region::at(origin, known.grid->bounds().size()))
                               : std::nullopt;
-        return draft_.finish(std::move(cells), draft_.origin().has_value(),
-                             Region::at(origin, declared), kept);
+        return draft_.finish(
+            std::move(cells), draft_.origin().has_value(),
+            Region::at(origin, declared).intersected(Region{}.grown(kCoordinateLimit)), kept);
     }
 
     PatternDraft& draft_;

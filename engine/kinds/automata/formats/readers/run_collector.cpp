@@ -1,5 +1,7 @@
 #include "kinds/automata/formats/readers/run_collector.h"
 
+#include "kinds/automata/quadtree/tree_cells.h"
+
 #include <bit>
 
 namespace tessera {
@@ -53,16 +55,10 @@ void RunCollector::keepWord() {
     }
 }
 
-void RunCollector::handOver() {
+void RunCollector::takePieces(Size most, const std::function<void(const Bitmap&)>& take) {
     std::deque<Word> words = std::exchange(words_, {});
-    const std::deque<LongRun> longRuns = std::exchange(longRuns_, {});
-    if (!scan_->take) {
-        return;
-    }
-    // Words that lie far apart must not make one vast piece.
-    constexpr Size kTile{kPieceWords, kWordCells};
     const auto tileOf = [&](const Word& word) {
-        return std::pair(floorDiv(word.y, kTile.height), floorDiv(word.place, kTile.width));
+        return std::pair(floorDiv(word.y, most.height), floorDiv(word.place, most.width));
     };
     std::ranges::sort(words, {}, tileOf);
     for (auto first = words.begin(); first != words.end();) {
@@ -76,9 +72,46 @@ void RunCollector::handOver() {
         for (const auto& [place, y, bits] : tile) {
             piece.merge({place - bitOf(place), y}, static_cast<int>(bitOf(place)), bits);
         }
-        scan_->take(piece);
+        take(piece);
         first = tile.end();
     }
+}
+
+void RunCollector::plant(const BigPoint& origin) {
+    if (!tree_ || tree_->format().planes < planes_) {
+        auto deeper = std::make_shared<Quadtree>(Quadtree::Format{planes_, 4});
+        if (tree_) {
+            copyTree(*tree_, *deeper);
+        }
+        tree_ = std::move(deeper);
+    }
+    constexpr Size kSquare{256, 256};
+    takePieces(kSquare, [&](Bitmap piece) {
+        addLiveCells(piece, readCells(*tree_, piece.region(), origin));
+        writeCells(*tree_, piece, origin);
+    });
+    for (const auto& [cells, state] : std::exchange(longRuns_, {})) {
+        fillCells(*tree_, cells, state, origin);
+        requireMemory("the pattern", static_cast<double>(tree_->bytes()), availableBytes_);
+    }
+}
+
+void RunCollector::moveOrigin(const BigPoint& earlier, const BigPoint& later) {
+    keepWord();
+    plant(earlier);
+    origin_ = later;
+    if (scan_ != nullptr) {
+        std::exchange(scan_, nullptr)->faithful = false;
+    }
+}
+
+void RunCollector::handOver() {
+    const std::deque<LongRun> longRuns = std::exchange(longRuns_, {});
+    if (!scan_->take) {
+        return words_.clear();
+    }
+    // Words that lie far apart must not make one vast piece.
+    takePieces({kPieceWords, kWordCells}, scan_->take);
     for (const auto& [cells, state] : longRuns) {
         for (const Region& part : piecesOf(cells)) {
             Bitmap piece(part);
@@ -91,7 +124,11 @@ void RunCollector::handOver() {
 void RunCollector::include(const Region& cells) {
     if (!bounds_.contains(cells)) {
         bounds_ = bounds_.united(cells);
-        requireRoomFor(bounds_, planes_, availableBytes_);
+    }
+    const auto listed =
+        static_cast<double>(words_.size() * sizeof(Word) + longRuns_.size() * sizeof(LongRun));
+    if (listed > static_cast<double>(availableBytes_)) {
+        requireMemory("the pattern", listed, availableBytes_);
     }
 }
 
@@ -100,8 +137,23 @@ const Region& RunCollector::bounds() {
     return bounds_;
 }
 
-Bitmap RunCollector::bitmap(Point offset) {
-    requireRoomFor(bounds(), planes_, availableBytes_);
+PatternCells RunCollector::cells(Point offset) {
+    // A bitmap is quicker, unless it is large and mostly empty.
+    constexpr double kSmallBytes = 1 << 20;
+    constexpr double kBytesPerWord = 64;
+    const double denseBytes = stateBytes(bounds(), 1 << planes_);
+    const bool isSparse =
+        denseBytes > kSmallBytes + kBytesPerWord * static_cast<double>(words_.size());
+    if (scan_ == nullptr &&
+        (tree_ || isSparse || !Region{}.grown(kCoordinateLimit).contains(bounds_.moved(offset)))) {
+        plant(tree_ ? origin_ : BigPoint{offset.x, offset.y});
+        return PatternCells::of(std::move(tree_));
+    }
+    if (scan_ != nullptr && 3 * denseBytes > static_cast<double>(availableBytes_)) {
+        scan_->faithful = false;
+        return {};
+    }
+    requireRoomFor(bounds_, planes_, availableBytes_);
     if (scan_ != nullptr) {
         handOver();
         scan_->bounds = bounds_;
@@ -116,7 +168,7 @@ Bitmap RunCollector::bitmap(Point offset) {
     for (const LongRun& run : longRuns_) {
         cells.fill(run.cells.moved(offset), run.state);
     }
-    return cells;
+    return {std::move(cells)};
 }
 
 } // namespace tessera

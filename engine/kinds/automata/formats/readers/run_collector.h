@@ -7,18 +7,17 @@
 
 namespace tessera {
 
-/// Throws InputError, with both sizes, if a pattern and a grid to hold it would not fit.
+/// Throws InputError, with both sizes, if a bitmap and a dense grid to hold it would not fit.
 void requireRoomFor(const Region& bounds, int planes, Index availableBytes);
 
 /// Gathers runs of live cells whose bounds are not known beforehand. Its memory grows with the
-/// number of runs and not with their length, so a vast pattern is refused before it costs much.
+/// number of runs and not with their length, and a sparse pattern is never expanded.
 class RunCollector {
 public:
     explicit RunCollector(const ReadOptions& options)
         : availableBytes_(options.availableBytes), scan_(options.scan) {}
 
-    /// Fastest in reading order. State 0 adds nothing. Throws InputError once the bounds are too
-    /// large for memory.
+    /// Fastest in reading order. State 0 adds nothing. Throws InputError if memory runs out.
     void add(Point start, Index length, State state) {
         // Few branches, as this is called for every run of a soup.
         if (state <= 1 && length < kWordCells - bitOf(start.x) && wordOf(start.x) == word_ &&
@@ -31,8 +30,11 @@ public:
 
     /// Of all that has been added.
     const Region& bounds();
-    /// Just large enough for the cells, moved by `offset`. Empty if they went to a scan.
-    Bitmap bitmap(Point offset);
+    /// For a pattern that passes kCoordinateLimit: says where the runs so far, and then the later
+    /// ones, count from. `cells` then ignores its offset.
+    void moveOrigin(const BigPoint& earlier, const BigPoint& later);
+    /// The cells, moved by `offset`. Empty if they went to a scan.
+    PatternCells cells(Point offset);
 
 private:
     struct Word {
@@ -48,7 +50,10 @@ private:
 
     void addElsewhere(Point start, Index length, State state);
     void keepWord();
+    /// Empties the lists of words into bitmaps, which may overlap.
+    void takePieces(Size most, const std::function<void(const Bitmap&)>& take);
     void handOver();
+    void plant(const BigPoint& origin);
     void include(const Region& cells);
 
     /// The word that is being filled.
@@ -61,6 +66,9 @@ private:
     Region bounds_;
     int planes_ = 1;
     State highest_ = 0;
+    /// The runs before the last `moveOrigin`, and what the later ones count from.
+    std::shared_ptr<Quadtree> tree_;
+    BigPoint origin_;
     Index availableBytes_;
     CellScan* scan_;
 };

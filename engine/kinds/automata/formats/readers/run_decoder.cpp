@@ -8,7 +8,7 @@ namespace {
 /// A to X are the states from 1, and each prefix adds this many.
 constexpr int kCapitals = 24;
 constexpr int kPrefixes = 10;
-constexpr const char* kPastTheLimit = "the pattern passes the limit of 2^48 cells a side";
+constexpr const char* kPastTheLimit = "a run of live cells passes the limit of 2^48";
 
 /// All zeros for a rare one: GCC 12 loses other defaults in a large constant array.
 struct Symbol {
@@ -40,11 +40,46 @@ constexpr bool isStateCapital(char symbol) {
 RunDecoder::RunDecoder(PatternInput& input, Dialect dialect, const ReadOptions& options)
     : input_(input), dialect_(dialect), runs_(options) {}
 
+void RunDecoder::startAt(const BigPoint& first) {
+    first_ = origin_ = first;
+    if (!Lens{}.reaches({first, {first.x + 1, first.y + 1}})) {
+        moveOrigin(first);
+    }
+}
+
+void RunDecoder::moveOrigin(const BigPoint& origin) {
+    runs_.moveOrigin(origin_, origin);
+    origin_ = origin;
+    next_ = {};
+}
+
+std::string_view RunDecoder::takeFar(std::string_view text) {
+    constexpr std::size_t kMostDigits = 3000;
+    const std::size_t end = std::min(text.find_first_not_of("0123456789"), text.size());
+    const std::string_view symbol = input_.pointAt(text).substr(end, 1);
+    if (end > kMostDigits) {
+        throw InputError("a count passes the limit of 3,000 digits");
+    }
+    if (symbol != "b" && symbol != "." && symbol != "$") {
+        throw InputError(symbol.empty() ? "a count this large must be on one line with its symbol"
+                                        : kPastTheLimit);
+    }
+    const BigCount count =
+        BigCount::parse(std::to_string(std::exchange(count_, 0)) += text.substr(0, end))
+            .value_or(0);
+    moveOrigin(symbol == "$" ? BigPoint{first_.x, origin_.y + next_.y + count}
+                             : BigPoint{origin_.x + next_.x + count, origin_.y + next_.y});
+    return text.substr(end + 1);
+}
+
 std::string_view RunDecoder::take(std::string_view text) {
     started_ = true;
     while (!text.empty() && !closed_) {
         text = input_.pointAt(takeCommon(text));
-        if (!text.empty()) {
+        if (!text.empty() &&
+            kSymbols[static_cast<unsigned char>(text.front())].kind == Symbol::Digit) {
+            text = takeFar(text);
+        } else if (!text.empty()) {
             text.remove_prefix(takeRare(text));
         }
     }
@@ -65,11 +100,11 @@ std::string_view RunDecoder::takeCommon(std::string_view text) {
             break;
         }
         const Index length = std::max<Index>(count, 1) & ifLetter;
-        count = (10 * count + digit) & ~ifLetter;
-        if (x + length + count > kCoordinateLimit) {
-            input_.pointAt({symbol, 1});
-            throw InputError(kPastTheLimit);
+        const Index longer = (10 * count + digit) & ~ifLetter;
+        if (x + longer > kCoordinateLimit && kind == Symbol::Digit) {
+            break;
         }
+        count = longer;
         runs_.add({x, y}, length, live);
         x += length;
     }
@@ -89,6 +124,9 @@ std::size_t RunDecoder::takeRare(std::string_view text) {
     } else if (symbol == '$') {
         advance(next_.y);
         next_.x = 0;
+        if (origin_.x != first_.x || next_.y > kCoordinateLimit) {
+            moveOrigin({first_.x, origin_.y + next_.y});
+        }
     } else if (prefix >= 1 && prefix <= kPrefixes && text.size() > 1 && isStateCapital(text[1])) {
         put(prefix * kCapitals + text[1] - 'A' + 1);
         return 2;
@@ -119,9 +157,6 @@ void RunDecoder::put(int state) {
 Index RunDecoder::advance(Index& coordinate) {
     const Index count = std::max<Index>(1, std::exchange(count_, 0));
     coordinate += count;
-    if (coordinate > kCoordinateLimit) {
-        throw InputError(kPastTheLimit);
-    }
     return count;
 }
 

@@ -12,6 +12,8 @@ public:
 
     RunDecoder(PatternInput& input, Dialect dialect, const ReadOptions& options);
 
+    /// Says where the first cell lies, in case the pattern passes kCoordinateLimit.
+    void startAt(const BigPoint& first);
     /// Takes a part of the input's last line, and returns what follows the closing '!'.
     std::string_view take(std::string_view text);
     void endFile() const;
@@ -31,6 +33,10 @@ private:
     std::string_view takeCommon(std::string_view text);
     /// Takes one other symbol, and returns its length.
     std::size_t takeRare(std::string_view text);
+    /// Takes the rest of a count that passes kCoordinateLimit, and its symbol. Returns what
+    /// follows.
+    std::string_view takeFar(std::string_view text);
+    void moveOrigin(const BigPoint& origin);
     void put(int state);
     /// Uses up the count, moving a coordinate on by it.
     Index advance(Index& coordinate);
@@ -38,6 +44,9 @@ private:
     PatternInput& input_;
     Dialect dialect_;
     RunCollector runs_;
+    /// Where the pattern starts, and where `next_` counts from.
+    BigPoint first_;
+    BigPoint origin_;
     Point next_;
     Index count_ = 0;
     bool started_ = false;

@@ -1,10 +1,41 @@
 #include "kinds/automata/cells/grid_simulation.h"
 #include "kinds/automata/formats/readers/pattern_draft.h"
 #include "kinds/automata/formats/readers/run_collector.h"
+#include "kinds/automata/quadtree/tree_records.h"
 
 #include <fmt/format.h>
 
 namespace tessera {
+
+namespace {
+
+PatternCells cellsIn(SnapshotReader& reader, int states, const Region& box,
+                     const ReadOptions& options) {
+    std::optional<Record> record = reader.next();
+    PatternCells cells;
+    if (record && record->type == Record::Type::Nodes) {
+        for (TreeRestorer restorer; record; record = reader.next()) {
+            requireUndamaged(record->type == Record::Type::Nodes && !cells.tree);
+            cells.tree = restorer.take(record->unpacked());
+        }
+        requireUndamaged(cells.tree != nullptr);
+    } else {
+        requireRoomFor(box, planesFor(states), options.availableBytes);
+        cells.dense = Bitmap(options.scan != nullptr ? Region{} : box, planesFor(states));
+    }
+    for (; record; record = reader.next()) {
+        requireUndamaged(record->type == Record::Type::Bits);
+        const Bitmap piece = cellsOf(record->unpacked(), states, box);
+        cells.dense.paste(piece);
+        if (options.scan != nullptr) {
+            options.scan->add(piece);
+        }
+    }
+    requireUndamaged(reader.sawDirectory());
+    return cells;
+}
+
+} // namespace
 
 Pattern readSnapshot(PatternDraft& draft) {
     SnapshotReader reader([&draft](std::span<char> bytes) { return draft.input().take(bytes); });
@@ -33,20 +64,8 @@ Pattern readSnapshot(PatternDraft& draft) {
     }
 
     requireUndamaged(box.width() >= 0 && box.height() >= 0);
-    Bitmap cells;
-    if (!draft.options().headerOnly) {
-        requireRoomFor(box, planesFor(states), draft.options().availableBytes);
-        CellScan* const scan = draft.options().scan;
-        cells = Bitmap(scan != nullptr ? Region{} : box, planesFor(states));
-        while (const std::optional<Record> record = reader.next()) {
-            const Bitmap piece = cellsOf(record->unpacked(), states, box);
-            cells.paste(piece);
-            if (scan != nullptr) {
-                scan->add(piece);
-            }
-        }
-        requireUndamaged(reader.sawDirectory());
-    }
+    PatternCells cells =
+        draft.options().headerOnly ? PatternCells{} : cellsIn(reader, states, box, draft.options());
     if (const Pattern& known = draft.resolve(); known.rule && known.rule->stateCount() != states) {
         throw InputError(fmt::format("it was saved with {} states, but {} now has {}", states,
                                      known.rule->name, known.rule->stateCount()));
