@@ -17,8 +17,6 @@ constexpr Index kBatchNodes = 1024;
 constexpr Index kSharedBatchNodes = 1 << 15;
 /// A few milliseconds of work for each thread.
 constexpr Index kNodesBetweenInterrupts = 1 << 14;
-/// Where each quadrant's two by two lie among a three by three.
-constexpr std::array<Index, 4> kQuadrantStarts{0, 1, 3, 4};
 
 struct Abandoned {};
 
@@ -41,35 +39,54 @@ Evolver::Evolver(Quadtree& tree, const LeafStepper& leaves, Execution execution,
 std::optional<NodeId> Evolver::resultOf(int level, NodeId node, const mpz_class& steps, int phase,
                                         const Interrupt& interrupt) {
     setSteps(level, steps, phase);
+    return descend(level, Partial, {&node, 1}, interrupt)
+               ? std::optional(tree_.wordsOf(level, node)[Partial])
+               : std::nullopt;
+}
+
+bool Evolver::findWholeResults(int level, std::span<NodeId> nodes, const Interrupt& interrupt) {
+    addLevels(level);
+    return descend(level, Whole, nodes, interrupt);
+}
+
+bool Evolver::descend(int level, Slot slot, std::span<NodeId> nodes, const Interrupt& interrupt) {
     interrupt_ = &interrupt;
-    Level& top = levels_[level];
-    // The level above holds the node for any collection.
+    // The level above holds the nodes for any collection.
     NodeList& holder = levels_[level + 1].four;
-    holder = {{node}, 1};
-    top.waiting.reserve(2);
-    enlist<false>(top, Partial, holder.all());
+    holder.reserve(std::ssize(nodes));
+    holder.count = std::ssize(nodes);
+    std::ranges::copy(nodes, holder.room.begin());
+    levels_[level].waiting.reserve(holder.count + 1);
+    enlist<false>(levels_[level], slot, nodes);
     try {
-        solve(level, Partial);
+        solve(level, slot);
     } catch (const Abandoned&) {
         abandon();
-        return std::nullopt;
+        return false;
     } catch (...) {
         abandon();
         throw;
     }
+    std::ranges::copy(holder.all(), nodes.begin());
     holder.count = 0;
-    return top.table->at(holder.room.front())[Partial];
+    return true;
+}
+
+void Evolver::addLevels(int topLevel) {
+    const int first = std::max(tree_.leafLevel(), static_cast<int>(levels_.size()) - 1);
+    levels_.resize(std::max<std::size_t>(levels_.size(), topLevel + 2));
+    for (int number = first; number <= topLevel; ++number) {
+        levels_[number].table = &tree_.table(number);
+    }
 }
 
 void Evolver::setSteps(int topLevel, const mpz_class& steps, int phase) {
-    levels_.resize(std::max<std::size_t>(levels_.size(), topLevel + 2));
+    addLevels(topLevel);
     const bool isNewPhase = std::exchange(phase_, phase) != phase;
     const auto lowestBit = static_cast<int>(mpz_scan1(steps.get_mpz_t(), 0));
-    levels_[tree_.leafLevel()].table = &tree_.table(tree_.leafLevel());
     mpz_class partial;
     for (int number = tree_.leafLevel() + 1; number < std::ssize(levels_) - 1; ++number) {
         Level& level = levels_[number];
-        level.table = &tree_.table(number);
         mpz_fdiv_r_2exp(partial.get_mpz_t(), steps.get_mpz_t(), number - 2);
         level.startsWhole = mpz_tstbit(steps.get_mpz_t(), number - 3) != 0;
         level.hasRest = lowestBit < number - 3;
@@ -221,29 +238,19 @@ void Evolver::splitInNine(int level, Slot below, Index first, Index count) {
                 __builtin_prefetch(children[child] + Whole);
             }
         }
-        std::array<Quad, 5 * kPieceNodes> keys;
+        std::array<std::array<Quad, 5>, kPieceNodes> keys;
         keys.front() = {};
         for (Index at = 0; at < size; ++at) {
             const std::uint32_t* node = nodes[batch[at]];
-            const std::uint32_t* nw = children[node[0]];
-            const std::uint32_t* ne = children[node[1]];
-            const std::uint32_t* sw = children[node[2]];
-            const std::uint32_t* se = children[node[3]];
-            keys[5 * at] = {nw[1], ne[0], nw[3], ne[2]};
-            keys[5 * at + 1] = {nw[2], nw[3], sw[0], sw[1]};
-            keys[5 * at + 2] = {nw[3], ne[2], sw[1], se[0]};
-            keys[5 * at + 3] = {ne[2], ne[3], se[0], se[1]};
-            keys[5 * at + 4] = {sw[1], se[0], sw[3], se[2]};
+            keys[at] = straddling(children[node[0]], children[node[1]], children[node[2]],
+                                  children[node[3]]);
         }
         std::array<NodeId, 5 * kPieceNodes> between;
-        lower.table->internAll<4, isShared>(keys.front().data(), static_cast<int>(5 * size),
+        lower.table->internAll<4, isShared>(keys.front().front().data(), static_cast<int>(5 * size),
                                             between.data(), thread);
         NodeId* nine = own.nine.room.data() + 9 * start;
         for (Index at = 0; at < size; ++at) {
-            const std::uint32_t* node = nodes[batch[at]];
-            const NodeId* five = between.data() + 5 * at;
-            std::ranges::copy(std::array{node[0], five[0], node[1], five[1], five[2], five[3],
-                                         node[2], five[4], node[3]},
+            std::ranges::copy(interleaved(nodes[batch[at]], between.data() + 5 * at),
                               nine + 9 * at);
         }
         enlist<isShared>(lower, below, {nine, nine + 9 * size});
@@ -270,9 +277,8 @@ void Evolver::regroupInFour(int level, Slot done, Slot next, Index count) {
                                     .load(std::memory_order_relaxed);
             }
 #pragma GCC unroll 4
-            for (Index quadrant = 0; quadrant < 4; ++quadrant) {
-                const NodeId* corner = results.data() + kQuadrantStarts[quadrant];
-                keys[4 * at + quadrant] = {corner[0], corner[1], corner[3], corner[4]};
+            for (int quadrant = 0; quadrant < 4; ++quadrant) {
+                keys[4 * at + quadrant] = quadrantOf(results.data(), quadrant);
             }
         }
         NodeId* four = own.four.room.data() + 4 * start;
@@ -319,10 +325,11 @@ void Evolver::joinMiddles(int level, Slot slot, Slot done, Index first, Index co
         std::array<Quad, 4 * kPieceNodes> keys{};
         std::array<NodeId, 4 * kPieceNodes> middles{};
         for (Index at = 0; at < 4 * size; ++at) {
-            const NodeId* corner =
-                own.nine.room.data() + 9 * (start + at / 4) + kQuadrantStarts[at % 4];
-            const Quad four{parts[corner[0]][done], parts[corner[1]][done], parts[corner[3]][done],
-                            parts[corner[4]][done]};
+            Quad four =
+                quadrantOf(own.nine.room.data() + 9 * (start + at / 4), static_cast<int>(at % 4));
+            for (NodeId& part : four) {
+                part = parts[part][done];
+            }
             if (level - 2 == tree_.leafLevel()) {
                 middles[at] = tree_.middleOf(level - 2, four);
             } else {

@@ -17,6 +17,9 @@ namespace tessera {
 /// descent.
 class Evolver {
 public:
+    /// Which word of a node holds a result.
+    enum Slot { Whole = 4, Partial = 5 };
+
     struct Counts {
         /// How many results were needed, and how many of them had to be computed.
         Index needed = 0;
@@ -35,6 +38,10 @@ public:
     std::optional<NodeId> resultOf(int level, NodeId node, const mpz_class& steps, int phase,
                                    const Interrupt& interrupt);
 
+    /// Leaves their whole results in some nodes, which a collection may renumber. Returns false if
+    /// interrupted.
+    bool findWholeResults(int level, std::span<NodeId> nodes, const Interrupt& interrupt);
+
     /// Frees unused nodes if the tree has outgrown its memory, as edits can make it.
     void tidy();
     /// Frees all that the root does not need, so that the next run starts as the first did.
@@ -42,9 +49,6 @@ public:
     const Counts& counts() const { return counts_; }
 
 private:
-    /// Which word of a node holds a result.
-    enum Slot { Whole = 4, Partial = 5 };
-
     /// A list that is written in place, by several threads at once.
     struct NodeList {
         std::vector<NodeId> room;
@@ -69,6 +73,8 @@ private:
         bool hasRest = false;
     };
 
+    void addLevels(int topLevel);
+    bool descend(int level, Slot slot, std::span<NodeId> nodes, const Interrupt& interrupt);
     void setSteps(int topLevel, const mpz_class& steps, int phase);
     void solve(int level, Slot slot);
     void solveBatch(int level, Slot slot, Index first, Index count);

@@ -3,7 +3,7 @@
 #include "base/stopwatch.h"
 #include "base/text.h"
 #include "kinds/automata/cells/share_counter.h"
-#include "kinds/automata/hash/evolver.h"
+#include "kinds/automata/hash/stream_switch.h"
 #include "kinds/automata/quadtree/tree_cells.h"
 #include "kinds/automata/quadtree/tree_measures.h"
 
@@ -14,6 +14,7 @@ namespace {
 
 constexpr Index kLeastTorusSide = 32;
 constexpr Index kFirstStride = 64;
+
 /// Steps stop doubling once one takes this many seconds, so that checkpoints can still be made.
 constexpr double kLongStrideSeconds = 10;
 /// A checksum visits every live cell. It is given for so many, or for any in a box of that area.
@@ -40,16 +41,22 @@ public:
           evolver_(tree_, *leaves_, execution, memory_) {
         const auto* twoStates = std::get_if<TwoStateRule>(&kernels.rule()->dynamics);
         alternates_ = twoStates != nullptr && twoStates->phases.size() > 1;
+        if (grid.grows() && !alternates_ && tree_.leafLevel() == Motions::kLeafLevel) {
+            streams_.emplace(tree_, evolver_, memory_);
+        }
     }
 
     Index preferredSteps() const override { return std::min(stride_.clamped(), Index{1} << 60); }
-    MemoryUse memory() const override { return {.host = tree_.bytes()}; }
+    MemoryUse memory() const override {
+        return {.host = tree_.bytes() + (streams_ ? streams_->bytes() : 0)};
+    }
     bool isSparse() const override { return true; }
     Values diagnostics() const override {
         const Evolver::Counts& counts = evolver_.counts();
         return {{"nodes", tree_.nodeCount()},
                 {"hit_rate", 1 - shareOf(counts.computed, counts.needed)},
-                {"collections", counts.collections}};
+                {"collections", counts.collections},
+                {"stream_jumps", streams_ ? streams_->jumps() : 0}};
     }
     double stateBytes() const override {
         constexpr double kNodeBytes = 36;
@@ -182,7 +189,7 @@ private:
     /// end. So steps double, which adds little: the descents share nearly all their nodes.
     BigCount advanceFar(const BigCount& steps, const Interrupt& interrupt) override {
         const int phase = alternates_ ? static_cast<int>(clock() % 2) : 0;
-        BigCount wanted = phase == 1 ? 1 : std::min(steps, stride_);
+        const BigCount wanted = phase == 1 ? 1 : std::min(steps, stride_);
         if (tree_.root() == 0) {
             return steps;
         }
@@ -193,15 +200,16 @@ private:
         };
         const Stopwatch spent;
         const Index updates = evolver_.counts().cellUpdates;
-        const bool isDone = jump(wanted.number(), phase, untimed);
+        const std::optional<BigCount> streamed =
+            streams_ ? streams_->advance(wanted, untimed) : std::nullopt;
+        BigCount made = streamed ? *streamed : (jump(wanted.number(), phase, untimed) ? wanted : 0);
         const double seconds = spent.seconds() - away;
         ownTimings().evolve += seconds;
         addWork({static_cast<double>(evolver_.counts().cellUpdates - updates)});
-        if (isDone && wanted == stride_ &&
-            seconds < std::max(kLongStrideSeconds, timings().evolve / 8)) {
-            stride_ = made_ = made_ + wanted;
+        if (made == stride_ && seconds < std::max(kLongStrideSeconds, timings().evolve / 8)) {
+            stride_ = made_ = made_ + made;
         }
-        return isDone ? wanted : 0;
+        return made;
     }
 
     bool jump(const mpz_class& steps, int phase, const Interrupt& interrupt) {
@@ -215,10 +223,8 @@ private:
         if (!result) {
             return false;
         }
-        for (; !shape().grows() && level > own; --level) {
-            result = tree_.middleOf(level - 1, tree_.childrenOf(level, *result));
-        }
-        tree_.setRoot(level, *result);
+        const int kept = shape().grows() ? level : own;
+        tree_.setRoot(kept, tree_.recentred(level, *result, kept));
         if (!shape().grows()) {
             cropCells(tree_, extent());
         }
@@ -259,6 +265,7 @@ private:
     Quadtree tree_;
     Index memory_;
     Evolver evolver_;
+    std::optional<StreamSwitch> streams_;
     /// Whether odd and even generations have different rules.
     bool alternates_ = false;
     /// The most steps that the next descent may make, and the steps of those that led up to it.

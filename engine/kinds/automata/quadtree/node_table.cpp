@@ -66,7 +66,21 @@ NodeId NodeTable::intern(const std::uint32_t* key) {
     if (!hasRoom(1)) {
         reserve(1);
     }
-    return findOrAdd<false>(key, keyWords_, hashOf(key, keyWords_), 0);
+    // A length that is known when compiling makes the commonest case much quicker.
+    return keyWords_ == 4 ? findOrAdd<false>(key, 4, hashOf(key, 4), 0)
+                          : findOrAdd<false>(key, keyWords_, hashOf(key, keyWords_), 0);
+}
+
+void NodeTable::internMany(const std::uint32_t* keys, std::span<NodeId> found) {
+    const Index count = std::ssize(found);
+    if (!hasRoom(count)) {
+        reserve(count);
+    }
+    for (Index first = 0; first < count; first += kMostAtOnce) {
+        internAll<4, false>(keys + 4 * first,
+                            static_cast<int>(std::min<Index>(kMostAtOnce, count - first)),
+                            found.data() + first, 0);
+    }
 }
 
 void NodeTable::reindex(Index slotCount, const Execution& execution) {

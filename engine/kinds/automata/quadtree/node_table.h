@@ -70,6 +70,9 @@ public:
     template <int kKeyWords, bool kShared>
     void internAll(const std::uint32_t* keys, int count, NodeId* found, int thread);
 
+    /// Does so for any number of keys of 4 words, and makes room itself.
+    void internMany(const std::uint32_t* keys, std::span<NodeId> found);
+
     /// Keeps only the nodes whose entry is not 0, and sets each entry to its node's new number.
     /// `renumber(words)` updates what a kept node refers to.
     template <class Renumber> void keepOnly(std::span<NodeId> entries, const Renumber& renumber);

@@ -38,13 +38,30 @@ void Quadtree::setRoot(int level, NodeId node) {
     rootLevel_ = level;
 }
 
-NodeId Quadtree::widened(int level) {
-    Quad quad = childrenOf(rootLevel_, root_);
-    for (int inner = rootLevel_; inner < level; ++inner) {
-        quad = {join(inner, {0, 0, 0, quad[0]}), join(inner, {0, 0, quad[1], 0}),
-                join(inner, {0, quad[2], 0, 0}), join(inner, {quad[3], 0, 0, 0})};
+NodeId Quadtree::recentred(int level, NodeId node, int to) {
+    table(to);
+    for (; level > to; --level) {
+        node = middleOf(level - 1, childrenOf(level, node));
     }
-    return join(level, quad);
+    for (; level < to; ++level) {
+        const Quad quad = childrenOf(level, node);
+        node = join(level + 1, {join(level, {0, 0, 0, quad[0]}), join(level, {0, 0, quad[1], 0}),
+                                join(level, {0, quad[2], 0, 0}), join(level, {quad[3], 0, 0, 0})});
+    }
+    return node;
+}
+
+std::array<NodeId, 9> Quadtree::nineOf(int level, NodeId node) {
+    if (node == 0) {
+        return {};
+    }
+    const Quad quad = childrenOf(level, node);
+    NodeTable& lower = table(level - 1);
+    const std::array<Quad, 5> keys =
+        straddling(lower.at(quad[0]), lower.at(quad[1]), lower.at(quad[2]), lower.at(quad[3]));
+    std::array<NodeId, 5> five{};
+    lower.internMany(keys.front().data(), five);
+    return interleaved(quad.data(), five.data());
 }
 
 BigPoint Quadtree::cornerAt(int level) const {
@@ -90,6 +107,7 @@ Index Quadtree::bytes() const {
 
 void Quadtree::collect(std::span<const Held> held, bool keepsMemory) {
     densities_.clear();
+    ++collections_;
     // For each node: first whether it is needed, and then its new number.
     std::vector<std::vector<NodeId>> entries(highestLevel() + 1);
     for (int level = leafLevel(); level <= highestLevel(); ++level) {

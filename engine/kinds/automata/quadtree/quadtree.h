@@ -12,10 +12,35 @@ namespace tessera {
 /// A node's children: north-west, north-east, south-west and south-east.
 using Quad = std::array<NodeId, 4>;
 
+constexpr bool isEmpty(const Quad& quad) {
+    return (quad[0] | quad[1] | quad[2] | quad[3]) == 0;
+}
+
 /// Where a node's child starts, from the node's own corner.
 constexpr Point childOffset(int level, int child) {
     const Index half = Index{1} << (level - 1);
     return {child % 2 * half, child / 2 * half};
+}
+
+/// One of the four two by twos of a three by three.
+template <class Part> std::array<Part, 4> quadrantOf(const Part* nine, int quadrant) {
+    const Part* corner = nine + quadrant + quadrant / 2;
+    return {corner[0], corner[1], corner[3], corner[4]};
+}
+
+/// The five nodes that straddle four children, given by their words, row by row.
+inline std::array<Quad, 5> straddling(const NodeId* nw, const NodeId* ne, const NodeId* sw,
+                                      const NodeId* se) {
+    return {{{nw[1], ne[0], nw[3], ne[2]},
+             {nw[2], nw[3], sw[0], sw[1]},
+             {nw[3], ne[2], sw[1], se[0]},
+             {ne[2], ne[3], se[0], se[1]},
+             {sw[1], se[0], sw[3], se[2]}}};
+}
+
+/// Four children and the five nodes that straddle them, row by row.
+inline std::array<NodeId, 9> interleaved(const NodeId* four, const NodeId* five) {
+    return {four[0], five[0], four[1], five[1], five[2], five[3], four[2], five[4], four[3]};
 }
 
 /// The cells of a leaf: plane after plane, and row after row. Bit 0 of a row is its leftmost cell.
@@ -69,8 +94,9 @@ public:
     int rootLevel() const { return rootLevel_; }
     /// Makes a node the root, and then drops any empty border round it.
     void setRoot(int level, NodeId node);
-    /// The root within a square of this level, which must be at least its own.
-    NodeId widened(int level);
+    /// The square of level `to` that has the same middle as a node: it adds empty space, or crops.
+    NodeId recentred(int level, NodeId node, int to);
+    NodeId widened(int level) { return recentred(rootLevel_, root_, level); }
     /// The top-left cell of a root of this level.
     BigPoint cornerAt(int level) const;
 
@@ -84,7 +110,11 @@ public:
         return {words[0], words[1], words[2], words[3]};
     }
     NodeId leaf(const LeafCells& cells) { return tables_.front().intern(cells.data()); }
-    NodeId join(int level, const Quad& children) { return table(level).intern(children.data()); }
+    NodeId join(int level, const Quad& children) {
+        return isEmpty(children) ? 0 : table(level).intern(children.data());
+    }
+    /// The squares of half a node's side that start every quarter of it, row by row.
+    std::array<NodeId, 9> nineOf(int level, NodeId node);
     /// The node of this level that lies in the middle of four such.
     NodeId middleOf(int level, const Quad& quad);
 
@@ -95,6 +125,9 @@ public:
     /// Frees the nodes that neither the root nor `held` needs. A held node keeps the nodes in its
     /// memory, and with `keepsMemory` so does every other. Numbers change.
     void collect(std::span<const Held> held, bool keepsMemory);
+
+    /// How often that has happened.
+    Index collections() const { return collections_; }
 
     int populationOf(const std::uint32_t* leaf) const;
     /// The share of a node's cells that live. It is above zero if any does.
@@ -111,6 +144,7 @@ private:
     std::deque<NodeTable> tables_;
     NodeId root_ = 0;
     int rootLevel_;
+    Index collections_ = 0;
     /// By level and node, or zero where it has not been asked for.
     mutable std::vector<std::vector<float>> densities_;
 };
