@@ -40,7 +40,9 @@ void runDynamic(int threads, Index count, const Body& body) {
         const int thread = omp_get_thread_num();
         for (int offset = 0; offset < threads; ++offset) {
             Share& share = shares[(thread + offset) % threads];
-            for (Index item = share.next++; item < share.end; item = share.next++) {
+            // Reading first keeps a finished share in every thread's cache.
+            for (Index item = 0; share.next.load(std::memory_order_relaxed) < share.end &&
+                                 (item = share.next++) < share.end;) {
                 body(item, thread);
             }
         }

@@ -13,7 +13,8 @@ std::optional<BigCount> StreamSwitch::advance(const BigCount& steps, const Inter
     if (steps.bits() <= kLeastExponent) {
         return std::nullopt;
     }
-    if (!streams_) {
+    // The first jump must also sort the whole pattern into layers.
+    if (!streams_ && steps.bits() > kLeastExponent + 2) {
         lookForStreams();
     }
     while (streams_) {

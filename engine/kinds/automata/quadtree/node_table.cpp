@@ -24,6 +24,15 @@ void WordArray::resize(Index words) {
     size_ = words;
 }
 
+void WordArray::mapFrom(Index first, const Execution& execution) {
+    constexpr Index kPageWords = 1 << 19;
+    if (execution.threads > 1 && small_.empty()) {
+        const Index start = ceilDiv(first, kPageWords);
+        parallelFor(execution, ceilDiv(size_, kPageWords) - start,
+                    [&](Index page, int) { data_[(start + page) * kPageWords] = 0; });
+    }
+}
+
 NodeTable::NodeTable(int keyWords, bool hasMemory)
     : keyWords_(keyWords), width_(keyWords + (hasMemory ? 2 : 0)) {
     reserve(1);
@@ -54,7 +63,9 @@ void NodeTable::reserve(Index more, const Execution& execution) {
         throw MemoryError("the pattern has over 1,300 million distinct squares of one size");
     }
     if (nodes * width_ > nodes_.size()) {
+        const Index before = nodes_.size();
         nodes_.resize(nodes * width_);
+        nodes_.mapFrom(before, execution);
     }
     if (slots > slots_.size()) {
         reindex(slots, execution);
@@ -87,6 +98,7 @@ void NodeTable::reindex(Index slotCount, const Execution& execution) {
     constexpr Index kNodesPerTask = 1 << 14;
     WordArray fresh;
     fresh.resize(slotCount);
+    fresh.mapFrom(0, execution);
     slots_ = std::move(fresh);
     nodeMask_ = static_cast<std::uint32_t>(slotCount - 1);
     bucketShift_ = 64 - std::countr_zero(static_cast<std::uint64_t>(slotCount / kBucketSlots));

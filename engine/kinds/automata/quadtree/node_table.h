@@ -22,6 +22,9 @@ public:
     Index size() const { return size_; }
     /// Keeps the words that still fit.
     void resize(Index words);
+    /// Has threads share the clearing of the new pages from this word on. Otherwise they would all
+    /// wait for each page together, when they come to it.
+    void mapFrom(Index first, const Execution& execution);
 
 private:
     /// The unit of allocation, so that no bucket of an index straddles two cache lines.
