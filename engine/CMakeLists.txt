@@ -59,7 +59,7 @@ endfunction()
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 set(automata kinds/automata/kernels)
 embed_all(automata_kernel_texts ${automata}/cpu_* ${automata}/cuda_gate.h ${automata}/cuda_pass.*
-    ${automata}/cuda_patches.h)
+    ${automata}/cuda_patches.h ${automata}/cuda_sparse.*)
 embed_all(maths_kernel_texts language/kernels/*)
 embed_all(stencil_kernel_texts kinds/stencils/kernels/*)
 embed_all(array_kernel_texts kinds/arrays/kernels/*)
@@ -115,8 +115,8 @@ if(TESSERA_WITH_CUDA)
     add_library(tessera_images STATIC)
     target_include_directories(tessera_images PRIVATE .)
     add_dependencies(tessera_images life_headers)
-    foreach(source ${automata}/cuda_atlas ${automata}/cuda_grid ${automata}/cuda_pass ${automata}/cuda_tiles
-            ${automata}/cuda_tree ${automata}/cuda_wake kinds/automata/range/kernels/device_spans
+    foreach(source ${automata}/cuda_atlas ${automata}/cuda_grid ${automata}/cuda_pass ${automata}/cuda_sparse
+            ${automata}/cuda_tiles ${automata}/cuda_tree ${automata}/cuda_wake kinds/automata/range/kernels/device_spans
             kinds/automata/range/kernels/device_square fields/kernels/cuda_cells
             kinds/membranes/kernels/cuda_membranes)
         tessera_compile_device_code(images ${source}.cu ${three_input})

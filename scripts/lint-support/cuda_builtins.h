@@ -15,6 +15,11 @@ struct ThreadCoordinate {
 };
 extern const ThreadCoordinate threadIdx, blockIdx, blockDim, gridDim;
 
+struct uint2 {
+    unsigned x;
+    unsigned y;
+};
+
 int __popc(unsigned);
 int __popcll(unsigned long long);
 int __ffsll(long long);
@@ -28,6 +33,7 @@ unsigned __ballot_sync(unsigned, int);
 unsigned __reduce_add_sync(unsigned, unsigned);
 void __syncthreads();
 template <class Value> Value atomicAdd(Value*, Value);
+template <class Value> Value atomicOr(Value*, Value);
 template <class Value> Value atomicExch(Value*, Value);
 template <class Value> Value __shfl_sync(unsigned, Value, int);
 template <class Value> Value __shfl_up_sync(unsigned, Value, int);

@@ -1,8 +1,8 @@
 #include "kinds/automata/kernel_choice.h"
 
 #include "kinds/automata/cpu/host_kernel.h"
-
 #include "kinds/automata/cuda/device_kernel.h"
+#include "kinds/automata/kernel_sources.h"
 
 namespace tessera {
 
@@ -32,6 +32,19 @@ std::shared_ptr<const DeviceKernel> KernelChoice::device(bool clip) {
         kernel = makeDeviceTreeKernel(std::get<TreeRule>(rule_->dynamics));
     }
     return kernel;
+}
+
+std::shared_ptr<const DeviceModule> KernelChoice::deviceTiles() {
+    const std::scoped_lock lock(mutex_);
+    std::shared_ptr<const DeviceModule>& module = tileModules_[gpu().number];
+    if (!module) {
+        module = std::make_shared<DeviceModule>(
+            rule_->isLife()
+                ? builtInImage("cuda_sparse")
+                : compileForDevice(cudaTileSource(programFor(*rule_, GateSet::ThreeInput).value()),
+                                   gpu().architecture));
+    }
+    return module;
 }
 
 } // namespace tessera

@@ -8,6 +8,7 @@
 namespace tessera {
 
 class DeviceKernel;
+class DeviceModule;
 class HostKernel;
 
 /// Makes the kernels that suit a rule, each on first use, and keeps them for later simulations.
@@ -20,6 +21,8 @@ public:
     std::shared_ptr<const HostKernel> host(InstructionSet instructionSet);
     /// The kernel for this thread's GPU, and for passes with this value of `clip`.
     std::shared_ptr<const DeviceKernel> device(bool clip);
+    /// A two-state rule's build of kernels/cuda_sparse.cu, for this thread's GPU.
+    std::shared_ptr<const DeviceModule> deviceTiles();
 
 private:
     std::shared_ptr<const Rule> rule_;
@@ -27,6 +30,7 @@ private:
     std::map<InstructionSet, std::shared_ptr<const HostKernel>> hostKernels_;
     /// By the GPU's number, and `clip`.
     std::map<std::pair<int, bool>, std::shared_ptr<const DeviceKernel>> deviceKernels_;
+    std::map<int, std::shared_ptr<const DeviceModule>> tileModules_;
 };
 
 } // namespace tessera

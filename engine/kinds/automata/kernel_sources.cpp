@@ -42,6 +42,10 @@ KernelSource cudaKernelSource(const RuleProgram& program, bool clip) {
     return source;
 }
 
+KernelSource cudaTileSource(const RuleProgram& program) {
+    return sourceOf("kernel.cu", {"cuda_sparse.cu"}, program);
+}
+
 Index cudaDepthFor(const RuleProgram& program) {
     // Life takes 50 and 64. Rows on their way in and out take some words for each plane.
     constexpr double kMostWords = 50;

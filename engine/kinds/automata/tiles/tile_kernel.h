@@ -15,6 +15,8 @@ struct TilePass {
     Index generation;
     /// One for each block.
     std::span<TileNews> news;
+    /// A GPU's kernel may hand this the news so far, for the host to use while it would wait.
+    std::function<void(std::span<const TileNews>)> takeNews;
 };
 
 /// Steps the tiles of one rule on one device.
@@ -29,6 +31,8 @@ public:
 
 /// For a rule on the 3x3 neighbourhood, on the CPU: a tile is one of the kernel's patches.
 std::unique_ptr<TileKernel> makePatchTileKernel(const Automaton& model, const Execution& execution);
+/// For such a rule with two states, on a GPU: a tile stays in one warp's registers.
+std::unique_ptr<TileKernel> makeWarpTileKernel(const Automaton& model);
 /// For any rule and device: the tiles are laid out as a dense grid, which its usual kernels step.
 std::unique_ptr<TileKernel> makeAtlasTileKernel(const Automaton& model, const Execution& execution);
 

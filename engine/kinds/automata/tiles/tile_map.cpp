@@ -12,30 +12,50 @@ constexpr Point stepTowards(int zone) {
 } // namespace
 
 Index TileMap::bytes() const {
-    constexpr Index kEntryBytes = 56;
-    return std::ssize(tiles_) * Index{sizeof(Tile) + sizeof(TileBlock)} + tileCount() * kEntryBytes;
+    constexpr Index kEntryBytes = 40 + sizeof(District);
+    return std::ssize(tiles_) * Index{sizeof(Tile) + sizeof(Address) + sizeof(TileBlock)} +
+           std::ssize(districts_) * kEntryBytes;
 }
 
 TileSlot TileMap::find(Point place) const {
-    const auto found = slots_.find(place);
-    return found != slots_.end() ? found->second : 0;
+    const auto found = districts_.find(District::holding(place));
+    return found != districts_.end() ? found->second.slots[District::indexOf(place)] : 0;
 }
 
 TileSlot TileMap::findOrAdd(Point place) {
-    const auto [entry, isNew] =
-        slots_.try_emplace(place, unused_.empty() ? slotCount() : unused_.back());
-    const TileSlot slot = entry->second;
-    if (!isNew) {
-        return slot;
-    }
+    District& district = districts_[District::holding(place)];
+    const TileSlot slot = district.slots[District::indexOf(place)];
+    return slot != 0 ? slot : add(place, district);
+}
+
+TileSlot TileMap::add(Point place, District& district) {
+    TileSlot& slot = district.slots[District::indexOf(place)];
     if (unused_.empty()) {
+        listed_.resize(tiles_.size() / 64 + 1);
+        addresses_.resize(tiles_.size() + 1);
         tiles_.emplace_back();
+        slot = slotCount() - 1;
     } else {
+        slot = unused_.back();
         unused_.pop_back();
     }
-    tiles_[slot] = {.place = place};
+    ++district.count;
+    tiles_[slot] = {};
+    addresses_[slot] = {place, &district};
+    // A neighbour is mostly in the same district, or in the last other one that was looked up.
+    const Point home = District::holding(place);
+    std::pair<Point, const District*> other{home, &district};
     for (int zone = 0; zone < 9; ++zone) {
-        if (const TileSlot neighbour = find(place + stepTowards(zone)); neighbour != 0) {
+        const Point near = place + stepTowards(zone);
+        const Point key = District::holding(near);
+        if (key != home && key != other.first) {
+            const auto found = districts_.find(key);
+            other = {key, found != districts_.end() ? &found->second : nullptr};
+        }
+        const District* holder = key == home ? &district : other.second;
+        if (const TileSlot neighbour =
+                holder != nullptr ? holder->slots[District::indexOf(near)] : 0;
+            neighbour != 0) {
             tiles_[slot].block.slots[zone] = neighbour;
             tiles_[neighbour].block.slots[8 - zone] = slot;
         }
@@ -48,7 +68,11 @@ void TileMap::release(TileSlot slot) {
     for (int zone = 0; zone < 9; ++zone) {
         tiles_[block.slots[zone]].block.slots[8 - zone] = 0;
     }
-    slots_.erase(tiles_[slot].place);
+    const auto [place, district] = addresses_[slot];
+    district->slots[District::indexOf(place)] = 0;
+    if (--district->count == 0) {
+        districts_.erase(District::holding(place));
+    }
     unused_.push_back(slot);
 }
 
@@ -57,7 +81,7 @@ std::vector<TileSlot> TileMap::liveWithin(const Region& places) const {
     constexpr double kLookUpCost = 8;
     std::vector<TileSlot> found;
     const auto consider = [&](TileSlot slot) {
-        if (tiles_[slot].live[present_] != 0 && places.contains(tiles_[slot].place)) {
+        if (tiles_[slot].live[present_] != 0 && places.contains(placeOf(slot))) {
             found.push_back(slot);
         }
     };
@@ -76,62 +100,65 @@ std::vector<TileSlot> TileMap::liveWithin(const Region& places) const {
 }
 
 void TileMap::noteEdit(TileSlot slot, TileZones live) {
-    tiles_[slot].live[present_] = live;
+    tiles_[slot].live[present_] = static_cast<std::uint16_t>(live);
     forgetChanges();
 }
 
-void TileMap::list(TileSlot slot) {
-    if (tiles_[slot].listedFor != pass_) {
-        tiles_[slot].listedFor = pass_;
-        listed_.push_back(slot);
+void TileMap::noteChanges(TileSlot slot, TileZones zones) {
+    if ((tiles_[slot].live[0] | tiles_[slot].live[1]) == 0) {
+        emptied_.push_back(slot);
     }
-}
-
-void TileMap::listZones(TileSlot slot, TileZones zones) {
     for (; zones != 0; zones &= zones - 1) {
         const int zone = std::countr_zero(zones);
-        const TileSlot neighbour = tiles_[slot].block.slots[zone];
-        list(neighbour != 0 ? neighbour : findOrAdd(tiles_[slot].place + stepTowards(zone)));
+        TileSlot near = tiles_[slot].block.slots[zone];
+        if (near == 0) {
+            const auto [own, district] = addresses_[slot];
+            const Point place = own + stepTowards(zone);
+            near = District::holding(place) == District::holding(own) ? add(place, *district)
+                                                                      : findOrAdd(place);
+        }
+        listed_[near / 64] |= std::uint64_t{1} << (near % 64);
     }
 }
 
 std::span<const TileBlock> TileMap::prepare() {
-    ++pass_;
-    listed_.clear();
     if (passesInStep_ < 2) {
         // Nothing is known of changes yet, so whatever is live counts as changed.
-        stepped_.clear();
+        emptied_.clear();
         for (TileSlot slot = 1; slot < slotCount(); ++slot) {
             if (const Tile& tile = tiles_[slot]; tile.block.slots[TileBlock::kSelf] != 0) {
-                stepped_.emplace_back(slot, tile.live[present_] |
-                                                (tile.live[1 - present_] & 1U << TileBlock::kSelf));
+                noteChanges(slot, tile.live[present_] |
+                                      (tile.live[1 - present_] & 1U << TileBlock::kSelf));
             }
         }
     }
-    for (const auto& [slot, changed] : stepped_) {
-        listZones(slot, changed);
-    }
-    for (const auto& [slot, changed] : stepped_) {
-        if (const Tile& tile = tiles_[slot];
-            tile.listedFor != pass_ && (tile.live[0] | tile.live[1]) == 0) {
+    for (const TileSlot slot : emptied_) {
+        if (!isListed(slot)) {
             release(slot);
         }
     }
-    stepped_.clear();
+    emptied_.clear();
     blocks_.clear();
-    for (const TileSlot slot : listed_) {
-        stepped_.emplace_back(slot, 0);
-        blocks_.push_back(tiles_[slot].block);
+    taken_ = 0;
+    for (std::size_t word = 0; word < listed_.size(); ++word) {
+        for (std::uint64_t& bits = listed_[word]; bits != 0; bits &= bits - 1) {
+            blocks_.push_back(tiles_[64 * word + std::countr_zero(bits)].block);
+        }
     }
     return blocks_;
 }
 
-void TileMap::finish(std::span<const TileNews> news) {
-    present_ = 1 - present_;
-    for (std::size_t index = 0; index < listed_.size(); ++index) {
-        tiles_[listed_[index]].live[present_] = news[index].live;
-        stepped_[index].second = news[index].changed;
+void TileMap::takeNews(std::span<const TileNews> news) {
+    for (; taken_ < news.size(); ++taken_) {
+        const TileSlot slot = blocks_[taken_].slots[TileBlock::kSelf];
+        tiles_[slot].live[1 - present_] = static_cast<std::uint16_t>(news[taken_].live);
+        noteChanges(slot, news[taken_].changed);
     }
+}
+
+void TileMap::finish(std::span<const TileNews> news) {
+    takeNews(news);
+    present_ = 1 - present_;
     ++passesInStep_;
 }
 

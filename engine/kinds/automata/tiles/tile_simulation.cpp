@@ -122,6 +122,9 @@ public:
 private:
     std::unique_ptr<TileKernel> compile(const Automaton& model) {
         const ScopedTimer timer(ownTimings().compile);
+        if (device_.isGpu() && std::holds_alternative<TwoStateRule>(model.rule()->dynamics)) {
+            return makeWarpTileKernel(model);
+        }
         const bool hasPatches =
             !device_.isGpu() && !std::holds_alternative<RangeRule>(model.rule()->dynamics);
         return (hasPatches ? makePatchTileKernel : makeAtlasTileKernel)(model, execution());
@@ -283,8 +286,8 @@ private:
         makeRoom(map_.slotCount());
         news_.resize(blocks.size());
         if (!blocks.empty()) {
-            kernel_->step(
-                {blocks, pool(map_.present()), pool(1 - map_.present()), depth, clock(), news_});
+            kernel_->step({blocks, pool(map_.present()), pool(1 - map_.present()), depth, clock(),
+                           news_, [this](std::span<const TileNews> news) { map_.takeNews(news); }});
         }
         map_.finish(news_);
         fetched_.clear();
