@@ -4,6 +4,7 @@
 #include "kinds/automata/quadtree/tree_cells.h"
 
 #include <cmath>
+#include <utility>
 
 namespace tessera {
 namespace {
@@ -72,15 +73,48 @@ struct WordSquare {
     }
 };
 
-std::uint64_t checksumWithin(const Quadtree& tree, const PlacedNode& placed) {
+/// The words of squares that are not zero. A large pattern has the same squares over and over, so
+/// the latest are kept.
+class LiveWords {
+public:
+    struct Word {
+        CellWord bits;
+        int y;
+        int plane;
+    };
+
+    const std::vector<Word>& of(const Quadtree& tree, int level, NodeId node) {
+        auto& [key, words] = kept_[node % kept_.size()];
+        if (std::exchange(key, {level, node}) != std::pair(level, node)) {
+            WordSquare square;
+            square.add(tree, level, node, {});
+            words.clear();
+            for (int plane = 0; plane < tree.format().planes; ++plane) {
+                for (CellWord rows = square.started; rows != 0; rows &= rows - 1) {
+                    if (const int y = std::countr_zero(rows); square.rows[plane][y] != 0) {
+                        words.push_back({square.rows[plane][y], y, plane});
+                    }
+                }
+            }
+        }
+        return words;
+    }
+
+private:
+    std::vector<std::pair<std::pair<int, NodeId>, std::vector<Word>>> kept_{2039};
+};
+
+std::uint64_t checksumWithin(const Quadtree& tree, const PlacedNode& placed, LiveWords& words) {
     const auto& [level, node, corner] = placed;
     std::uint64_t sum = 0;
     if (level > WordSquare::kLevel) {
         const Quad quad = tree.childrenOf(level, node);
         for (int child = 0; child < 4; ++child) {
-            sum += quad[child] == 0 ? 0
-                                    : checksumWithin(tree, {level - 1, quad[child],
-                                                            corner + childOffset(level, child)});
+            sum += quad[child] == 0
+                       ? 0
+                       : checksumWithin(
+                             tree, {level - 1, quad[child], corner + childOffset(level, child)},
+                             words);
         }
         return sum;
     }
@@ -88,17 +122,8 @@ std::uint64_t checksumWithin(const Quadtree& tree, const PlacedNode& placed) {
     if (bitOf(corner.x) != 0) {
         return checksumOf(readCells(tree, Region::at(corner, {kWordCells, kWordCells})));
     }
-    WordSquare square;
-    square.add(tree, level, node, {});
-    for (int plane = 0; plane < tree.format().planes; ++plane) {
-        CellWord live = 0;
-        for (CellWord rows = square.started; rows != 0; rows &= rows - 1) {
-            live |= square.rows[plane][std::countr_zero(rows)] != 0 ? rows & (0 - rows) : 0;
-        }
-        for (; live != 0; live &= live - 1) {
-            const int y = std::countr_zero(live);
-            sum += checksumTerm(square.rows[plane][y], wordOf(corner.x), corner.y + y, plane);
-        }
+    for (const auto& [bits, y, plane] : words.of(tree, level, node)) {
+        sum += checksumTerm(bits, wordOf(corner.x), corner.y + y, plane);
     }
     return sum;
 }
@@ -221,9 +246,10 @@ double squaresInUse(const Quadtree& tree, int level) {
 }
 
 std::uint64_t checksumOf(const Quadtree& tree) {
+    LiveWords words;
     std::uint64_t sum = 0;
     for (const PlacedNode& placed : nodesNear(tree, Region{}.grown(kCoordinateLimit), {})) {
-        sum += checksumWithin(tree, placed);
+        sum += checksumWithin(tree, placed, words);
     }
     return sum;
 }
