@@ -70,7 +70,9 @@ bool StreamEvolver::seesPassingStreams() try {
     for (const int level : {11, 13}) {
         const NodeId nodes = level <= tree_.highestLevel() ? tree_.nodesAt(level) : 0;
         NodeId passing = 0;
-        for (NodeId sample = 0; sample < kSamples && nodes >= kLeastNodes; ++sample) {
+        // Most patterns have no streams, and a third of the samples is enough to tell.
+        for (NodeId sample = 0;
+             sample < (passing > 0 ? kSamples : kSamples / 3) && nodes >= kLeastNodes; ++sample) {
             const NodeId node = nodes - 1 - sample * (nodes / 2 / kSamples);
             if (tree_.wordsOf(level, node)[Evolver::Whole] != Quadtree::kUnknown) {
                 const Layers layers = motions_.sortedResult(level, node);
