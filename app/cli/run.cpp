@@ -106,7 +106,7 @@ private:
     Advance advance(const BigCount& done) try {
         Simulation& simulation = *simulation_;
         const Interrupt isDue = betweenPasses(simulation, [&] { return net_.isDue(); });
-        const Advance made =
+        Advance made =
             promoter_.advance(simulation_, output_.stepsToNext(done, steps_ - done),
                               [&, start = simulation.generation() - done] {
                                   bar_.show(shareOf(simulation.generation() - start, steps_));

@@ -77,7 +77,7 @@ Advance Promoter::advance(std::unique_ptr<Simulation>& simulation, const BigCoun
         const Alarm alarm([&, mayGiveUp = mayMove(*simulation)](double seconds) {
             return givesUpStep = mayGiveUp && seconds > kLongStep && gpu().available();
         });
-        const Advance made =
+        Advance made =
             simulation->advance(steps, [&] { return (interrupt && interrupt()) || due(); });
         if (!givesUpStep) {
             return made;

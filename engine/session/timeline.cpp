@@ -63,7 +63,7 @@ Advance Timeline::advance(const BigCount& steps, const Interrupt& interrupt) {
         }
     };
     try {
-        const Advance made = simulation_->advance(steps, interrupt);
+        Advance made = simulation_->advance(steps, interrupt);
         settle();
         return made;
     } catch (const BlowUpError& error) {

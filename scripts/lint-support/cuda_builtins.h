@@ -20,6 +20,7 @@ struct uint2 {
     unsigned y;
 };
 
+double ceil(double);
 int __popc(unsigned);
 int __popcll(unsigned long long);
 int __ffsll(long long);

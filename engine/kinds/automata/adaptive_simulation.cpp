@@ -21,6 +21,10 @@ constexpr double kTriflingArea = 1 << 21;
 /// has some life in it, and moving a byte of cells to another algorithm.
 constexpr double kSecondsPerSquareStep = 15e-9;
 constexpr double kSecondsPerMovedByte = 6e-9;
+/// What such a square costs under a rule of many states, as a multiple.
+constexpr double kCostlyRule = 16;
+/// More squares than any memory holds.
+constexpr double kMostSquares = 1e15;
 /// The seconds that `hash` may lose in any case, and the share of a run that it may lose beyond.
 /// A soup seldom gains until it has settled, so it risks less.
 constexpr double kLeastAllowance = 0.015;
@@ -254,6 +258,7 @@ private:
             return false;
         }
         lastAllowance_ = allowance;
+        squares_ = 0;
         const Stopwatch spent;
         if (rested_) {
             rested_->fill(rested_->extent(), {.density = 0});
@@ -269,7 +274,13 @@ private:
         const bool isBusy = isRunning(kDense)
                                 ? area < kTriflingArea || population > kSparseDensity * area
                                 : area >= kLeastDenseArea && population > kBusyDensity * area;
-        return isBusy || !shape().grows() ? kDense : kTiles;
+        return (isBusy && gainsFromDense()) || !shape().grows() ? kDense : kTiles;
+    }
+
+    /// On the CPU, a small rule of many states has the same kernel under both, and `tiles` never
+    /// has to resize.
+    bool gainsFromDense() const {
+        return execution().backend == Backend::Cuda || stateCount() == 2 || model_->radius() > 1;
     }
 
     bool suitDensity() {
@@ -282,9 +293,27 @@ private:
                tryTo([&] { moveTo(make(better, counted.bounds)); });
     }
 
-    std::optional<BigCount> stepHashed(const BigCount& steps, const Interrupt& interrupt) {
+    /// While `hash` runs, the last known cost is scaled by the growth of the pattern.
+    void estimateDirectCost() {
+        if (squares_ > 0 && hashSeconds_ < countAt_) {
+            return;
+        }
+        const Stopwatch spent;
+        const double squares = std::clamp(squaresInUse(*inner_->tree(), 6), 1.0, kMostSquares);
         if (directCost_ == 0) {
-            directCost_ = kSecondsPerSquareStep * std::max(1.0, squaresInUse(*inner_->tree(), 6));
+            directCost_ =
+                kSecondsPerSquareStep * squares * std::min(model_->traits().cellCost, kCostlyRule);
+        } else if (squares_ > 0 && shape().grows()) {
+            directCost_ *= squares / squares_;
+        }
+        squares_ = squares;
+        countAt_ = hashSeconds_ + std::max(kLeastAllowance / 4, 30 * spent.seconds());
+    }
+
+    std::optional<BigCount> stepHashed(const BigCount& steps, const Interrupt& interrupt) {
+        const bool isFirst = directCost_ == 0;
+        estimateDirectCost();
+        if (isFirst) {
             balance_ = lastAllowance_ = allowanceFor(steps);
         }
         // The portion under way counts as if it will be finished.
@@ -353,6 +382,9 @@ private:
     double risk_ = kPatternRisk;
     /// The seconds that a step takes directly, when last known.
     double directCost_ = 0;
+    /// The squares in use that it is for, and the value of `hashSeconds_` at which to count again.
+    double squares_ = 0;
+    double countAt_ = 0;
     double directSeconds_ = 0;
     double hashSeconds_ = 0;
     /// The value of `directSeconds_` at which to reconsider, and what was done since the last time.

@@ -65,7 +65,8 @@ private:
 
     Index add(std::string_view line) {
         constexpr std::size_t kPortionBytes = 1 << 20;
-        if ((text_.append(line) += '\n').size() > kPortionBytes) {
+        text_.append(line) += '\n';
+        if (text_.size() > kPortionBytes) {
             sink_(std::exchange(text_, {}));
         }
         return ++lines_;

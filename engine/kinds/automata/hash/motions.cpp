@@ -158,7 +158,7 @@ Motions::Headings Motions::headingsOfLeaves(NodeId node) {
 }
 
 Motions::Lanes Motions::lanesOfLeaf(NodeId leaf, int heading) const {
-    Lanes lanes{2 * kLeafSide, -2 * kLeafSide};
+    Lanes lanes{kCoordinateLimit, -kCoordinateLimit};
     for (int plane = 0; plane < tree_.format().planes; ++plane) {
         for (int y = 0; y < kLeafSide; ++y) {
             for (std::uint32_t row = tree_.format().row(tree_.wordsOf(kLeafLevel, leaf), plane, y);

@@ -106,6 +106,41 @@ NodeTable& StreamEvolver::memoryAt(int level) {
     return memories_[level];
 }
 
+/// Returns the entries that still lack an answer, each once.
+std::vector<NodeId> StreamEvolver::coastWherePossible(int level, std::span<const NodeId> entries) {
+    std::vector<NodeId> open;
+    for (const NodeId entry : entries) {
+        std::uint32_t* words = memoryAt(level).at(entry);
+        if (words[kAnswer] != Quadtree::kUnknown) {
+            continue;
+        }
+        const Layers square{words[0], words[1]};
+        if (const auto result =
+                words[2] == kWholeResult ? motions_.coast(level, square) : std::nullopt) {
+            words[kAnswer] = result->forward;
+            words[kAnswer + 1] = result->backward;
+            passings_ += square.forward != 0 && square.backward != 0 ? 1 : 0;
+        } else {
+            open.push_back(entry);
+        }
+        if (++squares_ % kSquaresBetweenChecks == 0) {
+            stopIfDue();
+        }
+    }
+    std::ranges::sort(open);
+    open.erase(std::unique(open.begin(), open.end()), open.end());
+    return open;
+}
+
+void StreamEvolver::stopIfDue() const {
+    if (tree_.bytes() + bytes() > memory_ - memory_ / 4) {
+        throw Stopped{Outcome::OutOfRoom};
+    }
+    if ((*interrupt_)()) {
+        throw Stopped{Outcome::Interrupted};
+    }
+}
+
 /// Replaces each square by its result.
 void StreamEvolver::solve(int level, std::span<Layers> squares) {
     NodeTable& table = memoryAt(level);
@@ -119,31 +154,7 @@ void StreamEvolver::solve(int level, std::span<Layers> squares) {
     std::vector<NodeId> entries(squares.size());
     table.internMany(keys.front().data(), entries);
 
-    std::vector<NodeId> open;
-    for (const NodeId entry : entries) {
-        if (std::uint32_t* words = table.at(entry); words[kAnswer] == Quadtree::kUnknown) {
-            const Layers square{words[0], words[1]};
-            if (const auto result = isWhole ? motions_.coast(level, square) : std::nullopt) {
-                words[kAnswer] = result->forward;
-                words[kAnswer + 1] = result->backward;
-                passings_ += square.forward != 0 && square.backward != 0 ? 1 : 0;
-            } else {
-                open.push_back(entry);
-            }
-            if (++squares_ % kSquaresBetweenChecks != 0) {
-                continue;
-            }
-            if (tree_.bytes() + bytes() > memory_ - memory_ / 4) {
-                throw Stopped{Outcome::OutOfRoom};
-            }
-            if ((*interrupt_)()) {
-                throw Stopped{Outcome::Interrupted};
-            }
-        }
-    }
-    std::ranges::sort(open);
-    open.erase(std::unique(open.begin(), open.end()), open.end());
-
+    const std::vector<NodeId> open = coastWherePossible(level, entries);
     for (Index first = 0; first < std::ssize(open); first += kBatchSquares) {
         std::vector<Layers> batch(std::min(kBatchSquares, std::ssize(open) - first));
         for (Index at = 0; at < std::ssize(batch); ++at) {

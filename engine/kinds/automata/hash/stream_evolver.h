@@ -34,6 +34,8 @@ public:
     Index bytes() const;
 
 private:
+    std::vector<NodeId> coastWherePossible(int level, std::span<const NodeId> entries);
+    void stopIfDue() const;
     void solve(int level, std::span<Layers> squares);
     void solveMerged(std::span<Layers> squares);
     void solveInParts(int level, std::span<Layers> squares);

@@ -37,8 +37,8 @@ template <int kShift> TESSERA_INLINE void swapBits(Word& higher, Word& lower, Wo
 /// Within each byte's place, transposes the 8x8 bits that the words have there.
 TESSERA_INLINE void transposeBits(Row& row) {
 #pragma unroll
-    for (int pair = 0; pair < 4; ++pair) {
-        swapBits<1>(row[2 * pair], row[2 * pair + 1], 0x55555555);
+    for (int word = 0; word < kWords; word += 2) {
+        swapBits<1>(row[word], row[word + 1], 0x55555555);
     }
 #pragma unroll
     for (int pair = 0; pair < 4; ++pair) {
@@ -72,7 +72,7 @@ TESSERA_INLINE void deinterleave(Row& plain, Row& row) {
     transposeBits(row);
 #pragma unroll
     for (int word = 0; word < kWords; ++word) {
-        const Word* from = row + word % 2 * 4;
+        const Word* from = word % 2 == 0 ? row : row + 4;
         plain[word] = bytesAt(word / 2, from[0], from[1], from[2], from[3]);
     }
 }
@@ -153,7 +153,11 @@ extern "C" __global__ void __launch_bounds__(kBlockWarps* kLanes) stepTiles(cons
 
 #pragma unroll 1
     for (int generation = pass.phase; generation < pass.phase + pass.depth; ++generation) {
-        generation % kPhases == 0 ? stepOnce<0>(cells) : stepOnce<kPhases - 1>(cells);
+        if (kPhases > 1 && generation % 2 != 0) {
+            stepOnce<kPhases - 1>(cells);
+            continue;
+        }
+        stepOnce<0>(cells);
     }
 
     Word live[kOwnWords]{};

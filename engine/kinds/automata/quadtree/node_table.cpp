@@ -124,7 +124,10 @@ template <bool kShared> void NodeTable::indexNodes(NodeId first, NodeId end) {
         }
         const bool isUnused = ahead < first + kAhead || (hash == emptyHash && node != 0 &&
                                                          areEqual(at(node), at(0), keyWords_));
-        for (std::uint32_t* bucket = bucketOf(hash); !isUnused;) {
+        if (isUnused) {
+            continue;
+        }
+        for (std::uint32_t* bucket = bucketOf(hash);;) {
             const int slot = std::countr_one(probe<kShared>(bucket, 0, nodeMask_).used);
             if (std::uint32_t unused = 0; slot == kBucketSlots) {
                 bucket = bucketAfter(bucket);

@@ -105,11 +105,8 @@ Index Quadtree::bytes() const {
     return total;
 }
 
-void Quadtree::collect(std::span<const Held> held, bool keepsMemory) {
-    densities_.clear();
-    ++collections_;
-    // For each node: first whether it is needed, and then its new number.
-    std::vector<std::vector<NodeId>> entries(highestLevel() + 1);
+Quadtree::Entries Quadtree::markNeeded(std::span<const Held> held, bool keepsMemory) const {
+    Entries entries(highestLevel() + 1);
     for (int level = leafLevel(); level <= highestLevel(); ++level) {
         entries[level].resize(nodesAt(level));
     }
@@ -130,6 +127,13 @@ void Quadtree::collect(std::span<const Held> held, bool keepsMemory) {
             markBelow(level, node, entries[level][node] == 0 ? 0 : (keepsMemory ? 6 : 4));
         }
     }
+    return entries;
+}
+
+void Quadtree::collect(std::span<const Held> held, bool keepsMemory) {
+    densities_.clear();
+    ++collections_;
+    Entries entries = markNeeded(held, keepsMemory);
     tables_.front().keepOnly(entries[leafLevel()], [](std::uint32_t*) {});
     for (int level = leafLevel() + 1; level <= highestLevel(); ++level) {
         table(level).keepOnly(entries[level], [&below = entries[level - 1]](std::uint32_t* words) {

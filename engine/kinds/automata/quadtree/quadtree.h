@@ -139,6 +139,11 @@ public:
     Value fold(int lowest, const Value& empty, const Bottom& bottom, const Above& above) const;
 
 private:
+    /// By level and node: first whether it is needed, and then its new number.
+    using Entries = std::vector<std::vector<NodeId>>;
+
+    Entries markNeeded(std::span<const Held> held, bool keepsMemory) const;
+
     Format format_;
     /// From the leaves up. A deque, so that references to tables last.
     std::deque<NodeTable> tables_;

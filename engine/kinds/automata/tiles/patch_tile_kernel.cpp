@@ -37,7 +37,7 @@ private:
     using Two = CellWord __attribute__((vector_size(16), may_alias));
 
     static const Two& twoAt(const CellWord* words) { return *reinterpret_cast<const Two*>(words); }
-    static Two& twoAt(CellWord* words) { return *reinterpret_cast<Two*>(words); }
+    static void storeTwo(CellWord* words, Two two) { std::memcpy(words, &two, sizeof two); }
 
     void stepBatch(const TilePass& pass, Index first, Index count) const {
         alignas(64) std::array<CellWord, cpu_pass::kPatchRows * kLanes * kPlaneLimit> rows;
@@ -89,8 +89,8 @@ private:
             };
             const Two one = joined(from[0]);
             const Two other = joined(from[1]);
-            twoAt(to + row * pitch) = __builtin_shufflevector(one, other, 0, 2);
-            twoAt(to + (row + 1) * pitch) = __builtin_shufflevector(one, other, 1, 3);
+            storeTwo(to + row * pitch, __builtin_shufflevector(one, other, 0, 2));
+            storeTwo(to + (row + 1) * pitch, __builtin_shufflevector(one, other, 1, 3));
         }
     }
 
@@ -114,7 +114,7 @@ private:
                                          lowBits(kSide);
                         live |= bits;
                         changed |= bits ^ twoAt(own + row);
-                        twoAt(own + row) = bits;
+                        storeTwo(own + row, bits);
                     }
                     constexpr TileShape kShape{kSide, kHalo, 1};
                     news.live |= kShape.zonesOf(live[0] | live[1], 0, kBandStarts[band]);

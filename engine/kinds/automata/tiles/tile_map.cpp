@@ -149,7 +149,17 @@ std::span<const TileBlock> TileMap::prepare() {
 }
 
 void TileMap::takeNews(std::span<const TileNews> news) {
+    constexpr std::size_t kAhead = 16;
     for (; taken_ < news.size(); ++taken_) {
+        // A tile that has cells near its edge, or none, is likely to add or free one.
+        if (const std::size_t soon = taken_ + kAhead;
+            soon < news.size() && news[soon].live != 1U << TileBlock::kSelf) {
+            const auto [place, district] = addresses_[blocks_[soon].slots[TileBlock::kSelf]];
+            for (const Index row : {place.y - 1, place.y + 1}) {
+                __builtin_prefetch(&district->slots[District::indexOf({place.x, row})]);
+            }
+            __builtin_prefetch(&district->count);
+        }
         const TileSlot slot = blocks_[taken_].slots[TileBlock::kSelf];
         tiles_[slot].live[1 - present_] = static_cast<std::uint16_t>(news[taken_].live);
         noteChanges(slot, news[taken_].changed);

@@ -25,7 +25,8 @@ public:
         }
         auto* news = shared_->as<TileNews>();
         auto* blocks = reinterpret_cast<TileBlock*>(news + room_);
-        const Index portion = ceilDiv(count, kMostPortions * resident_) * resident_;
+        const Index portion =
+            std::max<Index>(1, ceilDiv(count, kMostPortions * resident_) * resident_);
         const auto sizeAt = [&](Index first) { return std::min(portion, count - first); };
         const auto send = [&](Index first) {
             std::copy_n(pass.blocks.data() + first, sizeAt(first), blocks + first);
