@@ -89,6 +89,18 @@ private slots:
         }
     }
 
+    void aFileThatLiesFarOutIsDrawnOnWhereItIsShown() {
+        writeFile(pathOf("far.rle").toStdString(),
+                  "#CXRLE Pos=1267650600228229401496703205376,5\nx = 3, y = 1\n3o!");
+        launch({.source = pathOf("far.rle").toStdString()});
+        settle();
+        drag({status().summary.content.origin() + Point{0, 3}});
+        settle();
+        QCOMPARE(population(), 4);
+        QVERIFY(status().summary.reach.value().first == (BigPoint{powerOfTwo(100), 5}));
+        QCOMPARE(status().summary.reach.value().height(), 4);
+    }
+
     void aWideSparsePatternIsCopiedTurnedAndPasted() {
         launch({.source = "r-pentomino"});
         goTo("4e9");

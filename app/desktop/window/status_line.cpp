@@ -22,6 +22,11 @@ void showFigure(QLabel& label, const std::string& text) {
     label.setToolTip(label.text() == qt(text) ? QString() : plainToolTip(qt(text)));
 }
 
+std::string formatSelection(const Lens& lens, const Region& selection) {
+    const BigPoint sides = Lens{{}, lens.shift}.cellAt({selection.width(), selection.height()});
+    return sides.x.digits() + 'x' + sides.y.digits();
+}
+
 } // namespace
 
 StatusLine::StatusLine(const Workbench& bench)
@@ -125,7 +130,7 @@ void StatusLine::refresh() {
         }
     }
     if (const Region& selection = bench_.document.selection(); !selection.empty()) {
-        pointer += "    Selected " + formatSize(selection.size());
+        pointer += "    Selected " + formatSelection(lens, selection);
     }
     pointer_->setText(qt(pointer));
     pointer_->setToolTip(plainToolTip(qt(pointer)));
@@ -162,7 +167,8 @@ void StatusLine::refreshTask() {
     task_->setVisible(task.has_value());
     path_->setVisible(!task);
     if (task) {
-        progress_->setFormat(sentence(task->label));
+        progress_->setFormat(fontMetrics().elidedText(sentence(task->label), Qt::ElideMiddle,
+                                                      progress_->width() - 12));
         progress_->setValue(qRound(100 * task->share));
     }
 }

@@ -259,10 +259,13 @@ const Kind& automataKind() {
 
 Scenario scenarioOf(Pattern pattern, const ModelOptions& options) {
     const BigRegion reach = pattern.cells.reach();
-    const Region live = Lens{}.covering(reach);
     const bool isVast = !Lens{}.reaches(reach);
-    auto [scenario, offset] = settingOf(pattern, isVast ? Region{}.grown(kCoordinateLimit) : live,
-                                        pattern.cells.highestState(), options);
+    const Region live = isVast ? Region{} : Lens{}.covering(reach);
+    auto [scenario, offset] = settingOf(pattern, live, pattern.cells.highestState(), options);
+    if (isVast && scenario.model->expect<Automaton>().grid().edges != Edges::Open) {
+        throw InputError(
+            "the pattern reaches past 2^48 cells from the origin, so it needs an open grid");
+    }
     const Rule& rule = *scenario.model->expect<Automaton>().rule();
     const bool keepsStates = pattern.rule.get() == &rule;
     const auto cells = std::make_shared<PatternCells>(std::move(pattern.cells));

@@ -21,8 +21,8 @@ Edit clearing(const Region& region) {
 }
 
 void requireSelectable(const Lens& lens, const BigRegion& cells) {
-    if (!lens.reaches(cells)) {
-        throw InputError("the pattern reaches over 2^48 cells from here, which is the limit");
+    if (lens.shift > 0 || !lens.reaches(cells)) {
+        throw InputError("the pattern is too wide to take whole: zoom in, and select a part");
     }
 }
 
