@@ -38,7 +38,7 @@ bool within(vec2 point, vec4 edges) {
 
 // The same as `shade` in picture/palette.cpp, so that recordings match the screen.
 float brightness(float share) {
-    return share > 0.0 ? 0.2 + 0.8 * sqrt(share) : 0.0;
+    return share > 0.0 ? 0.4 + 0.6 * sqrt(share) : 0.0;
 }
 
 vec3 cellColour(vec2 pixel) {

@@ -119,7 +119,7 @@ std::vector<Colour> stateColours(const Palette& palette, std::span<const StateSt
 Colour shade(const Palette& palette, std::uint8_t sample) {
     return sample == 0
                ? palette.dead
-               : mixedColour(palette.dead, palette.alive, 0.2 + 0.8 * std::sqrt(sample / 255.0));
+               : mixedColour(palette.dead, palette.alive, 0.4 + 0.6 * std::sqrt(sample / 255.0));
 }
 
 namespace {
