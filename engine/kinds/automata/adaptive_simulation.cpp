@@ -23,6 +23,7 @@ constexpr double kSecondsPerSquareStep = 15e-9;
 constexpr double kSecondsPerMovedByte = 6e-9;
 /// What such a square costs under a rule of many states, as a multiple.
 constexpr double kCostlyRule = 16;
+constexpr double kUnknownCost = 1e30;
 /// More squares than any memory holds.
 constexpr double kMostSquares = 1e15;
 /// The seconds that `hash` may lose in any case, and the share of a run that it may lose beyond.
@@ -252,7 +253,10 @@ private:
 
     bool tryHashing(const BigCount& steps) {
         // Each trial must be worth its two moves, and longer than the last that failed.
-        const double allowance = allowanceFor(steps);
+        // But a trial that was given up on a wrong guess of the direct cost goes on at once.
+        const bool wasQuicker = directCost_ > 4 * std::exchange(hashCost_, kUnknownCost);
+        const double allowance =
+            std::max(allowanceFor(steps), wasQuicker ? 2 * lastAllowance_ + kLeastAllowance : 0);
         if (allowance < std::max(4 * kSecondsPerMovedByte * stateBytes(), 1.3 * lastAllowance_) ||
             steps <= 2 * preferredSteps()) {
             return false;
@@ -332,6 +336,7 @@ private:
             if (balance_ >= 0 || !mayLeaveHash_) {
                 const auto [made, seconds] = stepInner(steps, stops);
                 hashSeconds_ += seconds;
+                hashCost_ = made > 0 ? seconds / made.nearestDouble() : hashCost_;
                 balance_ =
                     std::min(balance_ + directCost_ * static_cast<double>(made.clamped()) - seconds,
                              lastAllowance_ + hashSeconds_ / 4);
@@ -387,6 +392,8 @@ private:
     double countAt_ = 0;
     double directSeconds_ = 0;
     double hashSeconds_ = 0;
+    /// The seconds of a step in its last portion, until they have been compared with `directCost_`.
+    double hashCost_ = kUnknownCost;
     /// The value of `directSeconds_` at which to reconsider, and what was done since the last time.
     double lookAt_ = kLeastAllowance / 2;
     double recentSteps_ = 0;
