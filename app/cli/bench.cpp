@@ -231,6 +231,15 @@ void bench(BenchOptions options) {
     options.settings.executions =
         executionsFor(options.backends.empty() ? availableBackends() : options.backends,
                       options.counts, options.tuning);
+    if (options.backends.empty() && !options.tuning.algorithm.empty() && !options.mpar) {
+        // Unless they are named, backends that cannot run the algorithm are left out.
+        const std::shared_ptr<const Model> model =
+            ofAnySize(options.soup)(sizesOf(options).front()).model;
+        std::erase_if(options.settings.executions, [&](const Execution& each) {
+            return each.backend != Backend::Serial &&
+                   !model->obstacleTo(each.algorithm, each.backend).empty();
+        });
+    }
     if (options.classic && !options.settings.steps) {
         options.settings.steps = 1000;
     }
@@ -317,7 +326,11 @@ void addBenchCommand(Command program) {
     command.soupOptions(options.soup);
     command.parameterOptions(options.soup);
     command.option("--steps", "N", "Generations to time (default: to suit the size)",
-                   [&](const std::string& text) { options.settings.steps = parseCount(text, 1); });
+                   [&](const std::string& text) {
+                       const BigCount steps = parseGeneration(text);
+                       options.settings.steps =
+                           steps > 0 && steps.fitsIndex() ? steps.clamped() : parseCount(text, 1);
+                   });
     command.option(
         "--repeats", "N", "The most timed runs of each backend (default 5)",
         [&](const std::string& text) { options.settings.repeats = parseCount(text, 1); });

@@ -210,8 +210,8 @@ void printRunText(const Model& model, const Simulation& simulation, const RunCos
                            : formatSides(found["shape"].get<std::vector<Index>>()) + " values");
         }
     }
-    line("checksum",
-         subject.checksum ? formatChecksum(*subject.checksum) : "none: the pattern is too large");
+    line("checksum", subject.checksum ? formatChecksum(*subject.checksum)
+                                      : "none: the pattern is too large or too far out");
     line("compile", formatSeconds(timings.compile));
     timeLine("fill", costs.fill);
     timeLine("evolve", timings.evolve);

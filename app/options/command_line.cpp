@@ -153,6 +153,10 @@ void Command::parameterOptions(ModelOptions& options) {
 }
 
 void Command::tuningOptions(Execution& execution) {
+    option("--algorithm", "NAME", "auto (the default), or for automata dense, tiles or hash",
+           [&](const std::string& text) {
+               execution.algorithm = lowerCase(text) == "auto" ? "" : lowerCase(text);
+           });
     option("--schedule", "static|dynamic",
            fmt::format("How openmp shares out work (default {})", nameOf(execution.schedule)),
            [&](const std::string& text) {
@@ -175,10 +179,6 @@ void Command::executionOptions(ExecutionOptions& options) {
                if (lowerCase(text) != "auto") {
                    options.backend = parseChoice("backend", text, kBackends);
                }
-           });
-    option("--algorithm", "NAME", "auto (the default), or for automata dense, tiles or hash",
-           [&](const std::string& text) {
-               options.settings.algorithm = lowerCase(text) == "auto" ? "" : lowerCase(text);
            });
     option("--threads", "N", "For openmp", [&](const std::string& text) {
         options.settings.threads = static_cast<int>(parseCount(text, 1, kThreadLimit));
@@ -246,11 +246,6 @@ BigCount parseGeneration(const std::string& text) {
     mpz_class power;
     mpz_pow_ui(power.get_mpz_t(), mpz_class(isPower ? lead : "10", 10).get_mpz_t(), *exponent);
     return BigCount(power * mpz_class(isPower ? "1" : lead, 10));
-}
-
-Index parseSteps(const std::string& text) {
-    const BigCount steps = parseGeneration(text);
-    return steps.fitsIndex() ? steps.clamped() : parseCount(text, 0);
 }
 
 double parseSeconds(const std::string& text, double most) {

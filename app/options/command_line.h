@@ -68,8 +68,6 @@ Index parseCount(const std::string& text, Index least,
                  Index most = std::numeric_limits<Index>::max());
 /// Of any size, from 0. It may also be written as 1e9 or 2^40.
 BigCount parseGeneration(const std::string& text);
-/// Like `parseGeneration`, but only up to 2^63 - 1.
-Index parseSteps(const std::string& text);
 /// Reads a positive number of seconds, which may have a fraction. Throws InputError.
 double parseSeconds(const std::string& text, double most = std::numeric_limits<double>::max());
 

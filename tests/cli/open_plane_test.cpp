@@ -46,6 +46,18 @@ private slots:
         QVERIFY(textOf("g.mc").size() < 100'000);
         TESSERA_CONTAINS(cli("run g.mc --steps 0 --json").out, population);
         TESSERA_CONTAINS(cli("convert g.mc g.rle").errors, "use .mc");
+        TESSERA_CONTAINS(cli("run g.mc --algorithm dense").errors, "only hash");
+        TESSERA_CONTAINS(cli("run g.mc --size 64 --edges torus").errors, "needs an open grid");
+    }
+
+    void benchComparesTheBackendsThatCanRunAnAlgorithm() {
+        const QJsonObject json =
+            cli("bench acorn --algorithm hash --steps 2^20 --repeats 1 --json").json();
+        QCOMPARE(json["agree"], true);
+        QCOMPARE(json["results"].toArray().size(), 2);
+        for (const auto& result : json["results"].toArray()) {
+            QCOMPARE(result.toObject()["steps"], 1 << 20);
+        }
     }
 
     void aSeriesHasEveryRowAskedForAcrossAResume() {

@@ -44,8 +44,9 @@ void requireWritable(const Quadtree& tree, const Region& box, const PatternForma
                             (spellsAll && box.size().area() > kMostSpeltCells) ||
                             (format.write != writeRle && !Lens{}.reaches(liveBoundsOf(tree)));
     if (isTooLarge && format.write != writeMacrocell && format.write != nullptr) {
-        throw InputError(fmt::format("the pattern is too large for a {} file: use .mc or .tessera",
-                                     format.extension));
+        throw InputError(fmt::format(
+            "the pattern is too large, or too far out, for a {} file: use .mc or .tessera",
+            format.extension));
     }
 }
 
