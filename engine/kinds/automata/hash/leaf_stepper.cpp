@@ -150,24 +150,34 @@ public:
               int stride) const override {
         constexpr std::array kSteps{&TableLeafStepper::stepOnce<1>, &TableLeafStepper::stepOnce<2>,
                                     &TableLeafStepper::stepOnce<3>, &TableLeafStepper::stepOnce<4>};
-        std::array<Cells, 2> cells{};
-        for (const Square& square : squares) {
-            spread(square, cells[0]);
-            for (int step = 0; step < steps; ++step) {
-                (this->*kSteps[step + 4 - steps])(cells[step % 2], cells[1 - step % 2]);
+        // Several squares take each step together, so that no row is read just after it was
+        // written.
+        std::array<std::array<Cells, kTogether>, 2> cells{};
+        for (std::size_t first = 0; first < squares.size(); first += kTogether) {
+            const std::size_t count = std::min(kTogether, squares.size() - first);
+            for (std::size_t at = 0; at < count; ++at) {
+                spread(squares[first + at], cells[0][at]);
             }
-            std::fill_n(results, stride, 0);
-            collect(cells[steps % 2], results);
-            results += stride;
+            for (int step = 0; step < steps; ++step) {
+                for (std::size_t at = 0; at < count; ++at) {
+                    (this->*kSteps[step + 4 - steps])(cells[step % 2][at], cells[1 - step % 2][at]);
+                }
+            }
+            for (std::size_t at = 0; at < count; ++at, results += stride) {
+                std::fill_n(results, stride, 0);
+                collect(cells[steps % 2][at], results);
+            }
         }
     }
 
 private:
     static constexpr Index kSide = 16;
+    static constexpr std::size_t kTogether = 4;
     static constexpr std::size_t kMostShortcuts = 1 << 16;
     /// A row of slack on either side lets whole rows be read one cell askew.
     using Cells = std::array<State, kSide*(kSide + 2)>;
 
+    using Keys = std::uint16_t __attribute__((vector_size(16)));
     using SquareRow = State __attribute__((vector_size(kSide)));
 
     static __m128i rowAt(const State* from) {
@@ -200,23 +210,33 @@ private:
         }
     }
 
-    /// Computes the cells that lie at least `kBorder` from the square's edge.
-    template <Index kBorder> void stepOnce(const Cells& from, Cells& to) const {
-        using Keys = std::uint16_t __attribute__((vector_size(16)));
-        constexpr Index kRows = kSide - 2 * kBorder;
+    /// Each cell's place in the shortcuts, in two vectors for each row.
+    template <std::size_t kLevels> void findKeys(const State* cells, std::span<Keys> keys) const {
+        const std::span<const Index, kLevels> offsets(offsets_.data(), shortcutLevels_);
         const auto states = static_cast<std::uint16_t>(tree_.states);
         const __m128i zero = _mm_setzero_si128();
-        std::array<Keys, 2 * kRows> keys{};
-        for (const Index offset : std::span(offsets_).first(shortcutLevels_)) {
-#pragma GCC unroll 16
-            for (Index row = 0; row < kRows; ++row) {
-                const __m128i neighbours =
-                    rowAt(from.data() + (row + kBorder + 1) * kSide + offset);
-                keys[2 * row] = keys[2 * row] * states + Keys(_mm_unpacklo_epi8(neighbours, zero));
-                keys[2 * row + 1] =
-                    keys[2 * row + 1] * states + Keys(_mm_unpackhi_epi8(neighbours, zero));
+        for (std::size_t at = 0; at < keys.size(); at += 2, cells += kSide) {
+            Keys west{};
+            Keys east{};
+#pragma GCC unroll 5
+            for (const Index offset : offsets) {
+                const __m128i neighbours = rowAt(cells + offset);
+                west = west * states + Keys(_mm_unpacklo_epi8(neighbours, zero));
+                east = east * states + Keys(_mm_unpackhi_epi8(neighbours, zero));
             }
+            keys[at] = west;
+            keys[at + 1] = east;
         }
+    }
+
+    /// Computes the cells that lie at least `kBorder` from the square's edge.
+    template <Index kBorder> void stepOnce(const Cells& from, Cells& to) const {
+        constexpr Index kRows = kSide - 2 * kBorder;
+        std::array<Keys, 2 * kRows> keys;
+        // With four neighbours, the commonest case, a row's keys are summed in registers.
+        shortcutLevels_ == 5
+            ? findKeys<5>(from.data() + (kBorder + 1) * kSide, keys)
+            : findKeys<std::dynamic_extent>(from.data() + (kBorder + 1) * kSide, keys);
         const State* outcomes = outcomes_.empty() ? nullptr : outcomes_.data();
         for (Index row = 0; row < kRows; ++row) {
             const Index first = (row + kBorder + 1) * kSide;

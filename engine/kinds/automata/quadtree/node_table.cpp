@@ -96,10 +96,15 @@ void NodeTable::internMany(const std::uint32_t* keys, std::span<NodeId> found) {
 
 void NodeTable::reindex(Index slotCount, const Execution& execution) {
     constexpr Index kNodesPerTask = 1 << 14;
-    WordArray fresh;
-    fresh.resize(slotCount);
-    fresh.mapFrom(0, execution);
-    slots_ = std::move(fresh);
+    constexpr Index kSlotsPerTask = 1 << 18;
+    // Pages that are mapped already are far cheaper to clear than new ones are to get.
+    const Index before = slots_.size();
+    slots_.resize(slotCount);
+    slots_.mapFrom(before, execution);
+    parallelFor(execution, ceilDiv(before, kSlotsPerTask), [&](Index task, int) {
+        std::fill_n(slots_.data() + task * kSlotsPerTask,
+                    std::min(kSlotsPerTask, before - task * kSlotsPerTask), 0);
+    });
     nodeMask_ = static_cast<std::uint32_t>(slotCount - 1);
     bucketShift_ = 64 - std::countr_zero(static_cast<std::uint64_t>(slotCount / kBucketSlots));
     if (execution.threads <= 1) {
