@@ -2,6 +2,7 @@
 #include "kinds/automata/editing/edit.h"
 #include "kinds/automata/formats/pattern_reader.h"
 #include "kinds/automata/formats/pattern_writer.h"
+#include "kinds/automata/quadtree/quadtree.h"
 #include "kinds/automata/rules/rule_parser.h"
 #include "model/saving.h"
 #include "support/backends.h"
@@ -239,6 +240,23 @@ private slots:
         const auto expected = start.start({.algorithm = "hash"});
         expected->advance(powerOfTwo(40));
         QCOMPARE(soup->checksum(), expected->checksum());
+    }
+
+    void aTableThatIsStoppedAsItGrowsStillFindsItsNodes() {
+        NodeTable table(4, true);
+        const auto keyOf = [](NodeId node) { return Quad{node, 1, 2, 3}; };
+        constexpr NodeId kNodes = 600'000;
+        for (NodeId node = 1; node < kNodes; ++node) {
+            table.intern(keyOf(node).data());
+        }
+        QCOMPARE(errorOf([&] {
+                     table.reserve(4 * Index{kNodes}, {.threads = 1},
+                                   [] { throw InputError("stop"); });
+                 }),
+                 "stop");
+        for (NodeId node = 1; node < kNodes; node += 997) {
+            QCOMPARE(table.intern(keyOf(node).data()), node);
+        }
     }
 
     void hashKeepsItsStateIfStoppedOrOutOfMemory() {

@@ -149,6 +149,12 @@ template <class Visit> void Evolver::inPieces(Index count, const Visit& visit) {
     }
 }
 
+void Evolver::stopIfAsked() const {
+    if ((*interrupt_)()) {
+        throw Abandoned();
+    }
+}
+
 void Evolver::solve(int level, Slot slot) {
     Level& own = levels_[level];
     if (slot == Partial) {
@@ -160,9 +166,7 @@ void Evolver::solve(int level, Slot slot) {
         const Index count = left <= batchSize_ ? left : ceilDiv(left, ceilDiv(left, batchSize_));
         if (counts_.computed >= interruptAt_) {
             interruptAt_ = counts_.computed + kNodesBetweenInterrupts * threadsFor(count);
-            if ((*interrupt_)()) {
-                throw Abandoned();
-            }
+            stopIfAsked();
         }
         level == tree_.leafLevel() + 1 ? stepLeaves(level, slot, first, count)
                                        : solveBatch(level, slot, first, count);
@@ -363,8 +367,10 @@ void Evolver::makeRoom(int level, Index nodes, Index batch) {
         }
     }
     // Threads also share the work of indexing a large table again.
-    table.reserve(nodes, threads > 1 || table.size() > kSharedBatchNodes ? execution_
-                                                                         : Execution{.threads = 1});
+    table.reserve(nodes,
+                  threads > 1 || table.size() > kSharedBatchNodes ? execution_
+                                                                  : Execution{.threads = 1},
+                  [this] { stopIfAsked(); });
 }
 
 void Evolver::tidy() {

@@ -76,6 +76,7 @@ private:
     void addLevels(int topLevel);
     bool descend(int level, Slot slot, std::span<NodeId> nodes, const Interrupt& interrupt);
     void setSteps(int topLevel, const mpz_class& steps, int phase);
+    void stopIfAsked() const;
     void solve(int level, Slot slot);
     void solveBatch(int level, Slot slot, Index first, Index count);
     void stepLeaves(int level, Slot slot, Index first, Index count);

@@ -4,6 +4,12 @@
 #include "device/host/parallel_for.h"
 
 namespace tessera {
+namespace {
+
+/// Of a huge page.
+constexpr Index kPageWords = 1 << 19;
+
+} // namespace
 
 void WordArray::resize(Index words) {
     constexpr Index kSmallWords = 1 << 18;
@@ -25,7 +31,6 @@ void WordArray::resize(Index words) {
 }
 
 void WordArray::mapFrom(Index first, const Execution& execution) {
-    constexpr Index kPageWords = 1 << 19;
     if (execution.threads > 1 && small_.empty()) {
         const Index start = ceilDiv(first, kPageWords);
         parallelFor(execution, ceilDiv(size_, kPageWords) - start,
@@ -51,7 +56,8 @@ Index NodeTable::bytesWith(Index more, int threads) const {
     return 4 * (nodes * width_ + slots);
 }
 
-void NodeTable::reserve(Index more, const Execution& execution) {
+void NodeTable::reserve(Index more, const Execution& execution,
+                        const std::function<void()>& check) {
     constexpr Index kMostSlots = Index{1} << 31;
     runs_.resize(
         std::max<std::size_t>(runs_.size(), execution.threads > 1 ? execution.threads : 0));
@@ -67,8 +73,9 @@ void NodeTable::reserve(Index more, const Execution& execution) {
         nodes_.resize(nodes * width_);
         nodes_.mapFrom(before, execution);
     }
-    if (slots > slots_.size()) {
-        reindex(slots, execution);
+    if (slots > slots_.size() || room_ == 0) {
+        room_ = 0;
+        reindex(slots, execution, check);
     }
     room_ = std::min(nodes, slots * 5 / 8);
 }
@@ -94,25 +101,35 @@ void NodeTable::internMany(const std::uint32_t* keys, std::span<NodeId> found) {
     }
 }
 
-void NodeTable::reindex(Index slotCount, const Execution& execution) {
+void NodeTable::reindex(Index slotCount, const Execution& execution,
+                        const std::function<void()>& check) {
     constexpr Index kNodesPerTask = 1 << 14;
-    constexpr Index kSlotsPerTask = 1 << 18;
-    // Pages that are mapped already are far cheaper to clear than new ones are to get.
+    constexpr Index kTasksBetweenChecks = 16;
+    const auto inTasks = [&](Index count, Index perTask, const auto& visit) {
+        const Index between = kTasksBetweenChecks * perTask * std::max(1, execution.threads);
+        for (Index first = 0; first < count; first += between) {
+            if (first > 0 && check) {
+                check();
+            }
+            const Index end = std::min(count, first + between);
+            parallelFor(execution, ceilDiv(end - first, perTask), [&](Index task, int) {
+                visit(first + task * perTask, std::min(end, first + (task + 1) * perTask));
+            });
+        }
+    };
+    // Pages that are mapped already are far cheaper to clear than new ones are to get. A new one
+    // needs only a touch.
     const Index before = slots_.size();
     slots_.resize(slotCount);
-    slots_.mapFrom(before, execution);
-    parallelFor(execution, ceilDiv(before, kSlotsPerTask), [&](Index task, int) {
-        std::fill_n(slots_.data() + task * kSlotsPerTask,
-                    std::min(kSlotsPerTask, before - task * kSlotsPerTask), 0);
+    inTasks(slotCount, kPageWords, [&](Index first, Index end) {
+        std::fill(slots_.data() + first, slots_.data() + std::clamp(before, first + 1, end), 0);
     });
     nodeMask_ = static_cast<std::uint32_t>(slotCount - 1);
     bucketShift_ = 64 - std::countr_zero(static_cast<std::uint64_t>(slotCount / kBucketSlots));
-    if (execution.threads <= 1) {
-        return indexNodes<false>(0, size_);
-    }
-    parallelFor(execution, ceilDiv(size_, kNodesPerTask), [this](Index task, int) {
-        indexNodes<true>(static_cast<NodeId>(task * kNodesPerTask),
-                         static_cast<NodeId>(std::min<Index>(size_, (task + 1) * kNodesPerTask)));
+    inTasks(size_, kNodesPerTask, [&](Index first, Index end) {
+        const auto from = static_cast<NodeId>(first);
+        const auto to = static_cast<NodeId>(end);
+        execution.threads > 1 ? indexNodes<true>(from, to) : indexNodes<false>(from, to);
     });
 }
 

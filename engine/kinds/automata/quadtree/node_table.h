@@ -8,6 +8,7 @@
 #include <atomic>
 #include <bit>
 #include <cstring>
+#include <functional>
 #include <span>
 
 namespace tessera {
@@ -63,7 +64,9 @@ public:
     /// What `bytes` would be after `reserve`.
     Index bytesWith(Index more, int threads) const;
     /// Makes room for so many nodes, which may come from all of the execution's threads at once.
-    void reserve(Index more, const Execution& execution = {.threads = 1});
+    /// `check` is called now and then if that takes long, and may throw: the next call starts anew.
+    void reserve(Index more, const Execution& execution = {.threads = 1},
+                 const std::function<void()>& check = {});
 
     /// Finds or makes the node with this key.
     NodeId intern(const std::uint32_t* key);
@@ -120,7 +123,7 @@ private:
     NodeId findOrAdd(const std::uint32_t* key, int words, std::uint64_t hash, int thread);
     /// The numbers of nodes and of slots that `reserve` leaves room for.
     std::pair<Index, Index> capacitiesFor(Index nodes) const;
-    void reindex(Index slotCount, const Execution& execution);
+    void reindex(Index slotCount, const Execution& execution, const std::function<void()>& check);
     template <bool kShared> void indexNodes(NodeId first, NodeId end);
     void shrink();
 
@@ -130,6 +133,7 @@ private:
     WordArray slots_;
     std::uint32_t nodeMask_ = 0;
     int bucketShift_ = 0;
+    /// How many nodes fit. It is 0 while the index is incomplete.
     Index room_ = 0;
     std::vector<Run> runs_;
     /// On a cache line of its own, as threads write it while they read the members above.
