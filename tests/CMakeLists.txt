@@ -88,5 +88,9 @@ if(EXISTS ${locales}/de_DE.UTF-8/LC_NUMERIC)
         ENVIRONMENT "LOCPATH=${locales};LC_ALL=;LANG=C.UTF-8;LC_NUMERIC=de_DE.UTF-8")
 endif()
 
-# The longest starts first.
+# The longest start first.
 set_tests_properties(conformance PROPERTIES COST 1000)
+set_tests_properties(automata distribute stencils PROPERTIES COST 100)
+if(TESSERA_DESKTOP)
+    set_tests_properties(desktop PROPERTIES COST 500)
+endif()

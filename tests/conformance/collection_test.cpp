@@ -62,7 +62,9 @@ private slots:
             QVERIFY(!hashed->hasChecksum() || hashed->checksum() == tiled->checksum());
             return;
         }
-        const std::vector<Index> steps{1, 64, 1001};
+        // bgolly is many times slower on a bounded grid, or with a wide neighbourhood.
+        const bool isSlow = pattern.grid || pattern.rule->radius() > 1;
+        const std::vector<Index> steps{1, 64, isSlow ? 301 : 1001};
         const std::vector<Bitmap> expected = Bgolly(path.toStdString(), pattern).cellsAfter(steps);
         const Index first = pattern.generation.clamped();
         const auto simulation = scenarioOf(std::move(pattern), {}).start({});

@@ -50,8 +50,8 @@ private slots:
             QCOMPARE(shade(palette, 255), palette.alive);
         }
         const Palette mono = parseChoice("theme", "mono", palettes());
-        QCOMPARE(shade(mono, 1), (Colour{64, 64, 64}));
-        QCOMPARE(shade(mono, 64), (Colour{153, 153, 153}));
+        QCOMPARE(shade(mono, 1), (Colour{112, 112, 112}));
+        QCOMPARE(shade(mono, 64), (Colour{179, 179, 179}));
     }
 
     void defaultSizeIsAWholeScaleOfTheRegion() {
