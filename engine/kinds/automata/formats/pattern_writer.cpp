@@ -39,11 +39,14 @@ void writeSnapshot(const std::filesystem::path& path, const PatternSource& sourc
 void requireWritable(const Quadtree& tree, const Region& box, const PatternFormat& format) {
     constexpr Index kMostListedCells = Index{1} << 32;
     constexpr double kMostSpeltCells = 0x1p34;
+    if (format.write == writeMacrocell || format.write == nullptr) {
+        return;
+    }
     const bool spellsAll = format.write == writePlaintext || format.write == writePngPattern;
     const bool isTooLarge = populationOf(tree) > kMostListedCells ||
                             (spellsAll && box.size().area() > kMostSpeltCells) ||
                             (format.write != writeRle && !Lens{}.reaches(liveBoundsOf(tree)));
-    if (isTooLarge && format.write != writeMacrocell && format.write != nullptr) {
+    if (isTooLarge) {
         throw InputError(fmt::format(
             "the pattern is too large, or too far out, for a {} file: use .mc or .tessera",
             format.extension));

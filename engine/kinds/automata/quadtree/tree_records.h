@@ -15,7 +15,6 @@ public:
     /// Returns the tree once its last record has come, and is then ready for another. Throws
     /// InputError if the record is damaged.
     std::unique_ptr<Quadtree> take(const Record& record);
-    bool isUnfinished() const { return tree_ != nullptr; }
 
 private:
     std::unique_ptr<Quadtree> tree_;
