@@ -48,6 +48,8 @@ AtomicFile::~AtomicFile() {
 }
 
 void AtomicFile::write(std::string_view bytes) {
+    constexpr std::size_t kLarge = 1 << 20;
+    const bool isLarge = bytes.size() >= kLarge;
     while (!bytes.empty()) {
         const ssize_t written = ::write(file_.get(), bytes.data(), bytes.size());
         if (written >= 0) {
@@ -55,6 +57,10 @@ void AtomicFile::write(std::string_view bytes) {
         } else if (errno != EINTR) {
             fail(errno);
         }
+    }
+    // The disk starts now, and not at `flush`, which reports any failure.
+    if (isLarge) {
+        ::sync_file_range(file_.get(), 0, 0, SYNC_FILE_RANGE_WRITE);
     }
 }
 
@@ -64,9 +70,15 @@ void AtomicFile::seek(std::int64_t offset) {
     }
 }
 
+void AtomicFile::flush() {
+    if (file_.valid() && (::fsync(file_.get()) != 0 || !file_.close())) {
+        fail(errno);
+    }
+}
+
 void AtomicFile::commit() {
-    if (::fsync(file_.get()) != 0 || !file_.close() ||
-        ::rename(temporary_.c_str(), target_.c_str()) != 0) {
+    flush();
+    if (::rename(temporary_.c_str(), target_.c_str()) != 0) {
         fail(errno);
     }
 }

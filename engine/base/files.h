@@ -18,6 +18,8 @@ public:
     ~AtomicFile();
 
     void write(std::string_view bytes);
+    /// Waits for the disk, so that `commit` need not.
+    void flush();
     void commit();
 
     /// The file being written until `commit`, for other processes that write parts of it.

@@ -39,7 +39,11 @@ Record Record::packed() && {
     if (ZSTD_isError(size) != 0) {
         throw Error(std::string("cannot compress a snapshot: ") + ZSTD_getErrorName(size));
     }
-    return {type, std::move(place), frame.substr(0, size), true};
+    frame.resize(size);
+    if (size < frame.capacity() / 8 * 7) {
+        frame.shrink_to_fit();
+    }
+    return {type, std::move(place), std::move(frame), true};
 }
 
 Record Record::unpacked() const {

@@ -2,6 +2,7 @@
 
 #include "base/errors.h"
 #include "base/text.h"
+#include "device/host/processor.h"
 
 #include <fmt/format.h>
 #include <xxhash.h>
@@ -13,6 +14,8 @@ namespace {
 
 constexpr std::uint64_t kLastSnapshotVersion = 3;
 constexpr std::uint64_t kNodesVersion = 3;
+/// More would only wait for the disk.
+constexpr int kMostCompressors = 8;
 constexpr std::uint64_t kHeaderType = 1;
 constexpr std::uint64_t kDirectoryType = 3;
 
@@ -29,7 +32,9 @@ std::string withFrame(std::uint64_t type, std::string_view contents) {
     }
     RecordFrame frame{type, contents.size(),
                       XXH3_64bits_withSeed(contents.data(), contents.size(), type)};
-    return rawBytesOf(std::span(&frame, 1)) += contents;
+    std::string bytes = rawBytesOf(std::span(&frame, 1));
+    bytes += contents;
+    return bytes;
 }
 
 RecordFrame frameAtStartOf(std::string_view bytes) {
@@ -101,7 +106,8 @@ Record unframed(std::string_view bytes) {
 
 SnapshotWriter::SnapshotWriter(const std::filesystem::path& path, const SnapshotLayout& layout,
                                const BigCount& generation, const Keys& keys)
-    : file_(path), hasDirectory_(layout.hasDirectory) {
+    : file_(path), hasDirectory_(layout.hasDirectory),
+      work_(std::min(coreCount(), kMostCompressors)) {
     const std::string header = fmt::format("family {}\ngeneration {}\n{}", layout.family,
                                            generation.digits(), textOf(keys));
     write(std::string(kSnapshotMagic) + rawBytesOf(std::span(&layout.version, 1)) +
@@ -114,6 +120,15 @@ void SnapshotWriter::write(const std::string& bytes) {
 }
 
 void SnapshotWriter::add(Record record) {
+    if (record.type != Record::Type::Bounds) {
+        work_.add([this, record = std::move(record)]() mutable {
+            const Record head{record.type, record.place};
+            return [this, head, bytes = framed(std::move(record))] { append(head, bytes); };
+        });
+    }
+}
+
+void SnapshotWriter::append(const Record& record, const std::string& bytes) {
     if (record.type == Record::Type::Bits) {
         entries_.push_back(entryOf(record, offset_));
     }
@@ -123,12 +138,11 @@ void SnapshotWriter::add(Record record) {
         file_.write(rawBytesOf(std::span(&kNodesVersion, 1)));
         file_.seek(offset_);
     }
-    if (record.type != Record::Type::Bounds) {
-        write(framed(std::move(record)));
-    }
+    write(bytes);
 }
 
 Index SnapshotWriter::leaveRoom(std::span<const DirectoryEntry> entries, Index bytes) {
+    work_.drain();
     for (const auto& [region, offset] : entries) {
         entries_.push_back({region, offset_ + offset});
     }
@@ -137,6 +151,7 @@ Index SnapshotWriter::leaveRoom(std::span<const DirectoryEntry> entries, Index b
 }
 
 void SnapshotWriter::commit() {
+    work_.drain();
     if (hasDirectory_) {
         write(directoryOf(entries_, offset_));
     }

@@ -3,6 +3,7 @@
 #include "base/big_count.h"
 #include "base/byte_source.h"
 #include "base/files.h"
+#include "base/ordered_work.h"
 #include "model/record.h"
 
 namespace tessera {
@@ -36,7 +37,8 @@ std::string framed(Record record);
 /// Undoes `framed`. Throws InputError if the record is damaged.
 Record unframed(std::string_view bytes);
 
-/// Replaces a file atomically. Failures throw Error.
+/// Replaces a file atomically, and compresses its records on several threads. Failures throw Error,
+/// though perhaps only from a later call.
 class SnapshotWriter {
 public:
     SnapshotWriter(const std::filesystem::path& path, const SnapshotLayout& layout,
@@ -51,11 +53,15 @@ public:
 
 private:
     void write(const std::string& bytes);
+    /// Takes the record without its bytes, and the whole of it as the file holds it.
+    void append(const Record& record, const std::string& bytes);
 
     AtomicFile file_;
     bool hasDirectory_;
     Index offset_ = 0;
     std::vector<DirectoryEntry> entries_;
+    /// Declared last, since its threads use the other members.
+    OrderedWork work_;
 };
 
 /// Reads a file in order, and checks each part before it believes it. Throws InputError.
