@@ -34,13 +34,28 @@ constexpr std::uint8_t sampleValue(Index population, Index area) {
                                      static_cast<double>(area));
 }
 
+/// From afar, a sample of a rule with more than two states keeps a state in its low bits: that of
+/// its first live cell, in reading order. `planes` is the number of bits in a state.
+constexpr std::uint8_t tintedSample(std::uint8_t value, unsigned state, int planes) {
+    return planes == 1 ? value : static_cast<std::uint8_t>((value >> planes << planes) | state);
+}
+
+/// Of all the live cells in a sample, the first has the greatest key. Its low byte is the state.
+constexpr unsigned long long firstCellKey(Point withinSample, unsigned state) {
+    constexpr Index kLast = (Index{1} << 28) - 1;
+    const auto fromEnd = [](Index place) {
+        return static_cast<unsigned long long>(place < kLast ? kLast - place : 0);
+    };
+    return fromEnd(withinSample.y) << 36U | fromEnd(withinSample.x) << 8U | state;
+}
+
 class DeviceBuffer;
 
 /// A byte for each sample, row after row. Sampling into the same object again reuses its memory.
 struct Samples {
     Viewport viewport;
     /// Whether the values are the cells' states: at a stride of 1, with more than two states.
-    /// Otherwise each is the `sampleValue` of its cells that lie on the grid.
+    /// Otherwise each is the `sampleValue` of its cells that lie on the grid, as a `tintedSample`.
     bool holdsStates = false;
     /// For a field: the values at the lowest and highest level. The levels count as states.
     std::optional<ValueRange> range;

@@ -61,6 +61,9 @@ struct GridPart {
     bool operator==(const GridPart&) const = default;
 };
 
+/// Is told of some cells that were computed, and of the thread that did so. A GPU is thread 0.
+using WorkVisitor = std::function<void(const Box& cells, int thread)>;
+
 /// What one reading of the whole state tells.
 struct Summary {
     Values values;
@@ -124,6 +127,9 @@ public:
     virtual MemoryUse memory() const = 0;
     /// The pieces of the grid that are stepped apart. Empty if the whole state is stepped at once.
     virtual std::vector<GridPart> parts() const { return {}; }
+    /// Visits what the last pass computed: all else was skipped. Returns false if the work lies in
+    /// no fixed places.
+    virtual bool visitWork(const WorkVisitor& /*visit*/) const { return false; }
 
     virtual Values values() const = 0;
     virtual Summary summary() const { return {values()}; }

@@ -1,7 +1,7 @@
 #include "base/files.h"
 #include "kinds/stencils/field_edit.h"
 #include "model/saving.h"
-#include "session/timeline.h"
+#include "session/past/timeline.h"
 #include "stencil_models.h"
 #include "support/shipped.h"
 

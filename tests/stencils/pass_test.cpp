@@ -147,7 +147,7 @@ private slots:
         const std::vector<stencil::PassPlan> plans{{2}, {4}, {6}, {}};
         const auto make = [](const stencil::PassPlan& plan) -> stencil::PassKernel {
             return plan.steps == 4 ? throw UnavailableError("too large")
-                                   : [](const stencil::Call&) {};
+                                   : [](const stencil::Call&, stencil::ThreadShares&) {};
         };
         stencil::PassTuner tuner(plans, make, folder.path() / "plan");
         tuner.waitForFirstPass(std::chrono::hours(1));
@@ -168,7 +168,7 @@ private slots:
         std::promise<void> compiler;
         const auto make = [done = compiler.get_future().share()](const stencil::PassPlan&) {
             done.wait();
-            return stencil::PassKernel([](const stencil::Call&) {});
+            return stencil::PassKernel([](const stencil::Call&, stencil::ThreadShares&) {});
         };
         stencil::PassTuner tuner({{4}, {}}, make, std::nullopt);
         {

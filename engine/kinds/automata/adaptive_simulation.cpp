@@ -51,6 +51,7 @@ public:
         return inner_->memory() + (rested_ ? rested_->memory() : MemoryUse{});
     }
     std::vector<GridPart> parts() const override { return inner_->parts(); }
+    bool visitWork(const WorkVisitor& visit) const override { return inner_->visitWork(visit); }
     double stateBytes() const override { return inner_->stateBytes(); }
     void sample(const Viewport& viewport, Residence residence, Samples& samples) const override {
         inner_->sample(viewport, residence, samples);

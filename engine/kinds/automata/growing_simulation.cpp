@@ -69,6 +69,7 @@ public:
     Census census() const override { return fixed_->census(); }
     bool isTuning() const override { return fixed_->isTuning(); }
     std::vector<GridPart> parts() const override { return fixed_->parts(); }
+    bool visitWork(const WorkVisitor& visit) const override { return fixed_->visitWork(visit); }
 
     bool saveFromRanks(SnapshotWriter& writer) const override {
         return fixed_->saveFromRanks(writer);

@@ -83,6 +83,12 @@ public:
     bool isTuning() const override { return !tuner_.settled(); }
 
     MemoryUse memory() const override { return device().memory(); }
+    bool visitWork(const WorkVisitor& visit) const override {
+        for (const auto& [cells, thread] : stages_.kernels().shares) {
+            visit(cells, thread);
+        }
+        return !stages_.kernels().shares.empty() || LocalSimulation::visitWork(visit);
+    }
 
 private:
     CellArray cellsOf(Index component) const override { return stages_.cellsOf(component); }

@@ -6,6 +6,8 @@ namespace {
 struct SharedSample {
     Index index;
     Index population;
+    /// See `firstCellKey`.
+    unsigned long long firstCell;
 };
 
 /// The columns and rows of the samples that hold any of these cells.
@@ -30,9 +32,14 @@ void countShared(const GridSimulation& block, const Viewport& view, const Region
         const Region samples = samplesOver(piece, view);
         for (Index row = samples.top; row < samples.bottom; ++row) {
             for (Index column = samples.left; column < samples.right; ++column) {
-                shared.push_back({row * view.size.width + column,
-                                  part.cropped(view.cellsOfSample(column, row).intersected(piece))
-                                      .population()});
+                const Region square = view.cellsOfSample(column, row);
+                const Bitmap own = part.cropped(square.intersected(piece));
+                const Index top = own.liveBounds().top;
+                const Point first{own.findOtherThan({own.region().left, top}, 0), top};
+                const Index population = own.population();
+                shared.push_back(
+                    {row * view.size.width + column, population,
+                     population > 0 ? firstCellKey(first - square.origin(), own.get(first)) : 0});
             }
         }
     }
@@ -71,10 +78,10 @@ Message sampleBlock(const GridSimulation& block, const Region& own, const Region
 }
 
 std::vector<std::uint8_t> joinSamples(std::span<Message> parts, const Region& grid,
-                                      const Viewport& viewport) {
+                                      const Viewport& viewport, int planes) {
     const Index width = viewport.size.width;
     std::vector<std::uint8_t> values(viewport.sampleCount());
-    std::map<Index, Index> populations;
+    std::map<Index, SharedSample> totals;
     for (Message& part : parts) {
         const auto whole = part.take<Region>();
         const auto own = part.take<std::vector<std::uint8_t>>();
@@ -82,13 +89,16 @@ std::vector<std::uint8_t> joinSamples(std::span<Message> parts, const Region& gr
             std::copy_n(&own[row * whole.width()], whole.width(),
                         &values[(whole.top + row) * width + whole.left]);
         }
-        for (const auto [index, population] : part.take<std::vector<SharedSample>>()) {
-            populations[index] += population;
+        for (const auto [index, population, firstCell] : part.take<std::vector<SharedSample>>()) {
+            SharedSample& total = totals[index];
+            total.population += population;
+            total.firstCell = std::max(total.firstCell, firstCell);
         }
     }
-    for (const auto& [index, population] : populations) {
+    for (const auto& [index, total] : totals) {
         const Region cells = viewport.cellsOfSample(index % width, index / width).intersected(grid);
-        values[index] = sampleValue(population, cells.width() * cells.height());
+        values[index] = tintedSample(sampleValue(total.population, cells.width() * cells.height()),
+                                     static_cast<State>(total.firstCell), planes);
     }
     return values;
 }

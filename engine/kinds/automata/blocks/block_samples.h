@@ -12,6 +12,6 @@ Message sampleBlock(const GridSimulation& block, const Region& own, const Region
 
 /// Gives the values that one simulation of the whole grid would.
 std::vector<std::uint8_t> joinSamples(std::span<Message> parts, const Region& grid,
-                                      const Viewport& viewport);
+                                      const Viewport& viewport, int planes);
 
 } // namespace tessera

@@ -99,7 +99,7 @@ void PartitionedSimulation::sample(const Viewport& viewport, Residence /*residen
     samples.viewport = viewport;
     samples.holdsStates = stateCount() > 2 && viewport.stride == 1;
     samples.onDevice = false;
-    samples.host = joinSamples(parts, extent(), viewport);
+    samples.host = joinSamples(parts, extent(), viewport, planesFor(stateCount()));
 }
 
 Bitmap PartitionedSimulation::read(const Region& region) const {

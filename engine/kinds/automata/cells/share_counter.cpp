@@ -11,26 +11,46 @@ bool ShareCounter::isWithinOneSample(Point corner, Index side) const {
            floorMod(inside.y, viewport_.stride) + side <= viewport_.stride;
 }
 
-void ShareCounter::add(Point cell, double population) {
+void ShareCounter::noteState(Index sample, Point cell, unsigned state) {
+    const Point inside = cell - viewport_.origin;
+    firsts_[sample] =
+        std::max(firsts_[sample],
+                 firstCellKey({inside.x % viewport_.stride, inside.y % viewport_.stride}, state));
+}
+
+void ShareCounter::add(Point cell, double population, State state) {
     if (viewport_.cells().contains(cell)) {
         const Point inside = cell - viewport_.origin;
-        counts_[inside.y / viewport_.stride * viewport_.size.width + inside.x / viewport_.stride] +=
-            static_cast<float>(population);
+        const Index sample =
+            inside.y / viewport_.stride * viewport_.size.width + inside.x / viewport_.stride;
+        counts_[sample] += static_cast<float>(population);
+        if (planes_ > 1) {
+            noteState(sample, cell, state);
+        }
     }
 }
 
-void ShareCounter::addRow(Point start, CellWord live) {
+void ShareCounter::addLiveRow(Point start, CellWord live,
+                              const std::array<CellWord, kPlaneLimit>& bits) {
     const Region cells = viewport_.cells();
     live &= columnMask(0, cells.left - start.x, cells.right - start.x);
     if (live == 0 || start.y < cells.top || start.y >= cells.bottom) {
         return;
     }
     const Index stride = viewport_.stride;
-    float* row = counts_.data() + (start.y - cells.top) / stride * viewport_.size.width;
+    const Index row = (start.y - cells.top) / stride * viewport_.size.width;
     while (live != 0) {
-        const Index column = (start.x + std::countr_zero(live) - cells.left) / stride;
+        const int first = std::countr_zero(live);
+        const Index column = (start.x + first - cells.left) / stride;
         const CellWord own = lowBits(cells.left + (column + 1) * stride - start.x);
-        row[column] += static_cast<float>(std::popcount(live & own));
+        counts_[row + column] += static_cast<float>(std::popcount(live & own));
+        if (planes_ > 1) {
+            CellWord state = 0;
+            for (int plane = 0; plane < planes_; ++plane) {
+                state |= (bits[plane] >> first & 1U) << plane;
+            }
+            noteState(row + column, start + Point{first, 0}, static_cast<State>(state));
+        }
         live &= ~own;
     }
 }
@@ -42,8 +62,10 @@ void ShareCounter::finish(const Region& grid, std::span<std::uint8_t> values) co
             const Region square =
                 viewport_.cellsOfSample(index % viewport_.size.width, index / viewport_.size.width);
             const double area = std::max(1.0, square.intersected(grid).size().area());
-            values[index] = static_cast<std::uint8_t>(
-                std::clamp(std::ceil(255.0 * counts_[index] / area), 1.0, 255.0));
+            const double share = std::clamp(std::ceil(255.0 * counts_[index] / area), 1.0, 255.0);
+            values[index] =
+                tintedSample(static_cast<std::uint8_t>(share),
+                             planes_ > 1 ? static_cast<State>(firsts_[index]) : 1, planes_);
         }
     }
 }

@@ -25,4 +25,12 @@ struct HostPlanes {
 bool isEmpty(const HostPlanes& words, const Region& cells);
 Region liveBoundsIn(const HostPlanes& words, const Region& cells);
 
+inline constexpr std::uint64_t kLowBitOfBytes = 0x0101010101010101;
+
+/// Eight bits become the low bits of eight bytes.
+constexpr std::uint64_t spreadToBytes(std::uint64_t bits) {
+    const std::uint64_t kept = (bits & 0xFFU) * kLowBitOfBytes & 0x8040201008040201;
+    return (kept + 0x7F7F7F7F7F7F7F7F) >> 7U & kLowBitOfBytes;
+}
+
 } // namespace tessera

@@ -3,6 +3,7 @@
 #include "kinds/automata/kernels/word_operations.h"
 
 #include <bit>
+#include <cstring>
 
 namespace tessera {
 
@@ -38,6 +39,7 @@ void HostSampler::sampleRow(Index row, std::span<std::uint8_t> values) const {
     const Part* part = parts_.data();
     for (const Column& column : columns_) {
         Index population = 0;
+        Point first{0, band.height()};
         for (const Part* end = part + column.partCount; part != end; ++part) {
             for (Index y = 0; y < band.height(); ++y) {
                 const CellWord* word = topRow + y * pitch + part->word - firstWord;
@@ -45,19 +47,39 @@ void HostSampler::sampleRow(Index row, std::span<std::uint8_t> values) const {
                 for (int plane = 1; plane < planes; ++plane) {
                     live |= word[plane * planeWords];
                 }
-                population += std::popcount(live & part->mask);
+                live &= part->mask;
+                population += std::popcount(live);
+                if (planes > 1 && live != 0 && y < first.y) {
+                    first = {part->word * kWordCells + std::countr_zero(live), y};
+                }
             }
         }
-        values[column.index] = sampleValue(population, column.width * band.height());
+        const std::uint8_t value = sampleValue(population, column.width * band.height());
+        values[column.index] =
+            planes > 1 && population > 0
+                ? tintedSample(value, stateAt(words_, first + Point{0, band.top}), planes)
+                : value;
     }
 }
 
-void HostSampler::readStates(Index row, std::span<std::uint8_t> values) const {
+void HostSampler::readCells(Index row, std::span<std::uint8_t> values) const {
     std::fill(values.begin(), values.end(), 0);
     const Region cells = words_.layout.extent.intersected(
         Region::at(viewport_.origin + Point{0, row}, {viewport_.size.width, 1}));
-    for (Index x = cells.left; x < cells.right; ++x) {
-        values[x - viewport_.origin.x] = stateAt(words_, {x, cells.top});
+    const int planes = words_.layout.planes;
+    for (Index word = wordOf(cells.left); word <= wordOf(cells.right - 1); ++word) {
+        std::array<std::uint64_t, 8> bytes{};
+        for (int plane = 0; plane < planes; ++plane) {
+            const CellWord bits = words_.load(word, cells.top, plane);
+            for (std::size_t eighth = 0; eighth < bytes.size(); ++eighth) {
+                bytes[eighth] |=
+                    spreadToBytes(bits >> 8 * eighth) * (planes == 1 ? 255 : 1U << plane);
+            }
+        }
+        const Index left = std::max(cells.left, word * kWordCells);
+        std::memcpy(&values[left - viewport_.origin.x],
+                    std::as_bytes(std::span(bytes)).data() + bitOf(left),
+                    std::min(cells.right, (word + 1) * kWordCells) - left);
     }
 }
 

@@ -14,8 +14,8 @@ public:
     HostSampler(const HostPlanes& words, const Viewport& viewport);
 
     void sampleRow(Index row, std::span<std::uint8_t> values) const;
-    /// At a stride of 1.
-    void readStates(Index row, std::span<std::uint8_t> values) const;
+    /// The quick way, for a stride of 1.
+    void readCells(Index row, std::span<std::uint8_t> values) const;
 
 private:
     /// The part of one word that lies in a column.

@@ -64,8 +64,8 @@ void HostSimulation::sample(const Viewport& viewport, Residence /*residence*/,
     const Index width = viewport.size.width;
     parallelFor(execution(), viewport.size.height, [&](Index row, int) {
         const std::span values = std::span(samples.host).subspan(row * width, width);
-        if (samples.holdsStates) {
-            sampler.readStates(row, values);
+        if (viewport.stride == 1) {
+            sampler.readCells(row, values);
         } else {
             sampler.sampleRow(row, values);
         }

@@ -12,6 +12,10 @@ namespace tessera {
 class HostSimulation : public GridSimulation {
 public:
     MemoryUse memory() const override;
+    bool visitWork(const WorkVisitor& visit) const override {
+        visit(boxOf(extent()), 0);
+        return true;
+    }
     void sample(const Viewport& viewport, Residence residence, Samples& samples) const final;
     Bitmap read(const Region& region) const final;
     Census census() const final;

@@ -1,4 +1,5 @@
 
+#include "kinds/automata/cpu/host_planes.h"
 #include "kinds/automata/cpu/small_patch_kernel.h"
 
 #include <array>
@@ -9,15 +10,8 @@ namespace tessera {
 namespace {
 
 constexpr std::size_t kBlockCells = 9;
-constexpr std::uint64_t kLowBitOfBytes = 0x0101010101010101;
 
-/// Eight bits become the low bits of eight bytes.
-constexpr std::uint64_t spreadToBytes(std::uint64_t bits) {
-    const std::uint64_t kept = (bits & 0xFFU) * kLowBitOfBytes & 0x8040201008040201;
-    return (kept + 0x7F7F7F7F7F7F7F7F) >> 7U & kLowBitOfBytes;
-}
-
-/// The reverse.
+/// The reverse of `spreadToBytes`.
 constexpr std::uint64_t gatherFromBytes(std::uint64_t bytes) {
     return (bytes & kLowBitOfBytes) * 0x0102040810204080 >> 56U;
 }

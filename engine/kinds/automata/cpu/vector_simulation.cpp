@@ -46,6 +46,15 @@ std::vector<Region> VectorSimulation::occupied() const {
     return regions ? std::move(*regions) : HostSimulation::occupied();
 }
 
+bool VectorSimulation::visitWork(const WorkVisitor& visit) const {
+    if (steppedPatches_) {
+        patches_.visitWork(visit);
+    } else if (tiles_) {
+        tiles_->visitWork(visit);
+    }
+    return true;
+}
+
 std::vector<bool> VectorSimulation::rowsKnownEmpty() const {
     const std::optional<std::vector<Region>> regions = patches_.occupied(current());
     std::vector<bool> empty(regions ? extent().height() : 0, true);
@@ -101,6 +110,7 @@ Index VectorSimulation::advanceSome(Index steps, const Interrupt& interrupt) {
     const Index deepest = std::min(steps, preferredSteps());
     const Index patchDepth = std::min(deepest, patches_.maxDepth());
     const bool byPatches = choosesPatches(patchDepth);
+    steppedPatches_ = byPatches;
     const HostPass pass{.source = current(),
                         .target = next(),
                         .depth = byPatches ? patchDepth : deepest,

@@ -17,6 +17,7 @@ public:
     Index preferredSteps() const override;
     MemoryUse memory() const override;
     std::vector<Region> occupied() const override;
+    bool visitWork(const WorkVisitor& visit) const override;
     void focusOn(const Region& region) override { focus_ = region; }
 
 private:
@@ -34,6 +35,7 @@ private:
     PatchStepper patches_;
     std::optional<TileStepper> tiles_;
     BusyGauge gauge_;
+    bool steppedPatches_ = false;
     /// Outside this, both buffers have always been empty.
     Region reached_;
     Region focus_ = extent();

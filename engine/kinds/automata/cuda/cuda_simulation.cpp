@@ -36,6 +36,17 @@ public:
         return {.device = DeviceSimulation::memory().device + (patches_ ? patches_->bytes() : 0)};
     }
 
+    bool visitWork(const WorkVisitor& visit) const override {
+        if (!steppedPatches_) {
+            visit(boxOf(extent()), 0);
+            return true;
+        }
+        for (const Index patch : patches_->lastQueue(stream())) {
+            visit(boxOf(lattice_.patch(patch).intersected(extent())), 0);
+        }
+        return true;
+    }
+
 private:
     static PatchLattice latticeOf(const GridLayout& layout, Size patchSize) {
         Region area = layout.extent;
@@ -150,7 +161,8 @@ private:
         const Index depth = kernel_->depthFor(usable, clock());
         // A single step may be all that stands in the way of deep passes.
         const Index wanted = kernel_->depthFor(usable, clock() + 1) > depth ? 1 : steps;
-        if (skips_ && patches_ && choosesPatches(*patches_, depth)) {
+        steppedPatches_ = skips_ && patches_ && choosesPatches(*patches_, depth);
+        if (steppedPatches_) {
             return stepPatches(*patches_, wanted, depth);
         }
         if (patches_) {
@@ -164,6 +176,7 @@ private:
     PatchLattice lattice_;
     Index stepsPerRefresh_;
     bool skips_;
+    bool steppedPatches_ = false;
     BusyGauge gauge_;
     /// Dense work since the gauge last saw the grid.
     double secondsSinceLook_ = kPortionSeconds;

@@ -1,5 +1,6 @@
 #include "kinds/automata/cuda/patch_scheduler.h"
 
+#include <cmath>
 #include <numeric>
 
 namespace tessera {
@@ -68,6 +69,12 @@ double PatchScheduler::finish(const Stream& stream) {
     awakeShare_ = shareOf(counts.back(), lattice_.count());
     return shareOf(std::reduce(counts.begin(), counts.end()),
                    lattice_.count() * std::ssize(counts));
+}
+
+std::vector<Index> PatchScheduler::lastQueue(const Stream& stream) const {
+    std::vector<Index> patches(std::llround(awakeShare_ * static_cast<double>(lattice_.count())));
+    stream.download(queue_, patches.data(), std::ssize(patches) * Index{sizeof(Index)});
+    return patches;
 }
 
 } // namespace tessera

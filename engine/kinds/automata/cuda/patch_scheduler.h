@@ -27,6 +27,8 @@ public:
     cuda_pass::PatchQueue everything(const Stream& stream);
     /// Waits for the stream, and returns the share of the patches that those passes stepped.
     double finish(const Stream& stream);
+    /// The patches of the last finished pass.
+    std::vector<Index> lastQueue(const Stream& stream) const;
 
 private:
     Waking wakingFor(Index depth, Index slot);

@@ -46,10 +46,10 @@ extern "C" __global__ void scatterTiles(Atlas atlas, const TileBlock* blocks, co
     }
 }
 
-/// Adds each tile's live cells to the counts of their samples. With `asStates`, the stride is 1 and
-/// a count is the cell's state.
+/// Adds each tile's live cells to the counts of their samples. With several planes, each count is
+/// followed by its sample's `firstCellKey`.
 extern "C" __global__ void countTiles(TileShape shape, const PlacedTile* tiles,
-                                      const CellWord* pool, Viewport viewport, bool asStates,
+                                      const CellWord* pool, Viewport viewport,
                                       unsigned long long* counts) {
     const PlacedTile tile = tiles[blockIdx.x];
     const Region seen = viewport.cells();
@@ -65,13 +65,20 @@ extern "C" __global__ void countTiles(TileShape shape, const PlacedTile* tiles,
             const int bit = __ffsll(static_cast<long long>(live)) - 1;
             const Index column = (start.x + bit - seen.left) / viewport.stride;
             const CellWord own = lowBits(seen.left + (column + 1) * viewport.stride - start.x);
-            unsigned long long count = asStates ? 0 : __popcll(live & own);
-            for (int plane = 0; plane < shape.planes && asStates; ++plane) {
-                count |= ((pool[shape.offsetOf(tile.slot, word, y, plane)] >> bit) & 1U) << plane;
+            const Index row = (start.y - seen.top) / viewport.stride;
+            unsigned long long* sample =
+                counts + (row * viewport.size.width + column) * (shape.planes > 1 ? 2 : 1);
+            atomicAdd(sample, static_cast<unsigned long long>(__popcll(live & own)));
+            if (shape.planes > 1) {
+                unsigned state = 0;
+                for (int plane = 0; plane < shape.planes; ++plane) {
+                    state |= ((pool[shape.offsetOf(tile.slot, word, y, plane)] >> bit) & 1U)
+                             << plane;
+                }
+                const Point within =
+                    start + Point{bit, 0} - viewport.cellsOfSample(column, row).origin();
+                atomicMax(sample + 1, firstCellKey(within, state));
             }
-            atomicAdd(counts + (start.y - seen.top) / viewport.stride * viewport.size.width +
-                          column,
-                      count);
             live &= ~own;
         }
     });
@@ -79,12 +86,15 @@ extern "C" __global__ void countTiles(TileShape shape, const PlacedTile* tiles,
 
 /// Here a thread block takes a row of samples.
 extern "C" __global__ void finishSamples(const unsigned long long* counts, Viewport viewport,
-                                         bool asStates, std::uint8_t* samples) {
+                                         int planes, std::uint8_t* samples) {
     const double area = Size{viewport.stride, viewport.stride}.area();
     for (Index column = threadIdx.x; column < viewport.size.width; column += blockDim.x) {
         const Index index = blockIdx.x * viewport.size.width + column;
-        const auto count = static_cast<double>(counts[index]);
-        samples[index] = static_cast<std::uint8_t>(asStates ? count : ceil(255 * count / area));
+        const auto count = static_cast<double>(counts[planes > 1 ? 2 * index : index]);
+        const auto state = static_cast<std::uint8_t>(planes > 1 ? counts[2 * index + 1] : 0);
+        const auto value = static_cast<std::uint8_t>(ceil(255 * count / area));
+        samples[index] =
+            planes > 1 && viewport.stride == 1 ? state : tintedSample(value, state, planes);
     }
 }
 

@@ -92,6 +92,9 @@ extern "C" __global__ void sampleViewport(Group* groups, GridLayout layout, View
             const Index live =
                 layout.planes == 1 ? words.count<true>(cells) : words.count<false>(cells);
             value = sampleValue(live, cells.width() * cells.height());
+            if (layout.planes > 1 && live > 0) {
+                value = tintedSample(value, words.firstState(cells), layout.planes);
+            }
         }
         samples[row * viewport.size.width + column] = value;
     });

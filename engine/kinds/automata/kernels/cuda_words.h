@@ -80,6 +80,22 @@ struct InterleavedWords {
         return static_cast<State>(state);
     }
 
+    /// The state of a region's first live cell, or 0.
+    __device__ State firstState(const Region& cells) const {
+        for (Index y = cells.top; y < cells.bottom; ++y) {
+            for (Index word = wordOf(cells.left); word <= wordOf(cells.right - 1); ++word) {
+                CellWord live = 0;
+                for (int plane = 0; plane < layout.planes; ++plane) {
+                    live |= loadWithin(*this, cells, word, y, plane);
+                }
+                if (live != 0) {
+                    return stateOf({word * kWordCells + bits::lowestOne(live), y});
+                }
+            }
+        }
+        return 0;
+    }
+
     /// The live cells of a region. A thread walks down the rows, and its neighbours in the warp
     /// down the columns beside it.
     template <bool kOnePlane> __device__ Index count(const Region& cells) const {

@@ -131,7 +131,8 @@ std::uint64_t checksumWithin(const Quadtree& tree, const PlacedNode& placed, Liv
 class TreeSampler {
 public:
     TreeSampler(const Quadtree& tree, const Viewport& viewport, int shift)
-        : tree_(tree), viewport_(viewport), shift_(shift), counter_(viewport) {}
+        : tree_(tree), viewport_(viewport), shift_(shift),
+          counter_(viewport, tree.format().planes) {}
 
     void add(const PlacedNode& placed) {
         constexpr Index kRoughStride = 32;
@@ -144,7 +145,8 @@ public:
         if (viewport_.stride >= kRoughStride && side <= viewport_.stride &&
             (2 * side <= viewport_.stride || counter_.isWithinOneSample(corner, side))) {
             counter_.add(corner + Point{side / 2, side / 2},
-                         Size{side, side}.area() * tree_.densityOf(level, node));
+                         Size{side, side}.area() * tree_.densityOf(level, node),
+                         someStateOf(level, node));
         } else if (level > tree_.leafLevel()) {
             const Quad quad = tree_.childrenOf(level, node);
             for (int child = 0; child < 4; ++child) {
@@ -158,14 +160,35 @@ public:
     const ShareCounter& counter() const { return counter_; }
 
 private:
-    void addLeaf(const std::uint32_t* leaf, Point corner) {
+    /// The state of the first live cell in a node's first quarter that has any.
+    State someStateOf(int level, NodeId node) const {
         const Quadtree::Format& format = tree_.format();
-        for (int y = 0; y < format.leafSide(); ++y) {
-            CellWord live = 0;
+        if (format.planes == 1) {
+            return 1;
+        }
+        for (; level > tree_.leafLevel(); --level) {
+            const Quad quad = tree_.childrenOf(level, node);
+            node = *std::ranges::find_if(quad, std::identity());
+        }
+        const std::uint32_t* leaf = tree_.wordsOf(level, node);
+        unsigned state = 0;
+        for (int y = 0; state == 0 && y < format.leafSide(); ++y) {
+            std::uint32_t live = 0;
             for (int plane = 0; plane < format.planes; ++plane) {
                 live |= format.row(leaf, plane, y);
             }
-            counter_.addRow(corner + Point{0, y}, live);
+            for (int plane = 0; plane < format.planes && live != 0; ++plane) {
+                state |= (format.row(leaf, plane, y) >> std::countr_zero(live) & 1U) << plane;
+            }
+        }
+        return static_cast<State>(state);
+    }
+
+    void addLeaf(const std::uint32_t* leaf, Point corner) {
+        const Quadtree::Format& format = tree_.format();
+        for (int y = 0; y < format.leafSide(); ++y) {
+            counter_.addRow(corner + Point{0, y},
+                            [&](int plane) { return format.row(leaf, plane, y); });
         }
     }
 

@@ -19,9 +19,10 @@ public:
     Index maxDepth() const override { return kHalo; }
 
     void step(const TilePass& pass) override {
-        constexpr Index kTilesPerTask = 8 * kLanes;
         const Index count = std::ssize(pass.blocks);
-        parallelFor(execution_, ceilDiv(count, kTilesPerTask), [&](Index task, int) {
+        threads_.resize(ceilDiv(count, kTilesPerTask));
+        parallelFor(execution_, ceilDiv(count, kTilesPerTask), [&](Index task, int thread) {
+            threads_[task] = thread;
             const Index end = std::min(count, (task + 1) * kTilesPerTask);
             for (Index first = task * kTilesPerTask; first < end; first += kLanes) {
                 stepBatch(pass, first, std::min(kLanes, end - first));
@@ -29,10 +30,13 @@ public:
         });
     }
 
+    int threadOf(Index block) const override { return threads_.at(block / kTilesPerTask); }
+
 private:
     static constexpr Index kSide = cpu_pass::kPatchSide;
     static constexpr Index kHalo = cpu_pass::kPatchHalo;
     static constexpr Index kLanes = cpu_pass::kPatchLanes;
+    static constexpr Index kTilesPerTask = 8 * kLanes;
 
     using Two = CellWord __attribute__((vector_size(16), may_alias));
 
@@ -128,6 +132,8 @@ private:
     std::shared_ptr<const SmallPatchKernel> kernel_;
     TileShape shape_;
     Execution execution_;
+    /// For each task of the last pass.
+    std::vector<int> threads_;
 };
 
 } // namespace

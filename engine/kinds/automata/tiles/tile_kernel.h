@@ -27,6 +27,8 @@ public:
     virtual MemoryUse memory() const { return {}; }
     /// Throws MemoryError only before it has written anything.
     virtual void step(const TilePass& pass) = 0;
+    /// The thread that stepped one of the last pass's blocks.
+    virtual int threadOf(Index /*block*/) const { return 0; }
 };
 
 /// For a rule on the 3x3 neighbourhood, on the CPU: a tile is one of the kernel's patches.

@@ -37,6 +37,8 @@ public:
 
     /// Lists the tiles of the next pass, and adds any that it needs.
     std::span<const TileBlock> prepare();
+    /// What `prepare` last listed.
+    std::span<const TileBlock> prepared() const { return blocks_; }
     /// The news of the first of those, while the pass is still stepping the others.
     void takeNews(std::span<const TileNews> news);
     /// The pass has been made, with this news for each.

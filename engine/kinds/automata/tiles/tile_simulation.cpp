@@ -87,22 +87,25 @@ public:
                 samples)) {
             return;
         }
-        ShareCounter counter(viewport);
+        ShareCounter counter(viewport, shape_.planes);
         visitTiles(viewport.cells(), [&](Point corner, const CellWord* words) {
             const Index planeWords = shape_.side * shape_.rowWords();
             for (Index at = 0; at < planeWords; ++at) {
-                CellWord live = 0;
-                for (int plane = 0; plane < shape_.planes; ++plane) {
-                    live |= words[plane * planeWords + at];
-                }
-                if (live != 0) {
-                    counter.addRow(
-                        corner + Point{at % shape_.rowWords() * kWordCells, at / shape_.rowWords()},
-                        live);
-                }
+                counter.addRow(
+                    corner + Point{at % shape_.rowWords() * kWordCells, at / shape_.rowWords()},
+                    [&](int plane) { return words[plane * planeWords + at]; });
             }
         });
         counter.finish(bounds(), samples.host);
+    }
+
+    bool visitWork(const WorkVisitor& visit) const override {
+        // A pass that failed has left no depth.
+        for (Index block = 0; depth_ > 0 && block < std::ssize(map_.prepared()); ++block) {
+            visit(boxOf(squareAt(cornerOf(map_.prepared()[block].slots[TileBlock::kSelf]))),
+                  kernel_->threadOf(block));
+        }
+        return true;
     }
 
     void clear() override {
@@ -252,7 +255,8 @@ private:
             tiles.push_back({slot, cornerOf(slot)});
         }
         const Index tileBytes = std::ssize(std::as_bytes(std::span(tiles)));
-        const Index countBytes = viewport.sampleCount() * Index{sizeof(unsigned long long)};
+        const Index countBytes = (shape_.planes > 1 ? 2 : 1) * viewport.sampleCount() *
+                                 Index{sizeof(unsigned long long)};
         const DeviceModule& module =
             module_ ? *module_ : module_.emplace(builtInImage("cuda_atlas"));
         counts_.reserve(countBytes);
@@ -265,13 +269,12 @@ private:
             if (!tiles.empty()) {
                 stream.upload(tiles.data(), shown_, tileBytes);
                 stream.launch(module.kernel("countTiles"), std::ssize(tiles), kThreads, shape_,
-                              shown_.as<PlacedTile>(), wordsOf(0), viewport, samples.holdsStates,
+                              shown_.as<PlacedTile>(), wordsOf(0), viewport,
                               counts_.as<unsigned long long>());
             }
             if (countBytes > 0) {
                 stream.launch(module.kernel("finishSamples"), viewport.size.height, kThreads,
-                              counts_.as<unsigned long long>(), viewport, samples.holdsStates,
-                              values);
+                              counts_.as<unsigned long long>(), viewport, shape_.planes, values);
             }
         });
     }

@@ -118,7 +118,7 @@ PassKernel makeCudaPass(const Program& program, const PassPlan& plan) {
     const Index depth = program.grid.size.at(program.dimensions - 1);
     const Index slices = bandSlicesFor(depth, plan.steps * std::ssize(program.stepStages()),
                                        geometry.tiles, resident, program.dimensions == 2 ? 3 : 1);
-    return [=, kept = module](const Call& call) {
+    return [=, kept = module](const Call& call, ThreadShares&) {
         Stream().launchSharing(geometry.sharedBytes, kernel,
                                geometry.tiles * ceilDiv(depth, slices), plan.threads(), call,
                                static_cast<int>(slices));

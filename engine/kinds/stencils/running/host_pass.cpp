@@ -47,14 +47,16 @@ public:
         }
     }
 
-    void run(const Call& call) {
+    void run(const Call& call, ThreadShares& shares) {
         if (*call.failure != kNoFailure) {
             return;
         }
         std::atomic<bool> failed = false;
+        shares.resize(Box{{}, counts_}.cells());
         parallelFor(execution_, Box{{}, counts_}.cells(), [&](Index number, int thread) {
             StageRunner& workspace = workspaces_[thread];
             const Placement placement = placementOf(number);
+            shares[number] = {placement.own.from(Box{}.from(placement.origin).first), thread};
             copyIn(call, placement, workspace);
             for (Call step = call; step.step - call.step < steps_; ++step.step) {
                 workspace.runStep(step, placement);
@@ -173,9 +175,8 @@ std::optional<double> wasteOf(const Program& program, const Triple& tile, const 
 } // namespace
 
 PassKernel makeHostPass(const Program& program, const Execution& execution, const PassPlan& plan) {
-    return [pass = std::make_shared<TilePass>(program, execution, plan)](const Call& call) {
-        pass->run(call);
-    };
+    return [pass = std::make_shared<TilePass>(program, execution, plan)](
+               const Call& call, ThreadShares& shares) { pass->run(call, shares); };
 }
 
 std::vector<PassPlan> cpuPlansFor(const Program& program) {

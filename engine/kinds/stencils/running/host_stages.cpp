@@ -32,7 +32,11 @@ public:
     bool runStage(Index stage, const Call& call) override {
         const Tasks tasks(program_.stages[stage].shape);
         std::vector<unsigned> causes(execution_.threads, kNoCause);
+        shares.resize(execution_.threads > 1 ? tasks.count() : 0);
         parallelFor(execution_, tasks.count(), [&](Index task, int thread) {
+            if (!shares.empty()) {
+                shares[task] = {tasks.rowsOf(task, program_.stages[stage].shape), thread};
+            }
             const DenormalsFlushed flushed;
             if (const unsigned cause =
                     stages_[stage](call, tasks.start(task), tasks.start(task + 1));
@@ -74,6 +78,17 @@ private:
 
         Index count() const { return ceilDiv(runs, share); }
         Index start(Index task) const { return std::min(task * share, runs); }
+
+        /// Roughly the cells of a task: its whole rows, or its whole slices.
+        Box rowsOf(Index task, const Shape& shape) const {
+            const auto [width, height, depth] = shape.size;
+            const Index first = start(task) / ceilDiv(width, kRunCells);
+            const Index last = (start(task + 1) - 1) / ceilDiv(width, kRunCells);
+            const Index slices = last / height - first / height + 1;
+            return slices > 1
+                       ? Box{{0, 0, first / height}, {width, height, slices}}
+                       : Box{{0, first % height, first / height}, {width, last - first + 1, 1}};
+        }
 
         Index runs;
         Index share;

@@ -9,9 +9,12 @@
 
 namespace tessera::stencil {
 
+/// Parts of the grid, each with the thread that last computed it. A GPU lists none.
+using ThreadShares = std::vector<std::pair<Box, int>>;
+
 /// Makes a plan's steps from the sources to the targets, with no use for margins. After a failure
 /// it does nothing.
-using PassKernel = std::function<void(const Call&)>;
+using PassKernel = std::function<void(const Call&, ThreadShares&)>;
 
 /// A model's kernels on the CPU or a GPU. Their work happens in order.
 class StageKernels : public Interface {
@@ -25,6 +28,8 @@ public:
     virtual unsigned long long* failureWord() = 0;
     /// Waits for the work so far, and leaves kNoFailure in the word.
     virtual std::uint64_t takeFailure() = 0;
+
+    ThreadShares shares;
 };
 
 // The program must outlive what these make.

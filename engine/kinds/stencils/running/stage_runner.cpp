@@ -142,7 +142,7 @@ void StageRunner::runPass(const PassKernel& pass, Call call) {
         call.targets[index] = components_[index].spare;
     }
     call.failure = kernels_->failureWord();
-    pass(call);
+    pass(call, kernels_->shares);
     swapCopies();
 }
 

@@ -95,7 +95,10 @@ void PatchStepper::wakeJoins(Index reach) {
 void PatchStepper::stepListed(const HostPass& pass) {
     changes_.resize(patches_.size());
     const Index count = std::ssize(patches_);
+    const Index earlier = std::ssize(threads_);
+    threads_.resize(earlier + ceilDiv(count, shape_.batch));
     parallelFor(execution_, ceilDiv(count, shape_.batch), [&](Index batch, int thread) {
+        threads_[earlier + batch] = thread;
         const Index first = batch * shape_.batch;
         const Index size = std::min(shape_.batch, count - first);
         kernel_->stepPatches(pass, std::span(patches_).subspan(first, size),
@@ -138,6 +141,7 @@ std::optional<double> PatchStepper::step(const HostPass& pass, const Interrupt& 
     const Index portion = std::max<Index>(batches, 2) * shape_.batch * execution_.threads;
     Index stepped = 0;
     computedCells_ = 0;
+    threads_.clear();
     bool interrupted = false;
     stepping_.set().forEach([&](Index index) {
         if (!interrupted && std::ssize(patches_) == portion) {
@@ -157,6 +161,15 @@ std::optional<double> PatchStepper::step(const HostPass& pass, const Interrupt& 
     stepListed(pass);
     history_.record(pass.generation, pass.depth);
     return shareOf(stepped, lattice_.count());
+}
+
+void PatchStepper::visitWork(const WorkVisitor& visit) const {
+    Index stepped = 0;
+    stepping_.set().forEach([&](Index index) {
+        if (const Index batch = stepped++ / shape_.batch; batch < std::ssize(threads_)) {
+            visit(boxOf(stepping_.cellsOf(index).intersected(grid_.extent)), threads_[batch]);
+        }
+    });
 }
 
 } // namespace tessera

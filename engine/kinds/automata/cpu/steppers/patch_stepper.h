@@ -29,6 +29,7 @@ public:
     }
     /// Returns the share of the patches that it stepped. Nothing if interrupted.
     std::optional<double> step(const HostPass& pass, const Interrupt& interrupt);
+    void visitWork(const WorkVisitor& visit) const;
 
 private:
     void wakeOccupied(const HostPass& pass);
@@ -57,6 +58,8 @@ private:
     AwakePatches stepping_;
     std::vector<Region> patches_;
     std::vector<Region> changes_;
+    /// The thread that took each batch of the last pass.
+    std::vector<int> threads_;
 };
 
 } // namespace tessera

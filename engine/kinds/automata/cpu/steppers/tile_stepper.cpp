@@ -67,12 +67,13 @@ bool TileStepper::step(const HostPass& pass, const Region& cells, const Interrup
     return done;
 }
 
-bool TileStepper::stepWith(const Crew& crew, const HostPass& pass,
-                           const Interrupt& interrupt) const {
+bool TileStepper::stepWith(const Crew& crew, const HostPass& pass, const Interrupt& interrupt) {
     // The batches fall into one share for each thread, and a slice takes a run from every share. So
     // a thread starts on the part of the grid whose memory it touched first.
     const Index batches = crew.plan.batchCount();
     const Index share = ceilDiv(batches, crew.execution.threads);
+    stepped_ = crew.plan;
+    threads_.resize(batches);
     for (Index done = 0; done < share; done += kBatchesBetweenInterrupts) {
         if (done > 0 && interrupt()) {
             return false;
@@ -81,10 +82,17 @@ bool TileStepper::stepWith(const Crew& crew, const HostPass& pass,
         parallelFor(crew.execution, run * crew.execution.threads, [&](Index item, int thread) {
             if (const Index batch = item / run * share + done + item % run; batch < batches) {
                 stepBatch(crew.plan, pass, batch, thread);
+                threads_[batch] = thread;
             }
         });
     }
     return true;
+}
+
+void TileStepper::visitWork(const WorkVisitor& visit) const {
+    for (Index tile = 0; !threads_.empty() && tile < stepped_.tileCount(); ++tile) {
+        visit(boxOf(stepped_.tile(tile)), threads_[tile / cpu_pass::kBatchTiles]);
+    }
 }
 
 } // namespace tessera

@@ -15,6 +15,7 @@ public:
     Index bytes() const { return scratch_.size(); }
     /// Makes one pass over `cells`, and perhaps a few more. Returns false if interrupted.
     bool step(const HostPass& pass, const Region& cells, const Interrupt& interrupt);
+    void visitWork(const WorkVisitor& visit) const;
 
 private:
     /// Some threads, and the tiles that suit them.
@@ -23,7 +24,7 @@ private:
         TilePlan plan{{0, 0, 1, 1}, 1};
     };
 
-    bool stepWith(const Crew& crew, const HostPass& pass, const Interrupt& interrupt) const;
+    bool stepWith(const Crew& crew, const HostPass& pass, const Interrupt& interrupt);
     void stepBatch(const TilePlan& plan, const HostPass& pass, Index batch, int thread) const;
 
     cpu_pass::Kernel* kernel_;
@@ -34,6 +35,9 @@ private:
     /// Chooses a crew for a small grid, where a team's short tiles would slow a lone thread down.
     std::optional<ThreadGovernor> governor_;
     HostBuffer scratch_;
+    /// The tiles of the last pass, and the thread that took each batch of them.
+    TilePlan stepped_{{0, 0, 1, 1}, 1};
+    std::vector<int> threads_;
 };
 
 } // namespace tessera
