@@ -1,10 +1,13 @@
 find_package(fmt REQUIRED)
 find_package(OpenMP REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_package(PkgConfig REQUIRED)
 find_package(PNG 1.6.29 REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
+pkg_check_modules(Cairo REQUIRED IMPORTED_TARGET GLOBAL cairo)
 find_library(GMP_LIBRARY gmp REQUIRED)
 find_library(XXHASH_LIBRARY xxhash REQUIRED)
 find_library(ZSTD_LIBRARY zstd REQUIRED)
@@ -30,8 +33,8 @@ target_include_directories(tessera_core PUBLIC . ${PROJECT_BINARY_DIR}/generated
 target_compile_definitions(tessera_core PUBLIC TESSERA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tessera_core
     PUBLIC fmt::fmt Threads::Threads ${GMP_LIBRARY}
-    PRIVATE OpenMP::OpenMP_CXX PNG::PNG pugixml::pugixml spdlog::spdlog ZLIB::ZLIB ${XXHASH_LIBRARY}
-        ${ZSTD_LIBRARY} ${CMAKE_DL_LIBS})
+    PRIVATE OpenMP::OpenMP_CXX OpenSSL::Crypto PkgConfig::Cairo PNG::PNG pugixml::pugixml spdlog::spdlog
+        ZLIB::ZLIB ${XXHASH_LIBRARY} ${ZSTD_LIBRARY} ${CMAKE_DL_LIBS})
 
 # CUDA is chosen by linking one of two folders. Nothing else knows which.
 file(GLOB stand_ins CONFIGURE_DEPENDS device/no_cuda/*.cpp)
@@ -117,7 +120,7 @@ if(TESSERA_WITH_CUDA)
     add_dependencies(tessera_images life_headers)
     foreach(source ${automata}/cuda_atlas ${automata}/cuda_grid ${automata}/cuda_pass ${automata}/cuda_sparse
             ${automata}/cuda_tiles ${automata}/cuda_tree ${automata}/cuda_wake kinds/automata/range/kernels/device_spans
-            kinds/automata/range/kernels/device_square fields/kernels/cuda_cells
+            kinds/automata/range/kernels/device_square fields/kernels/cuda_cells device/kernels/cuda_peak
             kinds/membranes/kernels/cuda_membranes)
         tessera_compile_device_code(images ${source}.cu ${three_input})
     endforeach()

@@ -1,8 +1,11 @@
 #pragma once
 
+#include "base/progress.h"
+#include "device/peak.h"
+#include "model/drawing/shapes.h"
 #include "model/edit.h"
+#include "model/identity.h"
 #include "model/scenario.h"
-#include "model/shapes.h"
 
 namespace tessera {
 
@@ -93,6 +96,38 @@ public:
                                                    const Execution& /*execution*/) const {
         return std::nullopt;
     }
+};
+
+/// A model whose states can be run apart, to see whether they repeat or move.
+class Identifiable : public Capability {
+public:
+    struct Question {
+        /// The cells to take, alone on an endless plane. When unset, the whole grid is taken.
+        std::optional<Region> selection;
+        /// What the selection counts through.
+        Lens lens;
+        /// The most generations to run. When unset, as many as take some seconds.
+        std::optional<Index> steps;
+        /// If it cancels, `identify` throws Cancelled.
+        Progress progress;
+    };
+
+    /// Throws InputError if there are too many cells.
+    virtual Identity identify(const Simulation& simulation, const Question& question) const = 0;
+};
+
+/// A model that can tell the least that one cell update asks of a machine.
+class Demanding : public Capability {
+public:
+    struct Demand {
+        /// Zero where they cannot be counted.
+        double operations = 0;
+        Arithmetic arithmetic = Arithmetic::Logic;
+        /// The bytes that a pass reads and writes for each cell, however many steps it makes.
+        double bytes = 0;
+    };
+
+    virtual Demand demandOn(const Execution& resolved) const = 0;
 };
 
 /// A simulation whose results include arrays, which it copies to and from its device.

@@ -21,6 +21,7 @@ struct ModelOptions {
     std::vector<std::pair<std::string, std::string>> starts;
     /// The options that kinds declare, by their names, such as "--call".
     std::map<std::string, std::string> declared;
+    bool operator==(const ModelOptions&) const = default;
 
     std::optional<std::string> valueOf(const std::string& option) const;
     /// Throws InputError if an option that is not in `allowed` was given.

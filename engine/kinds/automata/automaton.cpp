@@ -2,6 +2,7 @@
 
 #include "base/choice.h"
 #include "device/gpu.h"
+#include "distribute/backends.h"
 #include "kinds/automata/adaptive_simulation.h"
 #include "kinds/automata/blocks/grid_block.h"
 #include "kinds/automata/blocks/partitioned_simulation.h"
@@ -14,6 +15,7 @@
 #include "kinds/automata/formats/pattern_writer.h"
 #include "kinds/automata/growing_simulation.h"
 #include "kinds/automata/hash/hash_simulation.h"
+#include "kinds/automata/logic/rule_program.h"
 #include "kinds/automata/quadtree/tree_cells.h"
 #include "kinds/automata/quadtree/tree_measures.h"
 #include "kinds/automata/rules/state_conversion.h"
@@ -154,6 +156,27 @@ std::unique_ptr<GridSimulation> Automaton::instantiateNamed(const Execution& exe
     return simulationOf(*this, [execution](const Automaton& held, const Grid& grid) {
         return residentOrStreamed(held, grid, execution);
     });
+}
+
+std::unique_ptr<Simulation> Automaton::scratchCopyOf(const Clipping& cells,
+                                                     const BigCount& generation) const {
+    std::unique_ptr<Simulation> scratch;
+    std::vector<std::string> unheard;
+    tryOrFallBack({}, unheard, [&](Execution execution) {
+        execution.algorithm = obstacleTo(kTiles, execution.backend).empty() ? kTiles : kDense;
+        scratch = instantiate(execution);
+    });
+    pasteEdit(cells, PasteMode::Or).apply(*scratch);
+    scratch->setGeneration(generation);
+    return scratch;
+}
+
+Demanding::Demand Automaton::demandOn(const Execution& resolved) const {
+    const bool hasWideGates =
+        resolved.backend == Backend::Cuda || resolved.instructionSet == InstructionSet::Avx512;
+    const auto program = programFor(*rule_, hasWideGates ? GateSet::ThreeInput : GateSet::TwoInput);
+    return {.operations = program ? program->gates : 0.0,
+            .bytes = 2 * planesFor(rule_->stateCount()) / 8.0};
 }
 
 std::unique_ptr<Simulation> Automaton::distribute(const Sharing& sharing,

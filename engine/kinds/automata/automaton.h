@@ -7,12 +7,17 @@
 
 namespace tessera {
 
+class Clipping;
 class KernelChoice;
 
 const Kind& automataKind();
 
 /// A rule on a grid. Its simulations are GridSimulations.
-class Automaton : public CuttableModel, public Paintable, public Resizable {
+class Automaton : public CuttableModel,
+                  public Paintable,
+                  public Resizable,
+                  public Identifiable,
+                  public Demanding {
 public:
     /// Throws InputError if the grid is empty, reaches past kCoordinateLimit or does not suit the
     /// rule.
@@ -29,6 +34,9 @@ public:
                                                              const Execution& execution) const;
     /// On one device, under the execution's algorithm, or `dense` if it names none.
     std::unique_ptr<GridSimulation> instantiateNamed(const Execution& execution) const;
+    /// A simulation of just these cells, on one core, for a few steps beside the real one.
+    std::unique_ptr<Simulation> scratchCopyOf(const Clipping& cells,
+                                              const BigCount& generation) const;
     KernelChoice& kernels() const { return *kernels_; }
     /// Its live cells take the rule's states in equal shares.
     Soup soup(double density, std::uint64_t seed) const;
@@ -60,6 +68,9 @@ public:
     }
 
     Edit paint(Shape shape, const Brush& brush, const FieldView& view) const override;
+    Identity identify(const Simulation& simulation, const Question& question) const override;
+    Demand demandOn(const Execution& resolved) const override;
+
     std::vector<Index> sidesToSweep() const override { return {256, 1024, 4096, 16384}; }
     Scenario resized(const std::vector<Index>& sides) const override;
     /// The middle of the grid.

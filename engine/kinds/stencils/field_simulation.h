@@ -41,6 +41,10 @@ public:
     void sample(const Viewport& viewport, Residence residence, Samples& samples) const final;
 
     Summary summary() const final;
+    bool visitWork(const WorkVisitor& visit) const override {
+        visit(schema_->grid.box(), 0);
+        return true;
+    }
     Sight sightAt(const FieldView& view, std::optional<Point> point) const final;
 
     void restart() final { start({}); }

@@ -239,6 +239,33 @@ Edit StencilModel::paint(Shape shape, const Brush& brush, const FieldView& view)
     return paintEdit(schema(), painted, shape, brush.value);
 }
 
+Demanding::Demand StencilModel::demandOn(const Execution& /*resolved*/) const {
+    using stencil::Op;
+    using stencil::Type;
+    Demand demand{.arithmetic = Arithmetic::Single};
+    const auto shareOfGrid = [&](const FieldShape& shape) {
+        return shareOf(shape.cells(), schema().grid.cells());
+    };
+    std::set<Index> read;
+    for (const stencil::Stage& stage : program_->stepStages()) {
+        read.merge(program_->readBy(stage.roots()));
+        for (const stencil::NodeId id : program_->kernelNodes(stage.roots())) {
+            const stencil::Node& node = program_->graph[id];
+            const bool counts =
+                node.op >= Op::Add && node.op <= Op::Divide && node.type != Type::Integer;
+            demand.operations += counts ? shareOfGrid(stage.shape) : 0;
+            demand.arithmetic =
+                counts && node.type == Type::F64 ? Arithmetic::Double : demand.arithmetic;
+        }
+    }
+    for (const std::set<Index>& layers : {read, program_->writtenInSteps()}) {
+        for (const Index layer : layers) {
+            demand.bytes += shareOf(schema().layers[layer].bytes(), schema().grid.cells());
+        }
+    }
+    return demand;
+}
+
 Brush StencilModel::brushFor(Index layer) const {
     return layer == schema().view.layer || layer == schema().brush.layer ? schema().brush
                                                                          : Brush{layer};

@@ -26,7 +26,8 @@ class StencilModel final : public CuttableModel,
                            public Paintable,
                            public Layered,
                            public SourceCode,
-                           public Resizable {
+                           public Resizable,
+                           public Demanding {
 public:
     /// With the text's own settings. Throws InputError.
     static std::shared_ptr<const StencilModel> of(FieldRecipe recipe);
@@ -82,6 +83,8 @@ public:
     /// It keeps the size, edges and parameters of the moment, except where the edit changes them.
     std::shared_ptr<const Model> edited(const std::string& text) const override;
     std::string kernelText(Backend backend) const override;
+
+    Demand demandOn(const Execution& resolved) const override;
 
     std::vector<Index> sidesToSweep() const override;
     Scenario resized(const std::vector<Index>& sides) const override;

@@ -1,4 +1,6 @@
 #include "kinds/automata/editing/edit.h"
+#include "base/text.h"
+#include "kinds/automata/cells/share_counter.h"
 
 namespace tessera {
 namespace {
@@ -180,6 +182,56 @@ Edit moveEdit(const Region& region, Point offset) {
 Edit transformEdit(const Region& region, Transform transform) {
     return liftEdit(region, transformed(region, transform),
                     [transform](const Clipping& cells) { return transformed(cells, transform); });
+}
+
+Edit tileEdit(const Region& region, const Clipping& tile) {
+    requireHandySize(region);
+    requireHandySize(tile.box());
+    Bitmap cells(tile.box());
+    for (const Bitmap& piece : tile.pieces()) {
+        addLiveCells(cells, piece);
+    }
+    cells = cells.moved(region.origin() - tile.box().origin())
+                .cropped(region.intersected(Region::at(region.origin(), tile.box().size())));
+    const auto fill = [region, first = cells](GridSimulation& grid) {
+        // Doubling takes few copies, however small the tile.
+        Bitmap tiled = first;
+        while (tiled.region() != region) {
+            const Region done = tiled.region();
+            const Bitmap copy = tiled.moved(done.right < region.right ? Point{done.width(), 0}
+                                                                      : Point{0, done.height()});
+            tiled = tiled.cropped(done.united(copy.region()).intersected(region));
+            tiled.paste(copy);
+        }
+        pasteInto(grid, Clipping(std::move(tiled)), PasteMode::Copy);
+    };
+    return gridEdit(region, fill, std::ssize(std::as_bytes(cells.words())));
+}
+
+Edit symmetricSoupEdit(const Region& region, const Soup& soup, Symmetry::Kind kind) {
+    constexpr Size kLargest{4096, 4096};
+    const Symmetry symmetry = Symmetry::about(kind, region);
+    if (kind == Symmetry::Kind::None) {
+        return soupEdit(region, soup);
+    }
+    if (region.size().area() > kLargest.area()) {
+        throw InputError("a symmetric fill covers at most " + formatSize(kLargest) + " cells");
+    }
+    if (symmetry.turnsQuarters() && region.width() != region.height()) {
+        throw InputError("this symmetry needs a square selection: hold Shift while you drag");
+    }
+    return gridEdit(region, [=](GridSimulation& grid) {
+        const Bitmap drawn = soupIn(region, soup);
+        Bitmap cells(region);
+        for (Index y = region.top; y < region.bottom; ++y) {
+            for (Index x = region.left; x < region.right; ++x) {
+                if (const State state = drawn.get(symmetry.firstImageOf({x, y})); state != 0) {
+                    cells.set({x, y}, state);
+                }
+            }
+        }
+        pasteInto(grid, Clipping(std::move(cells)), PasteMode::Copy);
+    });
 }
 
 } // namespace tessera

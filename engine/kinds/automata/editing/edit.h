@@ -2,8 +2,9 @@
 
 #include "kinds/automata/cells/clipping.h"
 #include "kinds/automata/cells/grid_simulation.h"
+#include "model/drawing/shapes.h"
+#include "model/drawing/symmetry.h"
 #include "model/edit.h"
-#include "model/shapes.h"
 
 namespace tessera {
 
@@ -31,5 +32,9 @@ Edit floodEdit(Point start, State state, const Region& limit);
 /// These lift the region's cells and lay the live ones down again. None may fall off the grid.
 Edit moveEdit(const Region& region, Point offset);
 Edit transformEdit(const Region& region, Transform transform);
+/// Fills a region with copies of a pattern, side by side from its top-left corner.
+Edit tileEdit(const Region& region, const Clipping& tile);
+/// A soup that has the symmetry, about the middle of the region.
+Edit symmetricSoupEdit(const Region& region, const Soup& soup, Symmetry::Kind kind);
 
 } // namespace tessera

@@ -1,4 +1,4 @@
-#include "model/shapes.h"
+#include "model/drawing/shapes.h"
 
 #include "base/soup.h"
 
