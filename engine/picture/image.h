@@ -14,6 +14,8 @@ inline constexpr std::size_t kInkLimit = 256;
 
 /// A picture with a byte a pixel: a third of the work of RGB to compress, and what GIF stores.
 struct Image {
+    static Image blank(Size size) { return {size, {}, std::vector<Ink>(size.width * size.height)}; }
+
     Size size;
     /// At most kInkLimit.
     std::vector<Colour> colours;
@@ -21,6 +23,8 @@ struct Image {
     std::vector<Ink> pixels;
 
     Ink* at(Point pixel) { return pixels.data() + pixel.y * size.width + pixel.x; }
+    /// Adds a colour to the table, unless it is there. Once that is full, gives the nearest in it.
+    Ink inkFor(Colour colour);
     /// The area may reach outside the image.
     void fill(const Region& area, Ink ink) {
         const Region inside = area.intersected(Region::at({}, size));
@@ -30,11 +34,9 @@ struct Image {
     }
 };
 
-/// Writes "Generation 1,234" on a plate in the bottom left corner, at a size that suits the image.
-/// A narrow image gets only the number.
-void drawCaption(Image& image, const BigCount& generation, Ink lettering, Ink plate);
-
-/// Writes the file atomically, favouring speed over compression. Throws Error.
+/// Favours speed over compression. Throws Error.
+std::string pngOf(const Image& image);
+/// Writes that to a file, atomically.
 void writePng(const std::filesystem::path& path, const Image& image);
 
 } // namespace tessera

@@ -1,43 +1,20 @@
 #pragma once
 
-#include "picture/framing.h"
 #include "picture/image.h"
-#include "picture/shot.h"
-
-#include <array>
+#include "picture/photographer.h"
 
 namespace tessera {
 
-/// All that a picture needs from a simulation.
-struct Exposure {
-    Framing framing;
-    std::vector<std::uint8_t> samples;
-    BigCount generation;
-};
+/// Grid lines need cells of at least this many pixels.
+inline constexpr Index kPixelsForLines = 6;
+inline constexpr Index kCellsPerBoldLine = 10;
 
-/// Makes the pictures of a shot in two steps, so that only the first holds up the simulation.
-/// Immutable, so threads share it freely.
-class Painter {
-public:
-    /// Throws InputError as `pictureSize` does.
-    explicit Painter(const Shot& shot);
+Colour boldLineColour(const Palette& palette);
+Colour gridEdgeColour(const Palette& palette);
 
-    Exposure expose(const Simulation& simulation, const Region& bounds) const;
-    Image paint(const Exposure& exposure) const;
+/// Paints an exposure into a larger image, from this pixel.
+void paintExposure(Image& image, Point corner, const Exposure& exposure);
 
-private:
-    /// Adds a colour to the table. Once that is full, returns the nearest colour in it.
-    Ink addColour(Colour colour);
-
-    Size size_;
-    Framing framing_;
-    FieldView field_;
-    Lens lens_;
-    bool caption_;
-    std::vector<Colour> colours_;
-    Ink outside_ = 0;
-    Ink lettering_ = 0;
-    std::array<Ink, 256> inkOfSample_{};
-};
+Image imageOf(const Exposure& exposure);
 
 } // namespace tessera

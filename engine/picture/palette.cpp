@@ -1,4 +1,5 @@
 #include "picture/palette.h"
+#include "base/cell_words.h"
 
 #include <cmath>
 
@@ -42,6 +43,43 @@ constexpr std::array kPalettes{
             .trail = hexColour(0x0072B2),
             .gridLine = hexColour(0x2E3136),
             .accent = hexColour(0x56B4E9)},
+    Palette{.name = "aurora",
+            .outside = hexColour(0x04050C),
+            .dead = hexColour(0x090B1A),
+            .alive = hexColour(0x9DFFE0),
+            .trail = hexColour(0x6A34D9),
+            .gridLine = hexColour(0x151932),
+            .accent = hexColour(0xFFB454),
+            .aged = hexColour(0xFF6FB5),
+            .visited = hexColour(0x130F2E)},
+    Palette{.name = "blues",
+            .outside = hexColour(0x101018),
+            .dead = hexColour(0x000000),
+            .alive = hexColour(0x00FFFF),
+            .trail = hexColour(0x0000FF),
+            .gridLine = hexColour(0x1C1C30),
+            .accent = hexColour(0xFFB454),
+            .aged = hexColour(0xFFFFFF),
+            .visited = hexColour(0x00002F)},
+    Palette{.name = "fire",
+            .outside = hexColour(0x141010),
+            .dead = hexColour(0x000000),
+            .alive = hexColour(0xFF9000),
+            .trail = hexColour(0xC00000),
+            .gridLine = hexColour(0x2C1C18),
+            .accent = hexColour(0x5CC8FF),
+            .aged = hexColour(0xFFFF00),
+            .visited = hexColour(0x200000)},
+    Palette{.name = "poison",
+            .outside = hexColour(0x101410),
+            .dead = hexColour(0x000000),
+            .alive = hexColour(0x00FFFF),
+            .trail = hexColour(0x008000),
+            .gridLine = hexColour(0x1C2C1C),
+            .accent = hexColour(0xFFB454),
+            .aged = hexColour(0xFFFFFF),
+            .visited = hexColour(0x001800)},
+
 };
 
 /// From 0 to 255.
@@ -96,7 +134,9 @@ Palette adapted(Palette palette, std::span<const StateStyle> states) {
             palette.alive = suited.alive;
             palette.trail = suited.trail;
             palette.accent = suited.accent;
+            palette.aged.reset();
         }
+        palette.visited.reset();
         palette.dead = ground;
         palette.gridLine = mixedColour(ground, light ? Colour{} : Colour{255, 255, 255}, 0.1);
     }
@@ -112,6 +152,23 @@ std::vector<Colour> stateColours(const Palette& palette, std::span<const StateSt
     colours.resize(std::max(colours.size(), states.size()));
     for (std::size_t state = 1; state < states.size(); ++state) {
         colours[state] = states[state].colour.value_or(rampColour(theme, state, states.size()));
+    }
+    return colours;
+}
+
+std::vector<Colour> sampleColours(const Palette& theme, std::span<const StateStyle> states,
+                                  bool holdsStates) {
+    Palette palette = adapted(theme, states);
+    const std::vector<Colour> ofState = stateColours(theme, states);
+    const unsigned stateBits = (1U << planesFor(static_cast<int>(ofState.size()))) - 1;
+    std::vector<Colour> colours;
+    for (unsigned sample = 0; sample < kStateLimit; ++sample) {
+        const unsigned state = stateBits > 1 ? sample & stateBits : 1;
+        palette.alive =
+            ofState[std::min<std::size_t>(holdsStates ? sample : state, ofState.size() - 1)];
+        const unsigned density = stateBits > 1 && sample > 0 ? sample | stateBits : sample;
+        colours.push_back(holdsStates ? palette.alive
+                                      : shade(palette, static_cast<std::uint8_t>(density)));
     }
     return colours;
 }

@@ -1,15 +1,22 @@
 #include "picture/recorder.h"
 
+#include "base/log.h"
+#include "base/text.h"
+#include "device/host/processor.h"
 #include "picture/encoders/frame_folder.h"
 #include "picture/encoders/video_file.h"
+#include "picture/painter.h"
 
 #include <fmt/format.h>
 
 namespace tessera {
 namespace {
 
-/// Enough to keep the encoder busy. Each is at most a byte a pixel.
-constexpr std::size_t kQueuedFrameLimit = 3;
+/// A thread for each core, as long as the frames that they hold fit in a gigabyte or so.
+int encodersFor(Size picture) {
+    return static_cast<int>(
+        std::clamp(2.5e8 / picture.area(), 1.0, static_cast<double>(coreCount())));
+}
 
 std::unique_ptr<FrameSink> openFrameSink(const Recording& recording) {
     if (recording.every < 1) {
@@ -20,6 +27,10 @@ std::unique_ptr<FrameSink> openFrameSink(const Recording& recording) {
         throw InputError(fmt::format("cannot record {} frames a second: choose from 1 to {}",
                                      recording.framesPerSecond, kFrameRateLimit));
     }
+    if (recording.hold < 1 || recording.hold > kHoldLimit) {
+        throw InputError(
+            fmt::format("a state can be held for 1 to {} frames", formatCount(kHoldLimit)));
+    }
     if (recordingFormatOf(recording.path) == RecordingFormat::PngFrames) {
         return std::make_unique<FrameFolder>(recording.path);
     }
@@ -29,89 +40,73 @@ std::unique_ptr<FrameSink> openFrameSink(const Recording& recording) {
 } // namespace
 
 Recorder::Recorder(const Recording& recording)
-    : recording_(recording), painter_(recording.shot), sink_(openFrameSink(recording)),
-      thread_([this] { encodeAll(); }) {}
+    : recording_(recording), photographer_(recording.shot), sink_(openFrameSink(recording)),
+      work_(encodersFor(pictureSize(recording.shot))) {}
 
 Recorder::~Recorder() {
-    closeQueue();
-}
-
-bool Recorder::waitForRoom(std::chrono::milliseconds patience) {
-    std::unique_lock lock(mutex_);
-    return changed_.wait_for(lock, patience, [&] { return captureWouldNotBlock(); });
+    try {
+        if (!failure_) {
+            finish();
+        }
+    } catch (const std::exception& error) {
+        logProblem(error.what());
+    }
 }
 
 void Recorder::capture(const Simulation& simulation, const Region& bounds) {
-    Exposure exposure = painter_.expose(simulation, bounds);
-    std::unique_lock lock(mutex_);
-    changed_.wait(lock, [&] { return captureWouldNotBlock(); });
-    throwIfFailed();
-    if (closed_) {
+    if (isComplete()) {
+        return;
+    }
+    if (states_++ < recording_.leadIn) {
+        photographer_.expose(simulation, bounds);
+        return;
+    }
+    for (Index held = 0; held < recording_.hold; ++held) {
+        const double fraction =
+            shareOf(held, recording_.hold) * static_cast<double>(recording_.every);
+        add([exposure = photographer_.expose(simulation, bounds, fraction)] {
+            return imageOf(exposure);
+        });
+    }
+}
+
+void Recorder::add(std::function<Image()> paint) {
+    if (closed_ && !failure_) {
         throw Error("the recording has already ended");
     }
-    queue_.push_back(std::move(exposure));
+    guarded([&] {
+        work_.add([this, paint = std::move(paint), number = frames_] {
+            return sink_->prepare(paint(), number);
+        });
+    });
     ++frames_;
-    changed_.notify_all();
 }
 
 void Recorder::finish() {
-    closeQueue();
-    const std::lock_guard lock(mutex_);
-    throwIfFailed();
+    guarded([this] {
+        if (!std::exchange(closed_, true)) {
+            work_.drain();
+            sink_->finish();
+        }
+    });
 }
 
-Index Recorder::frames() const {
-    const std::lock_guard lock(mutex_);
-    return frames_;
-}
-
-bool Recorder::captureWouldNotBlock() const {
-    return queue_.size() < kQueuedFrameLimit || failure_ || closed_;
-}
-
-void Recorder::throwIfFailed() const {
+void Recorder::guarded(const std::function<void()>& action) {
+    try {
+        if (!failure_) {
+            action();
+        }
+    } catch (const std::exception& error) {
+        failure_ = fmt::format("recording stopped: {}. {}", causeOf(error), sink_->salvage());
+    }
     if (failure_) {
         throw Error(*failure_);
     }
 }
 
-void Recorder::closeQueue() {
-    {
-        const std::lock_guard lock(mutex_);
-        closed_ = true;
-        changed_.notify_all();
-    }
-    if (thread_.joinable()) {
-        thread_.join();
-    }
-}
-
-std::optional<Exposure> Recorder::takeExposure() {
-    std::unique_lock lock(mutex_);
-    changed_.wait(lock, [&] { return !queue_.empty() || closed_; });
-    if (queue_.empty()) {
-        return std::nullopt;
-    }
-    Exposure exposure = std::move(queue_.front());
-    queue_.pop_front();
-    changed_.notify_all();
-    return exposure;
-}
-
-void Recorder::encodeAll() {
-    try {
-        while (const std::optional<Exposure> exposure = takeExposure()) {
-            sink_->write(painter_.paint(*exposure));
-        }
-        sink_->finish();
-    } catch (const std::exception& error) {
-        std::string message =
-            fmt::format("recording stopped: {}. {}", error.what(), sink_->salvage());
-        const std::lock_guard lock(mutex_);
-        failure_ = std::move(message);
-        queue_.clear();
-        changed_.notify_all();
-    }
+std::string Recorder::summary() const {
+    return fmt::format("recorded {} to {}", formatCount(frames_, "frame"),
+                       recording_.path.string());
 }
 
 } // namespace tessera

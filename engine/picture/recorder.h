@@ -1,64 +1,61 @@
 #pragma once
 
+#include "base/ordered_work.h"
 #include "picture/encoders/frame_sink.h"
-#include "picture/painter.h"
+#include "picture/photographer.h"
 #include "picture/recording.h"
-
-#include <chrono>
-#include <condition_variable>
-#include <deque>
-#include <memory>
-#include <mutex>
-#include <thread>
 
 namespace tessera {
 
-/// Writes each captured frame exactly once. Colouring and encoding happen on the recorder's own
-/// thread, behind a short queue, so a slow encoder slows the caller rather than filling memory.
-/// One thread captures and finishes; any may call the const methods.
+/// Writes each captured frame exactly once. Painting and encoding happen on other threads, behind a
+/// short queue, so a slow encoder slows the caller rather than filling memory. One thread uses it
+/// at a time.
 class Recorder : Pinned {
 public:
     /// Throws InputError for bad settings or a folder that holds frames, and Error if ffmpeg is
     /// needed and missing or the place cannot be written. Existing files are left as they are.
     explicit Recorder(const Recording& recording);
-    /// Finishes, but reports no failure.
+    /// Finishes, and only logs a failure.
     ~Recorder();
 
-    /// True as soon as `capture` would not block, which includes when it would throw.
-    bool waitForRoom(std::chrono::milliseconds patience);
-    /// Adds a frame, waiting while the queue is full. `bounds` are the grid's. Throws Error if the
-    /// encoder has failed, saying why and how many frames were kept where.
+    /// True as soon as a frame can be added without blocking, which includes when that would throw.
+    bool waitForRoom(std::chrono::milliseconds patience) { return work_.waitForRoom(patience); }
+
+    /// Records a state, unless the recording is complete. `bounds` are the grid's. Throws Error if
+    /// the encoder has failed, saying why and how many frames were kept where.
     void capture(const Simulation& simulation, const Region& bounds);
-    /// Writes the queued frames and closes the recording. Throws Error as `capture` does.
+    /// Adds a frame of the caller's own, which must have the shot's size. Throws as `capture` does.
+    void add(std::function<Image()> paint);
+
+    /// See Photographer::aim.
+    void aim(const Shot& shot) { photographer_.aim(shot); }
+    const Shot& shot() const { return photographer_.shot(); }
+
+    /// Writes the queued frames and closes the recording. Throws as `capture` does.
     void finish();
 
-    /// The number of frames captured so far.
-    Index frames() const;
+    Index frames() const { return frames_; }
+    /// "recorded 12 frames to out.mp4"
+    std::string summary() const;
+    /// Whether it has all the states that its length asks for.
+    bool isComplete() const {
+        return recording_.length && states_ >= recording_.leadIn + *recording_.length;
+    }
     const Recording& recording() const { return recording_; }
 
 private:
-    // These two need the mutex held.
-    bool captureWouldNotBlock() const;
-    void throwIfFailed() const;
-
-    void closeQueue();
-    /// Takes the next exposure from the queue. Returns nothing once the queue is closed and empty.
-    std::optional<Exposure> takeExposure();
-    void encodeAll();
+    /// Runs an action, and turns its failure into the one that every later call throws.
+    void guarded(const std::function<void()>& action);
 
     const Recording recording_;
-    const Painter painter_;
+    Photographer photographer_;
     const std::unique_ptr<FrameSink> sink_;
-
-    mutable std::mutex mutex_;
-    std::condition_variable changed_;
-    std::deque<Exposure> queue_;
+    Index states_ = 0;
     Index frames_ = 0;
     bool closed_ = false;
     std::optional<std::string> failure_;
-
-    /// Declared last, since the thread uses all the other members.
-    std::thread thread_;
+    /// Declared last, since its threads use the sink.
+    OrderedWork work_;
 };
 
 } // namespace tessera

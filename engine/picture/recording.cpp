@@ -4,6 +4,7 @@
 #include "base/text.h"
 
 #include <fmt/format.h>
+#include <numeric>
 
 namespace tessera {
 
@@ -31,6 +32,35 @@ RecordingFormat recordingFormatOf(const std::filesystem::path& path) {
 
 bool canEncodeVideo() {
     return findProgram("ffmpeg").has_value();
+}
+
+Track trackOf(const Identity& identity, const Model& model, const BigCount& generation) {
+    if (identity.displacement == Point{}) {
+        throw InputError(fmt::format("this is no spaceship or puffer: its kind is {}",
+                                     inQuotes(nameOf(identity.kind))));
+    }
+    const bool comesRound = model.traits().edges == "torus" && !model.isEndless();
+    return {shareOf(identity.displacement.x, identity.period),
+            shareOf(identity.displacement.y, identity.period), generation,
+            comesRound ? model.frameOf({}) : Region{}};
+}
+
+void Recording::loopOver(const Identity& identity, const Model& model, const BigCount& generation) {
+    if (!identity.repeats()) {
+        throw InputError(fmt::format(
+            "the pattern does not repeat, so it has no period to record: its kind is {}",
+            inQuotes(nameOf(identity.kind))));
+    }
+    leadIn = ceilDiv(identity.settlesAfter, every) +
+             (shot.remembers() ? std::max<Index>(Afterglow::kOldest, identity.period) : 0);
+    length = identity.period / std::gcd(identity.period, every);
+    shot.fits = false;
+    if (identity.kind == Identity::Kind::Spaceship) {
+        shot.track = shot.track.value_or(trackOf(identity, model, generation));
+        // Both would jump back at the end of each lap.
+        shot.boldLines = false;
+        shot.palette.visited.reset();
+    }
 }
 
 } // namespace tessera

@@ -28,8 +28,7 @@ Size pictureSize(const Shot& shot) {
 
 void saveImage(const Simulation& simulation, const Region& bounds, const Shot& shot,
                const std::filesystem::path& png) {
-    const Painter painter(shot);
-    writePng(png, painter.paint(painter.expose(simulation, bounds)));
+    writePng(png, imageOf(Photographer(shot).expose(simulation, bounds)));
 }
 
 } // namespace tessera

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "picture/afterglow.h"
+#include "picture/camera_plan.h"
 #include "picture/palette.h"
 
 #include <filesystem>
@@ -26,6 +28,27 @@ struct Shot {
     std::optional<FieldView> field;
     /// What the region counts through.
     Lens lens;
+
+    bool gridLines = false;
+    /// Whether every tenth of those stands out.
+    bool boldLines = true;
+    bool trails = false;
+    /// The name under a field's colour bar. Without one there is no bar.
+    std::optional<std::string> legend;
+    /// What the window remembered when the shot was set up, if anything.
+    std::shared_ptr<const Afterglow> glow;
+
+    // With any of these the cells fill the picture, at any scale, and `region` sets only its size.
+
+    /// A single keyframe is a camera that stands still.
+    std::vector<Keyframe> keyframes;
+    /// Moves the keyframes' pose, or else the region.
+    std::optional<Track> track;
+    /// Whether the camera keeps the live cells in view.
+    bool fits = false;
+
+    bool hasCamera() const { return !keyframes.empty() || track || fits; }
+    bool remembers() const { return !field && (trails || palette.aged); }
 };
 
 /// The shot's own size, or else that of its region when fitted to 1280x1024. Throws InputError if

@@ -31,27 +31,35 @@ FrameFolder::FrameFolder(std::filesystem::path folder) : folder_(std::move(folde
         throw Error(fmt::format("cannot record into the folder {}: {}", folder_.string(),
                                 error.code().message()));
     }
-    const AtomicFile provesWritable(nextFile());
+    const AtomicFile provesWritable(fileOf(0));
 }
 
-void FrameFolder::write(const Image& frame) {
-    const std::filesystem::path file = nextFile();
-    if (std::error_code reportedByWriting; std::filesystem::exists(file, reportedByWriting)) {
-        throw Error(fmt::format("something else has written {}", file.string()));
-    }
-    writePng(file, frame);
-    ++written_;
+std::function<void()> FrameFolder::prepare(Image frame, Index number) {
+    const auto file = std::make_shared<AtomicFile>(fileOf(number));
+    file->write(pngOf(frame));
+    file->flush();
+    return [this, file, path = fileOf(number)] {
+        if (std::error_code reportedByWriting; std::filesystem::exists(path, reportedByWriting)) {
+            throw Error(fmt::format("something else has written {}", path.string()));
+        }
+        file->commit();
+        ++written_;
+    };
 }
 
 std::string FrameFolder::salvage() {
     return describeKept(written_, folder_);
 }
 
-std::filesystem::path FrameFolder::nextFile() const {
-    return folder_ / fmt::format("{}{:06}.png", kFramePrefix, written_);
+std::filesystem::path FrameFolder::fileOf(Index number) const {
+    return folder_ / fmt::format("{}{:06}.png", kFramePrefix, number);
 }
 
 void writePng(const std::filesystem::path& path, const Image& image) {
+    writeFile(path, pngOf(image));
+}
+
+std::string pngOf(const Image& image) {
     static_assert(sizeof(Colour) == 3, "libpng reads the colours as packed RGB");
     png_image header{};
     header.version = PNG_IMAGE_VERSION;
@@ -65,10 +73,10 @@ void writePng(const std::filesystem::path& path, const Image& image) {
     std::string bytes(length, '\0');
     if (png_image_write_to_memory(&header, bytes.data(), &length, 0, image.pixels.data(), 0,
                                   image.colours.data()) == 0) {
-        throw Error(fmt::format("cannot write {}: {}", path.string(), header.message));
+        throw Error(fmt::format("cannot make a PNG: {}", header.message));
     }
     bytes.resize(length);
-    writeFile(path, bytes);
+    return bytes;
 }
 
 } // namespace tessera

@@ -12,12 +12,12 @@ public:
     /// Makes the folder. Throws InputError if it holds frames, and Error if it cannot be written.
     explicit FrameFolder(std::filesystem::path folder);
 
-    void write(const Image& frame) override;
+    std::function<void()> prepare(Image frame, Index number) override;
     void finish() override {}
     std::string salvage() override;
 
 private:
-    std::filesystem::path nextFile() const;
+    std::filesystem::path fileOf(Index number) const;
 
     std::filesystem::path folder_;
     Index written_ = 0;

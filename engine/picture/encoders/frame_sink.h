@@ -3,6 +3,7 @@
 #include "picture/image.h"
 
 #include <filesystem>
+#include <functional>
 #include <string>
 
 namespace tessera {
@@ -10,7 +11,9 @@ namespace tessera {
 /// Where the frames of a recording go. They all have one size. Failures throw Error.
 class FrameSink : public Interface {
 public:
-    virtual void write(const Image& frame) = 0;
+    /// Does what can be done for many frames at once, on any thread. The result puts the frame in
+    /// its place, and is called in the order of the numbers.
+    virtual std::function<void()> prepare(Image frame, Index number) = 0;
     virtual void finish() = 0;
     /// Closes after a failure, and tells the user how many frames were kept, and where.
     virtual std::string salvage() = 0;

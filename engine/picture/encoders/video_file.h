@@ -13,12 +13,15 @@ public:
     /// Throws Error if ffmpeg is missing or the file cannot be written.
     explicit VideoFile(Recording recording);
 
-    void write(const Image& frame) override;
+    std::function<void()> prepare(Image frame, Index /*number*/) override {
+        return [this, frame = std::move(frame)] { write(frame); };
+    }
     void finish() override;
     std::string salvage() override;
 
 private:
     void start();
+    void write(const Image& frame);
     void replaceTarget();
 
     Recording recording_;
