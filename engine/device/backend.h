@@ -28,16 +28,24 @@ struct BackendRow {
     /// A guess at relative speed, which sets the first shares of `hybrid`. The range is narrow on
     /// purpose: a CPU measured on a thin slab would seem slower than it is.
     double pace;
+    /// What the backend is, in one plain sentence.
+    std::string_view about;
 };
 
 /// Options, menus, charts and tests all take their backends from here.
 inline constexpr std::array kBackendTable{
-    BackendRow{Backend::Reference, "reference", "Reference", 0xCC79A7, Home::Host, true, 0.1},
-    BackendRow{Backend::Serial, "serial", "Serial", 0xE69F00, Home::Host, true, 1},
-    BackendRow{Backend::OpenMp, "openmp", "OpenMP", 0x56B4E9, Home::Host, true, 2},
-    BackendRow{Backend::Cuda, "cuda", "CUDA", 0x009E73, Home::Gpu, true, 8},
-    BackendRow{Backend::Hybrid, "hybrid", "Hybrid", 0xD55E00, Home::Gpu, false, 10},
-    BackendRow{Backend::Mpi, "mpi", "MPI", 0x0072B2, Home::Workers, false, 16},
+    BackendRow{Backend::Reference, "reference", "Reference", 0xCC79A7, Home::Host, true, 0.1,
+               "Reference updates one cell at a time, as a textbook would."},
+    BackendRow{Backend::Serial, "serial", "Serial", 0xE69F00, Home::Host, true, 1,
+               "Serial uses one core, and updates many cells with each instruction."},
+    BackendRow{Backend::OpenMp, "openmp", "OpenMP", 0x56B4E9, Home::Host, true, 2,
+               "OpenMP shares the grid among the cores of this processor."},
+    BackendRow{Backend::Cuda, "cuda", "CUDA", 0x009E73, Home::Gpu, true, 8,
+               "CUDA shares the grid among thousands of threads on the graphics card."},
+    BackendRow{Backend::Hybrid, "hybrid", "Hybrid", 0xD55E00, Home::Gpu, false, 10,
+               "Hybrid cuts the grid between the graphics card and the processor."},
+    BackendRow{Backend::Mpi, "mpi", "MPI", 0x0072B2, Home::Workers, false, 16,
+               "MPI cuts the grid among processes, which send each other their borders."},
 };
 
 constexpr const BackendRow& rowOf(Backend backend) {

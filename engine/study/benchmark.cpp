@@ -60,21 +60,8 @@ private:
         return trial.execution.backend == Backend::Reference && !settings_.brief;
     }
 
-    /// Backends are compared on one algorithm: the preferred one, or the nearest that all can run.
-    Execution pinned(Execution execution) const {
-        const Model& model = *scenario_.model;
-        const std::vector<std::string> all = model.algorithms();
-        const auto suitsAll = [&](const std::string& algorithm) {
-            return std::ranges::all_of(settings_.executions, [&](const Execution& each) {
-                return model.obstacleTo(algorithm, each.backend).empty();
-            });
-        };
-        if (execution.algorithm.empty() && model.traits().hasEvenSteps()) {
-            const auto found = std::find_if(
-                std::find(all.rbegin(), all.rend(), settings_.algorithm), all.rend(), suitsAll);
-            execution.algorithm = found != all.rend() ? *found : all.front();
-        }
-        return execution;
+    Execution pinned(const Execution& execution) const {
+        return onCommonAlgorithm(*scenario_.model, settings_, execution);
     }
 
     void attempt(Trial& trial) {
@@ -193,6 +180,7 @@ private:
         const auto [least, most] = std::minmax_element(stepping.begin(), stepping.end());
         trial.steps = stepsMadeBy(*simulation);
         trial.timedSize = size_;
+        trial.depth = simulation->preferredSteps();
         trial.seconds = median(stepping);
         trial.haloSeconds = median(halos);
         trial.transferSeconds = median(transfers);
@@ -279,6 +267,22 @@ private:
 };
 
 } // namespace
+
+Execution onCommonAlgorithm(const Model& model, const BenchmarkSettings& settings,
+                            Execution execution) {
+    const std::vector<std::string> all = model.algorithms();
+    const auto suitsAll = [&](const std::string& algorithm) {
+        return std::ranges::all_of(settings.executions, [&](const Execution& each) {
+            return model.obstacleTo(algorithm, each.backend).empty();
+        });
+    };
+    if (execution.algorithm.empty() && model.traits().hasEvenSteps()) {
+        const auto found = std::find_if(std::find(all.rbegin(), all.rend(), settings.algorithm),
+                                        all.rend(), suitsAll);
+        execution.algorithm = found != all.rend() ? *found : all.front();
+    }
+    return execution;
+}
 
 Check checkRounded(const Results& ones, const Results& others) {
     return !ones.empty() && std::ranges::equal(ones, others, areClose) ? Check::Tolerance

@@ -18,6 +18,10 @@ struct BenchmarkSettings {
     std::string algorithm;
 };
 
+/// Backends are compared on one algorithm: the preferred one, or the nearest that all can run.
+Execution onCommonAlgorithm(const Model& model, const BenchmarkSettings& settings,
+                            Execution execution);
+
 enum class Check {
     /// There was nothing to compare with.
     None,
@@ -33,6 +37,13 @@ enum class Check {
 using Results = std::vector<std::vector<double>>;
 /// Compares, within a tolerance, the results of two runs whose checksums differ.
 Check checkRounded(const Results& ones, const Results& others);
+
+/// The most cell updates a second that a device could make of a model.
+struct Limit {
+    double rate;
+    /// Whether memory sets it. Otherwise arithmetic does.
+    bool isMemory;
+};
 
 /// One backend on one grid.
 struct Trial {
@@ -50,6 +61,8 @@ struct Trial {
     Index steps = 0;
     std::vector<Index> timedSize;
     Work work;
+    /// The steps in one pass through memory.
+    Index depth = 1;
     /// Medians over the repeats. Compilation and a warm-up are left out.
     double seconds = 0;
     /// The part of `seconds` that went on halos.
@@ -62,6 +75,8 @@ struct Trial {
     /// Set only if the trial made every step on the whole grid.
     std::optional<std::uint64_t> checksum;
     Check check = Check::None;
+    /// Set only by `measureLimits`.
+    std::optional<Limit> limit;
 
     bool ran() const { return seconds > 0; }
     /// Cell updates a second: `computedRate` leaves out skipped cells, and `totalRate` counts them.

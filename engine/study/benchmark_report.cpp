@@ -1,6 +1,7 @@
 #include "study/benchmark_report.h"
 
 #include "distribute/backends.h"
+#include "picture/charts/chart_files.h"
 
 #include <fmt/format.h>
 
@@ -8,14 +9,6 @@
 
 namespace tessera {
 namespace {
-
-std::string csvText(std::string_view text) {
-    std::string field = "\"";
-    for (const char letter : text) {
-        field.append(letter == '"' ? 2 : 1, letter);
-    }
-    return field + '"';
-}
 
 std::string csvNumber(std::optional<double> value) {
     return value ? fmt::format("{:.6g}", *value) : "";
