@@ -1,12 +1,28 @@
 #include "session/frame_feed.h"
 
 #include "distribute/cuttable_model.h"
+#include <cmath>
 
 namespace tessera {
 
-bool FrameFeed::request(const Viewport& viewport, Residence residence, const Lens& lens) {
+namespace {
+
+/// By whole samples, with a border for the rest of the way.
+Viewport movedAlong(const Track& track, Viewport viewport, const BigCount& generation) {
+    const Pose from = Pose::of(viewport.cells());
+    const Pose to = track.moved(from, generation);
+    const auto whole = [stride = viewport.stride](double cells) {
+        return (std::llround(cells / static_cast<double>(stride)) - 1) * stride;
+    };
+    viewport.origin = viewport.origin + Point{whole(to.x - from.x), whole(to.y - from.y)};
+    viewport.size = {viewport.size.width + 2, viewport.size.height + 2};
+    return viewport;
+}
+
+} // namespace
+
+bool FrameFeed::request(const FrameRequest& request) {
     const std::scoped_lock lock(mutex_);
-    const Request request{viewport, residence, lens};
     return std::exchange(wanted_, request) != request;
 }
 
@@ -23,9 +39,9 @@ bool FrameFeed::hasNew() {
     return fresh_;
 }
 
-Clock::time_point FrameFeed::dueAt(const Session& session, bool stepping) {
+Clock::time_point FrameFeed::dueAt(const Scene& scene, bool stepping) {
     const std::scoped_lock lock(mutex_);
-    const auto version = session.version();
+    const auto version = scene.version();
     if (wanted_.viewport.sampleCount() == 0) {
         return kNever;
     }
@@ -37,22 +53,28 @@ Clock::time_point FrameFeed::dueAt(const Session& session, bool stepping) {
     return version == sampledVersion_ || (stepping && fresh_) ? kNever : throttle_.readyAt();
 }
 
-void FrameFeed::refresh(const Session& session) {
+void FrameFeed::refresh(const Scene& scene) {
     {
         const std::scoped_lock lock(mutex_);
         sampled_ = wanted_;
     }
-    sampledVersion_ = session.version();
-    const Simulation& simulation = session.simulation();
+    sampledVersion_ = scene.version();
+    const Simulation& simulation = scene.simulation;
+    const Viewport viewport =
+        sampled_.track ? movedAlong(*sampled_.track, sampled_.viewport, simulation.generation())
+                       : sampled_.viewport;
+    const std::vector<GridPart> parts = simulation.parts();
     sampling_.samples.range.reset();
     throttle_.run([&] {
-        sampleThrough(sampled_.lens, simulation, sampled_.viewport, sampled_.residence,
-                      sampling_.samples);
+        sampleThrough(sampled_.lens, simulation, viewport, sampled_.residence, sampling_.samples);
+        sampling_.work = sampled_.showsWork && parts.empty()
+                             ? std::optional(WorkMap::of(scene.model, simulation, viewport))
+                             : std::nullopt;
     });
-    sampling_.bounds = session.timeline().model()->frameOf(sampled_.viewport.field);
+    sampling_.bounds = scene.model.frameOf(viewport.field);
     sampling_.parts.clear();
-    for (const auto& [box, backend] : simulation.parts()) {
-        const auto& model = session.timeline().model()->expect<CuttableModel>();
+    for (const auto& [box, backend] : parts) {
+        const auto& model = scene.model.expect<CuttableModel>();
         sampling_.parts.emplace_back(model.regionShowing(sampled_.viewport.field, box), backend);
         if (sampling_.parts.back().first.empty()) {
             sampling_.parts.clear();
@@ -61,7 +83,7 @@ void FrameFeed::refresh(const Session& session) {
     }
     sampling_.backend = simulation.running().backend;
     sampling_.generation = simulation.generation();
-    sampling_.alterations = session.alterations();
+    sampling_.alterations = scene.alterations;
     sampling_.number = ++count_;
 
     const std::scoped_lock lock(mutex_);

@@ -1,11 +1,36 @@
 #pragma once
 
-#include "session/session.h"
+#include "picture/camera_plan.h"
 #include "session/throttle.h"
+#include "session/work_map.h"
 
 #include <mutex>
 
 namespace tessera {
+
+/// What a frame is taken of.
+struct Scene {
+    const Model& model;
+    const Simulation& simulation;
+    /// See Session::alterations.
+    Index alterations = 0;
+
+    /// Changes whenever the cells may have.
+    using Version = std::pair<Index, BigCount>;
+    Version version() const { return {alterations, simulation.generation()}; }
+};
+
+/// What the coming frames should show. An empty viewport asks for nothing.
+struct FrameRequest {
+    Viewport viewport;
+    Residence residence = Residence::Host;
+    Lens lens;
+    /// Moves the viewport as the generations pass, so that no frame lags behind a ship.
+    std::optional<Track> track;
+    bool showsWork = false;
+
+    bool operator==(const FrameRequest&) const = default;
+};
 
 struct Frame {
     Samples samples;
@@ -13,6 +38,8 @@ struct Frame {
     Region bounds;
     /// Where the picture shows the pieces that are stepped apart, if it shows them all.
     std::vector<std::pair<Region, Backend>> parts;
+    /// Set only if it was asked for, and the grid is not in parts.
+    std::optional<WorkMap> work;
     Backend backend = Backend::Serial;
     BigCount generation;
     /// See Session::alterations.
@@ -29,37 +56,28 @@ public:
 
     FrameFeed(const Throttle& throttle, Edits edits) : throttle_(throttle), edits_(edits) {}
 
-    // Called by the viewer, as are the next two, to say what the coming frames should show. An
-    // empty viewport asks for nothing. Returns whether the request is a new one.
-    bool request(const Viewport& viewport, Residence residence, const Lens& lens = {});
+    // Called by the viewer, as are the next two. Returns whether the request is a new one.
+    bool request(const FrameRequest& request);
     /// The newest frame, which is valid until the next call.
     const Frame& latest();
     bool hasNew();
 
     // Called by the stepping thread, as is `refresh`: the time at which a new frame is due. While
     // `stepping`, none is due until the viewer has taken the last.
-    Clock::time_point dueAt(const Session& session, bool stepping);
-    void refresh(const Session& session);
+    Clock::time_point dueAt(const Scene& scene, bool stepping);
+    void refresh(const Scene& scene);
 
 private:
-    struct Request {
-        Viewport viewport;
-        Residence residence = Residence::Host;
-        Lens lens;
-
-        bool operator==(const Request&) const = default;
-    };
-
     std::mutex mutex_;
-    Request wanted_;
+    FrameRequest wanted_;
     Frame waiting_;
     bool fresh_ = false;
 
     Frame shown_;
 
     Frame sampling_;
-    Request sampled_;
-    Session::Version sampledVersion_;
+    FrameRequest sampled_;
+    Scene::Version sampledVersion_;
     Index count_ = 0;
     Throttle throttle_;
     Edits edits_;

@@ -14,9 +14,10 @@ Clock::time_point Monitor::refresh(const Session& session, bool stepping,
                                    Clock::time_point lastJobAt, double& samplingSeconds) {
     Clock::time_point next = kNever;
     for (FrameFeed* view : {&mainFeed_, &overviewFeed_}) {
-        if (const Clock::time_point due = view->dueAt(session, stepping); due <= Clock::now()) {
+        if (const Clock::time_point due = view->dueAt(session.scene(), stepping);
+            due <= Clock::now()) {
             const ScopedTimer timer(samplingSeconds);
-            view->refresh(session);
+            view->refresh(session.scene());
         } else {
             next = std::min(next, due);
         }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "session/frame_feed.h"
+#include "session/session.h"
 
 namespace tessera {
 

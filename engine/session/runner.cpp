@@ -12,8 +12,8 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr auto kBatchTime = 4ms;
-/// A race and the simulation each get this long at a time.
-constexpr auto kRaceTurn = 12ms;
+/// A sprint and the simulation each get this long at a time.
+constexpr auto kSprintTurn = 12ms;
 constexpr auto kMeasurementTime = 100ms;
 /// A quicker job is over before a progress bar could be read.
 constexpr auto kTaskDelay = 200ms;
@@ -86,6 +86,29 @@ void Runner::setStride(const BigCount& steps, bool accelerates) {
     });
 }
 
+void Runner::setLimits(const Limits& limits) {
+    post("limit the run", [this, limits](Session&, const Progress&) { limits_ = limits; });
+}
+
+BigCount Runner::withinLimits(BigCount steps) const {
+    const BigCount& now = session_.simulation().generation();
+    for (const std::optional<BigCount>& limit : {limits_.stop, limits_.loop}) {
+        steps = limit && *limit > now ? std::min(steps, *limit - now) : steps;
+    }
+    return steps;
+}
+
+void Runner::obeyLimits() {
+    const BigCount now = session_.simulation().generation();
+    const History& history = session_.timeline().history();
+    if (limits_.stop == now) {
+        halt();
+        session_.notify("the pattern asks to stop at generation " + formatCount(now));
+    } else if (limits_.loop == now && history.at(history.last()).revision == 0) {
+        session_.alter().rewindTo(0);
+    }
+}
+
 void Runner::step(Index steps) {
     post("step", [this, steps](Session& session, const Progress&) {
         const BigCount& now = session.simulation().generation();
@@ -107,14 +130,14 @@ void Runner::goTo(const BigCount& generation) {
     });
 }
 
-void Runner::race(std::vector<Execution> executions) {
+void Runner::sprint(std::vector<Execution> executions) {
     post("compare backends", [this, executions = std::move(executions)](Session&, const Progress&) {
-        raceWanted_ = executions;
+        sprintWanted_ = executions;
     });
 }
 
-void Runner::request(View view, const Viewport& viewport, Residence residence, const Lens& lens) {
-    if (monitor_.feed(view).request(viewport, residence, lens)) {
+void Runner::request(View view, const FrameRequest& request) {
+    if (monitor_.feed(view).request(request)) {
         wake();
     }
 }
@@ -135,16 +158,16 @@ void Runner::wake() {
 News Runner::takeNews() {
     const std::scoped_lock lock(mutex_);
     return {news_.status, std::exchange(news_.measurements, {}), std::exchange(news_.notices, {}),
-            std::exchange(news_.race, {})};
+            std::exchange(news_.sprint, {})};
 }
 
 void Runner::loop() {
     while (!closing_) {
         const Clock::time_point due = takeTurn();
-        if (raceWanted_.empty()) {
+        if (sprintWanted_.empty()) {
             sleepUntil(due);
         } else {
-            runRace();
+            runSprint();
         }
     }
     guarded("finish the recording", [&] { session_.stopRecording(); });
@@ -174,28 +197,29 @@ Clock::time_point Runner::takeTurn() {
                  : std::min({viewsDue, saveDue, playing_ ? stride_.nextDue(pacer_) : kNever});
 }
 
-void Runner::runRace() {
+void Runner::runSprint() {
     const std::shared_ptr<const Model> model = session_.timeline().model();
     const auto isOutdated = [&] {
-        return closing_ || !raceWanted_.empty() || !model->runsLike(*session_.timeline().model());
+        return closing_ || !sprintWanted_.empty() || !model->runsLike(*session_.timeline().model());
     };
-    const auto yield = [&, turnAt = Clock::now() + kRaceTurn]() mutable {
+    const auto yield = [&, turnAt = Clock::now() + kSprintTurn]() mutable {
         if (jobsWaiting_ || Clock::now() >= turnAt) {
-            const Clock::time_point until = Clock::now() + kRaceTurn;
+            const Clock::time_point until = Clock::now() + kSprintTurn;
             while (!isOutdated() && takeTurn() <= Clock::now() && Clock::now() < until) {
             }
-            turnAt = Clock::now() + kRaceTurn;
+            turnAt = Clock::now() + kSprintTurn;
         }
         return isOutdated();
     };
-    std::optional<Race> result;
+    std::optional<Sprint> result;
     try {
-        result = racer_.run(model, session_.simulation(), std::exchange(raceWanted_, {}), yield);
+        result =
+            sprinter_.run(model, session_.simulation(), std::exchange(sprintWanted_, {}), yield);
     } catch (const std::exception& error) {
-        result = Race{.model = model, .problem = causeOf(error)};
+        result = Sprint{.model = model, .problem = causeOf(error)};
     }
     const std::scoped_lock lock(mutex_);
-    news_.race = std::move(result);
+    news_.sprint = std::move(result);
 }
 
 void Runner::runQueued() {
@@ -273,8 +297,8 @@ Progress Runner::progressOf(std::string label) {
             task_ = {label, share};
             throttle.run([&] {
                 if (FrameFeed& feed = monitor_.feed(View::Main);
-                    feed.dueAt(session_, true) <= Clock::now()) {
-                    feed.refresh(session_);
+                    feed.dueAt(session_.scene(), true) <= Clock::now()) {
+                    feed.refresh(session_.scene());
                 }
                 publish();
             });
@@ -302,8 +326,8 @@ void Runner::stepBatch() {
     if (goal_ && simulation.generation() >= goal_->to) {
         halt();
     }
-    const BigCount wanted =
-        goal_ ? goal_->to - simulation.generation() : (playing_ ? stride_.due(pacer_, begun) : 0);
+    const BigCount wanted = goal_ ? goal_->to - simulation.generation()
+                                  : (playing_ ? withinLimits(stride_.due(pacer_, begun)) : 0);
     if (wanted <= 0) {
         return;
     }
@@ -346,6 +370,9 @@ void Runner::stepBatch() {
                                     formatCount(after.generation())));
     } else if (playing_) {
         stride_.made(made, Clock::now());
+        if (made > 0) {
+            obeyLimits();
+        }
     } else if (goal_ && after.generation() >= goal_->to) {
         halt();
     }
@@ -371,6 +398,10 @@ void Runner::showLongStep(const std::string& label) {
 
 void Runner::closeMeasurement() {
     measuring_.costs = session_.takeCosts();
+    // A pause is not counted.
+    measuring_.seconds =
+        std::min(std::chrono::duration<double>(Clock::now() - measuringSince_).count(),
+                 1 + measuring_.costs.evolve);
     if (measuring_.costs.steps > 0) {
         const std::scoped_lock lock(mutex_);
         news_.measurements.push_back(measuring_);
@@ -383,11 +414,17 @@ void Runner::publish(bool settled) {
     const Timeline& timeline = session_.timeline();
     const History& history = timeline.history();
     const Recorder* recorder = session_.recorder();
+    if (chronicle_->changes != history.changes() || chronicleOpening_ != session_.openings()) {
+        chronicle_ = std::make_shared<const Chronicle>(Chronicle::of(history));
+        chronicleOpening_ = session_.openings();
+    }
     Status status{
         .model = timeline.model(),
         .opening = session_.openings(),
         .generation = session_.simulation().generation(),
         .firstGeneration = history.at(0).generation,
+        .chronicle = chronicle_,
+        .lastGeneration = history.at(history.stretch().second).generation,
         .execution = timeline.execution(),
         .running = session_.simulation().running(),
         .diagnostics = session_.simulation().diagnostics(),

@@ -47,15 +47,23 @@ public:
     void setSpeed(double speed);
     /// Speeds and `step` then count in steps of so many generations. See Stride.
     void setStride(const BigCount& steps, bool accelerates);
+    /// The generations that playing does not run past.
+    struct Limits {
+        /// It pauses here, and may then be started again.
+        std::optional<BigCount> stop;
+        /// It goes back to the start from here, unless the pattern has been edited.
+        std::optional<BigCount> loop;
+    };
+    void setLimits(const Limits& limits);
     /// `step` and `goTo` pause first.
     void step(Index steps);
     void goTo(const BigCount& generation);
 
     /// Times these executions from the present state, in turns with stepping and with jobs. The
-    /// result comes in the news, unless another race or another model comes first.
-    void race(std::vector<Execution> executions);
+    /// result comes in the news, unless another sprint or another model comes first.
+    void sprint(std::vector<Execution> executions);
 
-    void request(View view, const Viewport& viewport, Residence residence, const Lens& lens = {});
+    void request(View view, const FrameRequest& request);
     /// Keeps Status::sight up to date with what a view shows at a point.
     void probe(const FieldView& view, std::optional<Point> point);
     /// A view's newest frame, which is valid until the next call for that view.
@@ -74,7 +82,7 @@ private:
     void loop();
     /// Does whatever is due, and returns when more will be.
     Clock::time_point takeTurn();
-    void runRace();
+    void runSprint();
     void runQueued();
     /// Runs an action, turning exceptions into notices and recovering from the loss of a device.
     /// Returns false if it is no use going on.
@@ -82,6 +90,9 @@ private:
     Progress progressOf(std::string label);
     void stepOrHalt();
     void stepBatch();
+    /// Cuts some steps of playing down to the next limit.
+    BigCount withinLimits(BigCount steps) const;
+    void obeyLimits();
     Clock::time_point refreshViews();
     void closeMeasurement();
     void publish(bool settled = false);
@@ -109,6 +120,9 @@ private:
     double speed_ = kUnlimitedSpeed;
     Pacer pacer_;
     Stride stride_;
+    Limits limits_;
+    std::shared_ptr<const Chronicle> chronicle_ = std::make_shared<const Chronicle>();
+    Index chronicleOpening_ = 0;
     struct Goal {
         BigCount from;
         BigCount to;
@@ -118,8 +132,8 @@ private:
     std::optional<Task> task_;
     Clock::time_point lastJobAt_;
     std::optional<CoreShare> cores_;
-    std::vector<Execution> raceWanted_;
-    Racer racer_;
+    std::vector<Execution> sprintWanted_;
+    Sprinter sprinter_;
     Measurement measuring_;
     Clock::time_point measuringSince_;
 

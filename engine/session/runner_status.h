@@ -1,7 +1,8 @@
 #pragma once
 
-#include "session/race.h"
+#include "session/past/chronicle.h"
 #include "session/session.h"
+#include "session/sprint.h"
 
 namespace tessera {
 
@@ -19,6 +20,9 @@ struct Status {
     BigCount generation;
     /// The earliest generation that history can go back to.
     BigCount firstGeneration;
+    /// Never null. `lastGeneration` is where its stretch ends.
+    std::shared_ptr<const Chronicle> chronicle = std::make_shared<const Chronicle>();
+    BigCount lastGeneration;
     /// The execution that was asked for, but with the backend that is really running.
     Execution execution;
     /// See Simulation::running and Simulation::diagnostics.
@@ -52,6 +56,8 @@ struct Measurement {
     /// The speed that was set for playing. Unset if the steps were not made by playing.
     std::optional<double> speed;
     StepCosts costs;
+    /// Its length by the clock.
+    double seconds = 0;
     /// Seconds spent sampling for the screen.
     double transfer = 0;
 
@@ -75,7 +81,7 @@ struct News {
     Status status;
     std::vector<Measurement> measurements;
     std::vector<Notice> notices;
-    std::optional<Race> race;
+    std::optional<Sprint> sprint;
 };
 
 inline std::string algorithmOf(const Status& status) {

@@ -106,24 +106,53 @@ void Session::startRecording(const Recording& recording) {
 
 void Session::stopRecording() {
     if (const std::unique_ptr<Recorder> recorder = std::move(recorder_)) {
-        recorder->finish();
-        notify(fmt::format("recorded {} to {}", formatCount(recorder->frames(), "frame"),
-                           recorder->recording().path.string()));
+        finish(*recorder);
     }
+}
+
+void Session::finish(Recorder& recorder) {
+    recorder.finish();
+    notify(recorder.summary());
+}
+
+void Session::aimRecording(const Shot& shot) {
+    if (recorder_) {
+        recorder_->aim(shot);
+    }
+}
+
+void Session::recordFrom(const BigCount& generation, const Recording& recording,
+                         const Progress& progress) {
+    Recorder recorder(recording);
+    const Index frames = recording.length.value() * recording.hold;
+    try {
+        timeline_->replay(
+            generation, recording.every,
+            [&](const Simulation& state, const Model& model) {
+                recorder.capture(state, model.frameOf(recording.shot.field.value_or(FieldView{})));
+                return !recorder.isComplete();
+            },
+            [&] { return progress && progress(shareOf(recorder.frames(), frames)); });
+    } catch (const Cancelled&) {
+        notify("the recording was cut short");
+    }
+    finish(recorder);
 }
 
 void Session::captureFrame() {
     const ScopedTimer timer(costs_.output);
     stepsToFrame_ = recorder_->recording().every;
     try {
-        recorder_->capture(
-            simulation(),
-            timeline_->model()->frameOf(recorder_->recording().shot.field.value_or(FieldView{})));
+        recorder_->capture(simulation(), timeline_->model()->frameOf(
+                                             recorder_->shot().field.value_or(FieldView{})));
     } catch (const DeviceError&) {
         throw;
     } catch (const Error&) {
         recorder_.reset();
         throw;
+    }
+    if (recorder_->isComplete()) {
+        stopRecording();
     }
 }
 

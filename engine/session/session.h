@@ -1,7 +1,8 @@
 #pragma once
 
 #include "picture/recorder.h"
-#include "session/timeline.h"
+#include "session/frame_feed.h"
+#include "session/past/timeline.h"
 
 namespace tessera {
 
@@ -20,8 +21,7 @@ struct StepCosts {
 /// The document that a user works on: a timeline, whether it is saved, and its recording.
 class Session {
 public:
-    /// The count of alterations, and the generation.
-    using Version = std::pair<Index, BigCount>;
+    using Version = Scene::Version;
 
     /// Starts with a small empty grid.
     Session();
@@ -49,8 +49,8 @@ public:
     const Simulation& simulation() const { return timeline_->simulation(); }
     /// Counts the changes other than stepping.
     Index alterations() const { return alterations_; }
-    /// Changes whenever the cells may have.
-    Version version() const { return {alterations_, simulation().generation()}; }
+    Version version() const { return scene().version(); }
+    Scene scene() const { return {*timeline_->model(), simulation(), alterations_}; }
     /// Counts the scenarios that have been opened.
     Index openings() const { return openings_; }
 
@@ -58,9 +58,15 @@ public:
     BigCount advance(BigCount steps, const Interrupt& interrupt = {});
     StepCosts takeCosts();
 
-    /// The present state is the first frame.
+    /// The present state is the first frame. A recording that has a length ends by itself.
     void startRecording(const Recording& recording);
     void stopRecording();
+    /// Later frames of the recording, if there is one, show this.
+    void aimRecording(const Shot& shot);
+    /// Records from a generation of the history, beside the present state. The recording must have
+    /// a length. If `progress` cancels, the frames so far are kept.
+    void recordFrom(const BigCount& generation, const Recording& recording,
+                    const Progress& progress);
     /// Null unless recording.
     const Recorder* recorder() const { return recorder_.get(); }
 
@@ -69,6 +75,7 @@ public:
 
 private:
     void captureFrame();
+    void finish(Recorder& recorder);
 
     std::unique_ptr<Timeline> timeline_;
     std::vector<std::string> comments_;

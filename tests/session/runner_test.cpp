@@ -71,7 +71,7 @@ private slots:
     void aJobIsHeardWithinALongGeneration() {
         open(loadScenario({.size = "30000x30000", .density = 0}), Backend::Reference);
         runner_->play();
-        runner_->request(Runner::View::Main, {{-20, 0}, {1, 1}}, Residence::Host);
+        runner_->request(Runner::View::Main, {.viewport = {{-20, 0}, {1, 1}}});
         QTRY_VERIFY(status().playing);
         draw();
         QTRY_COMPARE(runner_->latestFrame(Runner::View::Main).samples.host,

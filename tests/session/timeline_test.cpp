@@ -1,5 +1,6 @@
 #include "kinds/automata/editing/edit.h"
-#include "session/timeline.h"
+#include "session/past/chronicle.h"
+#include "session/past/timeline.h"
 #include "support/checks.h"
 
 namespace tessera::test {
@@ -19,6 +20,59 @@ class TimelineTest : public QObject {
     static Edit line(Index y) { return paintEdit(lineShape({-20, y}, {20, y}), 1); }
 
 private slots:
+    void scrubbingAndReplayingVisitEveryStateAndForgetNothing() {
+        Dice dice(2);
+        Timeline timeline = soupTimeline();
+        std::vector<State> states{stateOf(timeline)};
+        for (Index generation = 1; generation <= 200; ++generation) {
+            timeline.advance(1);
+            if (generation % 37 == 0) {
+                timeline.edit("Draw", line(generation / 37));
+            }
+            if (generation == 90) {
+                timeline.switchTo({.backend = Backend::OpenMp});
+                timeline.change(
+                    "Grid", timeline.model()->expect<Automaton>().on({Region::centred({70, 60})}));
+                timeline.snapshotNow();
+            }
+            states.push_back(stateOf(timeline));
+        }
+        const Index events = timeline.history().last();
+        for (int turn = 0; turn < 40; ++turn) {
+            const Index generation = dice.between(0, 150);
+            timeline.scrubTo(generation);
+            QCOMPARE(stateOf(timeline), states[generation]);
+            const Index later = generation + dice.between(0, 50);
+            while (timeline.simulation().generation() < later) {
+                timeline.advance(later - timeline.simulation().generation());
+            }
+            QCOMPARE(stateOf(timeline), states[later]);
+        }
+        QVERIFY(timeline.history().last() <= events + 1);
+        const Chronicle chronicle = Chronicle::of(timeline.history());
+        QCOMPARE(std::ranges::count(chronicle.moments, "Draw", &Chronicle::Moment::label), 5);
+        QCOMPARE(std::ranges::find(chronicle.moments, Backend::OpenMp, &Chronicle::Moment::backend)
+                     ->generation,
+                 90);
+
+        const State before = stateOf(timeline);
+        std::vector<State> shown;
+        timeline.replay(
+            30, 7,
+            [&](const Simulation& state, const Model&) {
+                shown.emplace_back(state.generation(), state.checksum());
+                return shown.size() < 26;
+            },
+            [] { return false; });
+        QCOMPARE(stateOf(timeline), before);
+        timeline.scrubTo(200);
+        timeline.advance(5);
+        QCOMPARE(shown.back(), stateOf(timeline));
+        for (std::size_t frame = 0; frame < 25; ++frame) {
+            QCOMPARE(shown[frame], states[30 + 7 * frame]);
+        }
+    }
+
     void undoAndRedoVisitEveryState() {
         Dice dice(1);
         Timeline timeline = soupTimeline();

@@ -1,4 +1,4 @@
-#include "session/timeline.h"
+#include "session/past/timeline.h"
 
 #include "base/stopwatch.h"
 #include "base/text.h"
@@ -52,10 +52,18 @@ void Timeline::switchTo(const Execution& execution, const Progress& progress) {
 
 Advance Timeline::advance(const BigCount& steps, const Interrupt& interrupt) {
     const double before = simulation_->timings().stepping();
+    const Index cursor = history_.cursor();
+    retracing_ =
+        retracing_ && cursor < history_.last() && history_.at(cursor + 1).kind == Event::Kind::Run;
+    const BigCount allowed =
+        retracing_ ? std::min(steps, history_.at(cursor + 1).generation - simulation_->generation())
+                   : steps;
     const auto settle = [&, first = simulation_->generation()] {
         if (simulation_->generation() > first) {
             const double seconds = simulation_->timings().stepping() - before;
-            history_.addRun(simulation_->generation(), seconds);
+            retracing_ ? history_.moveTo(history_.seamAfter(cursor, simulation_->generation()))
+                       : history_.addRun(simulation_->generation(), seconds,
+                                         simulation_->running().backend);
             noteSpeed(seconds / (simulation_->generation() - first).nearestDouble());
         }
         if (simulation_->isMidStep()) {
@@ -63,8 +71,9 @@ Advance Timeline::advance(const BigCount& steps, const Interrupt& interrupt) {
         }
     };
     try {
-        Advance made = simulation_->advance(steps, interrupt);
+        Advance made = simulation_->advance(allowed, interrupt);
         settle();
+        retraceEdits();
         return made;
     } catch (const BlowUpError& error) {
         if (!error.step) {
@@ -127,16 +136,76 @@ void Timeline::restart(std::string label, Scenario start) {
     history_.add(std::move(event));
 }
 
+void Timeline::retraceEdits() {
+    const auto isNext = [this](Event::Kind kind) {
+        return history_.cursor() < history_.last() &&
+               history_.at(history_.cursor() + 1).kind == kind;
+    };
+    while (retracing_ && (isNext(Event::Kind::Edit) || isNext(Event::Kind::Change))) {
+        seek(history_.cursor() + 1, {});
+    }
+}
+
+void Timeline::scrubTo(const BigCount& generation, const Progress& progress) {
+    const Index position = history_.latestUpTo(generation);
+    const bool isWithinRun =
+        position < history_.stretch().second && history_.at(position).generation < generation;
+    seek(isWithinRun ? history_.seamAfter(position, generation) : position, progress);
+    retracing_ = true;
+}
+
+void Timeline::replay(BigCount from, const BigCount& every, const Viewer& show,
+                      const Interrupt& interrupt) {
+    const Index last = history_.stretch().second;
+    Index position = history_.latestUpTo(from);
+    std::unique_ptr<Simulation> state =
+        position == history_.cursor() ? started(present(), replaying())
+                                      : replayed(position, [&](double) { return interrupt(); });
+    for (BigCount due = std::move(from); state && !interrupt();) {
+        const Event* next = position < last ? &history_.at(position + 1) : nullptr;
+        if (next != nullptr && next->generation == state->generation()) {
+            reenact(++position, state);
+        } else if (state->generation() >= due || state->hasStopped()) {
+            if (!show(*state, *history_.at(position).model) || state->hasStopped()) {
+                return;
+            }
+            due = due + every;
+        } else if (state
+                       ->advance((next != nullptr ? std::min(due, next->generation) : due) -
+                                     state->generation(),
+                                 interrupt)
+                       .stop == Stop::Interrupted) {
+            break;
+        }
+    }
+    throw Cancelled();
+}
+
+void Timeline::reenact(Index position, std::unique_ptr<Simulation>& state) {
+    const Event& event = history_.at(position);
+    const Model& before = *history_.at(position - 1).model;
+    if (event.kind == Event::Kind::Edit) {
+        event.edit.apply(*state);
+    } else if (event.kind == Event::Kind::Change && event.model->runsLike(before)) {
+        event.model->configure(*state);
+    } else if (event.kind == Event::Kind::Change) {
+        state = carriedOver(*state, before, *event.model, replaying()).first;
+    }
+}
+
 void Timeline::undo(const Progress& progress) {
+    retracing_ = false;
     seek(history_.undoPosition(), progress);
     noteIfHistoryEnds();
 }
 
 void Timeline::redo(const Progress& progress) {
+    retracing_ = false;
     seek(history_.redoPosition(), progress);
 }
 
 void Timeline::rewindTo(const BigCount& generation, const Progress& progress) {
+    retracing_ = false;
     const Index position = history_.positionOf(std::max(generation, history_.at(0).generation));
     const auto* code = model()->as<SourceCode>();
     if (code != nullptr &&
@@ -192,6 +261,7 @@ void Timeline::recover(const Progress& progress) {
     }
     execution_.backend = Backend::OpenMp;
     fastest_.reset();
+    retracing_ = false;
     adopt(started(history_.snapshotAt(snapshot), execution_));
     history_.moveTo(snapshot);
     seek(target, progress);
@@ -247,11 +317,9 @@ std::unique_ptr<Simulation> Timeline::replayed(Index position, const Progress& p
     const Index snapshot = history_.snapshotBefore(position);
     const bool fromPresent = history_.cursor() > snapshot && history_.cursor() < position;
     const Index first = fromPresent ? history_.cursor() : snapshot;
-    // Snapshots are spaced for the backend that made the runs. A slower one could take hours to
-    // replay them.
-    const Execution replaying = fastest_ ? fastest_->first : execution_;
+
     std::unique_ptr<Simulation> state =
-        started(fromPresent ? present() : history_.snapshotAt(snapshot), replaying);
+        started(fromPresent ? present() : history_.snapshotAt(snapshot), replaying());
 
     const BigCount begin = state->generation();
     const auto reportShare = [&] {
@@ -261,14 +329,8 @@ std::unique_ptr<Simulation> Timeline::replayed(Index position, const Progress& p
     const Interrupt interrupt = progress ? Interrupt(reportShare) : Interrupt();
     for (Index next = first + 1; next <= position; ++next) {
         const Event& event = history_.at(next);
-        if (event.kind == Event::Kind::Edit) {
-            event.edit.apply(*state);
-        } else if (event.kind == Event::Kind::Change &&
-                   event.model->runsLike(*history_.at(next - 1).model)) {
-            event.model->configure(*state);
-        } else if (event.kind == Event::Kind::Change) {
-            state =
-                carriedOver(*state, *history_.at(next - 1).model, *event.model, replaying).first;
+        if (event.kind != Event::Kind::Run) {
+            reenact(next, state);
         } else if (state->advance(event.generation - state->generation(), interrupt).stop ==
                        Stop::Interrupted ||
                    (interrupt && interrupt())) {

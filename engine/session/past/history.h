@@ -23,6 +23,10 @@ struct Event {
     BigCount generation;
     /// The time that replaying the event would take.
     double seconds = 0;
+    /// For a run: what made it.
+    Backend backend = Backend::Serial;
+    /// For a run: whether it ends here only because the cursor rests part of the way along.
+    bool isSeam = false;
 
     /// For an edit: the change and, if it was small, the edit that takes it back.
     Edit edit;
@@ -48,7 +52,7 @@ public:
     /// Adding an event or a run forgets whatever could have been redone. Edits with the same
     /// non-zero `stroke` form one group, with any runs between them.
     void add(Event event, Index stroke = 0);
-    void addRun(const BigCount& generation, double seconds);
+    void addRun(const BigCount& generation, double seconds, Backend backend);
     /// Closes the present run, so that the next one is undone separately.
     void endRun() { runOpen_ = false; }
 
@@ -57,6 +61,17 @@ public:
     /// The latest position up to the cursor with this generation, cutting a run in two if need be.
     /// The generation must not be before the first event's.
     Index positionOf(const BigCount& generation);
+
+    /// The first and the last position round the cursor that no Start lies between. Generations
+    /// never fall from one to the other.
+    std::pair<Index, Index> stretch() const;
+    /// The latest position of the stretch that is at or before a generation, or else its first.
+    Index latestUpTo(const BigCount& generation) const;
+    /// Cuts the run after a position at a generation within it, until the cursor has been there and
+    /// has left again. Returns the position of the cut.
+    Index seamAfter(Index position, const BigCount& generation);
+    /// Rises whenever the list of events changes, but not as a run grows.
+    Index changes() const { return nextId_ + recounts_; }
 
     /// The latest position, up to this one, that has a snapshot.
     Index snapshotBefore(Index position) const;
@@ -76,6 +91,7 @@ public:
 private:
     /// Makes the run at `position` end at this generation, and puts the rest of it next.
     void splitRun(Index position, const BigCount& generation);
+    void healSeams();
     void dropFuture();
     void keepWithinBudget();
     bool dropLeastUsefulSnapshot();
@@ -92,6 +108,7 @@ private:
     Index stroke_ = 0;
     Index strokeGroup_ = 0;
     bool truncated_ = false;
+    Index recounts_ = 0;
     /// Totals that spare each new event a walk over the log. Snapshots shrink after being counted.
     Index countedBytes_ = 0;
     /// The replay time and the bytes of the events since the last snapshot.

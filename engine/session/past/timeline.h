@@ -1,6 +1,6 @@
 #pragma once
 
-#include "session/history.h"
+#include "session/past/history.h"
 
 namespace tessera {
 
@@ -39,6 +39,17 @@ public:
     /// Goes back to a generation, or the oldest that is left. Later edits of the text are kept.
     void rewindTo(const BigCount& generation, const Progress& progress = {});
 
+    /// Goes to a generation of the history's present stretch, earlier or later. Steps from there
+    /// then retrace what happened, edits included, and so forget nothing.
+    void scrubTo(const BigCount& generation, const Progress& progress = {});
+
+    /// Is shown a state and its model, and returns whether it wants another.
+    using Viewer = std::function<bool(const Simulation&, const Model&)>;
+    /// Shows every so many generations of that stretch, from one on, and steps on past its end. The
+    /// present state is left alone. Throws Cancelled if `interrupt` says so.
+    void replay(BigCount from, const BigCount& every, const Viewer& show,
+                const Interrupt& interrupt);
+
     /// Takes a snapshot once replaying would cost far more than taking one.
     void snapshotIfDue(const Interrupt& interrupt = {});
     void setBudget(Index bytes) { history_.setBudget(bytes); }
@@ -58,6 +69,14 @@ private:
     /// The state at a position, rebuilt beside the present one. Null if cancelled.
     std::unique_ptr<Simulation> replayed(Index position, const Progress& progress);
 
+    /// Applies the edit or the change of model at a position to the state before it.
+    void reenact(Index position, std::unique_ptr<Simulation>& state);
+    /// The way to replay. Snapshots are spaced for the backend that made the runs, and a slower one
+    /// could take hours.
+    const Execution& replaying() const { return fastest_ ? fastest_->first : execution_; }
+    /// While retracing: moves on over the edits that were made at the present generation.
+    void retraceEdits();
+
     // These fall back, with a notice, if the backend cannot run the model.
     std::unique_ptr<Simulation> instantiate(const Model& model, const Execution& execution);
     std::unique_ptr<Simulation> started(const Scenario& scenario, const Execution& execution);
@@ -76,6 +95,8 @@ private:
     std::vector<std::string> notices_;
     std::unique_ptr<Simulation> simulation_;
     double snapshotSeconds_ = 0;
+    /// See `scrubTo`.
+    bool retracing_ = false;
 };
 
 } // namespace tessera

@@ -1,4 +1,4 @@
-#include "session/race.h"
+#include "session/sprint.h"
 
 #include "base/stopwatch.h"
 #include "device/host/host_memory.h"
@@ -7,7 +7,7 @@
 namespace tessera {
 namespace {
 
-constexpr double kLongestRaceSeconds = 30;
+constexpr double kLongestSprintSeconds = 30;
 constexpr double kPatienceSeconds = 0.3;
 /// A step of a system or a program cannot yield, and a larger one's would hold up the window.
 constexpr Index kMostBytesWithoutGrid = Index{256} << 20;
@@ -27,8 +27,8 @@ std::string obstacleTo(const Model& model, const Simulation& simulation) {
 
 } // namespace
 
-bool Racer::compileFor(const std::shared_ptr<const Model>& model,
-                       const std::vector<Execution>& executions, const Yield& yield) {
+bool Sprinter::compileFor(const std::shared_ptr<const Model>& model,
+                          const std::vector<Execution>& executions, const Yield& yield) {
     const auto finish = [&] {
         while (compiling_.valid() &&
                compiling_.wait_for(std::chrono::milliseconds(1)) != std::future_status::ready) {
@@ -51,19 +51,19 @@ bool Racer::compileFor(const std::shared_ptr<const Model>& model,
     return finish();
 }
 
-std::optional<Race> Racer::run(const std::shared_ptr<const Model>& model,
-                               const Simulation& simulation, std::vector<Execution> executions,
-                               const Yield& yield) {
-    Race race{model, simulation.generation(), {}, obstacleTo(*model, simulation)};
-    if (!race.problem.empty()) {
-        return race;
+std::optional<Sprint> Sprinter::run(const std::shared_ptr<const Model>& model,
+                                    const Simulation& simulation, std::vector<Execution> executions,
+                                    const Yield& yield) {
+    Sprint sprint{model, simulation.generation(), {}, obstacleTo(*model, simulation)};
+    if (!sprint.problem.empty()) {
+        return sprint;
     }
     std::vector<Record> records;
     simulation.save([&](Record record) {
         records.push_back(record.isPacked ? record.unpacked() : std::move(record));
     });
     const Scenario start{
-        .model = race.model, .generation = race.generation, .fill = [&](Simulation& target) {
+        .model = sprint.model, .generation = sprint.generation, .fill = [&](Simulation& target) {
             for (const Record& record : records) {
                 target.restore(record);
                 yield();
@@ -71,24 +71,24 @@ std::optional<Race> Racer::run(const std::shared_ptr<const Model>& model,
         }};
     std::ranges::stable_sort(executions, {},
                              [](const Execution& each) { return rowOf(each.backend).pace; });
-    if (!compileFor(race.model, executions, yield)) {
+    if (!compileFor(sprint.model, executions, yield)) {
         return std::nullopt;
     }
     const Stopwatch spent;
     bool givenUp = false;
     // A step that is long enough to be watched is too long to wait for.
     const Alarm alarm([](double) { return true; });
-    race.trials = compareBackends(start,
-                                  {.executions = executions,
-                                   .patience = kPatienceSeconds,
-                                   .brief = true,
-                                   .algorithm = simulation.running().algorithm},
-                                  [&](double) {
-                                      givenUp = yield();
-                                      return givenUp || spent.seconds() > kLongestRaceSeconds;
-                                  });
-    race.problem = race.trials.empty() ? "the steps are too slow to compare while it runs" : "";
-    return givenUp ? std::nullopt : std::optional(race);
+    sprint.trials = compareBackends(start,
+                                    {.executions = executions,
+                                     .patience = kPatienceSeconds,
+                                     .brief = true,
+                                     .algorithm = simulation.running().algorithm},
+                                    [&](double) {
+                                        givenUp = yield();
+                                        return givenUp || spent.seconds() > kLongestSprintSeconds;
+                                    });
+    sprint.problem = sprint.trials.empty() ? "the steps are too slow to compare while it runs" : "";
+    return givenUp ? std::nullopt : std::optional(sprint);
 }
 
 } // namespace tessera

@@ -1,4 +1,4 @@
-#include "session/history.h"
+#include "session/past/history.h"
 
 namespace tessera {
 namespace {
@@ -23,7 +23,46 @@ void History::moveTo(Index position) {
     cursor_ = position;
     runOpen_ = false;
     stroke_ = 0;
+    healSeams();
     recount();
+}
+
+void History::healSeams() {
+    for (Index position = last() - 1; position > 0; --position) {
+        if (at(position).isSeam && position != cursor_ && !at(position).snapshot) {
+            events_[position + 1].seconds += at(position).seconds;
+            events_.erase(events_.begin() + position);
+            cursor_ -= cursor_ > position ? 1 : 0;
+        }
+    }
+}
+
+std::pair<Index, Index> History::stretch() const {
+    Index first = cursor_;
+    Index end = cursor_;
+    while (first > 0 && at(first).kind != Event::Kind::Start) {
+        --first;
+    }
+    while (end < last() && at(end + 1).kind != Event::Kind::Start) {
+        ++end;
+    }
+    return {first, end};
+}
+
+Index History::latestUpTo(const BigCount& generation) const {
+    auto [first, position] = stretch();
+    while (position > first && at(position).generation > generation) {
+        --position;
+    }
+    return position;
+}
+
+Index History::seamAfter(Index position, const BigCount& generation) {
+    if (generation < at(position + 1).generation) {
+        splitRun(position + 1, generation);
+        events_[position + 1].isSeam = true;
+    }
+    return position + 1;
 }
 
 void History::add(Event event, Index stroke) {
@@ -48,14 +87,16 @@ void History::add(Event event, Index stroke) {
     }
 }
 
-void History::addRun(const BigCount& generation, double seconds) {
+void History::addRun(const BigCount& generation, double seconds, Backend backend) {
     dropFuture();
-    if (!runOpen_ || current().snapshot) {
+    if (!runOpen_ || current().snapshot || current().backend != backend) {
         events_.push_back({.kind = Event::Kind::Run,
                            .label = "Run",
                            .group = runOpen_ ? current().group : nextId_++,
                            .revision = current().revision,
-                           .model = current().model});
+                           .model = current().model,
+                           .backend = backend});
+        ++recounts_;
         countedBytes_ += events_.back().bytes();
         ++cursor_;
     }
@@ -101,7 +142,8 @@ void History::splitRun(Index position, const BigCount& generation) {
                 .revision = rest.revision,
                 .model = rest.model,
                 .generation = generation,
-                .seconds = rest.seconds * shareOf(generation - begin, rest.generation - begin)};
+                .seconds = rest.seconds * shareOf(generation - begin, rest.generation - begin),
+                .backend = rest.backend};
     rest.seconds -= first.seconds;
     const Index restGroup = nextId_++;
     for (Index later = position; later <= last() && at(later).group == first.group; ++later) {
@@ -145,6 +187,7 @@ Index History::bytes() const {
 void History::dropFuture() {
     if (cursor_ < last()) {
         events_.resize(cursor_ + 1);
+        events_.back().isSeam = false;
         recount();
     }
 }
@@ -208,6 +251,7 @@ bool History::dropOldestEvents() {
 }
 
 void History::recount() {
+    ++recounts_;
     countedBytes_ = bytes();
     replaySeconds_ = 0;
     replayBytes_ = 0;
