@@ -5,7 +5,7 @@ add_library(tessera_run STATIC output_options.cpp run.cpp run_output.cpp run_rep
     safety_net.cpp series_file.cpp terminal.cpp)
 target_link_libraries(tessera_run PUBLIC tessera_options nlohmann_json::nlohmann_json)
 
-add_library(tessera_commands STATIC bench.cpp convert.cpp info.cpp list.cpp)
+add_library(tessera_commands STATIC bench.cpp convert.cpp identify.cpp info.cpp list.cpp)
 target_link_libraries(tessera_commands PUBLIC tessera_run)
 
 add_executable(tessera-cli main.cpp)

@@ -1,11 +1,15 @@
 #include "base/choice.h"
+#include "base/files.h"
 #include "cli/run_host.h"
 #include "cli/terminal.h"
 #include "device/gpu.h"
 #include "distribute/backends.h"
 #include "distribute/teams/workers.h"
 #include "model/alarm.h"
+#include "picture/charts/chart_files.h"
+#include "study/benchmark_charts.h"
 #include "study/benchmark_report.h"
+#include "study/limits.h"
 
 #include <nlohmann/json.hpp>
 
@@ -27,6 +31,7 @@ struct BenchOptions {
     bool mpar = false;
     bool json = false;
     bool csv = false;
+    std::optional<std::filesystem::path> plot;
 };
 
 std::vector<std::vector<Index>> sizesOf(const BenchOptions& options) {
@@ -207,7 +212,27 @@ std::vector<Trial> sweepMpar(const BenchOptions& options, const Progress& progre
     return trials;
 }
 
+void plotTrials(const BenchOptions& options, std::vector<Trial> trials,
+                const std::vector<ScalingStudy>& studies) {
+    if (options.mpar) {
+        return saveCharts(*options.plot, sweepCharts(trials));
+    }
+    const std::shared_ptr<const Model> model =
+        ofAnySize(options.soup)(sizesOf(options).back()).model;
+    measureLimits(*model, trials);
+    const bool isSweep = sizesOf(options).size() > 1 || options.counts.threads.size() > 1 ||
+                         options.counts.ranks.size() > 1 || !studies.empty();
+    saveCharts(*options.plot, isSweep ? sweepCharts(trials, studies)
+                                      : backendCharts(trials, options.baseline, *model));
+}
+
 void checkOptions(const BenchOptions& options) {
+    if (options.plot) {
+        if (options.soup.source && isSameFile(*options.plot, *options.soup.source)) {
+            throw InputError("--plot names the input: name another file");
+        }
+        const AtomicFile rehearsal(*options.plot);
+    }
     if (options.mpar) {
         options.soup.allowOnly({}, "--preset mpar");
         if (options.soup.source || !options.scalings.empty()) {
@@ -267,6 +292,9 @@ void bench(BenchOptions options) {
         throw Error("the backends disagree");
     }
     requireResults(options, trials);
+    if (options.plot && !trials.empty()) {
+        plotTrials(options, trials, studies);
+    }
     for (const ScalingStudy& study : studies) {
         for (const Trial& trial : study.trials) {
             if (scalingAskedFor && !trial.problem.empty()) {
@@ -338,6 +366,13 @@ void addBenchCommand(Command program) {
         "--patience", "SECONDS", "Start no repeat, and stop reference, after this long (default 2)",
         [&](const std::string& text) { options.settings.patience = parseSeconds(text); });
     command.noSkipFlag(options.tuning);
+    command.option(
+        "--plot", "FILE",
+        "Also draw the window's charts, as .png, .svg or .pdf, or save their numbers as .csv",
+        [&](const std::string& text) {
+            requireChartFormat(text);
+            options.plot = text;
+        });
     command.flag("--csv", options.csv, "Print CSV");
     command.flag("--json", options.json, "Print one JSON object");
 }

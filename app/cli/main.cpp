@@ -8,6 +8,7 @@ void declareSubcommands(Command program) {
     addRunCommand(thisProcess, program);
     addBenchCommand(program);
     addConvertCommand(program);
+    addIdentifyCommand(program);
     addListCommand(program);
     addInfoCommand(program);
 }

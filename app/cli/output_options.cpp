@@ -1,6 +1,7 @@
 #include "cli/output_options.h"
 
 #include "base/choice.h"
+#include "cli/run_host.h"
 
 #include <fmt/format.h>
 
@@ -80,7 +81,9 @@ void OutputOptions::declare(Command& command) {
                    [this](const std::string& text) {
                        recording.framesPerSecond = static_cast<int>(parseCount(text, 1, 240));
                    });
-    command.option("--theme", "NAME", "midnight (the default), paper, ember, mono or colourblind",
+    command.option("--theme", "NAME",
+                   "midnight (the default), paper, ember, mono, colourblind; by age: aurora, "
+                   "blues, fire, poison",
                    [this](const std::string& text) {
                        recording.shot.palette = parseChoice("theme", text, palettes());
                    });
@@ -97,6 +100,80 @@ void OutputOptions::declare(Command& command) {
                    [this](const std::string& text) { view.slice = parseSlice(text); });
     command.flag("--volume", view.volume, "Show the whole of a 3-D field");
     command.flag("--caption", recording.shot.caption, "Write the generation on each picture");
+    declareCamera(command);
+}
+
+void OutputOptions::declareCamera(Command& command) {
+    command.flag("--grid-lines", recording.shot.gridLines,
+                 "Draw lines between cells of 6 pixels or more");
+    command.flag("--trails", recording.shot.trails,
+                 "Let cells that die fade out over the next frames");
+    command.flag("--colour-bar", colourBar, "Show the values of a field's colours");
+    command.repeatable(
+        "--keyframe", "GENERATION:X,Y,WxH",
+        "The cells to show at a generation; the camera glides between keyframes",
+        [this](const std::string& text) {
+            const std::size_t colon = text.find(':');
+            if (colon == std::string::npos) {
+                throw InputError(
+                    "expected a generation and a region, as in 500:-50,-50,100x100, not " +
+                    inQuotes(text));
+            }
+            setKeyframe(recording.shot.keyframes, {parseGeneration(text.substr(0, colon)),
+                                                   Pose::of(parseRegion(text.substr(colon + 1)))});
+        });
+    command.option("--follow", "fit|ship",
+                   "Keep the live cells in the picture, or ride along with a spaceship",
+                   [this](const std::string& text) {
+                       if (lowerCase(text) != "fit" && lowerCase(text) != "ship") {
+                           throw InputError("choose fit or ship, not " + inQuotes(text));
+                       }
+                       follow = lowerCase(text) == "fit" ? Follow::Fit : Follow::Ship;
+                   });
+    command.option(
+        "--hold", "N", "Frames for each recorded generation (default 1)",
+        [this](const std::string& text) { recording.hold = parseCount(text, 1, kHoldLimit); });
+    command.flag("--one-period", onePeriod,
+                 "Record exactly one period, so that it loops, instead of --steps");
+}
+
+void OutputOptions::planCamera(const Scenario& scenario) {
+    Shot& shot = recording.shot;
+    if ((follow || onePeriod) && !scenario.model->hasStates()) {
+        throw InputError("--follow and --one-period apply only to patterns");
+    }
+    if (!shot.keyframes.empty() && (!shot.region.empty() || follow == Follow::Fit)) {
+        throw InputError(
+            "--keyframe moves the camera itself: leave out --record-region and --follow fit");
+    }
+    if (onePeriod && !record) {
+        throw InputError("--one-period needs --record");
+    }
+    shot.fits = follow == Follow::Fit;
+    if (!shot.keyframes.empty()) {
+        shot.region = shot.keyframes.front().pose.cells();
+    }
+    if (shot.fits && !shot.size) {
+        shot.size = {1280, 720};
+    }
+    if (follow != Follow::Ship && !onePeriod) {
+        return;
+    }
+    const Identity identity = identityOf(scenario);
+    if (follow == Follow::Ship) {
+        shot.track = trackOf(identity, *scenario.model, scenario.generation);
+    }
+    if (shot.region.empty() && !identity.envelope.empty()) {
+        shot.region = identity.envelope.grown(
+            3 + std::max(identity.envelope.width(), identity.envelope.height()) / 8);
+    } else if (shot.region.empty()) {
+        // A puffer needs room for its exhaust.
+        shot.region = scenario.model->extentOf({}, {}).grown(100);
+    }
+    if (onePeriod) {
+        recording.every = every.value_or(1).clamped();
+        recording.loopOver(identity, *scenario.model, scenario.generation);
+    }
 }
 
 NumberedPath::NumberedPath(const std::string& pattern) : before_(pattern) {

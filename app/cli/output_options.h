@@ -19,11 +19,21 @@ struct OutputOptions {
     std::optional<ColourMap> colours;
     /// The settings for a recording, except its path.
     Recording recording;
+    enum class Follow { Fit, Ship };
+    std::optional<Follow> follow;
+    bool onePeriod = false;
+    bool colourBar = false;
 
     void declare(Command& command);
     /// Throws InputError if two outputs are one file, or one would replace an input with something
     /// of another meaning.
     void requireApartFrom(const ModelOptions& inputs) const;
+    /// Works out what --follow, --keyframe and --one-period mean for this pattern, and puts that in
+    /// `recording`. Throws InputError if they do not suit it, or each other.
+    void planCamera(const Scenario& scenario);
+
+private:
+    void declareCamera(Command& command);
 };
 
 /// A file name that may hold one %d or %0Nd for the generation.

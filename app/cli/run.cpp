@@ -162,13 +162,20 @@ std::string withSequel(const std::exception& error, const SafetyNet::Salvage& sa
     return message;
 }
 
-void run(RunHost& host, const RunOptions& options) {
+void run(RunHost& host, RunOptions options) {
     const Stopwatch total;
     RunCosts costs;
     options.output.requireApartFrom(options.model);
     Scenario scenario = loadScenario(options.model, host.loading());
     costs.fill = total.seconds();
     std::for_each(scenario.warnings.begin(), scenario.warnings.end(), printWarning);
+    if (options.output.onePeriod && (options.steps || options.until)) {
+        throw InputError("--one-period sets the steps itself: leave out --steps and --until");
+    }
+    options.output.planCamera(scenario);
+    if (options.output.onePeriod) {
+        options.steps = options.output.recording.generations();
+    }
     Run run(host, options, scenario);
     {
         const ScopedTimer timer(costs.fill);
@@ -206,6 +213,22 @@ std::unique_ptr<Simulation> RunHost::instantiate(const Model& model,
         instantiateOrFallBack(model, automaticStart(model, options.settings, steps), notices);
     std::for_each(notices.begin(), notices.end(), printWarning);
     return simulation;
+}
+
+Identity identityOf(const Scenario& scenario, std::optional<Index> steps) {
+    const auto* model = scenario.model->as<Identifiable>();
+    if (model == nullptr) {
+        throw InputError(fmt::format("only a pattern has a period, and this is {}",
+                                     scenario.model->kind().facts().noun));
+    }
+    std::vector<std::string> notices;
+    const auto simulation = instantiateOrFallBack(*scenario.model, {}, notices);
+    scenario.applyTo(*simulation);
+    ProgressBar bar;
+    return model->identify(*simulation, {.steps = steps, .progress = [&](double share) {
+                                             bar.show(share);
+                                             return false;
+                                         }});
 }
 
 void addRunCommand(RunHost& host, Command program) {

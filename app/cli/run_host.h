@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/capabilities.h"
 #include "options/command_line.h"
 
 namespace tessera {
@@ -35,8 +36,12 @@ public:
 void addRunCommand(RunHost& host, Command program);
 void addBenchCommand(Command program);
 void addConvertCommand(Command program);
+void addIdentifyCommand(Command program);
 void addListCommand(Command program);
 void addInfoCommand(Command program);
+
+/// Shows its progress. Throws InputError unless the scenario is of a pattern.
+Identity identityOf(const Scenario& scenario, std::optional<Index> steps = {});
 
 /// What a run measured outside its simulation.
 struct RunCosts {

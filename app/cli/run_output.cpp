@@ -20,6 +20,7 @@ RunOutput::RunOutput(SafetyNet& net, const OutputOptions& options, const Scenari
     recording_.shot.size = pictureSize(recording_.shot);
     recording_.shot.states = model_->states();
     recording_.path = options.record.value_or("");
+    recording_.every = options.every.value_or(1).clamped();
     if (options.out) {
         const std::filesystem::path first = out_.emplace(*options.out).at(scenario.generation);
         requireOut(first, !steps);
@@ -57,6 +58,13 @@ void RunOutput::chooseView(const OutputOptions& options) {
         FieldView& view = recording_.shot.field.emplace(
             layered != nullptr ? layered->viewFor(options.view) : model_->firstView());
         view.colours = options.colours.value_or(view.colours);
+        if (options.colourBar) {
+            const std::vector<std::string> names =
+                layered != nullptr ? layered->layerNames() : std::vector<std::string>();
+            recording_.shot.legend = view.layer < std::ssize(names) ? names[view.layer] : "";
+        }
+    } else if (options.colourBar) {
+        throw InputError("--colour-bar applies only to fields and arrays");
     }
 }
 
@@ -126,7 +134,8 @@ Shot RunOutput::shotOf(const Simulation& simulation) const {
     Shot shot = recording_.shot;
     const bool showsEveryCell =
         bounds_.width() <= shot.size->width && bounds_.height() <= shot.size->height;
-    if (!model_->hasStates() || !asked_.region.empty() || out_->numbered() || showsEveryCell) {
+    if (!model_->hasStates() || !asked_.region.empty() || shot.hasCamera() || out_->numbered() ||
+        showsEveryCell) {
         return shot;
     }
     if (const Region live = simulation.summary().content; !live.empty()) {
