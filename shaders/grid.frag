@@ -1,44 +1,40 @@
 #version 330 core
 
-// Colours the samples and adds grid lines and the grid's edge. Positions are device pixels from the
-// top-left corner: cell coordinates would not fit a float.
+// Colours the samples and adds grid lines and the grid's edge, as picture/painter.cpp does for
+// recordings. Positions are device pixels from the view's top-left corner: cell coordinates would
+// not fit a float.
 
 uniform sampler2D samples;
-// Whether the samples are states, which look up their colours, or densities.
-uniform bool holdsStates;
-uniform sampler2D stateColours;
-uniform sampler2D trails;
-uniform float trailStrength;
+uniform sampler2D glow;
+// The first row has a colour for each value of a sample, and the second for each level of glow.
+uniform sampler2D colours;
+uniform bool showsTrails;
+uniform bool showsAges;
 
-uniform float viewHeight;
+// The view's top-left corner in the framebuffer.
+uniform vec2 viewCorner;
 // The samples may have been taken for an earlier position or zoom.
 uniform float samplesPerPixel;
 uniform vec2 firstSample;
+
 // Left, top, right and bottom.
 uniform vec4 gridEdges;
-uniform bool showsEdge;
 
 // Zero hides the lines.
 uniform int lineSpacing;
+uniform int boldLineSpacing;
 uniform ivec2 linePhase;
 
 uniform vec3 outsideColour;
+uniform vec3 edgeColour;
 uniform vec3 deadColour;
-uniform vec3 aliveColour;
-uniform vec3 trailColour;
 uniform vec3 lineColour;
+uniform vec3 boldLineColour;
 
 out vec4 colour;
 
-const int kCellsPerBoldLine = 10;
-
 bool within(vec2 point, vec4 edges) {
     return all(greaterThanEqual(point, edges.xy)) && all(lessThan(point, edges.zw));
-}
-
-// The same as `shade` in picture/palette.cpp, so that recordings match the screen.
-float brightness(float share) {
-    return share > 0.0 ? 0.4 + 0.6 * sqrt(share) : 0.0;
 }
 
 vec3 cellColour(vec2 pixel) {
@@ -46,12 +42,10 @@ vec3 cellColour(vec2 pixel) {
     if (!within(position, vec4(0, 0, textureSize(samples, 0)))) {
         return deadColour;
     }
-    float share = texelFetch(samples, ivec2(position), 0).r;
-    if (holdsStates && share > 0.0) {
-        return texelFetch(stateColours, ivec2(round(255.0 * share), 0), 0).rgb;
-    }
-    float trail = trailStrength * max(texelFetch(trails, ivec2(position), 0).r - share, 0.0);
-    return mix(mix(deadColour, trailColour, trail), aliveColour, brightness(share));
+    float value = texelFetch(samples, ivec2(position), 0).r;
+    bool glows = value > 0.0 ? showsAges : showsTrails;
+    float entry = glows ? texelFetch(glow, ivec2(position), 0).r : value;
+    return texelFetch(colours, ivec2(round(255.0 * entry), glows ? 1 : 0), 0).rgb;
 }
 
 bool onLine(vec2 pixel, int spacing) {
@@ -59,14 +53,12 @@ bool onLine(vec2 pixel, int spacing) {
 }
 
 void main() {
-    vec2 pixel = vec2(gl_FragCoord.x, viewHeight - gl_FragCoord.y);
-    vec3 boldColour = mix(lineColour, aliveColour, 0.12);
+    vec2 pixel = vec2(gl_FragCoord.x - viewCorner.x, viewCorner.y - gl_FragCoord.y);
     vec3 result;
     if (!within(pixel, gridEdges)) {
-        bool onEdge = showsEdge && within(pixel, gridEdges + vec4(-1, -1, 1, 1));
-        result = onEdge ? mix(lineColour, aliveColour, 0.45) : outsideColour;
+        result = within(pixel, gridEdges + vec4(-1, -1, 1, 1)) ? edgeColour : outsideColour;
     } else if (lineSpacing > 0 && onLine(pixel, lineSpacing)) {
-        result = onLine(pixel, kCellsPerBoldLine * lineSpacing) ? boldColour : lineColour;
+        result = onLine(pixel, boldLineSpacing) ? boldLineColour : lineColour;
     } else {
         result = cellColour(pixel);
     }

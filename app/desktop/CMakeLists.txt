@@ -12,7 +12,9 @@ add_library(tessera_desktop STATIC ${sources})
 target_link_libraries(tessera_desktop PUBLIC tessera_options tessera_engine Qt6::OpenGLWidgets Qt6::Svg Qt6::Widgets)
 
 file(GLOB assets CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/* ${PROJECT_SOURCE_DIR}/resources/icons/*
-    ${PROJECT_SOURCE_DIR}/resources/thumbnails/*)
+    ${PROJECT_SOURCE_DIR}/resources/thumbnails/*
+    ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md ${PROJECT_SOURCE_DIR}/docs/images/*.png
+    ${PROJECT_SOURCE_DIR}/docs/images/*.svg)
 qt_add_resources(tessera_desktop assets PREFIX / BASE ${PROJECT_SOURCE_DIR} FILES ${assets})
 
 add_executable(tessera main.cpp)

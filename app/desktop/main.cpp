@@ -16,7 +16,7 @@ struct DesktopOptions {
 };
 
 int runWindow(const DesktopOptions& options, char** argv, const Stopwatch& sinceLaunch) {
-    const Scenario scenario = loadScenario(options.launch.model);
+    const Scenario scenario = options.launch.load();
     // Qt would abort.
     if (!environmentValue("DISPLAY") && !environmentValue("WAYLAND_DISPLAY") &&
         !environmentValue("QT_QPA_PLATFORM")) {
@@ -55,5 +55,9 @@ int main(int argc, char** argv) {
             [&](const std::string& text) { options.benchmarkSeconds = parseSeconds(text, 3600); });
     };
     return runProgram("tessera", "A desktop laboratory for grid simulations.", argc, argv, declare,
-                      [&] { return runWindow(options, argv, sinceLaunch); });
+                      [&] {
+                          options.launch.welcomes =
+                              options.launch.model == ModelOptions{} && !options.benchmarkSeconds;
+                          return runWindow(options, argv, sinceLaunch);
+                      });
 }

@@ -1,6 +1,7 @@
 #include "desk.h"
 
 #include "desktop/kinds/automata/cell_pictures.h"
+#include "desktop/widgets/preferences.h"
 
 #include <QAbstractButton>
 #include <QAbstractItemView>
@@ -12,11 +13,13 @@
 #include <QSettings>
 #include <QTimer>
 #include <QToolButton>
+#include <QTreeWidget>
 
 namespace tessera::test {
 
 void Desk::init() {
     QSettings().clear();
+    emit Preferences::instance().changed(Preferences::kDark);
     folder_ = std::make_unique<QTemporaryDir>();
 }
 
@@ -25,12 +28,16 @@ void Desk::cleanup() {
 }
 
 void Desk::launch(const ModelOptions& model, Backend backend, const Execution& settings) {
+    start({model, {backend, settings}});
+    settle();
+}
+
+void Desk::start(const Launch& asked) {
     window_.reset();
-    window_ = std::make_unique<MainWindow>(Launch{model, {backend, settings}}, loadScenario(model));
+    window_ = std::make_unique<MainWindow>(asked, asked.load());
     window_->show();
     waitFor(
         [this] { return window_->windowHandle()->isExposed() && !document().title().isEmpty(); });
-    settle();
 }
 
 QString Desk::textOf(const QString& label) const {
@@ -72,6 +79,17 @@ Bitmap Desk::cells() {
 Bitmap Desk::liveCells() {
     const Bitmap all = cells();
     return all.cropped(all.liveBounds());
+}
+
+void Desk::openLibrary() {
+    press("Ctrl+L");
+    waitFor([&] { return find<QTreeWidget>("library-list").topLevelItemCount() > 0; });
+}
+
+void Desk::pressEach(const QString& keys) {
+    for (const QString& key : keys.split(' ')) {
+        press(key);
+    }
 }
 
 void Desk::press(const QString& keys) {
@@ -189,6 +207,12 @@ std::function<void(QDialog&)> Desk::choosingFile(const QString& path) {
 
 std::function<void(QDialog&)> Desk::clicking(const QString& button) {
     return [button](QDialog& dialog) { clickButton(dialog, button); };
+}
+
+void Desk::hideMinimap() {
+    Appearance appearance = canvas().appearance();
+    appearance.minimap = false;
+    canvas().setAppearance(appearance);
 }
 
 } // namespace tessera::test

@@ -17,6 +17,8 @@ protected:
 
     void launch(const ModelOptions& model, Backend backend = Backend::Serial,
                 const Execution& settings = {});
+    /// It may be playing afterwards.
+    void start(const Launch& asked);
     void launchEmpty() { launch({.size = "60x40", .density = 0}); }
     MainWindow& window() const { return *window_; }
     Document& document() const { return window_->workbench().document; }
@@ -25,9 +27,10 @@ protected:
     Index population() const { return std::get<Index>(status().summary.values.at("population")); }
     QString pathOf(const QString& name) const { return folder_->filePath(name); }
 
-    /// Throws if there is none.
+    /// In the current tab, or else anywhere in the window. Throws if there is none.
     template <class Widget> Widget& find(const QString& name = {}) const {
-        auto* found = window_->findChild<Widget*>(name);
+        auto* found = window_->workspace().findChild<Widget*>(name);
+        found = found != nullptr ? found : window_->findChild<Widget*>(name);
         return found != nullptr ? *found
                                 : throw Error("there is no widget named " + name.toStdString());
     }
@@ -41,6 +44,9 @@ protected:
     /// Cut down to the live ones.
     Bitmap liveCells();
 
+    void openLibrary();
+    /// The keys have blanks between them.
+    void pressEach(const QString& keys);
     void press(const QString& keys);
     /// Through the button that shows the action.
     void clickAction(const QString& name);
@@ -51,6 +57,7 @@ protected:
     /// The middle of a cell, in the canvas.
     QPoint positionOf(Point cell) const;
     void hover(Point cell);
+    void hideMinimap();
     /// Presses on the first cell, jumps through the rest and releases on the last.
     void drag(const std::vector<Point>& path, Qt::MouseButton button = Qt::LeftButton,
               Qt::KeyboardModifiers modifiers = {});

@@ -179,8 +179,23 @@ class ShippedPatternsTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void theKaleidoscopeStaysBusyUntilItLoops() {
+        const auto simulation = loadScenario({.source = "kaleidoscope"}).start({});
+        const auto& grid = simulation->expect<GridSimulation>();
+        while (simulation->generation() < 4500) {
+            // Every common oscillator is back after 120 generations.
+            Bitmap changed = grid.read(grid.extent());
+            simulation->advance(120);
+            const Bitmap later = grid.read(grid.extent());
+            changed.update(grid.extent(), [&](CellWord bits, Index word, Index y, int) {
+                return bits ^ later.word(word, y, 0);
+            });
+            QVERIFY(changed.population() > 200);
+        }
+    }
+
     void everyFileHasOneRow() {
-        QStringList rows;
+        QStringList rows{"kaleidoscope.rle"};
         const auto list = [&](const auto& table) {
             for (const auto& row : table) {
                 rows << QString(row.name) + ".rle";
@@ -215,7 +230,7 @@ private slots:
         QVERIFY(!commentOf(pattern, 'O').isEmpty());
         const QRegularExpression description("^(Still life|Oscillator|Spaceship|Gun|Puffer|"
                                              "Methuselah|Growth|Replicator): .+\\.$");
-        QVERIFY(description.match(commentOf(pattern, 'C')).hasMatch());
+        QVERIFY(description.match(commentOf(pattern, 'C').section(" [[", 0, 0)).hasMatch());
         for (const std::string& line : pattern.comments) {
             QVERIFY2(line.size() < 80, line.c_str());
         }

@@ -2,7 +2,7 @@
 
 #include "base/stopwatch.h"
 #include "desktop/kinds/kind_part.h"
-#include "desktop/window/main_window.h"
+#include "desktop/window/workspace.h"
 #include "model/capabilities.h"
 
 #include <QLabel>
@@ -139,9 +139,9 @@ inline const Kind& driftKind() {
 }
 
 inline KindPart driftPart() {
-    return {&driftKind(), [](MainWindow& window) {
-                window.addKindDock(driftKind(), "drift", "Drift", "Drift Panel",
-                                   new QLabel("Rows move right."));
+    return {&driftKind(), [](Workspace& workspace) {
+                workspace.addKindDock(driftKind(), "drift", "Drift", "Drift Panel",
+                                      new QLabel("Rows move right."));
             }};
 }
 

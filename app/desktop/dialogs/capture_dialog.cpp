@@ -1,70 +1,42 @@
 #include "desktop/dialogs/capture_dialog.h"
 
+#include "base/text.h"
 #include "desktop/widgets/controls.h"
+#include "options/command_line.h"
+#include "picture/framing.h"
 
-#include <QBoxLayout>
 #include <QCheckBox>
 #include <QComboBox>
-#include <QFileDialog>
+#include <QFormLayout>
 #include <QLineEdit>
-#include <QPushButton>
-#include <QSettings>
 #include <QSpinBox>
-#include <QStandardItemModel>
+#include <fmt/format.h>
 
 namespace tessera {
 namespace {
 
-constexpr auto kCaptureFolderKey = "record/folder";
 constexpr auto kAutomaticSize = "Automatic";
+constexpr std::array kCaptureHeadings{"Start Recording", "Export a Stretch", "Save Image"};
+constexpr std::array kCaptureVerbs{"Record", "Export", "Save"};
 
-enum class Area { View, Grid, Selection };
+enum AreaChoice { TheView, TheGrid, TheSelection, TheKeyframes };
 
-/// A path in the folder that nothing has yet.
-QString unusedPath(const QDir& folder, const QString& stem, const QString& extension) {
-    QString name = stem + extension;
-    for (int number = 2; folder.exists(name); ++number) {
-        name = QString("%1-%2%3").arg(stem, QString::number(number), extension);
-    }
-    return folder.filePath(name);
-}
-
-QSpinBox* numberField(int most, int value) {
-    auto* field = new QSpinBox;
-    field->setRange(1, most);
-    field->setValue(value);
-    return field;
+BigCount generationIn(const QLineEdit& field) {
+    return parseGeneration(field.text().remove(',').remove(' ').toStdString());
 }
 
 } // namespace
 
-CaptureDialog::CaptureDialog(QWidget* parent, Document& document, const Canvas& canvas,
-                             Purpose purpose)
-    : FormDialog(parent, purpose == Purpose::Image ? "Save Image" : "Start Recording",
-                 purpose == Purpose::Image ? "Save" : "Record"),
-      document_(document), canvas_(canvas), purpose_(purpose), path_(new QLineEdit),
-      area_(new QComboBox), size_(new QComboBox), caption_(new QCheckBox("Show the ge&neration")) {
-    if (purpose == Purpose::Recording) {
-        addFormats();
-    }
-    addPathRow();
-    area_->addItems({"The view", document.status().model->isEndless()
-                                     ? "The pattern, with room around it"
-                                     : "The whole grid"});
-    if (!document.selection().empty()) {
-        area_->addItem("The selection");
-        area_->setCurrentIndex(static_cast<int>(Area::Selection));
-    }
-    size_->setEditable(true);
-    size_->setCompleter(nullptr);
-    size_->addItems({kAutomaticSize, "640x480", "1280x720", "1920x1080", "3840x2160"});
-    addRow("&Area", "area", area_);
-    addRow("&Pixels", "size", size_);
-    if (purpose == Purpose::Recording) {
-        every_ = numberField(std::numeric_limits<int>::max(), 1);
-        rate_ = numberField(kFrameRateLimit, Recording{}.framesPerSecond);
-        addRow("&Generations a frame", "every", every_);
-        addRow("Frames a &second", "rate", rate_);
+CaptureDialog::CaptureDialog(const Workbench& bench, Purpose purpose)
+    : CaptureForm(bench.window, kCaptureHeadings.at(static_cast<std::size_t>(purpose)),
+                  kCaptureVerbs.at(static_cast<std::size_t>(purpose)), bench.document.title(),
+                  purpose != Purpose::Image),
+      bench_(bench), purpose_(purpose), area_(new QComboBox),
+      caption_(new QCheckBox("Show the ge&neration")) {
+    addAreas();
+    size_ = addSizes({kAutomaticSize, "640x480", "1280x720", "1920x1080", "3840x2160"});
+    if (purpose != Purpose::Image) {
+        addPace();
     }
     addRow({}, "caption", caption_);
     connect(area_, &QComboBox::currentIndexChanged, this, &CaptureDialog::advise);
@@ -72,126 +44,184 @@ CaptureDialog::CaptureDialog(QWidget* parent, Document& document, const Canvas& 
     advise();
 }
 
-void CaptureDialog::addFormats() {
-    format_ = new QComboBox;
-    format_->addItem("MP4 video", ".mp4");
-    format_->addItem("WebM video", ".webm");
-    format_->addItem("Animated GIF", ".gif");
-    format_->addItem("Lossless video (FFV1)", ".mkv");
-    format_->addItem("Folder of PNG frames", QString());
-    if (!canEncodeVideo()) {
-        format_->setCurrentIndex(format_->count() - 1);
-        for (int row = 0; row < format_->count() - 1; ++row) {
-            format_->setItemText(row, format_->itemText(row) + " (needs ffmpeg)");
-            qobject_cast<QStandardItemModel*>(format_->model())->item(row)->setEnabled(false);
-        }
+void CaptureDialog::addAreas() {
+    area_->addItem(purpose_ == Purpose::Recording ? "The view, as you move it" : "The view",
+                   TheView);
+    area_->addItem(bench_.document.model().isEndless() ? "The pattern, with room around it"
+                                                       : "The whole grid",
+                   TheGrid);
+    if (!bench_.document.selection().empty()) {
+        area_->addItem("The selection", TheSelection);
     }
-    addRow("&Format", "format", format_);
-    connect(format_, &QComboBox::currentIndexChanged, this, [this] {
-        const QFileInfo old(path_->text());
-        path_->setText(unusedPath(old.dir(), old.completeBaseName(), extension()));
-    });
+    if (!bench_.storyboard.keyframes().empty() && purpose_ != Purpose::Image) {
+        area_->addItem("The camera's keyframes", TheKeyframes);
+    }
+    area_->setCurrentIndex(area_->count() > 2 ? area_->count() - 1 : 0);
+    addRow("&Area", "area", area_);
 }
 
-void CaptureDialog::addPathRow() {
-    const QString stem =
-        QFileInfo(document_.title()).completeBaseName().toLower().replace(' ', '-');
-    path_->setObjectName("path");
-    path_->setText(unusedPath(QSettings().value(kCaptureFolderKey, QDir::homePath()).toString(),
-                              stem, extension()));
-    auto* browse = new QPushButton("&Browse…");
-    browse->setAutoDefault(false);
-    connect(browse, &QPushButton::clicked, this, &CaptureDialog::browse);
-    auto* row = new QHBoxLayout;
-    row->addWidget(path_, 1);
-    row->addWidget(browse);
-    addRow("Save to", row);
-}
-
-QString CaptureDialog::extension() const {
-    return format_ != nullptr ? format_->currentData().toString() : ".png";
-}
-
-void CaptureDialog::browse() {
-    const QString path =
-        extension().isEmpty()
-            ? QFileDialog::getExistingDirectory(this, "Folder for the Frames", path_->text())
-            : QFileDialog::getSaveFileName(this, windowTitle(), path_->text(), "*" + extension(),
-                                           nullptr, QFileDialog::DontConfirmOverwrite);
-    if (!path.isEmpty()) {
-        path_->setText(path);
+void CaptureDialog::addPace() {
+    const Status& status = bench_.document.status();
+    const std::vector<Keyframe>& keyframes = bench_.storyboard.keyframes();
+    const Storyboard::Stretch usual =
+        keyframes.size() > 1
+            ? Storyboard::Stretch(std::max(keyframes.front().generation, status.chronicle->first),
+                                  keyframes.back().generation)
+            : Storyboard::Stretch(status.chronicle->first,
+                                  std::max(status.lastGeneration, status.chronicle->first + 1));
+    const auto [first, last] = bench_.storyboard.stretch().value_or(usual);
+    length_ = new QComboBox;
+    from_ = new QLineEdit(qt(first.digits()));
+    to_ = new QLineEdit(purpose_ == Purpose::Stretch ? qt(last.digits()) : "100");
+    if (purpose_ == Purpose::Recording) {
+        length_->addItem("Until I stop it", static_cast<int>(Length::Open));
+    }
+    length_->addItem(purpose_ == Purpose::Stretch ? "A stretch of the timeline"
+                                                  : "A number of generations",
+                     static_cast<int>(Length::Generations));
+    if (bench_.document.model().as<Identifiable>() != nullptr) {
+        length_->addItem("One period, so that it loops", static_cast<int>(Length::Period));
+    }
+    addRow("&Length", "length", length_);
+    addRow("F&rom generation", "from", from_);
+    addRow(purpose_ == Purpose::Stretch ? "&To generation" : "S&top after", "to", to_);
+    // A long stretch starts with a film of some seconds, and not of hours.
+    constexpr Index kUsualFrames = 600;
+    const Index generations = purpose_ == Purpose::Stretch ? (last - first).clamped() : 0;
+    constexpr int kMost = std::numeric_limits<int>::max();
+    every_ = addNumber("&Generations a frame", "every", kMost,
+                       static_cast<int>(std::clamp<Index>(generations / kUsualFrames, 1, kMost)));
+    hold_ = addNumber("&Hold each for", "hold", kHoldLimit, 1);
+    hold_->setSuffix(" frames");
+    hold_->setToolTip("More than one lets the camera glide over a slow pattern");
+    rate_ = addNumber("Frames a &second", "rate", kFrameRateLimit, Recording{}.framesPerSecond);
+    connect(length_, &QComboBox::currentIndexChanged, this, &CaptureDialog::advise);
+    for (QLineEdit* field : {from_, to_}) {
+        connect(field, &QLineEdit::textChanged, this, &CaptureDialog::advise);
+    }
+    for (QSpinBox* field : {every_, hold_, rate_}) {
+        connect(field, &QSpinBox::valueChanged, this, &CaptureDialog::advise);
     }
 }
 
-Shot CaptureDialog::shot() const {
-    const Region whole = document_.whole();
+CaptureDialog::Length CaptureDialog::length() const {
+    return length_ != nullptr ? static_cast<Length>(length_->currentData().toInt()) : Length::Open;
+}
+
+CapturePlan CaptureDialog::checkedPlan() const {
+    const Document& document = bench_.document;
+    const int choice = area_->currentData().toInt();
+    const Region whole = document.whole();
     const Index room = std::max({whole.width() / 4, whole.height() / 4, Index{16}});
-    const std::array areas{canvas_.camera().viewport().cells(), whole.grown(room),
-                           document_.selection()};
-    Shot result{.region = areas.at(area_->currentIndex()).intersected(document_.bounds()),
-                .palette = canvas_.appearance().palette,
-                .caption = caption_->isChecked(),
-                .states = canvas_.colouring().styles(),
-                .field = !document_.hasStates() ? std::optional(document_.view()) : std::nullopt};
-    result.lens = document_.lens();
+    const bool isFixed = choice == TheGrid || choice == TheSelection;
+    const CapturePlan::Area moving =
+        choice == TheView ? CapturePlan::Area::View : CapturePlan::Area::Keyframes;
+    const Region region = (choice == TheSelection ? document.selection() : whole.grown(room))
+                              .intersected(document.bounds());
+    const Size view = bench_.canvas.camera().viewSize();
+    std::optional<Size> size = isFixed
+                                   ? std::nullopt
+                                   : std::optional(Size{std::min(view.width, kPictureSideLimit),
+                                                        std::min(view.height, kPictureSideLimit)});
     if (size_->currentText().trimmed().compare(kAutomaticSize, Qt::CaseInsensitive) != 0) {
-        result.size = parseSize(size_->currentText().toStdString());
+        size = parseSize(size_->currentText().toStdString());
     }
-    result.size = pictureSize(result);
-    return result;
+    return {isFixed ? CapturePlan::Area::Fixed : moving, region, document.lens(),
+            pictureSize({region, size}), caption_->isChecked()};
+}
+
+std::optional<CapturePlan> CaptureDialog::plan() const try {
+    return checkedPlan();
+} catch (const InputError&) {
+    return std::nullopt;
+}
+
+Storyboard::Stretch CaptureDialog::stretch() const {
+    const BigCount first = purpose_ == Purpose::Stretch ? generationIn(*from_) : 0;
+    const BigCount last = generationIn(*to_);
+    if (const BigCount& start = bench_.document.status().chronicle->first;
+        purpose_ == Purpose::Stretch && first < start) {
+        throw InputError("the timeline begins at generation " + formatCount(start));
+    }
+    if (last < first || last - first > BigCount(every_->value()) * 1'000'000'000) {
+        throw InputError(last < first ? "the stretch must not end before it begins"
+                                      : "that would be over a billion frames");
+    }
+    return {first, last};
 }
 
 void CaptureDialog::advise() {
+    if (length_ != nullptr) {
+        form().setRowVisible(from_,
+                             length() == Length::Generations && purpose_ == Purpose::Stretch);
+        form().setRowVisible(to_, length() == Length::Generations);
+    }
     try {
-        const Shot planned = shot();
-        setNote(qt(formatSize(planned.region.size()) + " cells in " +
-                   formatSize(pictureSize(planned)) + " pixels, in the current colours."));
+        const CapturePlan planned = checkedPlan();
+        std::string note =
+            formatSize(planned.poseIn(bench_, bench_.document.status().generation).cells().size()) +
+            " cells in " + formatSize(planned.size) + " pixels, as they look in the window.";
+        if (length() == Length::Generations) {
+            const auto [first, last] = stretch();
+            const Index frames = ((last - first).clamped() / every_->value() + 1) * hold_->value();
+            note += fmt::format(" {}, or {:.1f} s.", formatCount(frames, "frame"),
+                                shareOf(frames, rate_->value()));
+        }
+        setNote(qt(note));
     } catch (const InputError& error) {
         setNote(sentence(error.what()));
     }
+    emit planChanged();
 }
 
 void CaptureDialog::apply() {
-    const Shot planned = shot();
-    QString path = path_->text().trimmed();
-    if (path.isEmpty()) {
-        throw InputError("choose where to save it");
-    }
-    if (path.startsWith("~/")) {
-        path.replace(0, 1, QDir::homePath());
-    }
-    if (extension().isEmpty()) {
-        path += path.endsWith('/') ? "" : "/";
-    } else if (!path.endsWith(extension(), Qt::CaseInsensitive) &&
-               (format_ == nullptr || QFileInfo(path).suffix().isEmpty())) {
-        path += extension();
-    }
-    const QFileInfo target(QDir::cleanPath(path));
-    if (!target.dir().exists()) {
-        throw InputError("there is no folder " + target.path().toStdString());
-    }
-    if (target.isFile() && askUser(this, "Replace " + target.fileName() + "?",
-                                   "A file of that name exists.", {"Replace", "Cancel"}) != 0) {
-        throw InputError("choose another name");
-    }
-    QSettings().setValue(kCaptureFolderKey, target.absolutePath());
-
+    const CapturePlan planned = checkedPlan();
+    const auto [first, last] = length() == Length::Generations ? stretch() : Storyboard::Stretch();
+    Recording recording{confirmedPath(), planned.shotOf(bench_)};
+    Runner& runner = bench_.document.runner();
     if (purpose_ == Purpose::Image) {
-        document_.runner().post("save the image", [planned, file = path.toStdString()](
-                                                      Session& session, const Progress&) {
-            saveImage(session.simulation(),
-                      session.timeline().model()->frameOf(planned.field.value_or(FieldView{})),
-                      planned, file);
-            session.notify("saved " + file);
+        recording.shot.glow = bench_.canvas.glow();
+        return runner.post("save the image", [recording](Session& session, const Progress&) {
+            saveImage(
+                session.simulation(),
+                session.timeline().model()->frameOf(recording.shot.field.value_or(FieldView{})),
+                recording.shot, recording.path);
+            session.notify("saved " + recording.path.string());
         });
-        return;
     }
-    const Recording recording{path.toStdString(), planned, every_->value(), rate_->value()};
-    // Throws here, while the name can still be corrected.
-    recordingFormatOf(recording.path);
-    document_.runner().post("record", [recording](Session& session, const Progress&) {
+    recording.every = every_->value();
+    recording.hold = hold_->value();
+    recording.framesPerSecond = rate_->value();
+    if (length() == Length::Period) {
+        return recordOnePeriod(recording);
+    }
+    if (length() == Length::Generations) {
+        recording.length = (last - first).clamped() / recording.every + 1;
+    }
+    if (purpose_ == Purpose::Stretch) {
+        recording.shot.fits = planned.area == CapturePlan::Area::View &&
+                              bench_.follower.mode() == Follower::Mode::Fit;
+        return runner.post("export the stretch",
+                           [recording, from = first](Session& session, const Progress& progress) {
+                               session.recordFrom(from, recording, progress);
+                           });
+    }
+    recording.shot.glow = bench_.canvas.glow();
+    runner.post("record", [recording](Session& session, const Progress&) {
         session.startRecording(recording);
     });
+    emit started(planned);
+}
+
+void CaptureDialog::recordOnePeriod(const Recording& recording) {
+    bench_.document.runner().post(
+        "record one period", [recording, identify = bench_.document.identifying()](
+                                 Session& session, const Progress& progress) {
+            const BigCount now = session.simulation().generation();
+            Recording loop = recording;
+            loop.loopOver(identify(session, progress), *session.timeline().model(), now);
+            session.recordFrom(now, loop, progress);
+        });
 }
 
 } // namespace tessera

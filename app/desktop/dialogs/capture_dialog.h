@@ -1,43 +1,60 @@
 #pragma once
 
-#include "desktop/dialogs/form_dialog.h"
-#include "desktop/view/canvas.h"
+#include "desktop/dialogs/capture_form.h"
+#include "desktop/dialogs/capture_plan.h"
 
 class QCheckBox;
-class QComboBox;
-class QLineEdit;
-class QSpinBox;
 
 namespace tessera {
 
-/// Asks what to record, or to save as one image, and where; then does it.
-class CaptureDialog final : public FormDialog {
-public:
-    enum class Purpose { Recording, Image };
+/// Asks what to record, export or save as one image, and where; then does it.
+class CaptureDialog final : public CaptureForm {
+    Q_OBJECT
 
-    CaptureDialog(QWidget* parent, Document& document, const Canvas& canvas, Purpose purpose);
+public:
+    enum class Purpose {
+        /// Frames are taken as the simulation goes on.
+        Recording,
+        /// A stretch of the timeline is rendered now.
+        Stretch,
+        Image
+    };
+
+    CaptureDialog(const Workbench& bench, Purpose purpose);
+
+    /// Nothing while the form's size is wrong.
+    std::optional<CapturePlan> plan() const;
+
+signals:
+    void planChanged();
+    /// A recording has begun that takes its frames as the simulation goes on.
+    void started(const tessera::CapturePlan& plan);
 
 private:
-    void addFormats();
-    void addPathRow();
-    /// The chosen format's extension, or nothing for a folder.
-    QString extension() const;
-    void browse();
-    void advise();
-    Shot shot() const;
-    void apply() override;
+    enum class Length { Open, Generations, Period };
 
-    Document& document_;
-    const Canvas& canvas_;
+    void addAreas();
+    void addPace();
+    Length length() const;
+    CapturePlan checkedPlan() const;
+    /// The first and last generation of a stretch.
+    Storyboard::Stretch stretch() const;
+    void advise();
+    void apply() override;
+    void recordOnePeriod(const Recording& recording);
+
+    Workbench bench_;
     Purpose purpose_;
-    QLineEdit* path_;
     QComboBox* area_;
-    QComboBox* size_;
+    QComboBox* size_ = nullptr;
     QCheckBox* caption_;
-    /// Null for an image.
-    QComboBox* format_ = nullptr;
+    // These are null for an image.
     QSpinBox* every_ = nullptr;
+    QSpinBox* hold_ = nullptr;
     QSpinBox* rate_ = nullptr;
+    QComboBox* length_ = nullptr;
+    QLineEdit* from_ = nullptr;
+    QLineEdit* to_ = nullptr;
 };
 
 } // namespace tessera

@@ -1,14 +1,17 @@
 #include "desktop/dialogs/compare_dialog.h"
 
-#include "desktop/dialogs/trial_charts.h"
+#include "desktop/dialogs/form_dialog.h"
 #include "desktop/widgets/baseline_box.h"
+#include "desktop/widgets/chart_view.h"
 #include "desktop/widgets/controls.h"
 #include "device/host/processor.h"
 #include "options/command_line.h"
+#include "study/benchmark_charts.h"
 #include "study/benchmark_report.h"
+#include "study/limits.h"
 
 #include <QBoxLayout>
-#include <QBuffer>
+#include <QGridLayout>
 #include <QLineEdit>
 #include <QPointer>
 #include <QProgressBar>
@@ -47,6 +50,29 @@ std::vector<Index> sidesToSweep(const Model& model) {
     return resizable != nullptr ? resizable->sidesToSweep() : std::vector<Index>();
 }
 
+/// Whether the backends agreed, in a sentence.
+QString verdictOn(const std::vector<Trial>& trials) {
+    const auto any = [&](Check check) {
+        return std::any_of(trials.begin(), trials.end(),
+                           [&](const Trial& trial) { return trial.check == check; });
+    };
+    if (any(Check::Failed)) {
+        return "The backends DISAGREE. This is a fault in Tessera or in the hardware; the CSV has "
+               "the checksums.";
+    }
+    if (any(Check::Tolerance)) {
+        return "The results agree to six digits: BLAS rounds a product its own way.";
+    }
+    if (!any(Check::Checksum) && !any(Check::LightCones)) {
+        return "Fewer than two backends ran, so nothing was checked.";
+    }
+    QString verdict = any(Check::Checksum) ? "The checksums agree. " : "";
+    if (any(Check::LightCones)) {
+        verdict += "Reference made fewer steps, and agrees on nine sample windows.";
+    }
+    return verdict;
+}
+
 QStringList itemsOf(const QLineEdit& field) {
     const QStringList items = field.text()
                                   .replace(QRegularExpression(R"(\s*[xX]\s*)"), "x")
@@ -57,32 +83,19 @@ QStringList itemsOf(const QLineEdit& field) {
 } // namespace
 
 CompareDialog::CompareDialog(QWidget* parent, Document& document, Kind kind)
-    : QDialog(parent), document_(document), kind_(kind), charts_(new QWidget),
+    : QDialog(parent), document_(document), kind_(kind), views_(new QGridLayout),
       verdict_(plainLabel("verdict")), progress_(new QProgressBar), run_(new QPushButton),
-      csv_(new QPushButton("Export CS&V…")), png_(new QPushButton("Export &PNG…")) {
+      csv_(new QPushButton("Export CS&V…")), slide_(new QPushButton("Export &Charts…")) {
     auto* layout = new QVBoxLayout(this);
-    auto* row = new QHBoxLayout(charts_);
-    row->setContentsMargins({});
-    if (kind == Kind::Backends) {
-        setWindowTitle("Compare Backends");
-        resize(860, 380);
-        bars_ = new BarChart("Every available backend runs from the current state");
-        bars_->setObjectName("bars");
-        row->addWidget(bars_);
-    } else {
-        setWindowTitle("Scaling Sweep");
-        resize(880, 500);
+    setWindowTitle(kind == Kind::Backends ? "Compare Backends" : "Scaling Sweep");
+    resizeWithin(*this, kind == Kind::Backends ? QSize(860, 620) : QSize(1000, 700));
+    if (kind == Kind::Sweep) {
         layout->addLayout(makeSweepFields());
-        bySize_ = new Plot("Speed by grid size");
-        bySize_->setObjectName("by-size");
-        byThreads_ = new Plot("Speed by number of threads");
-        byThreads_->setObjectName("by-threads");
-        row->addWidget(bySize_);
-        row->addWidget(byThreads_);
     }
+    drawCharts();
     verdict_->setWordWrap(true);
     progress_->setRange(0, kProgressSteps);
-    layout->addWidget(charts_, 1);
+    layout->addLayout(views_, 1);
     layout->addWidget(verdict_);
     layout->addLayout(makeButtons());
     run_->setDefault(true);
@@ -121,25 +134,19 @@ QLayout* CompareDialog::makeSweepFields() {
 }
 
 QLayout* CompareDialog::makeButtons() {
-    auto* close = new QPushButton("&Close");
+    auto* close = new QPushButton("Close");
     run_->setObjectName("run");
     csv_->setObjectName("export-csv");
-    png_->setObjectName("export-png");
+    slide_->setObjectName("export-charts");
     connect(close, &QPushButton::clicked, this, &QDialog::reject);
     connect(run_, &QPushButton::clicked, this, &CompareDialog::startOrCancel);
-    connect(csv_, &QPushButton::clicked, this, [this] {
-        exportFile("CSV tables (*.csv)", [this] {
-            return QByteArray::fromStdString(benchmarkCsv(trials_, document_.baseline()));
-        });
-    });
-    connect(png_, &QPushButton::clicked, this, [this] {
-        exportFile("PNG images (*.png)", [this] {
-            QBuffer buffer;
-            if (!charts_->grab().save(&buffer, "PNG")) {
-                throw Error("the chart could not be encoded");
-            }
-            return buffer.data();
-        });
+    connect(csv_, &QPushButton::clicked, this, &CompareDialog::exportTable);
+    connect(slide_, &QPushButton::clicked, this, [this] {
+        try {
+            exportCharts(this, kind_ == Kind::Backends ? "backends" : "sweep", charts_);
+        } catch (const Error& error) {
+            say(sentence(error.what()), true);
+        }
     });
 
     auto* row = new QHBoxLayout;
@@ -148,10 +155,10 @@ QLayout* CompareDialog::makeButtons() {
     row->addStretch(1);
     if (kind_ == Kind::Backends) {
         row->addWidget(new BaselineBox(document_));
-        connect(&document_, &Document::baselineChanged, this, &CompareDialog::drawBars);
+        connect(&document_, &Document::baselineChanged, this, &CompareDialog::drawCharts);
     }
     row->addWidget(csv_);
-    row->addWidget(png_);
+    row->addWidget(slide_);
     row->addWidget(close);
     return row;
 }
@@ -196,7 +203,10 @@ void CompareDialog::startOrCancel() {
     document_.ask(
         "compare backends",
         [benchmark, cancelled = cancelled_](Session& session, const Progress& progress) {
-            return benchmark(session, [&](double share) { return progress(share) || *cancelled; });
+            std::vector<Trial> trials =
+                benchmark(session, [&](double share) { return progress(share) || *cancelled; });
+            measureLimits(*session.timeline().model(), trials);
+            return trials;
         },
         [self = QPointer(this)](const std::vector<Trial>& trials) {
             if (self) {
@@ -216,12 +226,27 @@ void CompareDialog::showFailure(const std::string& cause) {
     say(sentence(cause), true);
 }
 
-void CompareDialog::drawBars() {
-    const Model& model = *document_.status().model;
-    bars_->setBars(
-        trialBars(trials_, document_.baseline(), model.traits().workUnit.value_or("cells")),
-        qt("Computed rates, on a log scale: " + model.name() +
-           (model.traits().hasEvenSteps() ? " on " + formatSides(model.sides()) : "")));
+void CompareDialog::drawCharts() {
+    charts_ = kind_ == Kind::Backends
+                  ? backendCharts(trials_, document_.baseline(), document_.model())
+                  : sweepCharts(trials_);
+    while (views_->count() > 0) {
+        delete views_->itemAt(0)->widget();
+    }
+    const int columns = kind_ == Kind::Backends || charts_.size() < 2 ? 1 : 2;
+    for (int index = 0; index < std::max<Index>(1, std::ssize(charts_)); ++index) {
+        auto* view = new ChartView(QString("chart-%1").arg(index),
+                                   kind_ == Kind::Backends
+                                       ? "Every available backend runs from the current state"
+                                       : "Run times each backend on soups of these sizes, and "
+                                         "OpenMP on these numbers of threads");
+        view->setChart(charts_.empty() ? Chart{} : charts_[index]);
+        view->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
+        views_->addWidget(view, index / columns, index % columns);
+    }
+    // The first chart of a comparison also says what each backend is.
+    views_->setRowStretch(0, kind_ == Kind::Backends ? 4 : 3);
+    views_->setRowStretch(1, charts_.size() > static_cast<std::size_t>(columns) ? 3 : 0);
 }
 
 void CompareDialog::showTrials(const std::vector<Trial>& trials) {
@@ -229,11 +254,8 @@ void CompareDialog::showTrials(const std::vector<Trial>& trials) {
     trials_ = trials;
     setRunning(false);
     QString verdict = trials.empty() ? "" : verdictOn(trials);
-    if (kind_ == Kind::Backends) {
-        drawBars();
-    } else {
-        bySize_->setData(rateBySize(trials));
-        byThreads_->setData(rateByThreads(trials));
+    drawCharts();
+    if (kind_ == Kind::Sweep) {
         const auto failed = std::find_if(trials.begin(), trials.end(),
                                          [](const Trial& trial) { return !trial.problem.empty(); });
         verdict +=
@@ -246,7 +268,7 @@ void CompareDialog::setRunning(bool running) {
     run_->setText(running ? "&Stop" : "&Run");
     progress_->setVisible(running);
     csv_->setEnabled(!running && !trials_.empty());
-    png_->setEnabled(!running && !trials_.empty());
+    slide_->setEnabled(!running && !trials_.empty());
 }
 
 void CompareDialog::say(const QString& text, bool failure) {
@@ -254,12 +276,12 @@ void CompareDialog::say(const QString& text, bool failure) {
     verdict_->setText(text);
 }
 
-void CompareDialog::exportFile(const QString& filter, const std::function<QByteArray()>& contents) {
-    const QString path =
-        askWhereToSave(this, "Export", kind_ == Kind::Backends ? "backends" : "sweep", filter);
+void CompareDialog::exportTable() {
+    const QString path = askWhereToSave(
+        this, "Export", kind_ == Kind::Backends ? "backends" : "sweep", "CSV tables (*.csv)");
     try {
         if (!path.isEmpty()) {
-            writeFile(path.toStdString(), contents().toStdString());
+            writeFile(path.toStdString(), benchmarkCsv(trials_, document_.baseline()));
         }
     } catch (const Error& error) {
         say(sentence(error.what()), true);

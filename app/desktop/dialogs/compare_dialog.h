@@ -1,18 +1,17 @@
 #pragma once
 
 #include "desktop/document/document.h"
+#include "picture/charts/chart.h"
 
 #include <QDialog>
 
+class QGridLayout;
 class QLabel;
 class QLineEdit;
 class QProgressBar;
 class QPushButton;
 
 namespace tessera {
-
-class BarChart;
-class Plot;
 
 /// Runs the benchmarks of `tessera-cli bench` on the stepping thread, and charts them. The
 /// simulation waits meanwhile, and is left as it was.
@@ -39,10 +38,10 @@ private:
     void startOrCancel();
     void showTrials(const std::vector<Trial>& trials);
     void showFailure(const std::string& cause);
-    void drawBars();
+    void drawCharts();
     void setRunning(bool running);
     void say(const QString& text, bool failure = false);
-    void exportFile(const QString& filter, const std::function<QByteArray()>& contents);
+    void exportTable();
 
     Document& document_;
     Kind kind_;
@@ -50,17 +49,15 @@ private:
     /// Shared with the job. Null unless one is running.
     std::shared_ptr<std::atomic<bool>> cancelled_;
 
-    QWidget* charts_;
-    BarChart* bars_ = nullptr;
-    Plot* bySize_ = nullptr;
-    Plot* byThreads_ = nullptr;
+    std::vector<Chart> charts_;
+    QGridLayout* views_;
     QLineEdit* sizes_ = nullptr;
     QLineEdit* threads_ = nullptr;
     QLabel* verdict_;
     QProgressBar* progress_;
     QPushButton* run_;
     QPushButton* csv_;
-    QPushButton* png_;
+    QPushButton* slide_;
 };
 
 } // namespace tessera

@@ -4,8 +4,11 @@
 #include "desktop/widgets/controls.h"
 
 #include <QDialogButtonBox>
+#include <QFontDatabase>
 #include <QFormLayout>
+#include <QPlainTextEdit>
 #include <QPushButton>
+#include <QScreen>
 
 namespace tessera {
 
@@ -68,6 +71,33 @@ void FormDialog::say(const QString& text, QPalette::ColorRole role) {
 void openDialog(QDialog* dialog) {
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->open();
+}
+
+QDialog* makeTextDialog(QWidget* parent, const QString& title, const QString& text,
+                        const QString& placeholder) {
+    auto* dialog = new QDialog(parent);
+    dialog->setWindowTitle(title);
+    dialog->resize(760, 420);
+    auto* page = new QPlainTextEdit(text);
+    page->setObjectName("plain-text");
+    page->setReadOnly(true);
+    page->setPlaceholderText(placeholder);
+    page->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
+    auto* layout = new QVBoxLayout(dialog);
+    layout->addWidget(page);
+    layout->addWidget(closingButtons(*dialog));
+    return dialog;
+}
+
+QDialogButtonBox* closingButtons(QDialog& dialog) {
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+    QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
+    return buttons;
+}
+
+void resizeWithin(QDialog& dialog, QSize wanted) {
+    // The frame and its title need some room too.
+    dialog.resize(wanted.boundedTo(dialog.screen()->availableSize() - QSize(8, 40)));
 }
 
 } // namespace tessera

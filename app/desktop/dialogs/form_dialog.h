@@ -2,6 +2,7 @@
 
 #include <QDialog>
 
+#include <QDialogButtonBox>
 #include <functional>
 
 class QFormLayout;
@@ -34,5 +35,15 @@ private:
 
 /// Deletes the dialog once it closes.
 void openDialog(QDialog* dialog);
+
+/// Shows a plain text that can be copied.
+QDialog* makeTextDialog(QWidget* parent, const QString& title, const QString& text,
+                        const QString& placeholder);
+
+/// A row with a Close button, to which others can be added.
+QDialogButtonBox* closingButtons(QDialog& dialog);
+
+/// As large as wanted, or as fits the screen.
+void resizeWithin(QDialog& dialog, QSize wanted);
 
 } // namespace tessera

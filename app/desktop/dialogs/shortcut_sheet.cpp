@@ -1,9 +1,10 @@
 #include "desktop/dialogs/shortcut_sheet.h"
+#include "desktop/dialogs/form_dialog.h"
 
 #include <QBoxLayout>
-#include <QDialogButtonBox>
 #include <QLabel>
 #include <QMenuBar>
+#include <QScrollArea>
 
 namespace tessera {
 namespace {
@@ -32,7 +33,7 @@ QString sheetSection(const QMenu& menu) {
 } // namespace
 
 ShortcutSheet::ShortcutSheet(QWidget* parent, const QMenuBar& menus) : QDialog(parent) {
-    constexpr qsizetype kRowsInColumn = 30;
+    constexpr qsizetype kRowsInColumn = 52;
     setWindowTitle("Keyboard Shortcuts");
     QStringList sections;
     for (const QAction* menu : menus.actions()) {
@@ -48,16 +49,19 @@ ShortcutSheet::ShortcutSheet(QWidget* parent, const QMenuBar& menus) : QDialog(p
         }
         columns.last() += section;
     }
-    auto* row = new QHBoxLayout;
+    auto* sheet = new QWidget;
+    auto* row = new QHBoxLayout(sheet);
     row->setSpacing(24);
     for (const QString& column : columns) {
         row->addWidget(new QLabel("<table cellspacing=0>" + column + "</table>"), 0, Qt::AlignTop);
     }
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
-    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    auto* scroll = new QScrollArea;
+    scroll->setWidget(sheet);
+    scroll->setFrameShape(QFrame::NoFrame);
     auto* layout = new QVBoxLayout(this);
-    layout->addLayout(row);
-    layout->addWidget(buttons);
+    layout->addWidget(scroll);
+    layout->addWidget(closingButtons(*this));
+    resizeWithin(*this, {sheet->width() + 48, 680});
 }
 
 } // namespace tessera

@@ -42,14 +42,14 @@ void Document::takeNews() {
         emit modelReplaced();
     }
     finishOpening();
-    if (!selection_.empty() && (!hasStates() || !bounds().contains(selection_))) {
+    if (!selection_.empty() && (view_.orbit || !bounds().contains(selection_))) {
         select(selection_);
     }
     for (const Measurement& measurement : news.measurements) {
         emit measured(measurement);
     }
-    if (news.race) {
-        emit raced(*news.race);
+    if (news.sprint) {
+        emit sprinted(*news.sprint);
     }
     for (const Notice& notice : news.notices) {
         emit noticed(notice);
@@ -102,6 +102,9 @@ void Document::changeView(const std::function<void(FieldView&)>& change) {
         change(view_);
         view_ = layered != nullptr ? layered->suited(view_) : view_;
         lookAt(lookedAt_);
+        if (!selection_.empty()) {
+            select(selection_);
+        }
         emit viewChanged();
     }
 }
@@ -143,10 +146,11 @@ void Document::open(const Opening& opening) {
         const Region live = model->hasStates() ? session.simulation().summary().content : Region{};
         return std::tuple(session.openings(), model,
                           live.empty() ? model->extentOf(model->firstView(), {}) : live,
-                          session.simulation().generation());
+                          session.simulation().generation(), session.comments());
     };
     ask("open " + opening.title.toStdString(), job, [this, opening](const auto& result) {
-        const auto& [number, model, interest, generation] = result;
+        const auto& [number, model, interest, generation, comments] = result;
+        comments_ = comments;
         opening_ = number;
         lens_ = {};
         startInFile_ = opening.recoveredDraft ? -1 : generation;
@@ -154,8 +158,11 @@ void Document::open(const Opening& opening) {
         showAsModelSays(*model);
         rename(opening.title, opening.path);
         emit opened(interest);
-        whenOpen_ = [this, opening] {
+        whenOpen_ = [this, opening, shown = interest] {
             emit textOpened(opening.recoveredDraft.value_or(""));
+            if (!opening.resumes) {
+                emit arrived(shown);
+            }
             if (opening.whenShown) {
                 opening.whenShown();
             }
@@ -219,20 +226,34 @@ void Document::editSelection(const std::string& label, Edit edit, const Region& 
     select(destination);
 }
 
-void Document::paint(const std::string& label, Shape shape, State state, Index stroke) {
+Document::SharedState Document::toggledAt(Point cell, State state) {
+    auto toggled = std::make_shared<std::atomic<State>>(state);
+    runner_.post("draw", [=, lens = lens_](Session& session, const Progress&) {
+        if (const LensScope scope(session.simulation(), lens);
+            scope.reaches() && lens.shift == 0 &&
+            session.simulation().sightAt({}, cell).value == state) {
+            *toggled = 0;
+        }
+    });
+    return toggled;
+}
+
+void Document::paint(const std::string& label, Shape shape, const SharedState& state,
+                     Index stroke) {
     const auto appliedAt = std::make_shared<std::atomic<Index>>(std::numeric_limits<Index>::max());
     if (hasStates()) {
         pendingPaint_.push_back({shape, state, appliedAt});
     }
-    const Brush ink = hasStates() ? Brush{.value = static_cast<double>(state)}
-                                  : Brush{brush_.layer, state != 0 ? brush_.value : 0};
+    const std::optional<Brush> brush = hasStates() ? std::nullopt : std::optional(brush_);
     runner_.post("draw", [=, shape = std::move(shape), view = view_, lens = lens_,
                           kind = &model().kind()](Session& session, const Progress&) {
         Timeline& timeline = session.alter();
         *appliedAt = session.alterations();
+        const Brush ink = brush ? Brush{brush->layer, *state != 0 ? brush->value : 0}
+                                : Brush{.value = static_cast<double>(*state)};
         if (&timeline.model()->kind() == kind) {
             timeline.edit(
-                label,
+                *state != 0 ? label : "Erase",
                 throughLens(lens, timeline.model()->expect<Paintable>().paint(shape, ink, view)),
                 stroke);
         }
@@ -345,8 +366,24 @@ void Document::stepBack() {
 }
 
 void Document::select(const Region& region) {
-    selection_ = !hasStates() ? Region{} : region.intersected(bounds());
+    selection_ = view_.orbit ? Region{} : region.intersected(bounds());
     emit selectionChanged();
+}
+
+std::function<Identity(Session&, const Progress&)> Document::identifying() const {
+    return [selection = selection_, lens = selection_.empty() ? Lens{} : lens_](
+               Session& session, const Progress& progress) {
+        return session.timeline().model()->expect<Identifiable>().identify(
+            session.simulation(),
+            {.selection = selection.empty() ? std::nullopt : std::optional(selection),
+             .lens = lens,
+             .progress = progress});
+    };
+}
+
+void Document::identify(const std::string& purpose,
+                        const std::function<void(const Identity&)>& then) {
+    ask(purpose, identifying(), then);
 }
 
 void Document::notify(Notice::Kind kind, const QString& text) {

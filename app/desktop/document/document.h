@@ -15,10 +15,13 @@ class Document : public QObject {
     Q_OBJECT
 
 public:
+    /// A state to draw with, which the stepping thread may still be deciding.
+    using SharedState = std::shared_ptr<std::atomic<State>>;
+
     /// A stroke that has been sent, and is drawn over the grid until a frame shows it.
     struct PendingPaint {
         Shape shape;
-        State state;
+        SharedState state;
         /// Session::alterations once it has been applied.
         std::shared_ptr<std::atomic<Index>> appliedAt;
     };
@@ -43,6 +46,8 @@ public:
         std::function<void()> whenShown;
         /// Set only for recovered work, which its own file lacks: the editor's unapplied text.
         std::optional<QString> recoveredDraft;
+        /// Whether it carries on earlier work, so that its comments do not set up the view.
+        bool resumes = false;
     };
 
     explicit Document(const QString& autosavePath);
@@ -63,6 +68,8 @@ public:
     std::string slowWork() const;
     const QString& title() const { return title_; }
     const QString& path() const { return path_; }
+    /// The lines of comment that came with the file.
+    const std::vector<std::string>& comments() const { return comments_; }
     /// Counts the files that have been opened.
     Index opening() const { return opening_; }
 
@@ -103,7 +110,9 @@ public:
     void editSelection(const std::string& label, Edit edit, const Region& destination);
     /// Parts with the same `stroke` are undone together. Where there are no states, state 0 paints
     /// zero and any other the brush's value.
-    void paint(const std::string& label, Shape shape, State state, Index stroke);
+    void paint(const std::string& label, Shape shape, const SharedState& state, Index stroke);
+    /// `state`, or 0 if the cell turns out to have that state already.
+    SharedState toggledAt(Point cell, State state);
     Index newStroke() { return ++strokes_; }
     /// The strokes that a frame does not show yet. Those that it does show are forgotten.
     const std::vector<PendingPaint>& paintMissingFrom(const Frame& frame);
@@ -146,6 +155,11 @@ public:
     const Region& selection() const { return selection_; }
     void select(const Region& region);
 
+    /// Identifies the selection, or else the whole pattern.
+    void identify(const std::string& purpose, const std::function<void(const Identity&)>& then);
+    /// The same, for a job on the stepping thread to call.
+    std::function<Identity(Session&, const Progress&)> identifying() const;
+
     void notify(Notice::Kind kind, const QString& text);
     /// A notice with a button, which calls `accept`.
     void offer(const QString& text, const QString& button, const std::function<void()>& accept);
@@ -159,12 +173,14 @@ signals:
     /// The user has changed the execution. Both arguments have every default resolved.
     void executionChosen(const tessera::Execution& before, const tessera::Execution& after);
     void baselineChanged();
-    void raced(const tessera::Race& race);
+    void sprinted(const tessera::Sprint& sprint);
     void draftChanged();
     /// Comes after `opened`, once the status has the new model. Only recovered work has a draft.
     void textOpened(const QString& draft);
     /// A file has been opened. `interest` is the part to show: its content, or else all of it.
     void opened(const tessera::Region& interest);
+    /// Comes after `textOpened`, unless the opening resumes earlier work.
+    void arrived(const tessera::Region& interest);
     void renamed();
     void selectionChanged();
     void viewChanged();
@@ -191,6 +207,7 @@ private:
     Status status_;
     QString title_;
     QString path_;
+    std::vector<std::string> comments_;
     /// Session::openings of the pattern that the title and the path belong to.
     Index opening_ = 1;
     /// Called once the status has caught up with `opening_`.

@@ -8,58 +8,42 @@
 #include <QComboBox>
 #include <QFileDialog>
 #include <QLineEdit>
-#include <QListWidget>
 #include <QPainter>
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QSettings>
+#include <QSplitter>
+#include <QTreeWidget>
 
 namespace tessera {
 namespace {
 
 constexpr auto kFoldersKey = "library/folders";
 
-QIcon tileOf(const LibraryEntry& entry) {
-    const QImage& thumbnail = entry.thumbnail;
-    if (thumbnail.isNull()) {
-        return themedIcon("new");
-    }
-    if (entry.isModel) {
-        return {QPixmap::fromImage(thumbnail)};
-    }
-    QImage tile = thumbnail;
-    QPainter painter(&tile);
-    painter.setCompositionMode(QPainter::CompositionMode_SourceIn);
-    painter.fillRect(tile.rect(), toQColor(palettes().front().alive));
-    painter.setCompositionMode(QPainter::CompositionMode_DestinationOver);
-    painter.fillRect(tile.rect(), toQColor(palettes().front().dead));
-    return {QPixmap::fromImage(tile)};
-}
-
 } // namespace
 
 LibraryPanel::LibraryPanel()
     : collections_(new QComboBox), remove_(new QPushButton("Remove")), search_(new QLineEdit),
-      list_(new QListWidget), description_(new QPlainTextEdit),
+      list_(new QTreeWidget), description_(new QPlainTextEdit),
       open_(new QPushButton(themedIcon("open"), "Open")),
       stamp_(new QPushButton(themedIcon("paste"), "Place on Grid")) {
     search_->setObjectName("library-search");
-    search_->setPlaceholderText("Search names, people and descriptions");
+    search_->setPlaceholderText("Search files, folders and comments");
     search_->setClearButtonEnabled(true);
     list_->setObjectName("library-list");
-    list_->setIconSize({48, 48});
-    list_->setUniformItemSizes(true);
-    list_->setSpacing(1);
+    list_->setIconSize({36, 36});
+    list_->setHeaderHidden(true);
+    list_->setIndentation(14);
     list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    keepPlainKeys(*search_);
-    keepPlainKeys(*list_);
+    keepPlainKeys(*search_, KeptKeys::Words);
     description_->setObjectName("library-description");
     description_->setReadOnly(true);
-    description_->setFixedHeight(6 * fontMetrics().height());
+    description_->setMinimumHeight(3 * fontMetrics().height());
+    description_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     stamp_->setObjectName("library-stamp");
     for (QWidget* widget :
          std::initializer_list<QWidget*>{collections_, remove_, description_, open_, stamp_}) {
-        widget->setFocusPolicy(Qt::NoFocus);
+        widget->setFocusPolicy(Qt::TabFocus);
     }
 
     auto* buttons = new QHBoxLayout;
@@ -69,14 +53,17 @@ LibraryPanel::LibraryPanel()
     layout->setContentsMargins(6, 6, 6, 4);
     layout->addLayout(makeCollectionRow());
     layout->addWidget(search_);
-    layout->addWidget(list_, 1);
-    layout->addWidget(description_);
+    auto* halves = new QSplitter(Qt::Vertical);
+    halves->addWidget(list_);
+    halves->addWidget(description_);
+    halves->setSizes({300, 100});
+    layout->addWidget(halves, 1);
     layout->addLayout(buttons);
 
     connect(search_, &QLineEdit::textChanged, this, &LibraryPanel::filter);
     connect(search_, &QLineEdit::returnPressed, open_, &QPushButton::click);
-    connect(list_, &QListWidget::currentRowChanged, this, &LibraryPanel::describeCurrent);
-    connect(list_, &QListWidget::itemActivated, open_, &QPushButton::click);
+    connect(list_, &QTreeWidget::currentItemChanged, this, &LibraryPanel::describeCurrent);
+    connect(list_, &QTreeWidget::itemActivated, open_, &QPushButton::click);
     connect(open_, &QPushButton::clicked, this, [this] { emit openRequested(current()->source); });
     connect(stamp_, &QPushButton::clicked, this,
             [this] { emit stampRequested(current()->source); });
@@ -86,7 +73,7 @@ LibraryPanel::LibraryPanel()
 QLayout* LibraryPanel::makeCollectionRow() {
     auto* add = new QPushButton(themedIcon("folder"), "Add…");
     add->setToolTip("Add a folder of your own patterns");
-    add->setFocusPolicy(Qt::NoFocus);
+    add->setFocusPolicy(Qt::TabFocus);
     remove_->setToolTip("Take this folder off the list. Its files stay.");
     collections_->setObjectName("library-collections");
     collections_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
@@ -168,51 +155,82 @@ void LibraryPanel::scan() {
     });
 }
 
+QTreeWidgetItem* LibraryPanel::folderItem(const QString& path,
+                                          QHash<QString, QTreeWidgetItem*>& made) {
+    if (path.isEmpty()) {
+        return list_->invisibleRootItem();
+    }
+    if (!made.contains(path)) {
+        auto* item = new QTreeWidgetItem(folderItem(path.section('/', 0, -2), made),
+                                         {path.section('/', -1)});
+        item->setIcon(0, themedIcon("folder").pixmap(18));
+        made[path] = item;
+    }
+    return made[path];
+}
+
 void LibraryPanel::fillList(std::vector<LibraryEntry> entries) {
+    items_.clear();
     list_->clear();
     entries_ = std::move(entries);
+    QHash<QString, QTreeWidgetItem*> folders;
     for (const LibraryEntry& entry : entries_) {
         const QString below =
             entry.thumbnail.isNull() && !entry.isModel ? "No preview" : entry.credit;
-        list_->addItem(new QListWidgetItem(
-            tileOf(entry), below.isEmpty() ? entry.title : entry.title + '\n' + below));
+        items_ << new QTreeWidgetItem(folderItem(entry.folder, folders),
+                                      {below.isEmpty() ? entry.title : entry.title + '\n' + below});
+        items_.last()->setIcon(0, iconOf(entry));
     }
     filter();
 }
 
 void LibraryPanel::filter() {
     const QStringList words = search_->text().split(' ', Qt::SkipEmptyParts);
-    int best = -1;
+    const auto holdsAll = [&](const QString& text) {
+        return std::ranges::all_of(
+            words, [&](const QString& word) { return text.contains(word, Qt::CaseInsensitive); });
+    };
+    list_->collapseAll();
+    for (QTreeWidgetItemIterator item(list_); *item != nullptr; ++item) {
+        (*item)->setHidden(true);
+    }
+    QTreeWidgetItem* best = nullptr;
     int bestScore = 0;
-    for (int row = 0; row < list_->count(); ++row) {
-        const LibraryEntry& entry = entries_[row];
-        const auto holdsAll = [&](const QString& text) {
-            return std::all_of(words.begin(), words.end(), [&](const QString& word) {
-                return text.contains(word, Qt::CaseInsensitive);
-            });
-        };
-        const bool matches = holdsAll(entry.title + ' ' + entry.credit + ' ' + entry.description);
-        list_->setRowHidden(row, !matches);
+    for (qsizetype index = 0; index < items_.size(); ++index) {
+        const LibraryEntry& entry = entries_[index];
+        const QString name = entry.title + ' ' + QFileInfo(entry.source).fileName();
+        const bool matches =
+            holdsAll(name + ' ' + entry.folder + ' ' + entry.credit + ' ' + entry.description);
+        for (QTreeWidgetItem* item = items_[index]; matches && item != nullptr;
+             item = item->parent()) {
+            item->setHidden(false);
+            item->setExpanded(!words.isEmpty());
+        }
         const int score =
-            static_cast<int>(matches) + static_cast<int>(holdsAll(entry.title)) +
+            static_cast<int>(matches) + static_cast<int>(holdsAll(name)) +
             static_cast<int>(entry.title.compare(words.join(' '), Qt::CaseInsensitive) == 0);
         if (score > bestScore) {
-            best = row;
+            best = items_[index];
             bestScore = score;
         }
     }
-    list_->setCurrentRow(best);
+    // Without a search, only the shipped patterns open by themselves.
+    list_->setCurrentItem(!words.isEmpty() || collections_->currentIndex() == 0 ? best : nullptr);
     describeCurrent();
 }
 
 const LibraryEntry* LibraryPanel::current() const {
-    const int row = list_->currentRow();
-    return row >= 0 && row < std::ssize(entries_) ? &entries_[row] : nullptr;
+    const qsizetype index = items_.indexOf(list_->currentItem());
+    return index >= 0 ? &entries_[index] : nullptr;
 }
 
 void LibraryPanel::describeCurrent() {
     const LibraryEntry* entry = current();
-    description_->setPlainText(entry != nullptr ? entry->description : "No patterns were found.");
+    description_->setPlainText(entry != nullptr
+                                   ? entry->description
+                                   : (std::ranges::all_of(items_, &QTreeWidgetItem::isHidden)
+                                          ? "No patterns were found."
+                                          : ""));
     open_->setEnabled(entry != nullptr);
     stamp_->setEnabled(entry != nullptr && !entry->thumbnail.isNull() && !entry->isModel);
 }

@@ -8,7 +8,8 @@
 
 class QComboBox;
 class QLineEdit;
-class QListWidget;
+class QTreeWidget;
+class QTreeWidgetItem;
 class QPlainTextEdit;
 class QPushButton;
 
@@ -36,6 +37,8 @@ private:
     void showEvent(QShowEvent* event) override;
     void scan();
     void fillList(std::vector<LibraryEntry> entries);
+    /// Makes it, and those that it lies in, if need be.
+    QTreeWidgetItem* folderItem(const QString& path, QHash<QString, QTreeWidgetItem*>& made);
     void filter();
     /// Null if none is chosen.
     const LibraryEntry* current() const;
@@ -44,12 +47,14 @@ private:
     QComboBox* collections_;
     QPushButton* remove_;
     QLineEdit* search_;
-    QListWidget* list_;
+    QTreeWidget* list_;
     QPlainTextEdit* description_;
     QPushButton* open_;
     QPushButton* stamp_;
 
     std::vector<LibraryEntry> entries_;
+    /// One for each entry.
+    QList<QTreeWidgetItem*> items_;
     int scans_ = 0;
     std::atomic<bool> cancelled_ = false;
     std::future<void> scanning_;

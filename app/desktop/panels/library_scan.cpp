@@ -1,9 +1,13 @@
 #include "desktop/panels/library_scan.h"
 
 #include "desktop/kinds/kind_part.h"
+#include "desktop/view/colouring.h"
 #include "desktop/widgets/controls.h"
+#include "desktop/widgets/icons.h"
 
 #include <QDirIterator>
+#include <QPainter>
+#include <QRegularExpression>
 #include <QStandardPaths>
 
 namespace tessera {
@@ -11,7 +15,6 @@ namespace {
 
 constexpr qint64 kLargestPreviewedFile = qint64{4} << 20;
 constexpr std::size_t kMostEntries = 5000;
-constexpr qsizetype kLongestDescription = 4000;
 
 LibraryEntry entryOfSource(const QString& name, const Source& source) {
     const Kind& kind = kindOf(source);
@@ -20,7 +23,12 @@ LibraryEntry entryOfSource(const QString& name, const Source& source) {
                              ? part->describe(source)
                              : entryOfModel(source, *kind.load(source, {}, {}).model);
     entry.source = name;
-    entry.description.truncate(kLongestDescription);
+    if (!source.path()) {
+        const QString title = part != kindParts().end() && part->title != nullptr
+                                  ? part->title
+                                  : sentence(kind.facts().listing);
+        entry.folder = entry.folder.isEmpty() ? title : title + '/' + entry.folder;
+    }
     return entry;
 }
 
@@ -80,14 +88,47 @@ std::vector<LibraryEntry> scanLibrary(const QString& folder, const std::atomic<b
     } else {
         QDirIterator files(folder, patternFileFilters(), QDir::Files, QDirIterator::Subdirectories);
         while (!cancelled && entries.size() < kMostEntries && files.hasNext()) {
-            entries.push_back(entryOfFile(files.nextFileInfo()));
+            const QFileInfo file = files.nextFileInfo();
+            const QString place = QDir(folder).relativeFilePath(file.path());
+            entries.emplace_back(entryOfFile(file)).folder = place == "." ? QString() : place;
         }
     }
-    std::sort(entries.begin(), entries.end(), [](const LibraryEntry& a, const LibraryEntry& b) {
-        return std::tuple(!a.isModel, a.thumbnail.isNull(), a.title.toLower()) <
-               std::tuple(!b.isModel, b.thumbnail.isNull(), b.title.toLower());
-    });
+    // Shipped models keep the order of their kinds, and a folder's files come before its folders.
+    const auto keyOf = [&](const LibraryEntry& entry) {
+        const auto part = std::ranges::find_if(kindParts(), [&](const KindPart& each) {
+            return each.title != nullptr && entry.folder.startsWith(each.title);
+        });
+        return std::tuple(folder.isEmpty() ? part - kindParts().begin() : 0,
+                          entry.folder.toLower().split('/'), entry.title.toLower());
+    };
+    std::ranges::sort(entries, {}, keyOf);
     return entries;
+}
+
+QIcon iconOf(const LibraryEntry& entry) {
+    const QImage& thumbnail = entry.thumbnail;
+    if (thumbnail.isNull()) {
+        return themedIcon("new");
+    }
+    if (entry.isModel) {
+        return {QPixmap::fromImage(thumbnail)};
+    }
+    QImage tile = thumbnail;
+    QPainter painter(&tile);
+    painter.setCompositionMode(QPainter::CompositionMode_SourceIn);
+    painter.fillRect(tile.rect(), toQColor(palettes().front().alive));
+    painter.setCompositionMode(QPainter::CompositionMode_DestinationOver);
+    painter.fillRect(tile.rect(), toQColor(palettes().front().dead));
+    return {QPixmap::fromImage(tile)};
+}
+
+QString proseOfComments(const std::vector<std::string>& comments) {
+    static const QRegularExpression kMark("^#[A-Za-z]? ?");
+    QStringList lines;
+    for (const std::string& comment : comments) {
+        lines << qt(comment).remove(kMark);
+    }
+    return lines.join('\n');
 }
 
 } // namespace tessera

@@ -2,7 +2,6 @@
 
 #include "desktop/panels/view_controls.h"
 #include "desktop/widgets/icons.h"
-#include "desktop/widgets/plot.h"
 
 #include <QLabel>
 #include <QPushButton>
@@ -49,7 +48,7 @@ ModelPanel::ModelPanel(Document& document, const Canvas& canvas)
     layout->addWidget(new ViewControls(document, canvas));
     layout->addLayout(parameters_);
     auto* text = new QPushButton(themedIcon("pencil"), "Edit Text");
-    text->setFocusPolicy(Qt::NoFocus);
+    text->setFocusPolicy(Qt::TabFocus);
     connect(text, &QPushButton::clicked, this, &ModelPanel::textWanted);
     buttons_->addWidget(text);
     layout->addLayout(buttons_);
@@ -60,7 +59,6 @@ ModelPanel::ModelPanel(Document& document, const Canvas& canvas)
     setFrameShape(QFrame::NoFrame);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setFocusPolicy(Qt::NoFocus);
-
     redrawTimer_.setSingleShot(true);
     redrawTimer_.setInterval(kChartMilliseconds);
     connect(&redrawTimer_, &QTimer::timeout, this, &ModelPanel::redraw);
@@ -70,7 +68,7 @@ ModelPanel::ModelPanel(Document& document, const Canvas& canvas)
 }
 
 void ModelPanel::addButton(const Kind& kind, QPushButton* button) {
-    button->setFocusPolicy(Qt::NoFocus);
+    button->setFocusPolicy(Qt::TabFocus);
     buttons_->insertWidget(0, button);
     connect(&document_, &Document::modelReplaced, button,
             [this, button, &kind] { button->setVisible(&document_.model().kind() == &kind); });
@@ -112,11 +110,12 @@ void ModelPanel::redraw() {
         deleteWidgetsOf(*reports_);
         charts_.clear();
         for (const auto& [name, value] : reports) {
-            const Chart& chart = charts_[name] = {plainLabel(qt("report-" + name)), new Plot({})};
+            const Report& chart = charts_[name] = {plainLabel(qt("report-" + name)),
+                                                   new ChartView(qt("chart-of-" + name), {})};
             chart.label->setSizePolicy(chart.label->sizePolicy().horizontalPolicy(),
                                        QSizePolicy::Fixed);
-            chart.plot->setObjectName(qt("chart-of-" + name));
-            chart.plot->setMinimumHeight(80);
+
+            chart.plot->setMinimumHeight(110);
             chart.plot->setMaximumHeight(200);
             reports_->addWidget(chart.label);
             reports_->addWidget(chart.plot, 1);
@@ -124,13 +123,12 @@ void ModelPanel::redraw() {
     }
     for (const auto& [name, chart] : charts_) {
         chart.label->setText(qt(name) + " = " + QString::number(reports.at(name), 'g', 8));
-        chart.plot->setData(
-            {.x = {.format = [](double step) { return qt(formatCount(qRound64(step))); }},
-             .y = {.format = [](double value) { return QString::number(value, 'g', 6); },
-                   .fractions = true},
-             .series = {{.colour = palette().color(QPalette::Highlight).lighter(130),
-                         .points = traces_[name]}},
-             .ofSteps = true});
+        chart.plot->setChart(
+            {.x = {.title = "Step", .unit = Chart::Axis::Unit::Count},
+             .y = {.title = name},
+             .series = {{.colour = toColour(palette().color(QPalette::Highlight).lighter(130)),
+                         .style = Chart::Series::Style::Steps,
+                         .samples = traces_[name]}}});
     }
 }
 

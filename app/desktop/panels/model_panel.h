@@ -1,6 +1,7 @@
 #pragma once
 
 #include "desktop/view/canvas.h"
+#include "desktop/widgets/chart_view.h"
 
 #include <QScrollArea>
 #include <QTimer>
@@ -11,8 +12,6 @@ class QPushButton;
 class QVBoxLayout;
 
 namespace tessera {
-
-class Plot;
 
 /// The panel for a model that has a text: what is shown, its parameters, and a chart of each
 /// report.
@@ -33,9 +32,9 @@ signals:
     void textWanted();
 
 private:
-    struct Chart {
+    struct Report {
         QLabel* label;
-        Plot* plot;
+        ChartView* plot;
     };
 
     void rebuild();
@@ -49,8 +48,8 @@ private:
     QVBoxLayout* reports_;
     std::map<const Kind*, std::function<QWidget*()>> makers_;
     /// Both by the reports' names.
-    std::map<std::string, QList<QPointF>> traces_;
-    std::map<std::string, Chart> charts_;
+    std::map<std::string, std::vector<Chart::Sample>> traces_;
+    std::map<std::string, Report> charts_;
     QTimer redrawTimer_;
 };
 

@@ -72,7 +72,7 @@ QLayout* TextPanel::makeButtons() {
 
     auto* row = new QHBoxLayout;
     for (QWidget* widget : std::initializer_list<QWidget*>{page_, save, revert_, apply_}) {
-        widget->setFocusPolicy(Qt::NoFocus);
+        widget->setFocusPolicy(Qt::TabFocus);
         widget->setMinimumWidth(50);
         row->addWidget(widget);
     }

@@ -21,13 +21,13 @@ void TimingLog::follow(const std::shared_ptr<const Model>& model) {
     if (const auto old = std::exchange(model_, model); !old || !old->runsLike(*model)) {
         recent_.clear();
         records_.clear();
-        race_.reset();
+        sprint_.reset();
     }
 }
 
-void TimingLog::add(const Race& race) {
-    if (model_ && model_->runsLike(*race.model)) {
-        race_ = race;
+void TimingLog::add(const Sprint& sprint) {
+    if (model_ && model_->runsLike(*sprint.model)) {
+        sprint_ = sprint;
     }
 }
 
@@ -39,7 +39,7 @@ void TimingLog::add(const Measurement& measurement, double render) {
     }
     if (std::exchange(speed_, *measurement.speed) != *measurement.speed && !records_.empty()) {
         records_.clear();
-        race_.reset();
+        sprint_.reset();
     }
     const Execution key = essentialsOf(measurement.execution);
     auto record = std::find_if(records_.begin(), records_.end(),
@@ -64,7 +64,7 @@ std::optional<double> TimingLog::skippedShare() const {
 
 std::vector<TimingLog::Summary> TimingLog::summaries(Backend baseline) const {
     std::vector<Summary> rows;
-    const std::vector<Trial> trials = race_ ? race_->trials : std::vector<Trial>();
+    const std::vector<Trial> trials = sprint_ ? sprint_->trials : std::vector<Trial>();
     for (const Trial& trial : trials) {
         if (trial.ran()) {
             rows.push_back({essentialsOf(trial.execution),
@@ -84,7 +84,7 @@ std::vector<TimingLog::Summary> TimingLog::summaries(Backend baseline) const {
         }
     }
     std::ranges::sort(
-        rows, {}, [](const Summary& row) { return std::pair(!row.raced, -row.secondsPerStep); });
+        rows, {}, [](const Summary& row) { return std::pair(!row.sprinted, -row.secondsPerStep); });
     return rows;
 }
 

@@ -1,9 +1,7 @@
 #include "desktop/panels/timing_panel.h"
 
 #include "desktop/panels/timing_table.h"
-#include "desktop/widgets/bar_chart.h"
 #include "desktop/widgets/controls.h"
-#include "desktop/widgets/plot.h"
 #include "desktop/widgets/theme.h"
 #include "device/host/host_memory.h"
 #include "device/host/processor.h"
@@ -24,20 +22,21 @@ constexpr int kRedrawMilliseconds = 200;
 
 TimingPanel::TimingPanel(Document& document, Canvas& canvas)
     : document_(document), metric_(new QComboBox),
-      speedPlot_(new Plot("Play, then switch backends to compare them")),
+      speedPlot_(new ChartView("speed-plot", "Play, then switch backends to compare them")),
       table_(new TimingTable(document, log_)), threads_(new QSpinBox), schedule_(new QComboBox),
       skip_(new QCheckBox("Skip settled areas")), skipped_(plainLabel("skipped")),
-      split_(new BarChart("Where the time goes")), populationPlot_(new Plot("Population")),
+      split_(new ChartView("split", "Where the time goes")),
+      populationPlot_(new ChartView("population-plot", "Population")),
       algorithm_(plainLabel("algorithm-figures")), footer_(faintLabel("timing-footer")) {
     metric_->setObjectName("metric");
     metric_->addItems(
         {"Computed cells a second", "Cells a second, with skipped ones", "Time for a step"});
-    metric_->setFocusPolicy(Qt::NoFocus);
-    speedPlot_->setObjectName("speed-plot");
-    speedPlot_->setMinimumHeight(80);
-    populationPlot_->setObjectName("population-plot");
-    populationPlot_->setMinimumHeight(80);
-    split_->setObjectName("split");
+    metric_->setFocusPolicy(Qt::TabFocus);
+
+    speedPlot_->setMinimumHeight(105);
+
+    populationPlot_->setMinimumHeight(90);
+
     split_->setFixedHeight(5 * fontMetrics().height() + 10);
 
     auto* layout = new QVBoxLayout(this);
@@ -75,17 +74,17 @@ QLayout* TimingPanel::makeOpenMpControls() {
     threads_->setObjectName("threads");
     threads_->setRange(1, kThreadLimit);
     threads_->setKeyboardTracking(false);
-    threads_->setFocusPolicy(Qt::ClickFocus);
+    threads_->setFocusPolicy(Qt::StrongFocus);
     threads_->setToolTip(qt("This machine has " + formatCount(coreCount(), "core") +
                             ". Leaving one free keeps the window smooth."));
-    keepPlainKeys(*threads_);
+    keepPlainKeys(*threads_, KeptKeys::Number);
     connect(threads_, &QSpinBox::valueChanged, this, [this](int threads) {
         document_.changeExecution([threads](Execution& execution) { execution.threads = threads; });
     });
     connect(threads_, &QSpinBox::editingFinished, threads_, &QWidget::clearFocus);
 
     schedule_->setObjectName("schedule");
-    schedule_->setFocusPolicy(Qt::NoFocus);
+    schedule_->setFocusPolicy(Qt::TabFocus);
     for (const Schedule schedule : kSchedules) {
         schedule_->addItem(sentence(nameOf(schedule)));
     }
@@ -104,7 +103,7 @@ QLayout* TimingPanel::makeOpenMpControls() {
 QLayout* TimingPanel::makeSkipControls() {
     skip_->setObjectName("skip");
     skip_->setChecked(shownExecution_.skip);
-    skip_->setFocusPolicy(Qt::NoFocus);
+    skip_->setFocusPolicy(Qt::TabFocus);
     skip_->setToolTip(
         "Areas that are empty, still or blinking are not computed. The result is the same.");
     connect(skip_, &QCheckBox::clicked, this, [this](bool on) {
@@ -157,31 +156,36 @@ void TimingPanel::redraw() {
 }
 
 void TimingPanel::drawSpeed() {
+    // An algorithm that jumps through time computes no count of cells.
+    const bool countsCells =
+        log_.recent().empty() || log_.recent().back().measurement.totalRate() > 0;
     const auto figure = std::array{&Measurement::computedRate, &Measurement::totalRate,
                                    &Measurement::secondsPerStep}
-                            .at(metric_->currentIndex());
+                            .at(countsCells ? metric_->currentIndex() : 2);
     const bool rates = figure != &Measurement::secondsPerStep;
-    Plot::Data chart{.y = {true, [rates](double value) {
-                               return qt(rates ? formatRate(value) : formatSeconds(value));
-                           }}};
+    Chart chart{.x = {.title = "Seconds of playing", .unit = Chart::Axis::Unit::Count},
+                .y = {.title = rates ? "Cells/s" : "A step",
+                      .unit = rates ? Chart::Axis::Unit::Number : Chart::Axis::Unit::Seconds,
+                      .logarithmic = true}};
     const Execution* previous = nullptr;
     double x = 0;
     for (const auto& [measurement, render] : log_.recent()) {
-        const QColor colour = backendColour(measurement.execution.backend);
+        const Colour colour = toColour(backendColour(measurement.execution.backend));
         if (previous == nullptr || *previous != measurement.execution) {
-            chart.series.push_back({.colour = colour});
+            chart.series.push_back(
+                {backendTitle(measurement.execution.backend).toStdString(), colour});
         }
         if (previous != nullptr && *previous != measurement.execution) {
             chart.marks.push_back({x, colour});
         }
         // Where all was skipped there is no rate, and no place on a log scale.
         if (const double value = (measurement.*figure)(); value > 0) {
-            chart.series.back().points << QPointF(x, value);
+            chart.series.back().samples.push_back({x, value});
         }
-        ++x;
+        x += measurement.seconds;
         previous = &measurement.execution;
     }
-    speedPlot_->setData(std::move(chart));
+    speedPlot_->setChart(std::move(chart));
 }
 
 void TimingPanel::drawSplit() {
@@ -198,13 +202,16 @@ void TimingPanel::drawSplit() {
         std::transform(parts.begin(), parts.end(), seconds.begin(), seconds.begin(), std::plus());
     }
     const double total = std::accumulate(seconds.begin(), seconds.end(), 0.0);
-    std::vector<BarChart::Bar> bars;
+    Chart chart{.x = {.unit = Chart::Axis::Unit::None}};
     for (std::size_t part = 0; part < kParts.size() && total > 0; ++part) {
         const double share = seconds.at(part) / total;
-        bars.push_back({kParts.at(part), share, QString("%1%").arg(qRound(100 * share)),
-                        backendColour(recent.back().measurement.execution.backend)});
+        chart.bars.push_back(
+            {.label = kParts.at(part),
+             .value = share,
+             .figure = formatShare(share),
+             .colour = toColour(backendColour(recent.back().measurement.execution.backend))});
     }
-    split_->setBars(std::move(bars));
+    split_->setChart(std::move(chart));
 }
 
 void TimingPanel::drawSkipped() {
@@ -213,15 +220,12 @@ void TimingPanel::drawSkipped() {
 }
 
 void TimingPanel::drawPopulation() {
-    const auto count = [](double value) {
-        return qt(value < 1e4 ? formatCount(qRound64(value)) : formatRate(value));
-    };
-    populationPlot_->setData(
-        {.x = {false, count},
-         .y = {false, count, "Population by generation"},
-         .series = {{.colour = palette().color(QPalette::Highlight).lighter(120),
-                     .points = population_}},
-         .ofSteps = true});
+    populationPlot_->setChart(
+        {.x = {.title = "Generation", .unit = Chart::Axis::Unit::Count},
+         .y = {.title = "Population", .unit = Chart::Axis::Unit::Count},
+         .series = {{.colour = toColour(palette().color(QPalette::Highlight).lighter(120)),
+                     .style = Chart::Series::Style::Steps,
+                     .samples = population_}}});
 }
 
 void TimingPanel::drawFooter() {
@@ -234,7 +238,8 @@ void TimingPanel::drawFooter() {
         const double number = numberIn(value).value_or(0);
         if (name == "hit_rate" || number > 0) {
             figures << qt(name == "hit_rate" ? formatShare(number) + " hits"
-                                             : formatValue(value) + ' ' + name);
+                                             : formatValue(value) + ' ' + name)
+                           .replace('_', ' ');
         }
     }
     if (!status.diagnostics.empty()) {

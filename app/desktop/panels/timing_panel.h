@@ -2,6 +2,7 @@
 
 #include "desktop/panels/timing_log.h"
 #include "desktop/view/canvas.h"
+#include "desktop/widgets/chart_view.h"
 
 #include <QTimer>
 
@@ -12,8 +13,6 @@ class QSpinBox;
 
 namespace tessera {
 
-class BarChart;
-class Plot;
 class TimingTable;
 
 /// Live charts of what the running simulation costs, and the settings that change that.
@@ -37,7 +36,7 @@ private:
 
     Document& document_;
     TimingLog log_;
-    QList<QPointF> population_;
+    std::vector<Chart::Sample> population_;
     double renderSeconds_ = 0;
     /// When the frames of the last second were shown.
     std::deque<double> frameTimes_;
@@ -47,14 +46,14 @@ private:
     QTimer redrawTimer_;
 
     QComboBox* metric_;
-    Plot* speedPlot_;
+    ChartView* speedPlot_;
     TimingTable* table_;
     QSpinBox* threads_;
     QComboBox* schedule_;
     QCheckBox* skip_;
     QLabel* skipped_;
-    BarChart* split_;
-    Plot* populationPlot_;
+    ChartView* split_;
+    ChartView* populationPlot_;
     QLabel* algorithm_;
     QLabel* footer_;
 };

@@ -36,14 +36,14 @@ QString briefTitle(const Execution& execution) {
 } // namespace
 
 TimingTable::TimingTable(Document& document, TimingLog& log)
-    : document_(document), log_(log), rows_(new QTreeWidget), caption_(faintLabel("race")) {
+    : document_(document), log_(log), rows_(new QTreeWidget), caption_(faintLabel("sprint")) {
     rows_->setObjectName("medians");
     rows_->setHeaderLabels({"Backend", "Computed\na second", "With\nskipped", "Speed-up"});
     rows_->setRootIsDecorated(false);
     rows_->setSelectionMode(QAbstractItemView::NoSelection);
     rows_->setFocusPolicy(Qt::NoFocus);
     rows_->setFrameShape(QFrame::NoFrame);
-    rows_->setFixedHeight(rows_->header()->sizeHint().height() + 4 * (fontMetrics().height() + 4));
+
     rows_->header()->setStretchLastSection(false);
     rows_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
     rows_->header()->setSectionResizeMode(Name, QHeaderView::Stretch);
@@ -62,51 +62,54 @@ TimingTable::TimingTable(Document& document, TimingLog& log)
 
     connect(&document, &Document::executionChosen, this,
             [this](const Execution& before, const Execution& after) {
-                race({after, before});
+                sprint({after, before});
             });
     connect(&document, &Document::baselineChanged, this,
-            [this] { race({essentialsOf(resolved(document_.status().execution))}); });
-    connect(&document, &Document::modelReplaced, this, [this] { racing_ = false; });
-    connect(&document, &Document::raced, this, [this](const Race& race) {
-        racing_ = false;
-        log_.add(race);
+            [this] { sprint({essentialsOf(resolved(document_.status().execution))}); });
+    connect(&document, &Document::modelReplaced, this, [this] { sprinting_ = false; });
+    connect(&document, &Document::sprinted, this, [this](const Sprint& sprint) {
+        sprinting_ = false;
+        log_.add(sprint);
         redraw();
     });
 }
 
-void TimingTable::race(const std::vector<Execution>& chosen) {
+void TimingTable::sprint(const std::vector<Execution>& chosen) {
     Execution baseline = document_.status().execution;
     baseline.backend = document_.baseline();
     baseline.skip = chosen.front().skip;
     baseline.automatic = false;
     baseline = baseline.backend == chosen.front().backend ? chosen.front()
                                                           : essentialsOf(resolved(baseline));
-    racing_ = true;
-    document_.runner().race(log_.entrants(baseline, chosen));
+    sprinting_ = true;
+    document_.runner().sprint(log_.entrants(baseline, chosen));
     redraw();
 }
 
 QString TimingTable::caption() const {
-    const std::optional<Race>& race = log_.race();
-    if (racing_ || !race) {
-        return racing_ ? "Timing the same steps on each…" : "Switch backend to see speed-ups.";
+    const std::optional<Sprint>& sprint = log_.sprint();
+    if (sprinting_ || !sprint) {
+        return sprinting_ ? "Timing the same steps on each…" : "Switch backend to compare.";
     }
-    const auto failed = std::ranges::find_if_not(race->trials, &Trial::ran);
-    if (race->trials.empty() || failed != race->trials.end()) {
-        return sentence(race->trials.empty() ? race->problem : failed->problem);
+    const auto failed = std::ranges::find_if_not(sprint->trials, &Trial::ran);
+    if (sprint->trials.empty() || failed != sprint->trials.end()) {
+        return sentence(sprint->trials.empty() ? sprint->problem : failed->problem);
     }
-    return qt("Each made " + formatCount(race->trials.front().steps, "step") + " from generation " +
-              formatCount(race->generation) + '.');
+    return qt("Each made " + formatCount(sprint->trials.front().steps, "step") +
+              " from generation " + formatCount(sprint->generation) + '.');
 }
 
 void TimingTable::redraw() {
     const std::vector<TimingLog::Summary> summaries = log_.summaries(document_.baseline());
+    const auto rows = static_cast<int>(std::clamp<std::size_t>(summaries.size(), 3, 5));
+    rows_->setFixedHeight(rows_->header()->sizeHint().height() +
+                          rows * (fontMetrics().height() + 4));
     if (rows_->topLevelItemCount() > std::ssize(summaries)) {
         rows_->clear();
     }
     for (int row = 0; row < std::ssize(summaries); ++row) {
         const TimingLog::Summary& summary = summaries[row];
-        const bool isOtherWork = !summary.raced && summaries.size() > 1;
+        const bool isOtherWork = !summary.sprinted && summaries.size() > 1;
         QTreeWidgetItem* item = row < rows_->topLevelItemCount() ? rows_->topLevelItem(row)
                                                                  : new QTreeWidgetItem(rows_);
         item->setIcon(Name, dotIcon(backendColour(summary.execution.backend)));
@@ -122,8 +125,8 @@ void TimingTable::redraw() {
             item->setToolTip(column,
                              executionTitle(summary.execution) +
                                  qt(": " + formatSeconds(summary.secondsPerStep)) +
-                                 (summary.raced ? " a step, on the same steps as the others"
-                                                : " a step, as the median while it played"));
+                                 (summary.sprinted ? " a step, on the same steps as the others"
+                                                   : " a step, as the median while it played"));
         }
     }
     caption_->setText(caption());

@@ -10,7 +10,7 @@ class QTreeWidget;
 
 namespace tessera {
 
-/// A table with a row for each backend that has been used. Switching backend starts a race.
+/// A table with a row for each backend that has been used. Switching backend starts a sprint.
 class TimingTable final : public QWidget {
 public:
     TimingTable(Document& document, TimingLog& log);
@@ -18,15 +18,15 @@ public:
     void redraw();
 
 private:
-    /// Starts a race. The first of `chosen` is the execution that is running.
-    void race(const std::vector<Execution>& chosen);
+    /// Starts a sprint. The first of `chosen` is the execution that is running.
+    void sprint(const std::vector<Execution>& chosen);
     QString caption() const;
 
     Document& document_;
     TimingLog& log_;
     QTreeWidget* rows_;
     QLabel* caption_;
-    bool racing_ = false;
+    bool sprinting_ = false;
 };
 
 } // namespace tessera

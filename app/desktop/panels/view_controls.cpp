@@ -30,7 +30,7 @@ ViewControls::ViewControls(Document& document, const Canvas& canvas)
     addSliceRow();
     for (QWidget* widget :
          std::initializer_list<QWidget*>{layer_, colours_, automatic_, slice_, position_}) {
-        widget->setFocusPolicy(Qt::NoFocus);
+        widget->setFocusPolicy(Qt::TabFocus);
     }
 
     connect(layer_, &QComboBox::activated, this, &ViewControls::showLayer);

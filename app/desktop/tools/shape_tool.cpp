@@ -29,13 +29,15 @@ void ShapeTool::drag(const Pointer& pointer) {
         const auto shapeOf = kind_ == Kind::Rectangle ? rectangleShape : ellipseShape;
         shape_ = shapeOf(Region::spanning(start_, end), context().settings.filled);
     }
+    shape_ = context().symmetry().imagesOf(shape_);
 }
 
 void ShapeTool::release(const Pointer& pointer) {
     constexpr std::array kLabels{"Line", "Rectangle", "Ellipse"};
     drag(pointer);
     document().paint(kLabels.at(static_cast<std::size_t>(kind_)), std::exchange(shape_, {}),
-                     stateFor(pointer), document().newStroke());
+                     std::make_shared<std::atomic<State>>(stateFor(pointer)),
+                     document().newStroke());
 }
 
 void ShapeTool::paintPreview(QPainter& painter, std::optional<Point> /*hover*/) const {

@@ -4,7 +4,8 @@
 
 namespace tessera {
 
-/// Draws as the mouse moves, joining its positions so that a fast stroke has no gaps.
+/// Draws as the mouse moves, joining its positions so that a fast stroke has no gaps. A pencil
+/// that starts on a cell of its own state erases, as Golly's does.
 class StrokeTool final : public Tool {
 public:
     enum class Kind { Pencil, Eraser, Brush, Spray };
@@ -21,7 +22,7 @@ private:
 
     Kind kind_;
     Index stroke_ = 0;
-    State state_ = 1;
+    Document::SharedState state_;
     Point last_;
 };
 

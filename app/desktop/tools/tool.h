@@ -1,6 +1,7 @@
 #pragma once
 
 #include "desktop/view/canvas.h"
+#include "model/drawing/symmetry.h"
 
 namespace tessera {
 
@@ -9,6 +10,9 @@ struct ToolSettings {
     State state = 1;
     Index diameter = 7;
     bool filled = false;
+    Symmetry::Kind symmetry = Symmetry::Kind::None;
+    /// The cell that the symmetry is about, unless there is a selection.
+    Point centre;
 };
 
 struct ToolContext {
@@ -16,6 +20,11 @@ struct ToolContext {
     Canvas& canvas;
     ToolSettings& settings;
 
+    Symmetry symmetry() const {
+        return Symmetry::about(settings.symmetry, document.selection().empty()
+                                                      ? Region::at(settings.centre, {1, 1})
+                                                      : document.selection());
+    }
     QColor accent(int alpha = 255) const {
         return toQColor(canvas.colouring().palette().accent, alpha);
     }
@@ -42,7 +51,7 @@ public:
     virtual void cancel() {}
 
     virtual Qt::CursorShape cursorAt(Point /*cell*/) const { return Qt::CrossCursor; }
-    /// `hover` is the cell under the mouse, if that is on the canvas.
+    /// `hover` is the cell under the pointer, if that is on the canvas.
     virtual void paintPreview(QPainter& /*painter*/, std::optional<Point> /*hover*/) const {}
 
 protected:

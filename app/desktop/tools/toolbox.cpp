@@ -1,9 +1,13 @@
 #include "desktop/tools/toolbox.h"
 
+#include "desktop/tools/select_tool.h"
 #include "desktop/tools/shape_tool.h"
 #include "desktop/tools/stroke_tool.h"
+#include "desktop/view/overlay.h"
+#include "desktop/widgets/controls.h"
 
 #include <QMouseEvent>
+#include <QPainter>
 
 namespace tessera {
 
@@ -19,7 +23,9 @@ Toolbox::Toolbox(Document& document, Canvas& canvas)
     const auto picked = [this](State state) { chooseState(state); };
     const QString drawing = "Drag to draw; the right button erases";
     const QString box = "Drag out the shape; Shift makes its sides equal";
-    entries_.push_back({"pencil", "Pencil", "F2", drawing, stroke(StrokeTool::Kind::Pencil)});
+    entries_.push_back({"pencil", "Pencil", "F2",
+                        "Drag to draw, or to erase if you start on a drawn cell",
+                        stroke(StrokeTool::Kind::Pencil)});
     entries_.push_back(
         {"eraser", "Eraser", "E", "Drag to erase", stroke(StrokeTool::Kind::Eraser), true});
     entries_.push_back({"brush", "Brush", "B", drawing, stroke(StrokeTool::Kind::Brush), true});
@@ -33,6 +39,10 @@ Toolbox::Toolbox(Document& document, Canvas& canvas)
         {"ellipse", "Ellipse", "O", box, shape(ShapeTool::Kind::Ellipse), false, true});
     entries_.push_back({"pick", "Pick State", "F3", "Click a cell to draw with its state",
                         std::make_unique<PickTool>(context_, picked), false, false, always});
+    entries_.push_back(
+        {"select", "Select", "F4", "Drag to select; drag the selection to move its cells",
+         std::make_unique<SelectTool>(context_, [this] { return selector(); }), false, false,
+         [this](const Model& model) { return selectors_.contains(&model.kind()); }});
     entries_.push_back({"pan", "Pan", "F5",
                         "Drag to move the view, as the middle button always does",
                         std::make_unique<PanTool>(context_), false, false, always});
@@ -45,8 +55,10 @@ Toolbox::Toolbox(Document& document, Canvas& canvas)
     connect(&document, &Document::modelReplaced, this, &Toolbox::followModel);
     connect(&document, &Document::viewChanged, this, &Toolbox::refresh);
     canvas.installEventFilter(this);
-    canvas.addOverlay(
-        [this](QPainter& painter, const Frame&) { active().paintPreview(painter, hoveredCell()); });
+    canvas.addOverlay([this](QPainter& painter, const Frame&) {
+        active().paintPreview(painter, hoveredCell());
+        paintAids(painter);
+    });
     connect(&canvas, &Canvas::cameraMoved, this, &Toolbox::hovered);
     connect(&canvas, &Canvas::appearanceChanged, this, [this] { chooseState(settings_.state); });
 }
@@ -58,6 +70,11 @@ const Toolbox::Entry& Toolbox::find(const QString& name) const {
 
 void Toolbox::add(Entry entry, const QString& before) {
     entries_.insert(std::ranges::find(entries_, before, &Entry::name), std::move(entry));
+}
+
+Selector* Toolbox::selector() const {
+    const auto found = selectors_.find(&context_.document.model().kind());
+    return found != selectors_.end() ? found->second : nullptr;
 }
 
 QString Toolbox::hint() const {
@@ -80,6 +97,7 @@ void Toolbox::choose(const QString& name) {
 
 void Toolbox::adjust(const std::function<void(ToolSettings&)>& change) {
     change(settings_);
+    refresh();
     emit changed();
 }
 
@@ -110,11 +128,19 @@ bool Toolbox::cancel() {
 }
 
 std::optional<Point> Toolbox::hoveredCell() const {
+    if (keyedCell_) {
+        return keyedCell_;
+    }
     return hoveredPixel_ ? std::optional(context_.canvas.camera().cellAt(*hoveredPixel_))
                          : std::nullopt;
 }
 
 Point Toolbox::zoomAnchor() const {
+    if (keyedCell_) {
+        const QPoint middle =
+            context_.canvas.camera().pixelsOf(Region::at(*keyedCell_, {1, 1})).center().toPoint();
+        return {middle.x(), middle.y()};
+    }
     return hoveredPixel_.value_or(Region::at({}, context_.canvas.camera().viewSize()).centre());
 }
 
@@ -130,6 +156,9 @@ Tool& Toolbox::active() {
 
 void Toolbox::followModel() {
     const Model& model = *context_.document.status().model;
+    if (std::exchange(kind_, &model.kind()) != &model.kind()) {
+        cancel();
+    }
     const Entry* const wanted = displaced_ != nullptr ? displaced_ : chosen_;
     // A single cell of a field soon spreads out to nothing.
     if (model.hasStates() && displaced_ != nullptr && displaced_->suits(model)) {
@@ -149,6 +178,9 @@ void Toolbox::refresh() {
 }
 
 bool Toolbox::eventFilter(QObject* /*watched*/, QEvent* event) {
+    if (auto* key = dynamic_cast<QKeyEvent*>(event)) {
+        return handleKey(*key);
+    }
     const bool left = event->type() == QEvent::Leave;
     if (const auto* mouse = dynamic_cast<QMouseEvent*>(event)) {
         handleMouse(*mouse);
@@ -166,7 +198,9 @@ bool Toolbox::eventFilter(QObject* /*watched*/, QEvent* event) {
 
 void Toolbox::handleMouse(const QMouseEvent& event) {
     const Point pixel = context_.canvas.pixelAt(event.position());
-    hoveredPixel_ = pixel;
+    if (std::exchange(hoveredPixel_, pixel) != pixel) {
+        keyedCell_.reset();
+    }
     const bool begins =
         event.isBeginEvent() && dragging_ == nullptr &&
         (event.button() & (Qt::LeftButton | Qt::RightButton | Qt::MiddleButton)) != 0;
@@ -177,12 +211,17 @@ void Toolbox::handleMouse(const QMouseEvent& event) {
     if (dragging_ == nullptr) {
         return;
     }
-    const Pointer pointer{context_.canvas.camera().cellAt(pixel), pixel, button_ == Qt::RightButton,
-                          event.modifiers().testFlag(Qt::ShiftModifier)};
+    const bool ends = event.isEndEvent() && event.button() == button_;
+    pass(begins ? Gesture::Press : (ends ? Gesture::Release : Gesture::Drag),
+         {hoveredCell().value(), pixel, button_ == Qt::RightButton,
+          event.modifiers().testFlag(Qt::ShiftModifier)});
+}
+
+void Toolbox::pass(Gesture gesture, const Pointer& pointer) {
     try {
-        if (begins) {
+        if (gesture == Gesture::Press) {
             dragging_->press(pointer);
-        } else if (event.isEndEvent() && event.button() == button_) {
+        } else if (gesture == Gesture::Release) {
             std::exchange(dragging_, nullptr)->release(pointer);
             emit changed();
         } else {
@@ -195,14 +234,79 @@ void Toolbox::handleMouse(const QMouseEvent& event) {
 }
 
 void Toolbox::handleWheel(const QWheelEvent& event) {
-    // Touchpads send fractions of a notch.
-    wheelRemainder_ += event.angleDelta().y();
-    const int notches = wheelRemainder_ / QWheelEvent::DefaultDeltasPerStep;
-    wheelRemainder_ %= QWheelEvent::DefaultDeltasPerStep;
+    const int notches = takeNotches(event, wheelRemainder_);
     const Point pixel = context_.canvas.pixelAt(event.position());
     hoveredPixel_ = pixel;
     if (notches != 0) {
         context_.canvas.moveCamera([&](Camera& camera) { camera.zoom(notches, pixel); });
+    }
+}
+
+bool Toolbox::handleKey(QKeyEvent& event) {
+
+    const bool isArrow = event.key() >= Qt::Key_Left && event.key() <= Qt::Key_Down;
+    const bool places = event.key() == Qt::Key_Return || event.key() == Qt::Key_Enter;
+    if (!carrying() || (event.modifiers() & ~Qt::KeypadModifier) != 0 || (!isArrow && !places)) {
+        return false;
+    }
+    if (event.type() == QEvent::KeyPress) {
+        isArrow ? movePointer(kArrowKeys.at(event.key() - Qt::Key_Left).second) : click();
+    }
+    event.accept();
+    return true;
+}
+
+Pointer Toolbox::keyedPointer() {
+    const Region seen = context_.canvas.camera().viewport().cells();
+    const std::optional<Point> hovered = hoveredCell();
+    keyedCell_ = hovered && seen.grown(1).contains(*hovered) ? *hovered : seen.centre();
+    return {*keyedCell_, zoomAnchor()};
+}
+
+void Toolbox::movePointer(Point steps) {
+    Canvas& canvas = context_.canvas;
+    const Index stride = canvas.camera().cellsPerPixel();
+    const Point cell = keyedPointer().cell + Point{steps.x * stride, steps.y * stride};
+    keyedCell_ = cell;
+    if (!canvas.camera().viewport().cells().grown(-stride).contains(cell)) {
+        canvas.moveCamera([&](Camera& camera) { camera.centreOn(cell); });
+    }
+    if (dragging_ != nullptr) {
+        pass(Gesture::Drag, keyedPointer());
+    }
+    refresh();
+    emit hovered();
+}
+
+void Toolbox::toggleButton() {
+    const Pointer pointer = keyedPointer();
+    if (dragging_ != nullptr) {
+        pass(Gesture::Release, pointer);
+    } else {
+        button_ = Qt::LeftButton;
+        dragging_ = &active();
+        pass(Gesture::Press, pointer);
+    }
+    refresh();
+}
+
+void Toolbox::click() {
+    toggleButton();
+    if (dragging_ != nullptr) {
+        toggleButton();
+    }
+}
+
+void Toolbox::paintAids(QPainter& painter) const {
+    const Camera& camera = context_.canvas.camera();
+    if (settings_.symmetry != Symmetry::Kind::None &&
+        context_.document.model().as<Paintable>() != nullptr) {
+        paintSymmetry(painter, camera, context_.symmetry(), context_.accent(150));
+    }
+    if (keyedCell_ && !carrying()) {
+        painter.setPen(QPen(context_.accent(), 2));
+        painter.setBrush(dragging_ != nullptr ? context_.accent(120) : Qt::transparent);
+        painter.drawRect(camera.pixelsOf(Region::at(*keyedCell_, {1, 1})).adjusted(-3, -3, 3, 3));
     }
 }
 

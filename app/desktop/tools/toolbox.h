@@ -1,7 +1,9 @@
 #pragma once
 
 #include "desktop/tools/click_tools.h"
+#include "desktop/tools/selector.h"
 
+class QKeyEvent;
 class QMouseEvent;
 class QWheelEvent;
 
@@ -38,6 +40,10 @@ public:
     /// A kind of model may add a tool, before the one named `before`, and a hint for picking.
     void add(Entry entry, const QString& before);
     void describePicking(const Kind& kind, const QString& hint) { pickHints_[&kind] = hint; }
+    /// Gives a kind of model a selection. `selector` is that of the present one, or null.
+    void setSelector(const Kind& kind, Selector& selector) { selectors_[&kind] = &selector; }
+    Selector* selector() const;
+
     /// How to use the mouse just now.
     QString hint() const;
     const Entry& chosen() const { return *chosen_; }
@@ -54,7 +60,13 @@ public:
     /// Abandons a paste or a drag. False if there was neither.
     bool cancel();
 
-    /// The cell under the mouse, if that is on the canvas.
+    /// The keyboard can stand in for the mouse. It has the pointer until the mouse next moves.
+    void movePointer(Point steps);
+    /// Presses the left button, or releases it if it is down.
+    void toggleButton();
+    void click();
+
+    /// The cell under the pointer, if that is on the canvas.
     std::optional<Point> hoveredCell() const;
     /// Under the mouse, or else the middle of the view.
     Point zoomAnchor() const;
@@ -67,6 +79,13 @@ signals:
 private:
     bool eventFilter(QObject* watched, QEvent* event) override;
     void handleMouse(const QMouseEvent& event);
+    /// While something is carried, the arrows move it and Return puts it down. False for other
+    /// keys.
+    bool handleKey(QKeyEvent& event);
+    enum class Gesture { Press, Drag, Release };
+    void pass(Gesture gesture, const Pointer& pointer);
+    Pointer keyedPointer();
+    void paintAids(QPainter& painter) const;
     void handleWheel(const QWheelEvent& event);
     const Entry& find(const QString& name) const;
     Tool& active();
@@ -77,6 +96,8 @@ private:
     ToolContext context_;
     std::list<Entry> entries_;
     std::map<const Kind*, QString> pickHints_;
+    std::map<const Kind*, Selector*> selectors_;
+    const Kind* kind_ = nullptr;
     Tool* carrier_ = nullptr;
     QString carrierHint_;
     OrbitTool orbit_;
@@ -87,6 +108,7 @@ private:
     Tool* dragging_ = nullptr;
     Qt::MouseButton button_ = Qt::NoButton;
     std::optional<Point> hoveredPixel_;
+    std::optional<Point> keyedCell_;
     int wheelRemainder_ = 0;
 };
 

@@ -139,4 +139,23 @@ Viewport Camera::viewport() const {
             cells_};
 }
 
+Pose Camera::pose() const {
+    const double width = shareOf(size_.width * cells_, pixels_);
+    const double height = shareOf(size_.height * cells_, pixels_);
+    return {corner().x() + width / 2, corner().y() + height / 2, width, height};
+}
+
+void Camera::zoomTo(double pixelsPerCell) {
+    setScale(std::clamp<Index>(std::llround(pixelsPerCell), 1, kClosest),
+             std::max<Index>(1, std::llround(1 / pixelsPerCell)), Region::at({}, size_).centre());
+}
+
+void Camera::cover(const Region& cells) {
+    pixels_ = std::min(kClosest, std::max(ceilDiv(size_.width, cells.width()),
+                                          ceilDiv(size_.height, cells.height())));
+    cells_ =
+        std::max<Index>(1, std::min(cells.width() / size_.width, cells.height() / size_.height));
+    centreOn(cells.centre());
+}
+
 } // namespace tessera

@@ -2,6 +2,7 @@
 
 #include "base/big_count.h"
 #include "device/viewport.h"
+#include "picture/camera_plan.h"
 
 #include <QRectF>
 
@@ -24,6 +25,10 @@ public:
     /// Zooms in by so many notches, or out if negative. The cell under `anchor` stays there.
     void zoom(int notches, Point anchor);
     void fit(const Region& cells, Index closest = kClosest);
+    /// Fills the view with as much of the region as it can, about its middle.
+    void cover(const Region& cells);
+    /// To the nearest whole scale, about the middle of the view.
+    void zoomTo(double pixelsPerCell);
     void centreOn(Point cell);
     /// Keeps the grid from being lost off the screen, and anything of this size from being shrunk
     /// to nothing.
@@ -41,6 +46,10 @@ public:
     /// How far into a block of this many cells the view begins, in pixels.
     Point phase(Index blockCells) const;
     Viewport viewport() const;
+    /// Exactly what is in view.
+    Pose pose() const;
+
+    bool operator==(const Camera&) const = default;
 
 private:
     void setScale(Index pixels, Index cells, Point anchor);

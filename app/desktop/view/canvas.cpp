@@ -21,31 +21,24 @@ bool isVast(const Summary& summary) {
 
 } // namespace
 
-Canvas::Canvas(Document& document) : document_(document), model_(document.status().model) {
+Canvas::Canvas(Document& document)
+    : GridSurface(2), document_(document), model_(document.status().model) {
     setFocusPolicy(Qt::StrongFocus);
     setMouseTracking(true);
     setMinimumSize(240, 160);
     connect(&document, &Document::updated, this, [this] {
         followModel();
-        if (document_.runner().hasNewFrame(Runner::View::Main)) {
+        if (document_.runner().hasNewFrame(Runner::View::Main) ||
+            (inset_ && document_.runner().hasNewFrame(Runner::View::Overview))) {
             update();
         }
     });
+    connect(this, &GridSurface::failed, &document,
+            [&document](const QString& reason) { document.notify(Notice::Kind::Failure, reason); });
+    connect(&document, &Document::textOpened, this,
+            [this] { shownGeneration_ = document_.status().firstGeneration; });
     connect(&document, &Document::viewChanged, this, &Canvas::followView);
     connect(&document, &Document::selectionChanged, this, qOverload<>(&QWidget::update));
-}
-
-Canvas::~Canvas() {
-    disconnect(contextEnding_);
-    releaseGl();
-}
-
-void Canvas::chooseOpenGl() {
-    QSurfaceFormat format;
-    format.setVersion(3, 3);
-    format.setProfile(QSurfaceFormat::CoreProfile);
-    QSurfaceFormat::setDefaultFormat(format);
-    QCoreApplication::setAttribute(Qt::AA_ShareOpenGLContexts);
 }
 
 void Canvas::moveCamera(const std::function<void(Camera&)>& move) {
@@ -58,6 +51,7 @@ void Canvas::moveCamera(const std::function<void(Camera&)>& move) {
         document_.setLens(lens);
     }
     requestFrame();
+    emit cameraTaken();
 }
 
 void Canvas::keepGridInSight() {
@@ -98,7 +92,7 @@ void Canvas::fit(const Region& cells, Index closest) {
     requestFrame();
 }
 
-void Canvas::fitContent(Index closest) {
+void Canvas::fitContent() {
     constexpr int kFittedLevel = 38;
     const Summary& summary = document_.status().summary;
     const BigRegion live = summary.reach.value_or(BigRegion{});
@@ -107,17 +101,64 @@ void Canvas::fitContent(Index closest) {
             ? Lens{live.first,
                    std::max(0, std::max(live.width(), live.height()).bits() - kFittedLevel)}
             : Lens{});
-    fit(summary.content.empty() ? document_.whole() : summary.content, closest);
+    fit(summary.content.empty() ? document_.whole() : summary.content, kClosestFit);
 }
 
-Point Canvas::pixelAt(QPointF position) const {
-    const QPointF pixel = position * devicePixelRatioF();
-    return {qFloor(pixel.x()), qFloor(pixel.y())};
+void Canvas::setTrack(std::optional<Track> track) {
+    track_ = std::move(track);
+    fitted_.reset();
+    requestFrame();
+}
+
+void Canvas::followTrack(const BigCount& generation) {
+    shownGeneration_ = generation;
+    if (track_) {
+        const Pose from = Pose::of(anchor_.viewport().cells());
+        const Pose to = track_->moved(from, generation);
+        const double scale = shareOf(anchor_.pixelsPerCell(), anchor_.cellsPerPixel());
+        camera_ = anchor_;
+        camera_.pan({std::llround((to.x - from.x) * scale), std::llround((to.y - from.y) * scale)});
+        emit cameraMoved();
+    }
+}
+
+Shot Canvas::shot() const {
+    const auto* layered = document_.model().as<Layered>();
+    const std::vector<std::string> names =
+        layered != nullptr ? layered->layerNames() : std::vector<std::string>();
+    const Index layer = document_.view().layer;
+    return {.region = anchor_.viewport().cells(),
+            .size = anchor_.viewSize(),
+            .palette = appearance_.palette,
+            .states = colouring_.styles(),
+            .field = !document_.hasStates() ? std::optional(document_.view()) : std::nullopt,
+            .lens = document_.lens(),
+            .gridLines = appearance_.gridLines,
+            .trails = appearance_.trails,
+            .legend = legendKinds_.contains(&document_.model().kind()) && layer < std::ssize(names)
+                          ? std::optional(names[layer])
+                          : std::nullopt,
+            .keyframes = {{0, anchor_.pose()}},
+            .track = track_};
+}
+
+std::shared_ptr<const Afterglow> Canvas::glow() {
+    makeCurrent();
+    auto glow = renderers().empty() ? nullptr : renderers().front()->glow();
+    doneCurrent();
+    return glow;
+}
+
+void Canvas::setInset(const std::optional<Inset>& inset) {
+    if (std::exchange(inset_, inset) != inset) {
+        update();
+    }
 }
 
 void Canvas::setAppearance(const Appearance& appearance) {
     appearance_ = appearance;
     recolour();
+    requestFrame();
 }
 
 void Canvas::recolour() {
@@ -129,6 +170,7 @@ void Canvas::recolour() {
             : Colouring(appearance_.palette, model.states(), rememberedColours(model.name()));
     update();
     emit appearanceChanged();
+    emit shotChanged();
 }
 
 std::optional<State> Canvas::stateAt(Point cell) const {
@@ -144,32 +186,15 @@ std::optional<State> Canvas::stateAt(Point cell) const {
     return shown_->samples.host.at(sample.y * viewport.size.width + sample.x);
 }
 
-void Canvas::initializeGL() {
-    contextEnding_ =
-        connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, &Canvas::releaseGl);
-    try {
-        renderer_ = std::make_unique<GridRenderer>();
-    } catch (const Error& error) {
-        document_.notify(Notice::Kind::Failure, error.what());
-    }
-}
-
-void Canvas::releaseGl() {
-    makeCurrent();
-    renderer_.reset();
-    doneCurrent();
-}
-
 void Canvas::resizeGL(int /*width*/, int /*height*/) {
     followSize();
 }
 
 void Canvas::followSize() {
-    const QSize pixels = size() * devicePixelRatioF();
-    if (camera_.viewSize() == Size{pixels.width(), pixels.height()}) {
+    if (camera_.viewSize() == pixelSize()) {
         return;
     }
-    camera_.resize({pixels.width(), pixels.height()});
+    camera_.resize(pixelSize());
     if (fitted_) {
         camera_.fit(fitted_->first, fitted_->second);
     }
@@ -179,15 +204,19 @@ void Canvas::followSize() {
 void Canvas::requestFrame() {
     Viewport viewport = camera_.viewport();
     viewport.field = document_.view();
-    document_.runner().request(Runner::View::Main, viewport,
-                               interopProblem_.isEmpty() ? Residence::Device : Residence::Host,
-                               document_.lens());
+    anchor_ = camera_;
+    if (track_) {
+        track_->since = shownGeneration_;
+    }
+    document_.runner().request(Runner::View::Main,
+                               {viewport, residence(), document_.lens(), track_, appearance_.work});
     update();
     emit cameraMoved();
+    emit shotChanged();
 }
 
 void Canvas::paintGL() {
-    if (!renderer_) {
+    if (renderers().empty()) {
         return;
     }
     const Stopwatch spent;
@@ -195,17 +224,23 @@ void Canvas::paintGL() {
     followSize();
     const Frame& frame = document_.runner().latestFrame(Runner::View::Main);
     shown_ = &frame;
-    Appearance appearance = appearance_;
-    appearance.trails = appearance.trails && !frame.samples.range;
-    appearance.gridLines = appearance.gridLines && !frame.samples.range;
-    const bool fresh = renderer_->take(frame, appearance);
-    usingInterop_ = fresh ? frame.samples.onDevice : usingInterop_;
-    if (interopProblem_ != renderer_->interopProblem()) {
-        interopProblem_ = renderer_->interopProblem();
+    GridRenderer& renderer = *renderers().front();
+    const bool fresh = renderer.take(frame);
+    if (fresh) {
+        usingInterop_ = frame.samples.onDevice;
+        followTrack(frame.generation);
+    }
+    if (interopProblem_ != renderer.interopProblem()) {
+        interopProblem_ = renderer.interopProblem();
         requestFrame();
     }
-    renderer_->draw(defaultFramebufferObject(), camera_, appearance, colouring_);
+    renderer.draw(*this, {}, camera_, appearance_, colouring_);
     paintOverlays(frame);
+    if (inset_) {
+        renderers().back()->take(document_.runner().latestFrame(Runner::View::Overview));
+        renderers().back()->draw(*this, inset_->corner, inset_->camera, {.gridLines = false},
+                                 colouring_);
+    }
     emit painted(fresh ? &frame : nullptr, spent.seconds());
 }
 
@@ -214,12 +249,20 @@ void Canvas::paintOverlays(const Frame& frame) {
     painter.scale(1 / devicePixelRatioF(), 1 / devicePixelRatioF());
     painter.setClipRect(camera_.pixelsOf(frame.bounds));
     for (const Document::PendingPaint& paint : document_.paintMissingFrom(frame)) {
-        paintShape(painter, camera_, paint.shape, colouring_.colourOf(paint.state));
+        paintShape(painter, camera_, paint.shape, colouring_.colourOf(*paint.state));
     }
     painter.setClipping(false);
+    if (appearance_.work) {
+        paintWork(painter, camera_, frame, devicePixelRatioF());
+    }
     paintParts(painter, camera_, frame.parts, frame.backend, devicePixelRatioF());
     if (!document_.selection().empty()) {
         paintFrame(painter, camera_, document_.selection(), toQColor(colouring_.palette().accent));
+    }
+    if (const std::optional<std::string> name =
+            frame.samples.range ? shot().legend : std::nullopt) {
+        paintLegend(painter, camera_, QString::fromStdString(*name), *frame.samples.range,
+                    colouring_, devicePixelRatioF());
     }
     for (const Overlay& overlay : overlays_) {
         overlay(painter, frame);

@@ -3,35 +3,51 @@
 #include "desktop/document/document.h"
 #include "desktop/view/camera.h"
 #include "desktop/view/colouring.h"
-
-#include <QOpenGLWidget>
+#include "desktop/view/grid_surface.h"
+#include "picture/shot.h"
+#include <set>
 
 namespace tessera {
 
-class GridRenderer;
-
 /// Shows the grid through a camera. What the mouse does there is up to the toolbox.
-class Canvas : public QOpenGLWidget {
+class Canvas : public GridSurface {
     Q_OBJECT
 
 public:
     /// Paints over the grid, in device pixels.
     using Overlay = std::function<void(QPainter&, const Frame&)>;
 
-    explicit Canvas(Document& document);
-    ~Canvas() override;
+    /// Fitting a small pattern leaves room to see it move.
+    static constexpr Index kClosestFit = 16;
 
-    /// Must be called before the application object exists.
-    static void chooseOpenGl();
+    explicit Canvas(Document& document);
 
     const Camera& camera() const { return camera_; }
     void moveCamera(const std::function<void(Camera&)>& move);
     /// Until the camera is next moved, the region is fitted again whenever the canvas is resized.
     void fit(const Region& cells, Index closest = Camera::kClosest);
     /// Fits the live cells, however far they reach, or else the whole grid.
-    void fitContent(Index closest);
-    /// From a position in the widget to device pixels.
-    Point pixelAt(QPointF position) const;
+    void fitContent();
+    /// The camera moves along with the generations, from the one that is shown.
+    void setTrack(std::optional<Track> track);
+    const std::optional<Track>& track() const { return track_; }
+    /// A picture of the view as it is, and as it will go on while no one touches the camera.
+    Shot shot() const;
+    /// The trails and ages that are on the screen. Null if there are none.
+    std::shared_ptr<const Afterglow> glow();
+
+    /// A small view of Runner::View::Overview, drawn over the main one.
+    struct Inset {
+        Camera camera;
+        Point corner;
+
+        bool operator==(const Inset&) const = default;
+    };
+    void setInset(const std::optional<Inset>& inset);
+    /// Where frames are best left for drawing.
+    Residence residence() const {
+        return interopProblem_.isEmpty() ? Residence::Device : Residence::Host;
+    }
 
     const Appearance& appearance() const { return appearance_; }
     void setAppearance(const Appearance& appearance);
@@ -45,6 +61,8 @@ public:
     std::optional<ValueRange> shownRange() const {
         return shown_ != nullptr ? shown_->samples.range : std::nullopt;
     }
+    /// Models of this kind get a colour bar.
+    void showLegendFor(const Kind& kind) { legendKinds_.insert(&kind); }
     void addOverlay(Overlay overlay) { overlays_.push_back(std::move(overlay)); }
 
     bool usingInterop() const { return usingInterop_; }
@@ -53,16 +71,19 @@ public:
 
 signals:
     void cameraMoved();
+    /// The user has moved the camera.
+    void cameraTaken();
+    /// `shot` may have changed.
+    void shotChanged();
     /// The appearance or the colouring has changed.
     void appearanceChanged();
     /// `frame` is null if the paint showed no new one.
     void painted(const tessera::Frame* frame, double seconds);
 
 private:
-    void initializeGL() override;
     void resizeGL(int width, int height) override;
     void paintGL() override;
-    void releaseGl();
+    void followTrack(const BigCount& generation);
     void followSize();
     void followModel();
     void followView();
@@ -82,8 +103,12 @@ private:
     /// The frame on the screen. The runner keeps it valid until the next paint.
     const Frame* shown_ = nullptr;
     std::vector<Overlay> overlays_;
-    std::unique_ptr<GridRenderer> renderer_;
-    QMetaObject::Connection contextEnding_;
+    std::set<const Kind*> legendKinds_;
+    std::optional<Inset> inset_;
+    std::optional<Track> track_;
+    /// The camera at the track's `since`, which frames are asked for from.
+    Camera anchor_;
+    BigCount shownGeneration_;
     bool usingInterop_ = false;
     QString interopProblem_;
 };

@@ -1,6 +1,7 @@
 #include "desktop/view/colouring.h"
 
 #include "base/cell_words.h"
+#include "picture/afterglow.h"
 
 #include <QSettings>
 #include <QUrl>
@@ -52,6 +53,16 @@ Colouring::Colouring(const Palette& theme, std::vector<StateStyle> states,
     }
     palette_ = adapted(theme, styles_);
     colours_ = stateColours(theme, styles_);
+    for (const bool holdsStates : {false, true}) {
+        QList<QRgb>& table = tables_.at(holdsStates ? 1 : 0);
+        for (const std::vector<Colour>& row :
+             {sampleColours(theme, styles_, holdsStates), glowColours(palette_)}) {
+            for (const Colour colour : row) {
+                table << toQColor(colour).rgb();
+            }
+        }
+        table.resize(qsizetype{2} * kStateLimit);
+    }
 }
 
 QColor Colouring::colourOf(int state) const {
@@ -64,24 +75,8 @@ QString Colouring::titleOf(int state) const {
     return name.isEmpty() ? QString("State %1").arg(state) : QString::number(state) + ' ' + name;
 }
 
-QList<QRgb> Colouring::stateTable() const {
-    QList<QRgb> table;
-    for (int state = 0; state < kStateLimit; ++state) {
-        table << colourOf(state).rgb();
-    }
-    return table;
-}
-
-QList<QRgb> Colouring::densityTable() const {
-    QList<QRgb> table;
-    for (int sample = 0; sample < kStateLimit; ++sample) {
-        table << toQColor(shade(palette_, static_cast<std::uint8_t>(sample))).rgb();
-    }
-    return table;
-}
-
 QList<QRgb> Colouring::liveTable() const {
-    QList<QRgb> table = stateTable();
+    QList<QRgb> table = shaderTable(true).first(kStateLimit);
     table.first() = qRgba(0, 0, 0, 0);
     return table;
 }

@@ -36,15 +36,18 @@ public:
     /// "2 Tail", or "State 2" if it has no name.
     QString titleOf(int state) const;
 
-    /// Tables of 256 colours: for states, for densities, and for states with the dead left clear.
-    QList<QRgb> stateTable() const;
-    QList<QRgb> densityTable() const;
+    /// Two rows of 256 colours, one after the other: see `sampleColours` and `glowColours`.
+    const QList<QRgb>& shaderTable(bool holdsStates) const {
+        return tables_.at(holdsStates ? 1 : 0);
+    }
+    /// A colour for each of 256 states, with the dead left clear.
     QList<QRgb> liveTable() const;
 
 private:
     std::vector<StateStyle> styles_;
     Palette palette_;
     std::vector<Colour> colours_;
+    std::array<QList<QRgb>, 2> tables_;
 };
 
 struct Appearance {
@@ -52,6 +55,8 @@ struct Appearance {
     bool gridLines = true;
     bool trails = false;
     bool minimap = true;
+    /// Whether to show who computes what.
+    bool work = false;
 };
 
 } // namespace tessera

@@ -28,9 +28,9 @@ Minimap::Minimap(Document& document, Canvas& canvas)
     setCursor(Qt::PointingHandCursor);
     hide();
     connect(&canvas, &Canvas::cameraMoved, this, &Minimap::follow);
-    connect(&canvas, &Canvas::appearanceChanged, this, &Minimap::follow);
+    connect(&canvas, &Canvas::appearanceChanged, this, qOverload<>(&QWidget::update));
     connect(&document, &Document::updated, this, [this] {
-        if (whole_ != document_.whole() || document_.runner().hasNewFrame(Runner::View::Overview)) {
+        if (whole_ != document_.whole()) {
             follow();
         }
     });
@@ -39,57 +39,42 @@ Minimap::Minimap(Document& document, Canvas& canvas)
 void Minimap::follow() {
     const Status& status = document_.status();
     whole_ = document_.whole();
-    area_ = mappedAround(whole_).intersected(document_.bounds());
     const bool nothingToFind = status.model->isEndless() && status.summary.content.empty();
-    const Index longest = std::max(area_.width(), area_.height());
-    const Index stride = ceilDiv(longest, kMinimapSide);
     const bool wanted = canvas_.appearance().minimap && !nothingToFind && !document_.view().orbit &&
                         !canvas_.camera().viewport().cells().contains(whole_);
-    const Viewport whole{area_.origin(),
-                         {ceilDiv(area_.width(), stride), ceilDiv(area_.height(), stride)},
-                         stride,
-                         document_.view()};
-    document_.runner().request(Runner::View::Overview, wanted ? whole : Viewport{}, Residence::Host,
-                               document_.lens());
-
-    scale_ = shareOf(longest, kMinimapSide);
-    const auto side = [&](Index cells) {
-        return std::max(4, qRound(static_cast<double>(cells) / scale_));
-    };
-    resize(side(area_.width()), side(area_.height()));
+    const Region area = mappedAround(whole_).intersected(document_.bounds());
+    const double ratio = canvas_.devicePixelRatioF();
+    const Index side = std::llround(kMinimapSide * ratio);
+    if (!area.empty()) {
+        camera_.resize({side, side});
+        camera_.fit(area);
+        const QSizeF filled = camera_.pixelsOf(area).size() / ratio;
+        resize(std::max(4, qCeil(filled.width())), std::max(4, qCeil(filled.height())));
+    }
     move(canvas_.width() - width() - kMinimapInset, canvas_.height() - height() - kMinimapInset);
+    const Point corner = canvas_.pixelAt(pos());
+    const Point end = canvas_.pixelAt(pos() + QPoint(width(), height()));
+    camera_.resize({end.x - corner.x, end.y - corner.y});
+    Viewport viewport = camera_.viewport();
+    viewport.field = document_.view();
+    document_.runner().request(Runner::View::Overview, {wanted ? viewport : Viewport{},
+                                                        canvas_.residence(), document_.lens()});
+    canvas_.setInset(wanted ? std::optional(Canvas::Inset{camera_, corner}) : std::nullopt);
     setVisible(wanted);
-    update();
-}
-
-QRectF Minimap::pixelsOf(const Region& cells) const {
-    const auto scaled = [&](Index length) { return static_cast<double>(length) / scale_; };
-    return {scaled(cells.left - area_.left), scaled(cells.top - area_.top), scaled(cells.width()),
-            scaled(cells.height())};
+    if (const QRectF seen = camera_.pixelsOf(canvas_.camera().viewport().cells());
+        std::exchange(seen_, seen) != seen) {
+        update();
+    }
 }
 
 void Minimap::paintEvent(QPaintEvent* /*event*/) {
-    const Colouring& colouring = canvas_.colouring();
-    const Palette& colours = colouring.palette();
-    const Samples& samples = document_.runner().latestFrame(Runner::View::Overview).samples;
+    const Palette& colours = canvas_.colouring().palette();
+    const double ratio = devicePixelRatioF();
     QPainter painter(this);
-    painter.fillRect(rect(), toQColor(colours.dead));
-    if (!samples.host.empty()) {
-        const auto columns = static_cast<int>(samples.viewport.size.width);
-        QImage image(samples.host.data(), columns, static_cast<int>(samples.viewport.size.height),
-                     columns, QImage::Format_Indexed8);
-        image.setColorTable(samples.holdsStates ? colouring.stateTable()
-                                                : colouring.densityTable());
-        // The samples may be those of an earlier area.
-        painter.drawImage(pixelsOf(samples.viewport.cells()), image);
-    }
     painter.setPen(toQColor(colours.alive, 140));
     painter.drawRect(rect().adjusted(0, 0, -1, -1));
-
-    if (const Region seen = canvas_.camera().viewport().cells().intersected(area_); !seen.empty()) {
-        painter.setPen(QPen(toQColor(colours.accent), 2));
-        painter.drawRect(pixelsOf(seen));
-    }
+    painter.setPen(QPen(toQColor(colours.accent), 2));
+    painter.drawRect(QRectF(seen_.topLeft() / ratio, seen_.size() / ratio).intersected(rect()));
 }
 
 void Minimap::mousePressEvent(QMouseEvent* event) {
@@ -97,11 +82,9 @@ void Minimap::mousePressEvent(QMouseEvent* event) {
 }
 
 void Minimap::mouseMoveEvent(QMouseEvent* event) {
-    const QPointF cells = event->position() * scale_;
+    const Point cell = camera_.cellAt(canvas_.pixelAt(event->position()));
     if (event->buttons() != Qt::NoButton) {
-        canvas_.moveCamera([&](Camera& camera) {
-            camera.centreOn(area_.origin() + Point{qRound64(cells.x()), qRound64(cells.y())});
-        });
+        canvas_.moveCamera([&](Camera& camera) { camera.centreOn(cell); });
     }
 }
 

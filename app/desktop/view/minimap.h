@@ -5,7 +5,7 @@
 namespace tessera {
 
 /// The whole grid, or on an endless one the pattern, in a corner of the canvas while some of it is
-/// out of view. A click goes there.
+/// out of view. A click goes there. The canvas draws the cells, and this the frames over them.
 class Minimap : public QWidget {
 public:
     Minimap(Document& document, Canvas& canvas);
@@ -15,15 +15,14 @@ private:
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void follow();
-    QRectF pixelsOf(const Region& cells) const;
 
     Document& document_;
     Canvas& canvas_;
-    /// Document::whole when it was last followed, and the cells that are shown for that.
+    /// Document::whole when it was last followed.
     Region whole_;
-    Region area_;
-    /// In cells for each of the widget's own pixels.
-    double scale_ = 1;
+    Camera camera_;
+    /// The part of the map that the main view shows, in device pixels.
+    QRectF seen_;
 };
 
 } // namespace tessera

@@ -99,4 +99,40 @@ void paintLegend(QPainter& painter, const Camera& camera, const QString& name,
     painter.restore();
 }
 
+void paintOutline(QPainter& painter, const Camera& camera, const Pose& pose, double scale) {
+    const double zoom = shareOf(camera.pixelsPerCell(), camera.cellsPerPixel());
+    const QRectF view(0, 0, static_cast<double>(camera.viewSize().width),
+                      static_cast<double>(camera.viewSize().height));
+    const QPointF corner =
+        QPointF(pose.x - pose.width / 2, pose.y - pose.height / 2) - camera.corner();
+    const QRectF area(corner * zoom, QSizeF(pose.width, pose.height) * zoom);
+    painter.setBrush(Qt::NoBrush);
+    painter.setPen(QPen(QColor(0xFF4D4D), 2 * scale, Qt::DashLine, Qt::FlatCap, Qt::MiterJoin));
+    painter.drawRect(
+        area.intersected(view.adjusted(-9, -9, 9, 9)).adjusted(scale, scale, -scale, -scale));
+}
+
+void paintSymmetry(QPainter& painter, const Camera& camera, const Symmetry& symmetry,
+                   const QColor& colour) {
+    using enum Symmetry::Kind;
+    constexpr double kFar = 1e4;
+    const QPointF cell(shareOf(symmetry.doubledCentre.x + 1, 2),
+                       shareOf(symmetry.doubledCentre.y + 1, 2));
+    const QPointF centre =
+        (cell - camera.corner()) * shareOf(camera.pixelsPerCell(), camera.cellsPerPixel());
+    const Symmetry::Kind kind = symmetry.kind;
+    const auto mirror = [&](bool shown, QPointF direction) {
+        if (shown && centre.manhattanLength() < kFar) {
+            painter.drawLine(centre - kFar * direction, centre + kFar * direction);
+        }
+    };
+    painter.setPen(QPen(colour, 1));
+    painter.setBrush(Qt::NoBrush);
+    mirror(kind == LeftRight || kind == BothMirrors || kind == All, {0, 1});
+    mirror(kind == TopBottom || kind == BothMirrors || kind == All, {1, 0});
+    mirror(kind == Diagonal || kind == All, {1, 1});
+    mirror(kind == All, {1, -1});
+    painter.drawEllipse(centre, 6, 6);
+}
+
 } // namespace tessera

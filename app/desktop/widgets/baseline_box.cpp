@@ -7,7 +7,7 @@ namespace tessera {
 
 BaselineBox::BaselineBox(Document& document) {
     setObjectName("baseline");
-    setFocusPolicy(Qt::NoFocus);
+    setFocusPolicy(Qt::TabFocus);
     setToolTip("The backend that speed-ups are over");
     for (const Backend backend : kDeviceBackends) {
         addItem("over " + backendTitle(backend), static_cast<int>(backend));

@@ -39,7 +39,7 @@ CodeEditor::CodeEditor() : margin_(new QWidget(this)) {
     fixed.setStyleHint(QFont::Monospace);
     setFont(fixed);
     setLineWrapMode(NoWrap);
-    keepPlainKeys(*this);
+    keepPlainKeys(*this, KeptKeys::All);
     margin_->installEventFilter(this);
     connect(this, &QPlainTextEdit::blockCountChanged, this, &CodeEditor::fitMargin);
     connect(this, &QPlainTextEdit::updateRequest, margin_, qOverload<>(&QWidget::update));

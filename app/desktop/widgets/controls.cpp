@@ -1,7 +1,9 @@
 #include "desktop/widgets/controls.h"
 
 #include "desktop/widgets/icons.h"
+#include "desktop/widgets/preferences.h"
 
+#include <QAbstractSpinBox>
 #include <QFileDialog>
 #include <QKeyEvent>
 #include <QPushButton>
@@ -12,9 +14,22 @@ namespace {
 
 class PlainKeyKeeper final : public QObject {
 public:
-    using QObject::QObject;
+    PlainKeyKeeper(QWidget& widget, KeptKeys kept)
+        : QObject(&widget), widget_(widget), kept_(kept) {}
 
 private:
+    bool hasUseFor(int key) const {
+        const auto* line = qobject_cast<QAbstractSpinBox*>(&widget_) != nullptr
+                               ? widget_.findChild<QLineEdit*>()
+                               : qobject_cast<QLineEdit*>(&widget_);
+        if (kept_ == KeptKeys::All ||
+            (key != Qt::Key_Space && key != Qt::Key_Return && key != Qt::Key_Enter)) {
+            return true;
+        }
+        return kept_ == KeptKeys::Words ? !line->text().isEmpty()
+                                        : key != Qt::Key_Space && line->isModified();
+    }
+
     bool eventFilter(QObject* /*watched*/, QEvent* event) override {
         const auto* key = dynamic_cast<QKeyEvent*>(event);
         const bool plain = key != nullptr && event->type() == QEvent::ShortcutOverride &&
@@ -22,10 +37,17 @@ private:
                            key->key() != Qt::Key_Escape &&
                            (key->key() < Qt::Key_F1 || key->key() > Qt::Key_F12);
         if (plain) {
-            event->accept();
+            event->setAccepted(hasUseFor(key->key()));
+        }
+        if (plain && !event->isAccepted()) {
+            // Whatever was typed takes effect first.
+            widget_.clearFocus();
         }
         return plain;
     }
+
+    QWidget& widget_;
+    KeptKeys kept_;
 };
 
 } // namespace
@@ -64,8 +86,7 @@ QString plainToolTip(const QString& text) {
 NumberField::NumberField(const QString& name, std::function<void(double)> entered) {
     setObjectName(name);
     setFixedWidth(fontMetrics().horizontalAdvance("-0.00000e-00"));
-    setFocusPolicy(Qt::ClickFocus);
-    keepPlainKeys(*this);
+    keepPlainKeys(*this, KeptKeys::Number);
     connect(this, &QLineEdit::editingFinished, this, [this, entered = std::move(entered)] {
         bool valid = false;
         // A comma can only be a decimal one here.
@@ -107,11 +128,8 @@ QAction* addCommand(QMenu& menu, const QString& name, const QString& text, const
                     std::function<void()> run) {
     QAction* action = menu.addAction(themedIcon(name), text);
     action->setObjectName(name);
-    if (!keys.isEmpty()) {
-        action->setShortcuts(QKeySequence::listFromString(keys));
-        action->setToolTip(QString("%1 (%2)").arg(
-            action->iconText(), action->shortcut().toString(QKeySequence::NativeText)));
-    }
+    Preferences::bind(*action,
+                      keys.isEmpty() ? QList<QKeySequence>() : QKeySequence::listFromString(keys));
     // Not with the menu as the receiver: it drops such connections when the action moves.
     QObject::connect(action, &QAction::triggered, action, std::move(run));
     return action;
@@ -133,8 +151,8 @@ void insertBefore(QMenu& menu, const QString& name, const std::function<void()>&
     menu.insertActions(next != old.end() ? *next : nullptr, menu.actions().mid(old.size()));
 }
 
-void keepPlainKeys(QWidget& widget) {
-    widget.installEventFilter(new PlainKeyKeeper(&widget));
+void keepPlainKeys(QWidget& widget, KeptKeys kept) {
+    widget.installEventFilter(new PlainKeyKeeper(widget, kept));
 }
 
 int askUser(QWidget* parent, const QString& question, const QString& detail,
@@ -164,6 +182,12 @@ QString askWhereToSave(QWidget* parent, const QString& title, const QString& sug
     follow(filter);
     QObject::connect(&dialog, &QFileDialog::filterSelected, follow);
     return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
+}
+
+int takeNotches(const QWheelEvent& event, int& rest) {
+    const int turned = rest + event.angleDelta().y();
+    rest = turned % QWheelEvent::DefaultDeltasPerStep;
+    return turned / QWheelEvent::DefaultDeltasPerStep;
 }
 
 } // namespace tessera

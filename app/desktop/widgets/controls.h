@@ -6,11 +6,17 @@
 #include <QMenu>
 #include <QMessageBox>
 
+#include "base/region.h"
 #include <QLineEdit>
+#include <array>
 #include <functional>
 #include <optional>
 
 namespace tessera {
+
+/// The names of the arrow keys, and where they point.
+inline constexpr std::array<std::pair<const char*, Point>, 4> kArrowKeys{
+    {{"Left", {-1, 0}}, {"Up", {0, -1}}, {"Right", {1, 0}}, {"Down", {0, 1}}}};
 
 inline QString qt(std::string_view text) {
     return QString::fromUtf8(text.data(), std::ssize(text));
@@ -43,7 +49,7 @@ private:
 QComboBox* editableChoice(const QStringList& items, const QString& text);
 
 /// `name` is the action's object name and, if there is such an icon, its icon's. `keys` are as
-/// QKeySequence::listFromString reads them.
+/// QKeySequence::listFromString reads them, and the user may choose others.
 QAction* addCommand(QMenu& menu, const QString& name, const QString& text, const QString& keys,
                     std::function<void()> run);
 QAction* addToggle(QMenu& menu, const QString& name, const QString& text, const QString& keys,
@@ -52,8 +58,17 @@ QAction* addToggle(QMenu& menu, const QString& name, const QString& text, const 
 /// Runs `add`, and moves what it has added to the menu to before the action of this name.
 void insertBefore(QMenu& menu, const QString& name, const std::function<void()>& add);
 
-/// While the widget has the focus, keys such as Space and Return go to it and not to the menus.
-void keepPlainKeys(QWidget& widget);
+enum class KeptKeys {
+    /// For an editor.
+    All,
+    /// For a line of text. While it is empty, Space and Return still step and play.
+    Words,
+    /// For a number. Space always steps, and Return plays unless a number has been typed.
+    Number
+};
+
+/// While the widget has the focus, keys without Ctrl or Alt go to it and not to the menus.
+void keepPlainKeys(QWidget& widget, KeptKeys kept);
 
 /// Asks, and returns the index of the chosen answer. The first is the default, and the last is
 /// what Escape gives.
@@ -62,5 +77,8 @@ int askUser(QWidget* parent, const QString& question, const QString& detail,
 /// Empty if the user cancels. `filter` is like "RLE patterns (*.rle)", and gives the extension.
 QString askWhereToSave(QWidget* parent, const QString& title, const QString& suggestion,
                        const QString& filter);
+
+/// The whole notches that a wheel has turned. Touchpads send fractions, which gather in `rest`.
+int takeNotches(const QWheelEvent& event, int& rest);
 
 } // namespace tessera

@@ -1,6 +1,8 @@
 #include "desktop/widgets/theme.h"
 
+#include "desktop/widgets/controls.h"
 #include "distribute/backends.h"
+#include "study/benchmark_charts.h"
 
 #include <QApplication>
 #include <QPainter>
@@ -83,12 +85,15 @@ QString backendTitle(Backend backend) {
 }
 
 QString executionTitle(const Execution& execution) {
-    return backendTitle(execution.backend) +
-           QString::fromStdString(labelOf(execution).substr(nameOf(execution.backend).size()));
+    return QString::fromStdString(titleOf(execution));
 }
 
 QString skippedText(double share) {
     return QString("%1% skipped").arg(static_cast<int>(100 * share));
+}
+
+QString paletteTitle(const Palette& colours) {
+    return sentence(colours.name) + (colours.aged ? ", by age" : "");
 }
 
 } // namespace tessera

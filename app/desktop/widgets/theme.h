@@ -1,6 +1,7 @@
 #pragma once
 
 #include "device/execution.h"
+#include "picture/palette.h"
 
 #include <QColor>
 
@@ -18,5 +19,8 @@ QString backendTitle(Backend backend);
 QString executionTitle(const Execution& execution);
 /// "93% skipped". Rounded down, so that 100% means all.
 QString skippedText(double share);
+
+/// "Aurora, by age"
+QString paletteTitle(const Palette& colours);
 
 } // namespace tessera

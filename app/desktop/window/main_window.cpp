@@ -1,231 +1,88 @@
 #include "desktop/window/main_window.h"
 
+#include "desktop/dialogs/form_dialog.h"
 #include "desktop/dialogs/sharing_dialogs.h"
-#include "desktop/kinds/kind_part.h"
+#include "desktop/menus/backend_menu.h"
+#include "desktop/menus/file_menu.h"
+#include "desktop/menus/help_menu.h"
 #include "desktop/panels/library_panel.h"
-#include "desktop/panels/model_panel.h"
-#include "desktop/panels/text_panel.h"
-#include "desktop/panels/timing_panel.h"
-#include "desktop/view/minimap.h"
 #include "desktop/widgets/controls.h"
 #include "desktop/widgets/icons.h"
-#include "desktop/window/backend_menu.h"
-#include "desktop/window/file_menu.h"
-#include "desktop/window/message_bar.h"
-#include "desktop/window/run_menu.h"
-#include "desktop/window/status_line.h"
-#include "desktop/window/view_menu.h"
+#include "desktop/widgets/preferences.h"
+#include "desktop/window/welcome_card.h"
 #include "device/host/processor.h"
+#include "session/state_copy.h"
 
 #include <QCloseEvent>
-#include <QDockWidget>
-#include <QLayout>
-#include <QMenuBar>
+#include <QFileInfo>
 #include <QMimeData>
+#include <QPointer>
 #include <QScreen>
 #include <QSettings>
-#include <QToolButton>
-
+#include <QStackedWidget>
+#include <QTabBar>
+#include <QVBoxLayout>
 #include <malloc.h>
 
 namespace tessera {
 namespace {
 
 constexpr QSize kFirstSize(1280, 720);
+constexpr auto kWelcomePattern = "kaleidoscope";
 /// A smaller grid starts on the CPU, so that the first picture need not wait for the CUDA driver.
 constexpr double kWorthWaitingForCuda = 1e8;
 constexpr int kTrimMilliseconds = 500;
-constexpr int kLabelMilliseconds = 1000;
 
-void reveal(QDockWidget* dock) {
-    dock->show();
-    dock->raise();
-}
-
-void raiseIfShown(QDockWidget* dock) {
-    if (!dock->isHidden()) {
-        // The dock's tab exists only once the window has been laid out.
-        dock->parentWidget()->layout()->activate();
-        dock->raise();
-    }
-}
-
-void fixToolBar(QMainWindow& window, QToolBar* bar, const QString& name, Qt::ToolBarArea area) {
-    bar->setObjectName(name);
-    bar->setMovable(false);
-    bar->setIconSize({20, 20});
-    bar->toggleViewAction()->setVisible(false);
-    window.addToolBar(area, bar);
+QString titleOf(const Document& document) {
+    return document.title().isEmpty() ? "Untitled" : document.title();
 }
 
 } // namespace
 
+Scenario Launch::load() const {
+    return welcomes ? loadScenario(shippedSource(kWelcomePattern).value(), {})
+                    : loadScenario(model);
+}
+
 MainWindow::MainWindow(const Launch& launch, const Scenario& scenario)
-    : document_(recovery_.autosavePath()), canvas_(new Canvas(document_)),
-      tools_(new Toolbox(document_, *canvas_)), bench_{this, document_, *canvas_, *tools_},
-      fileMenu_(new FileMenu(bench_)), editMenu_(makeEditMenu(bench_)),
-      viewMenu_(new ViewMenu(bench_)), runMenu_(new RunMenu(bench_)),
-      backendMenu_(new BackendMenu(bench_)), toolOptions_(makeToolOptions(bench_)) {
+    : tabs_(new QTabBar), pages_(new QStackedWidget), library_(new LibraryPanel),
+      tabMenu_(makeTabMenu()), helpMenu_(makeHelpMenu(this, *menuBar())) {
     setWindowIcon(themedIcon("tessera"));
     setAcceptDrops(true);
-    setCentralWidget(canvas_);
-    new Minimap(document_, *canvas_);
-    new MessageBar(document_, *canvas_);
+    tabs_->setObjectName("tabs");
+    tabs_->setAutoHide(true);
+    tabs_->setDocumentMode(true);
+    tabs_->setExpanding(false);
+    tabs_->setMovable(true);
+    tabs_->setTabsClosable(true);
+    tabs_->setElideMode(Qt::ElideMiddle);
+    tabs_->setFocusPolicy(Qt::NoFocus);
+    setCentralWidget(new QWidget);
+    auto* layout = new QVBoxLayout(centralWidget());
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(tabs_);
+    layout->addWidget(pages_, 1);
 
-    addDocks();
-    for (const KindPart& part : kindParts()) {
-        part.install(*this);
-    }
-    QMenu* toolsMenu = makeToolsMenu(bench_);
-    for (QMenu* menu : std::initializer_list<QMenu*>{fileMenu_, editMenu_, toolsMenu, viewMenu_,
-                                                     runMenu_, backendMenu_, makeRecordMenu(bench_),
-                                                     makeHelpMenu(this, *menuBar())}) {
-        menuBar()->addMenu(menu);
-    }
-    addToolBars(*toolsMenu);
-    auto* statusLine = new StatusLine(bench_);
-    setStatusBar(statusLine);
-
-    connect(backendMenu_, &BackendMenu::cudaUnavailable, statusLine, &StatusLine::showCudaProblem);
-    connect(&document_, &Document::renamed, this, &MainWindow::refreshTitle);
-    connect(&document_, &Document::updated, this, &MainWindow::refreshTitle);
-
-    labelTimer_.setSingleShot(true);
-    labelTimer_.callOnTimeout(this, &MainWindow::labelAutosave);
-    connect(&document_, &Document::renamed, this, [this] { labelTimer_.start(0); });
-    connect(&document_, &Document::draftChanged, this, [this] {
-        if (!labelTimer_.isActive()) {
-            labelTimer_.start(kLabelMilliseconds);
-        }
-    });
+    connect(tabs_, &QTabBar::currentChanged, this, &MainWindow::showTab);
+    connect(tabs_, &QTabBar::tabCloseRequested, this,
+            [this](int index) { closeTab(tabAt(index)); });
+    connect(library_, &LibraryPanel::openRequested, this,
+            [this](const QString& source) { workspace().fileMenu().openSource(source); });
+    connect(library_, &LibraryPanel::stampRequested, this,
+            [this](const QString& source) { emit workspace().stampRequested(source); });
     trimTimer_.setSingleShot(true);
     trimTimer_.callOnTimeout([] { malloc_trim(0); });
-
-    const QSettings settings;
-    if (!restoreGeometry(settings.value("window/geometry").toByteArray())) {
+    if (!restoreGeometry(QSettings().value("window/geometry").toByteArray())) {
         resize(kFirstSize.boundedTo(screen()->availableSize()));
     }
-    restoreState(settings.value("window/layout").toByteArray());
-    connect(&document_, &Document::modelReplaced, this, &MainWindow::modelKindMayDiffer);
-    emit modelKindMayDiffer();
-    canvas_->setFocus();
     start(launch, scenario);
 }
 
 MainWindow::~MainWindow() {
-    // The widgets refer to the document, and the canvas to its frames, so they go first.
-    delete tools_;
-    while (auto* child = findChild<QWidget*>(QString(), Qt::FindDirectChildrenOnly)) {
-        delete child;
-    }
-}
-
-void MainWindow::addToolBars(const QMenu& toolsMenu) {
-    auto* bar = new QToolBar(this);
-    const auto addGroup = [&](const QStringList& names) {
-        if (!bar->actions().isEmpty()) {
-            bar->addSeparator();
-        }
-        for (const QString& name : names) {
-            bar->addAction(findChild<QAction*>(name));
-        }
-    };
-    addGroup({"new", "random", "open", "save"});
-    addGroup({"undo", "redo", "rule", "fit"});
-    addGroup({"reset", "step-back", "play", "step", "record"});
-    bar->addWidget(runMenu_->speedControl());
-    bar->addSeparator();
-    for (QAction* action : backendMenu_->switches()) {
-        bar->addAction(action);
-        qobject_cast<QToolButton*>(bar->widgetForAction(action))
-            ->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    }
-    bar->addWidget(backendMenu_->algorithmControl());
-    bar->addAction(findChild<QAction*>("compare"));
-    fixToolBar(*this, bar, "main-bar", Qt::TopToolBarArea);
-    addToolBarBreak();
-    toolOptions_->addWidget(makeSpeedReadout(document_));
-    fixToolBar(*this, toolOptions_, "options-bar", Qt::TopToolBarArea);
-
-    auto* strip = new QToolBar(this);
-    strip->addActions(toolsMenu.actions());
-    fixToolBar(*this, strip, "tools-bar", Qt::LeftToolBarArea);
-}
-
-QDockWidget* MainWindow::addDock(const QString& name, const QString& title, QWidget* panel) {
-    auto* dock = new QDockWidget(title, this);
-    dock->setObjectName(name);
-    dock->setWidget(panel);
-    dock->setAllowedAreas(Qt::LeftDockWidgetArea | Qt::RightDockWidgetArea);
-    addDockWidget(Qt::RightDockWidgetArea, dock);
-    if (timingDock_ != nullptr) {
-        tabifyDockWidget(timingDock_, dock);
-        timingDock_->raise();
-    }
-    return dock;
-}
-
-void MainWindow::addDocks() {
-    library_ = new LibraryPanel;
-    timingDock_ = addDock("timing-dock", "Timing", new TimingPanel(document_, *canvas_));
-    QDockWidget* libraryDock = addDock("library-dock", "Library", library_);
-    resizeDocks({timingDock_}, {340}, Qt::Horizontal);
-    viewMenu_->addSeparator();
-    addCommand(*viewMenu_, "timing", "Timing &Panel", "Ctrl+T", [this] {
-        reveal(timingDock_);
-    })->setIcon(themedIcon("chart"));
-    addCommand(*viewMenu_, "library", "Pattern Li&brary", "Ctrl+L", [this, libraryDock] {
-        reveal(libraryDock);
-        library_->focusSearch();
-    });
-    connect(library_, &LibraryPanel::openRequested, fileMenu_, &FileMenu::openSource);
-    addTextDocks();
-}
-
-void MainWindow::addTextDocks() {
-    modelPanel_ = new ModelPanel(document_, *canvas_);
-    QDockWidget* modelDock = addDock("model-dock", "Model", modelPanel_);
-    textDock_ = addDock("text-dock", "Text", new TextPanel(document_));
-    const QList<QAction*> actions{
-        addCommand(*viewMenu_, "model", "Mod&el Panel", "Ctrl+P", [=] { reveal(modelDock); }),
-        addCommand(*viewMenu_, "text", "Model Te&xt", "Ctrl+E", [this] { editText(); })};
-    connect(modelPanel_, &ModelPanel::textWanted, this, &MainWindow::editText);
-    connect(this, &MainWindow::modelKindMayDiffer, modelDock, [=, this] {
-        const bool hasText = document_.model().as<SourceCode>() != nullptr;
-        if (hasText && actions.first()->isEnabled()) {
-            return;
-        }
-        for (QAction* action : actions) {
-            action->setEnabled(hasText);
-        }
-        textDock_->setVisible(hasText);
-        modelDock->setVisible(hasText);
-        raiseIfShown(modelDock);
-    });
-}
-
-void MainWindow::editText() {
-    constexpr int kTextWidth = 620;
-    reveal(textDock_);
-    resizeDocks({textDock_}, {std::max(textDock_->width(), std::min(kTextWidth, width() / 2))},
-                Qt::Horizontal);
-    textDock_->widget()->setFocus();
-}
-
-void MainWindow::addKindDock(const Kind& kind, const QString& name, const QString& title,
-                             const QString& command, QWidget* panel) {
-    QDockWidget* dock = addDock(name + "-dock", title, panel);
-    QAction* action = addCommand(*viewMenu_, name, command, "", [=] { reveal(dock); });
-    connect(this, &MainWindow::modelKindMayDiffer, dock, [=, this, &kind] {
-        action->setEnabled(&document_.model().kind() == &kind);
-        dock->setVisible(action->isEnabled());
-        raiseIfShown(dock);
-    });
-}
-
-QAction* MainWindow::addToolOption(QWidget* widget) {
-    // The hint is last.
-    return toolOptions_->insertWidget(toolOptions_->actions().last(), widget);
+    // The tabs tell this window of their changes, so they go while it is whole.
+    tabs_->disconnect(this);
+    delete centralWidget();
 }
 
 void MainWindow::start(const Launch& launch, const Scenario& scenario) {
@@ -237,46 +94,207 @@ void MainWindow::start(const Launch& launch, const Scenario& scenario) {
     if (options.settings.cluster == Cluster{}) {
         options.settings.cluster = rememberedCluster();
     }
+    const std::optional<Backend> remembered = options.backend ? std::nullopt : rememberedBackend();
+    if (remembered && scenario.model->obstacleTo(options.settings.algorithm, *remembered).empty()) {
+        options.backend = remembered;
+    }
     const bool upgradeLater = !options.backend && scenario.model->hasStates() &&
                               scenario.model->extentOf({}, {}).size().area() < kWorthWaitingForCuda;
     if (upgradeLater) {
         options.backend = Backend::OpenMp;
         options.settings.automatic = true;
     }
-    Document::Opening opening = openingOf(launch.model);
+
+    Workspace& tab = addTab();
+    const Workbench& bench = tab.workbench();
+    Document::Opening opening =
+        launch.welcomes ? Document::Opening{.title = kWelcomePattern} : openingOf(launch.model);
     opening.load = [scenario](const Progress&) { return scenario; };
     opening.execution = [options] { return options.execution(); };
-    document_.open(opening);
-    if (!launch.model.source && !launch.model.size) {
-        // A first visit starts close enough to see single cells, and to draw them.
-        const auto lookCloser = [this] { canvas_->fit(Region::centred({200, 140})); };
-        connect(&document_, &Document::opened, this, lookCloser, Qt::SingleShotConnection);
+    bench.document.open(opening);
+    if (launch.welcomes && Preferences::value(Preferences::kHints, true).toBool()) {
+        new WelcomeCard(tab);
+    } else if (!launch.welcomes && !launch.model.source && !launch.model.size) {
+        // A soup starts close enough to see single cells, and to draw them.
+        const auto lookCloser = [&canvas = bench.canvas] {
+            canvas.fit(Region::centred({200, 140}));
+        };
+        connect(&bench.document, &Document::opened, this, lookCloser, Qt::SingleShotConnection);
     }
     if (launch.play) {
-        document_.runner().play();
+        bench.document.runner().play();
     }
-    backendMenu_->findCuda(upgradeLater, options.settings);
+    tab.backendMenu().findCuda(upgradeLater, options.settings);
+}
+
+QMenu* MainWindow::makeTabMenu() {
+    auto* menu = new QMenu("T&abs", this);
+    const auto showing = [this](int by) {
+        return [this, by] {
+            tabs_->setCurrentIndex((tabs_->currentIndex() + tabs_->count() + by) % tabs_->count());
+        };
+    };
+    addCommand(*menu, "new-tab", "&New Tab", "Ctrl+T",
+               [this] { openTab(openingOf({.size = "64x48", .edges = "open", .density = 0})); });
+    addCommand(*menu, "duplicate-tab", "&Duplicate Tab", "Ctrl+D", [this] { duplicateTab(); });
+    addCommand(*menu, "close-tab", "&Close Tab", "Ctrl+W", [this] { closeTab(workspace()); });
+    addCommand(*menu, "next-tab", "Ne&xt Tab", "Ctrl+Tab", showing(1));
+    addCommand(*menu, "previous-tab", "&Previous Tab", "Ctrl+Shift+Tab; Ctrl+Shift+Backtab",
+               showing(-1));
+    return menu;
+}
+
+Workspace& MainWindow::workspace() const {
+    return *qobject_cast<Workspace*>(pages_->currentWidget());
+}
+
+Workspace& MainWindow::tabAt(int index) const {
+    return *tabs_->tabData(index).value<Workspace*>();
+}
+
+Workspace& MainWindow::addTab() {
+    auto* tab = new Workspace([this] {
+        for (int index = 0; index < tabs_->count(); ++index) {
+            tabAt(index).workbench().document.runner().pause();
+        }
+    });
+    tab->restoreLayout(tabs_->count() > 0 ? workspace().saveState()
+                                          : QSettings().value("window/layout").toByteArray());
+    pages_->addWidget(tab);
+    Document& document = tab->workbench().document;
+    connect(&document, &Document::renamed, this, &MainWindow::refreshTitles);
+    connect(&document, &Document::updated, this, &MainWindow::refreshTitles);
+    connect(tab, &Workspace::newTabWanted, this,
+            [this](const Document::Opening& opening) { openTab(opening); });
+    {
+        const QSignalBlocker blocker(tabs_);
+        const int index = tabs_->addTab({});
+        tabs_->setTabData(index, QVariant::fromValue(tab));
+        tabs_->setCurrentIndex(index);
+    }
+    showTab();
+    return *tab;
+}
+
+Workspace& MainWindow::openTab(Document::Opening opening) {
+    Execution execution = workbench().document.status().execution;
+    // Each tab would start workers of its own, and the algorithm may not suit another model.
+    execution.backend = execution.backend == Backend::Mpi ? Backend::OpenMp : execution.backend;
+    execution.algorithm = opening.resumes && !opening.recoveredDraft ? execution.algorithm : "";
+    opening.execution = [execution] { return execution; };
+    Workspace& tab = addTab();
+    tab.workbench().document.open(opening);
+    tab.backendMenu().findCuda(false, execution);
+    return tab;
+}
+
+void MainWindow::duplicateTab() {
+    const Workbench bench = workbench();
+    const auto copy = [](Session& session, const Progress&) {
+        Scenario state = takeSnapshot(session.timeline().model(), session.simulation()).value();
+        state.comments = session.comments();
+        return std::pair(state, session.modified());
+    };
+    bench.document.ask(
+        "duplicate the tab", copy, [this, bench](const std::pair<Scenario, bool>& original) {
+            const Workbench& twin =
+                openTab({.load = [state = original.first](const Progress&) { return state; },
+                         .title = QFileInfo(titleOf(bench.document)).completeBaseName() + " copy",
+                         .afterwards =
+                             [modified = original.second](Session& session) {
+                                 if (modified) {
+                                     session.markModified();
+                                 }
+                             },
+                         .resumes = true})
+                    .workbench();
+            const auto lookAlike = [twin, camera = bench.canvas.camera(),
+                                    lens = bench.document.lens(), view = bench.document.view(),
+                                    appearance = bench.canvas.appearance()] {
+                twin.document.changeView([&](FieldView& own) { own = view; });
+                twin.document.setLens(lens);
+                twin.canvas.setAppearance(appearance);
+                twin.canvas.moveCamera([&](Camera& own) { own = camera; });
+            };
+            connect(&twin.document, &Document::textOpened, &twin.canvas, lookAlike,
+                    Qt::SingleShotConnection);
+        });
+}
+
+void MainWindow::showTab() {
+    Workspace& tab = tabAt(tabs_->currentIndex());
+    pages_->setCurrentWidget(&tab);
+    tab.holdLibrary(library_);
+    menuBar()->clear();
+    for (QMenu* menu : tab.menus() + QList{tabMenu_, helpMenu_}) {
+        menuBar()->addMenu(menu);
+    }
+    tab.setFocus();
+    refreshTitles();
+}
+
+void MainWindow::closeTab(Workspace& tab) {
+    const auto indexOf = [this](const Workspace* sought) {
+        int index = 0;
+        while (index < tabs_->count() && &tabAt(index) != sought) {
+            ++index;
+        }
+        return index;
+    };
+    if (tabs_->count() == 1) {
+        close();
+        return;
+    }
+    tab.fileMenu().whenSafeToClose([this, indexOf, closed = &tab] {
+        if (const int index = indexOf(closed); index < tabs_->count() && tabs_->count() > 1) {
+            tabs_->removeTab(index);
+            showTab();
+            pages_->removeWidget(closed);
+            closed->deleteLater();
+        }
+    });
+}
+
+void MainWindow::closeFrom(int index) {
+    if (index >= tabs_->count()) {
+        mayClose_ = true;
+        close();
+        return;
+    }
+    Workspace& tab = tabAt(index);
+    // The user should see the work that the question is about.
+    if (const Status& status = tab.workbench().document.status();
+        status.modified || status.recordedFrames) {
+        tabs_->setCurrentIndex(index);
+    }
+    tab.fileMenu().whenSafeToClose([this, index] { closeFrom(index + 1); });
 }
 
 void MainWindow::offerRecovery() {
-    fileMenu_->offerRecovery(recovery_);
-}
-
-void MainWindow::labelAutosave() try {
-    recovery_.label({document_.title(), document_.path(), document_.draft().value_or("")});
-} catch (const Error& error) {
-    if (document_.draft()) {
-        document_.notify(Notice::Kind::Information, QString("autosave failed: ") + error.what());
+    bool isTaken = false;
+    for (const QString& orphan : workspace().recovery().orphans()) {
+        if (workspace().fileMenu().askToRecover(orphan)) {
+            Workspace& tab = std::exchange(isTaken, true)
+                                 ? openTab(openingOf({.size = "64", .density = 0}))
+                                 : workspace();
+            tab.fileMenu().recover(orphan, tab.recovery());
+        }
     }
 }
 
-void MainWindow::refreshTitle() {
+void MainWindow::refreshTitles() {
+    for (int index = 0; index < tabs_->count(); ++index) {
+        const Document& document = tabAt(index).workbench().document;
+        const QString text = (document.status().playing ? "▶ " : "") +
+                             titleOf(document).replace('&', "&&") +
+                             (document.status().modified ? "*" : "");
+        if (tabs_->tabText(index) != text) {
+            tabs_->setTabText(index, text);
+        }
+    }
     // Qt takes a lone [*] for its own mark of unsaved changes.
-    const QString name = document_.title().isEmpty()
-                             ? "Untitled"
-                             : QString(document_.title()).replace("[*]", "[*][*]");
-    setWindowTitle(name + " [*]— Tessera");
-    setWindowModified(document_.status().modified);
+    setWindowTitle(titleOf(workbench().document).replace("[*]", "[*][*]") + " [*]— Tessera");
+    setWindowModified(workbench().document.status().modified);
 }
 
 /// Each new size leaves window-sized holes in the heap, which the allocator would keep for ever.
@@ -287,19 +305,12 @@ void MainWindow::resizeEvent(QResizeEvent* event) {
 
 void MainWindow::closeEvent(QCloseEvent* event) {
     event->setAccepted(mayClose_);
-    if (mayClose_) {
-        QSettings settings;
-        settings.setValue("window/geometry", saveGeometry());
-        settings.setValue("window/layout", saveState());
-        return;
+    if (!mayClose_) {
+        return closeFrom(0);
     }
-    if (document_.status().task && !document_.saving()) {
-        document_.runner().cancel();
-    }
-    fileMenu_->whenSafeToLeave([this] {
-        mayClose_ = true;
-        close();
-    });
+    QSettings settings;
+    settings.setValue("window/geometry", saveGeometry());
+    settings.setValue("window/layout", workspace().saveState());
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
@@ -311,10 +322,17 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 
 void MainWindow::dropEvent(QDropEvent* event) {
     const QMimeData& dropped = *event->mimeData();
-    if (dropped.hasUrls()) {
-        fileMenu_->openSource(dropped.urls().value(0).toLocalFile());
-    } else {
-        fileMenu_->openText(dropped.text());
+    if (!dropped.hasUrls()) {
+        workspace().fileMenu().openText(dropped.text());
+    }
+    // The first file takes this tab, and each of the others a new one.
+    const QList<QUrl> files = dropped.urls();
+    for (const QUrl& file : files) {
+        if (&file == &files.first()) {
+            workspace().fileMenu().openSource(file.toLocalFile());
+        } else if (file.isLocalFile()) {
+            openTab(openingOf({.source = file.toLocalFile().toStdString()}));
+        }
     }
     event->setDropAction(Qt::CopyAction);
     event->accept();

@@ -1,30 +1,28 @@
 #pragma once
 
-#include "desktop/document/recovery.h"
-#include "desktop/window/workbench.h"
+#include "desktop/window/workspace.h"
 #include "options/command_line.h"
 
-#include <QMainWindow>
-#include <QTimer>
-
-class QToolBar;
+class QStackedWidget;
+class QTabBar;
 
 namespace tessera {
 
-class BackendMenu;
-class FileMenu;
 class LibraryPanel;
-class ModelPanel;
-class RunMenu;
 
 /// What the command line asked for.
 struct Launch {
     ModelOptions model;
     ExecutionOptions execution;
     bool play = false;
+    /// Whether nothing was asked for, so that the window opens on its own pattern, with hints.
+    bool welcomes = false;
+
+    /// Throws InputError.
+    Scenario load() const;
 };
 
-/// Lays out the canvas, menus, bars and docks, and remembers the layout.
+/// Holds the tabs and what they share: the menu bar, the library, and the remembered layout.
 class MainWindow final : public QMainWindow {
     Q_OBJECT
 
@@ -33,58 +31,37 @@ public:
     MainWindow(const Launch& launch, const Scenario& scenario);
     ~MainWindow() override;
 
-    const Workbench& workbench() const { return bench_; }
+    /// The current tab.
+    Workspace& workspace() const;
+    const Workbench& workbench() const { return workspace().workbench(); }
     void offerRecovery();
 
-    // For the parts that kinds of model add. See kinds/kind_part.h.
-    FileMenu& fileMenu() const { return *fileMenu_; }
-    QMenu& editMenu() const { return *editMenu_; }
-    LibraryPanel& library() const { return *library_; }
-    ModelPanel& modelPanel() const { return *modelPanel_; }
-    /// Adds a widget beside the tools' own settings. The returned action shows and hides it.
-    QAction* addToolOption(QWidget* widget);
-    /// A dock that is there only while a model of this kind is open, and a command that raises it.
-    void addKindDock(const Kind& kind, const QString& name, const QString& title,
-                     const QString& command, QWidget* panel);
-    /// Shows the editor, and gives it the keyboard.
-    void editText();
-
-signals:
-    /// For the docks that are shown only with one kind of model.
-    void modelKindMayDiffer();
-
 private:
-    void addToolBars(const QMenu& toolsMenu);
-    void addDocks();
-    void addTextDocks();
-    QDockWidget* addDock(const QString& name, const QString& title, QWidget* panel);
     void start(const Launch& launch, const Scenario& scenario);
-    void refreshTitle();
-    void labelAutosave();
+    QMenu* makeTabMenu();
+    Workspace& tabAt(int index) const;
+    /// It has the current tab's layout, and becomes the current one.
+    Workspace& addTab();
+    /// It runs as the current tab does.
+    Workspace& openTab(Document::Opening opening);
+    void duplicateTab();
+    void showTab();
+    void closeTab(Workspace& tab);
+    /// Asks about each tab in turn, from this one on.
+    void closeFrom(int index);
+    void refreshTitles();
 
     void resizeEvent(QResizeEvent* event) override;
     void closeEvent(QCloseEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
 
-    Recovery recovery_;
-    Document document_;
-    Canvas* canvas_;
-    Toolbox* tools_;
-    Workbench bench_;
-    FileMenu* fileMenu_;
-    QMenu* editMenu_;
-    QMenu* viewMenu_;
-    RunMenu* runMenu_;
-    BackendMenu* backendMenu_;
-    QToolBar* toolOptions_;
-    LibraryPanel* library_ = nullptr;
-    ModelPanel* modelPanel_ = nullptr;
-    QDockWidget* timingDock_ = nullptr;
-    QDockWidget* textDock_ = nullptr;
+    QTabBar* tabs_;
+    QStackedWidget* pages_;
+    LibraryPanel* library_;
+    QMenu* tabMenu_;
+    QMenu* helpMenu_;
     QTimer trimTimer_;
-    /// Limits the writing of the autosave's label to once a second while the user types.
-    QTimer labelTimer_;
     bool mayClose_ = false;
 };
 

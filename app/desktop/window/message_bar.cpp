@@ -11,6 +11,7 @@ namespace tessera {
 MessageBar::MessageBar(const Document& document, QWidget& canvas)
     : text_(plainLabel("message")), button_(new QPushButton) {
     constexpr int kFadeMilliseconds = 8000;
+    constexpr double kSecondsToRead = 3;
     setFrameShape(QFrame::StyledPanel);
     setAutoFillBackground(true);
     setCursor(Qt::ArrowCursor);
@@ -22,12 +23,12 @@ MessageBar::MessageBar(const Document& document, QWidget& canvas)
     close->setText("×");
     close->setToolTip("Dismiss");
     close->setAutoRaise(true);
-    close->setFocusPolicy(Qt::NoFocus);
+    close->setFocusPolicy(Qt::TabFocus);
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(10, 4, 4, 4);
     row->addWidget(text_, 1);
     button_->setObjectName("offer");
-    button_->setFocusPolicy(Qt::NoFocus);
+    button_->setFocusPolicy(Qt::TabFocus);
     row->addWidget(button_, 0, Qt::AlignTop);
     row->addWidget(close, 0, Qt::AlignTop);
 
@@ -47,14 +48,26 @@ MessageBar::MessageBar(const Document& document, QWidget& canvas)
     });
     connect(&document, &Document::noticed, this, &MessageBar::add);
     connect(&document, &Document::offered, this, &MessageBar::offer);
-    connect(&document, &Document::updated, this,
-            [this, &document] { dropOlderThan(document.status().opening); });
+    connect(&document, &Document::updated, this, [this, &document] {
+        dropOlderThan(document.status().opening);
+        const auto edits = std::ranges::count_if(
+            document.status().chronicle->moments,
+            [](const Chronicle::Moment& moment) { return !moment.label.empty(); });
+        if (std::exchange(edits_, edits) < edits && isVisible() &&
+            shownFor_.seconds() > kSecondsToRead) {
+            std::erase_if(notices_, [](const Notice& notice) {
+                return notice.kind == Notice::Kind::Failure;
+            });
+            refresh();
+        }
+    });
 }
 
 void MessageBar::add(const Notice& notice) {
     constexpr std::size_t kMostLines = 3;
     std::erase_if(notices_, [&](const Notice& old) { return old.text == notice.text; });
     notices_.push_back(notice);
+    shownFor_.restart();
     if (notices_.size() > kMostLines) {
         notices_.erase(notices_.begin());
     }

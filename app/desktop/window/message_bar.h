@@ -11,17 +11,20 @@ class QPushButton;
 namespace tessera {
 
 /// Shows notices over the top of the canvas, without taking the keyboard. Failures stay until they
-/// are dismissed or their document is gone, and the rest fade.
+/// are dismissed, or another edit succeeds, or their document is gone, and the rest fade.
 class MessageBar final : public QFrame {
+    Q_OBJECT
+
 public:
     MessageBar(const Document& document, QWidget& canvas);
+
+    void dismiss();
 
 private:
     void add(const Notice& notice);
     void offer(const QString& text, const QString& button, const std::function<void()>& accept);
     void dropOlderThan(Index opening);
     void refresh();
-    void dismiss();
 
     QLabel* text_;
     QPushButton* button_;
@@ -30,6 +33,9 @@ private:
     QString offer_;
     std::function<void()> accept_;
     Index opening_ = 0;
+    /// How many edits the chronicle had at the last status.
+    std::ptrdiff_t edits_ = 0;
+    Stopwatch shownFor_;
     QTimer fade_;
 };
 

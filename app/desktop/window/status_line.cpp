@@ -73,7 +73,7 @@ QLabel* StatusLine::addFigure(const QString& name, const QString& widest) {
 void StatusLine::addTaskControls() {
     cancel_->setObjectName("cancel-task");
     cancel_->setText("Cancel");
-    cancel_->setFocusPolicy(Qt::NoFocus);
+    cancel_->setFocusPolicy(Qt::TabFocus);
     connect(cancel_, &QToolButton::clicked, this, [this] { bench_.document.runner().cancel(); });
     progress_->setObjectName("task-progress");
     progress_->setFixedWidth(260);
@@ -202,11 +202,14 @@ QLabel* makeSpeedReadout(const Document& document) {
     QObject::connect(
         &document, &Document::measured, label, [label](const Measurement& measurement) {
             const double seconds = measurement.secondsPerStep();
-            label->setText(qt((seconds < 1e-9 ? formatRate(1 / seconds) + " steps/s · "
-                                              : formatSeconds(seconds) + "/step · ") +
-                              formatRates(measurement.costs.work,
-                                          measurement.costs.evolve + measurement.costs.halo,
-                                          measurement.model->traits().workUnit.value_or("cells"))));
+            label->setText(
+                qt((seconds < 1e-9 ? formatRate(1 / seconds) + " steps/s · "
+                                   : formatSeconds(seconds) + "/step · ") +
+                   (measurement.costs.work.updates <= 0
+                        ? "no cells counted"
+                        : formatRates(measurement.costs.work,
+                                      measurement.costs.evolve + measurement.costs.halo,
+                                      measurement.model->traits().workUnit.value_or("cells")))));
         });
     QObject::connect(&document, &Document::opened, label, &QLabel::clear);
     return label;

@@ -14,6 +14,30 @@ namespace {
 
 constexpr int kLargestBrush = 256;
 
+void chooseSymmetry(const Workbench& bench, int kind) {
+    const Region seen =
+        bench.canvas.camera().viewport().cells().intersected(bench.document.bounds());
+    bench.tools.adjust([&](ToolSettings& to) {
+        to.centre = to.symmetry == Symmetry::Kind::None ? seen.centre() : to.centre;
+        to.symmetry = static_cast<Symmetry::Kind>(kind);
+    });
+}
+
+void addPointerKeys(QMenu& menu, Toolbox& tools) {
+    for (const auto& [key, direction] : kArrowKeys) {
+        const QString name = QString("pointer-") + QString(key).toLower();
+        addCommand(menu, name, QString("Pointer ") + key, QString("Shift+") + key,
+                   [&tools, by = direction] { tools.movePointer(by); });
+        addCommand(menu, name + "-far", QString("Pointer %1 by Ten").arg(key),
+                   QString("Ctrl+Shift+") + key, [&tools, by = direction] {
+                       tools.movePointer({10 * by.x, 10 * by.y});
+                   });
+    }
+    addCommand(menu, "pointer-click", "&Click", "C", [&tools] { tools.click(); });
+    addCommand(menu, "pointer-drag", "Start or End a &Drag", "D",
+               [&tools] { tools.toggleButton(); });
+}
+
 class ToolOptions final : public QToolBar {
 public:
     explicit ToolOptions(const Workbench& bench) : QToolBar(bench.window), bench_(bench) {
@@ -29,16 +53,22 @@ public:
         diameter_->setObjectName("diameter");
         diameter_->setPrefix("Size ");
         diameter_->setRange(1, kLargestBrush);
-        diameter_->setFocusPolicy(Qt::ClickFocus);
-        keepPlainKeys(*diameter_);
+        diameter_->setFocusPolicy(Qt::StrongFocus);
+        keepPlainKeys(*diameter_, KeptKeys::Number);
+        symmetry_->setObjectName("symmetry");
+        symmetry_->setToolTip("For drawing and random fills: about the selection's middle, or else "
+                              "the view's as it was when you chose");
+        symmetry_->addItems({"No symmetry", "Mirror left, right", "Mirror up, down", "Both mirrors",
+                             "Diagonal mirror", "Half turn", "Quarter turn", "Kaleidoscope"});
         filled_->setObjectName("filled");
         hint_->setIndent(8);
         takeSpareRoom(*hint_);
-        for (QWidget* widget : std::initializer_list<QWidget*>{state_, layer_, filled_}) {
-            widget->setFocusPolicy(Qt::NoFocus);
-        }
         for (QWidget* widget :
-             std::initializer_list<QWidget*>{state_, layer_, value_, diameter_, filled_, hint_}) {
+             std::initializer_list<QWidget*>{state_, layer_, filled_, symmetry_}) {
+            widget->setFocusPolicy(Qt::TabFocus);
+        }
+        for (QWidget* widget : std::initializer_list<QWidget*>{state_, layer_, value_, diameter_,
+                                                               filled_, symmetry_, hint_}) {
             slots_[widget] = addWidget(widget);
         }
 
@@ -50,6 +80,8 @@ public:
                 qOverload<>(&QWidget::setFocus));
         connect(filled_, &QCheckBox::clicked, this,
                 [&](bool on) { tools.adjust([&](ToolSettings& to) { to.filled = on; }); });
+        connect(symmetry_, &QComboBox::activated, this,
+                [this](int kind) { chooseSymmetry(bench_, kind); });
         connect(&tools, &Toolbox::changed, this, &ToolOptions::refresh);
         connect(&bench.canvas, &Canvas::appearanceChanged, this, &ToolOptions::listStates);
         Document& document = bench.document;
@@ -93,6 +125,9 @@ private:
             diameter_->setValue(static_cast<int>(settings.diameter));
         }
         filled_->setChecked(settings.filled);
+        symmetry_->setCurrentIndex(static_cast<int>(settings.symmetry));
+        slots_[symmetry_]->setVisible(!pasting && !turning &&
+                                      bench_.document.model().as<Paintable>() != nullptr);
         hint_->setText(bench_.tools.hint());
         layer_->setCurrentIndex(static_cast<int>(bench_.document.brush().layer));
         value_->showValue(bench_.document.brush().value);
@@ -112,6 +147,7 @@ private:
     });
     QSpinBox* diameter_ = new QSpinBox;
     QCheckBox* filled_ = new QCheckBox("Filled");
+    QComboBox* symmetry_ = new QComboBox;
     QLabel* hint_ = faintLabel("hint");
     /// A toolbar hides a widget through its action.
     QHash<QWidget*, QAction*> slots_;
@@ -134,6 +170,12 @@ QMenu* makeToolsMenu(const Workbench& bench) {
             action->setEnabled(entry.suits(*bench.document.status().model));
         });
     }
+    menu->addSeparator();
+    addCommand(*menu, "next-symmetry", "Next S&ymmetry", "Shift+Y", [bench] {
+        chooseSymmetry(bench, (static_cast<int>(bench.tools.settings().symmetry) + 1) %
+                                  (static_cast<int>(Symmetry::Kind::All) + 1));
+    });
+    addPointerKeys(*menu->addMenu("&Keyboard Pointer"), tools);
     return menu;
 }
 

@@ -169,7 +169,8 @@ QJsonObject benchmarkWindow(const Workbench& bench, const Stopwatch& sinceLaunch
         sides << qint64{side};
     }
     result["size"] = sides;
-    result["window"] = QJsonArray{bench.window->width(), bench.window->height()};
+    result["window"] =
+        QJsonArray{bench.window->window()->width(), bench.window->window()->height()};
     return result;
 }
 

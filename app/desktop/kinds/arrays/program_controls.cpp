@@ -37,7 +37,7 @@ QWidget* ProgramControls::makeFunctionChoice() {
     const auto& model = document_.model().expect<ArrayModel>();
     auto* choice = new QComboBox;
     choice->setObjectName("called-function");
-    choice->setFocusPolicy(Qt::NoFocus);
+    choice->setFocusPolicy(Qt::TabFocus);
     choice->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     for (const array::Signature& signature : model.program()->signatures) {
         choice->addItem(qt(signature.name));
@@ -74,7 +74,7 @@ QWidget* ProgramControls::makeArrayInput(const array::Signature::Input& input) {
     auto* button = new QPushButton(
         start != starts.end() ? qt(formatSides(start->second->shape) + " from a file…") : "Load…");
     button->setObjectName(qt("input-" + input.name));
-    button->setFocusPolicy(Qt::NoFocus);
+    button->setFocusPolicy(Qt::TabFocus);
     // The dialog may outlive these controls.
     connect(
         button, &QPushButton::clicked, &document_,

@@ -3,11 +3,10 @@
 #include "desktop/kinds/automata/cell_commands.h"
 #include "desktop/kinds/automata/cell_pictures.h"
 #include "desktop/kinds/automata/grid_dialog.h"
-#include "desktop/kinds/automata/select_tool.h"
-#include "desktop/panels/library_panel.h"
+#include "desktop/kinds/automata/life_viewer.h"
+#include "desktop/menus/file_menu.h"
 #include "desktop/widgets/controls.h"
-#include "desktop/window/file_menu.h"
-#include "desktop/window/main_window.h"
+#include "desktop/window/workspace.h"
 #include "kinds/automata/formats/pattern_reader.h"
 #include "kinds/automata/quadtree/tree_measures.h"
 
@@ -18,6 +17,26 @@ namespace {
 
 constexpr Index kThumbnailSide = 96;
 constexpr Index kPreviewBytes = Index{128} << 20;
+
+/// A folder of the shipped patterns.
+struct Shelf {
+    const char* title;
+    const char* patterns;
+};
+
+constexpr std::array kShelves{
+    Shelf{"Guns and puffers", "gosper-glider-gun simkin-glider-gun blinker-puffer puffer-train "
+                              "noahs-ark ten-cell-growth"},
+    Shelf{"Long-lived", "acorn b-heptomino diehard r-pentomino rabbits"},
+    Shelf{"Oscillators", "beacon blinker figure-eight koks-galaxy octagon pentadecathlon pulsar "
+                         "queen-bee-shuttle toad tumbler twin-bees-shuttle"},
+    Shelf{"Other rules", "fredkin-replicator highlife-bomber highlife-replicator seeds-moon"},
+    Shelf{"Spaceships", "copperhead glider heavyweight-spaceship lightweight-spaceship loafer "
+                        "middleweight-spaceship weekender"},
+    Shelf{"Still lifes", "beehive block boat eater loaf"}};
+constexpr auto kFeatured =
+    "kaleidoscope gosper-glider-gun simkin-glider-gun puffer-train noahs-ark acorn koks-galaxy "
+    "pulsar twin-bees-shuttle fredkin-replicator highlife-replicator copperhead glider weekender";
 
 /// Floods within the selection if the click is in it, and otherwise within what is in view.
 class FillTool final : public Tool {
@@ -71,14 +90,21 @@ LibraryEntry describePattern(const Source& source) {
     const Pattern pattern =
         readPattern(source, {.needsRule = false, .availableBytes = kPreviewBytes});
     const QString title = qt(commentText(pattern.comments, 'N'));
-    return {.title = title.isEmpty() ? QFileInfo(qt(source.name())).completeBaseName() : title,
+    const QString name = QFileInfo(qt(source.name())).completeBaseName();
+    const auto isIn = [&](const char* names) {
+        return !source.path() && QString(names).split(' ').contains(name);
+    };
+    const auto* shelf = std::ranges::find_if(kShelves, isIn, &Shelf::patterns);
+    return {.folder = shelf != kShelves.end() ? shelf->title : "",
+            .title = title.isEmpty() ? name : title,
             .credit = qt(commentText(pattern.comments, 'O')),
-            .description = qt(commentText(pattern.comments, 'C')),
+            .description = proseOfComments(pattern.comments),
             .thumbnail = thumbnailOf(pattern.cells.tree ? miniatureOf(*pattern.cells.tree)
-                                                        : pattern.cells.dense)};
+                                                        : pattern.cells.dense),
+            .isFeatured = isIn(kFeatured)};
 }
 
-void askForGrid(MainWindow& window, GridDialog::Purpose purpose) {
+void askForGrid(Workspace& window, GridDialog::Purpose purpose) {
     const Workbench& bench = window.workbench();
     const auto open = [&window, purpose](const Scenario& scenario) {
         window.fileMenu().open(
@@ -89,7 +115,7 @@ void askForGrid(MainWindow& window, GridDialog::Purpose purpose) {
         new GridDialog(&window, bench.document, bench.canvas.appearance().palette, purpose, open));
 }
 
-void installAutomata(MainWindow& window) {
+void installAutomata(Workspace& window) {
     FileMenu& file = window.fileMenu();
     insertBefore(file, "after-new", [&] {
         addCommand(file, "new", "&New Empty Grid…", "Ctrl+N",
@@ -103,12 +129,11 @@ void installAutomata(MainWindow& window) {
     tools.add({"fill", "Flood Fill", "G", "Click to fill, within the selection or the view",
                std::make_unique<FillTool>(tools.context()), false, false, suits},
               "pick");
-    tools.add({"select", "Select", "F4", "Drag to select; drag the selection to move its cells",
-               std::make_unique<SelectTool>(tools.context()), false, false, suits},
-              "pan");
 
     auto* commands = new CellCommands(window);
-    QObject::connect(&window.library(), &LibraryPanel::stampRequested, commands,
+    tools.setSelector(automataKind(), *commands);
+    obeyViewerSettings(window);
+    QObject::connect(&window, &Workspace::stampRequested, commands,
                      [commands](const QString& source) {
                          commands->beginPaste([name = source.toStdString()] {
                              return loadPattern(name, {.needsRule = false});
@@ -119,7 +144,7 @@ void installAutomata(MainWindow& window) {
 } // namespace
 
 KindPart automataPart() {
-    return {&automataKind(), installAutomata, describePattern};
+    return {&automataKind(), installAutomata, describePattern, "Life and its kin"};
 }
 
 } // namespace tessera

@@ -4,37 +4,45 @@
 #include "desktop/window/workbench.h"
 #include "kinds/automata/formats/pattern.h"
 
-#include <QObject>
-
 class QComboBox;
-class QMenu;
 
 namespace tessera {
 
-class MainWindow;
+class Workspace;
 
 /// The Edit menu's commands for an automaton's cells, and its paste.
-class CellCommands final : public QObject {
+class CellCommands final : public QObject, public Selector {
 public:
-    /// The window owns it.
-    explicit CellCommands(MainWindow& window);
+    /// The tab owns it.
+    explicit CellCommands(Workspace& window);
 
     /// Reads a pattern on the stepping thread, and hands it to the mouse.
     void beginPaste(const std::function<Pattern()>& read);
 
+    void copy(bool cut) override;
+    void paste() override;
+    void clear() override;
+    void selectAll() override;
+    void move(Point offset) override;
+    Preview lift() override;
+
 private:
-    void addClipboardCommands();
-    void addStateCommands();
-    void addSelectionCommands();
-    void addTransforms();
+    void addStateCommands(QMenu& menu);
+    void addFills(QMenu& menu);
+    void addTransforms(QMenu& menu);
+    void addAdvances();
+
     void askForRule();
-    void copy(bool cut);
     void offerRule(const std::shared_ptr<const Rule>& rule, const std::function<Pattern()>& read);
-    void selectAll();
-    void selectPattern();
+    /// Selects the live cells' box: within the selection, or of the whole pattern.
+    void selectLive(bool withinSelection);
+    /// Repeats the clipboard's pattern, or else the selection's own live cells.
+    void tile(bool withClipboard);
     void transform(const std::string& label, Transform transform);
+    void advance(bool inside);
     void refresh();
 
+    Workspace& window_;
     Workbench bench_;
     QMenu& menu_;
     PasteTool paste_;
@@ -43,7 +51,7 @@ private:
     QList<QAction*> needStates_;
     QList<QAction*> needSelection_;
     /// These act on a paste if there is one, and otherwise on the selection.
-    QList<QAction*> transforms_;
+    QList<QAction*> needEither_;
 };
 
 } // namespace tessera

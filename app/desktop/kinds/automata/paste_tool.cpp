@@ -1,6 +1,7 @@
 #include "desktop/kinds/automata/paste_tool.h"
 
 #include "desktop/kinds/automata/cell_pictures.h"
+#include "kinds/automata/editing/advance.h"
 
 namespace tessera {
 
@@ -9,14 +10,28 @@ void PasteTool::pickUp(const Clipping& cells) {
     shown_ = std::make_shared<Clipping>(cells);
     tools_.carry(
         *this,
-        "Click to place; X and Y flip, < and > rotate, Shift+click places more, Esc cancels");
+        "Click or Return places; arrows nudge, X Y < > turn, Ctrl+Space advances, Esc cancels");
 }
 
 void PasteTool::transform(Transform transform) {
-    const auto turn = [carried = carried_, transform](Session&, const Progress&) {
-        return *carried = transformed(*carried, transform);
+    change("turn the pattern", [transform](const Session&, const Clipping& cells) {
+        return transformed(cells, transform);
+    });
+}
+
+void PasteTool::advance() {
+    change("advance the pattern", [](const Session& session, const Clipping& cells) {
+        return advanced(session.timeline().model()->expect<Automaton>(), cells,
+                        session.simulation().generation());
+    });
+}
+
+void PasteTool::change(const std::string& purpose,
+                       const std::function<Clipping(const Session&, const Clipping&)>& make) {
+    const auto job = [carried = carried_, make](Session& session, const Progress&) {
+        return *carried = make(session, *carried);
     };
-    document().ask("turn the pattern", turn,
+    document().ask(purpose, job,
                    [shown = shown_, &canvas = context().canvas](const Clipping& cells) {
                        *shown = cells;
                        canvas.update();

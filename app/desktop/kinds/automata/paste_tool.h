@@ -14,6 +14,8 @@ public:
     PasteMode mode() const { return mode_; }
     void setMode(PasteMode mode) { mode_ = mode; }
     void transform(Transform transform);
+    /// Steps the carried pattern by one generation, on its own.
+    void advance();
 
     void press(const Pointer& /*pointer*/) override {}
     /// With Shift it keeps carrying the pattern. The right button drops it.
@@ -21,6 +23,10 @@ public:
     void paintPreview(QPainter& painter, std::optional<Point> hover) const override;
 
 private:
+    /// Changes the carried pattern on the stepping thread, and then the preview.
+    void change(const std::string& purpose,
+                const std::function<Clipping(const Session&, const Clipping&)>& make);
+
     Toolbox& tools_;
     PasteMode mode_ = PasteMode::Or;
     /// The pattern. A large one is slow to turn, so only the stepping thread touches it.

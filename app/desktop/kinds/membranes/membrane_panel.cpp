@@ -1,6 +1,6 @@
 #include "desktop/kinds/membranes/membrane_panel.h"
 
-#include "desktop/window/file_menu.h"
+#include "desktop/menus/file_menu.h"
 #include "kinds/membranes/membrane_model.h"
 
 #include <QFileInfo>
@@ -43,10 +43,10 @@ MembranePanel::MembranePanel(Document& document, FileMenu& files)
       title_(plainLabel("inspected-title")), contents_(new QPlainTextEdit) {
     constexpr int kRefreshMilliseconds = 60;
     picture_->setObjectName("shown-picture");
-    picture_->setFocusPolicy(Qt::NoFocus);
+    picture_->setFocusPolicy(Qt::TabFocus);
     contents_->setObjectName("inspected-objects");
     contents_->setReadOnly(true);
-    contents_->setFocusPolicy(Qt::NoFocus);
+    contents_->setFocusPolicy(Qt::TabFocus);
     contents_->setMinimumHeight(2 * fontMetrics().height());
     figures_->addRow("Show", picture_);
     figures_->addRow(key_);
@@ -97,7 +97,7 @@ QLayout* MembranePanel::makeButtons(FileMenu& files) {
     connect(program, &QPushButton::clicked, this, [&] { files.exportAs("Export System", ".pli"); });
     auto* row = new QHBoxLayout;
     for (QPushButton* button : {carpet, program}) {
-        button->setFocusPolicy(Qt::NoFocus);
+        button->setFocusPolicy(Qt::TabFocus);
         row->addWidget(button);
     }
     return row;

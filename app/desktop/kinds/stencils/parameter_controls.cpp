@@ -61,7 +61,7 @@ void ParameterControls::set(const std::string& label,
 QComboBox* ParameterControls::makePresets() {
     presets_ = new QComboBox;
     presets_->setObjectName("presets");
-    presets_->setFocusPolicy(Qt::NoFocus);
+    presets_->setFocusPolicy(Qt::TabFocus);
     presets_->setPlaceholderText("None");
     presets_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     for (const Preset& preset : model_->expect<StencilModel>().schema().presets) {
@@ -81,7 +81,7 @@ QComboBox* ParameterControls::makePresets() {
 QSlider* ParameterControls::makeSlider(const std::string& name, const ValueRange& range) {
     auto* slider = new QSlider(Qt::Horizontal);
     slider->setObjectName(qt("slider-of-" + name));
-    slider->setFocusPolicy(Qt::NoFocus);
+    slider->setFocusPolicy(Qt::TabFocus);
     slider->setRange(0, kSliderSteps);
     // A whole drag is undone at once.
     connect(slider, &QSlider::sliderPressed, this, [this] { stroke_ = document_.newStroke(); });

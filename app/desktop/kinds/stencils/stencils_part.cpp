@@ -1,11 +1,11 @@
 #include "desktop/kinds/kind_part.h"
 
+#include "desktop/kinds/stencils/field_selector.h"
 #include "desktop/kinds/stencils/parameter_controls.h"
+#include "desktop/menus/file_menu.h"
 #include "desktop/panels/model_panel.h"
-#include "desktop/view/overlay.h"
 #include "desktop/widgets/icons.h"
-#include "desktop/window/file_menu.h"
-#include "desktop/window/main_window.h"
+#include "desktop/window/workspace.h"
 #include "kinds/stencils/field_edit.h"
 #include "kinds/stencils/stencil_model.h"
 
@@ -40,7 +40,7 @@ LibraryEntry describeStencil(const Source& source) {
     return entry;
 }
 
-void newModel(MainWindow& window) {
+void newModel(Workspace& window) {
     const std::shared_ptr<const Model> model = StencilModel::of({"untitled.stencil", kNewModel});
     window.fileMenu().open({.load = [model](const Progress&) { return startOf(model); },
                             .title = "Untitled",
@@ -60,7 +60,7 @@ void loadField(QWidget* window, Document& document) {
     }
 }
 
-void installStencils(MainWindow& window) {
+void installStencils(Workspace& window) {
     FileMenu& file = window.fileMenu();
     Document& document = window.workbench().document;
     insertBefore(file, "after-new", [&] {
@@ -69,7 +69,7 @@ void installStencils(MainWindow& window) {
     insertBefore(file, "export", [&] {
         QAction* load = addCommand(file, "load-field", "&Load into Field…", "",
                                    [&] { loadField(&window, document); });
-        QObject::connect(&window, &MainWindow::modelKindMayDiffer, load, [load, &document] {
+        QObject::connect(&window, &Workspace::modelKindMayDiffer, load, [load, &document] {
             load->setEnabled(&document.model().kind() == &stencilsKind());
         });
     });
@@ -82,21 +82,14 @@ void installStencils(MainWindow& window) {
     window.modelPanel().addControls(stencilsKind(),
                                     [&] { return new ParameterControls(document); });
 
-    Canvas& canvas = window.workbench().canvas;
-    canvas.addOverlay([&](QPainter& painter, const Frame& frame) {
-        const auto* model = document.model().as<StencilModel>();
-        const Index layer = frame.samples.viewport.field.layer;
-        if (model != nullptr && frame.samples.range && layer < std::ssize(model->schema().layers)) {
-            paintLegend(painter, canvas.camera(), qt(model->schema().layers[layer].name),
-                        *frame.samples.range, canvas.colouring(), canvas.devicePixelRatioF());
-        }
-    });
+    window.workbench().canvas.showLegendFor(stencilsKind());
+    window.workbench().tools.setSelector(stencilsKind(), *new FieldSelector(window));
 }
 
 } // namespace
 
 KindPart stencilsPart() {
-    return {&stencilsKind(), installStencils, describeStencil};
+    return {&stencilsKind(), installStencils, describeStencil, "Stencil models"};
 }
 
 } // namespace tessera
