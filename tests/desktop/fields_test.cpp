@@ -1,7 +1,7 @@
 #include "base/files.h"
 #include "desk.h"
+#include "desktop/widgets/chart_view.h"
 #include "desktop/widgets/controls.h"
-#include "desktop/widgets/plot.h"
 #include "fields/field_files.h"
 #include "kinds/stencils/field_simulation.h"
 #include "picture/palette.h"
@@ -10,10 +10,10 @@
 #include "support/shipped.h"
 
 #include <QCheckBox>
+#include <QClipboard>
 #include <QComboBox>
 #include <QDirIterator>
 #include <QLineEdit>
-#include <QListWidget>
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QSlider>
@@ -94,8 +94,7 @@ paint u = 250
 private slots:
     void everyShippedModelIsInTheLibraryWithAPicture() {
         launchEmpty();
-        press("Ctrl+L");
-        waitFor([&] { return find<QListWidget>("library-list").count() > 0; });
+        openLibrary();
         const QStringList pictures = QDir(":/resources/thumbnails").entryList();
         QCOMPARE(pictures.size(), std::ssize(stencilsKind().shipped()) +
                                       std::ssize(membranesKind().shipped()) +
@@ -166,8 +165,9 @@ private slots:
         press("Space");
         QCOMPARE(valueAt({0, 0, 0}), 17.5);
         QTRY_COMPARE(textOf("report-top"), "top = 76.5");
-        const auto& chart = dynamic_cast<const Plot&>(find<QWidget>("chart-of-top"));
-        QCOMPARE(chart.data().series.at(0).points.back(), QPointF(3, 76.5));
+        const auto& chart = dynamic_cast<const ChartView&>(find<QWidget>("chart-of-top"));
+        QCOMPARE(chart.chart().series.at(0).samples.back().x, 3);
+        QCOMPARE(chart.chart().series.at(0).samples.back().y, 76.5);
         press("Backspace");
         press("Backspace");
         QCOMPARE(valueAt({0, 0, 0}), 10);
@@ -357,11 +357,46 @@ private slots:
                  colourOf(31, ColourMap::Viridis));
     }
 
+    void fieldsAreSelectedCopiedAndPasted_data() { addCpuAndGpu(); }
+    void fieldsAreSelectedCopiedAndPasted() {
+        QFETCH(const Execution, execution);
+        if (const std::string reason = whyMissing(execution); !reason.empty()) {
+            QSKIP(reason.c_str());
+        }
+        launchText(
+            "grid 60, 40\nfield u: f32 = x + y / 2\nfield n: i32 = 100 + y\nstep { u = u + 1 }",
+            execution.backend);
+        press("F4");
+        drag({{2, 1}, {4, 2}});
+        press("Ctrl+X");
+        QCOMPARE(valueAt({3, 2, 0}, 1), 0);
+        QCOMPARE(QGuiApplication::clipboard()->text(), "2.5\t3.5\t4.5\n3\t4\t5\n");
+        press("Ctrl+V");
+        drag({{31, 21}});
+        QCOMPARE(valueAt({30, 20, 0}), 2.5);
+        QCOMPARE(valueAt({32, 21, 0}, 1), 102);
+        pressEach("Ctrl+Z Ctrl+Z Alt+Right");
+        QCOMPARE(valueAt({30, 20, 0}), 40);
+        QCOMPARE(valueAt({2, 1, 0}), 0);
+        QCOMPARE(valueAt({5, 2, 0}), 5);
+
+        // From a spreadsheet with decimal commas, over the edge of the grid.
+        QGuiApplication::clipboard()->setText("1,5\t2\r\n3\t-4e1\r\n\r\n");
+        press("Ctrl+V");
+        settle();
+        drag({{0, 0}});
+        QCOMPARE(valueAt({0, 0, 0}), -40);
+        QCOMPARE(valueAt({0, 0, 0}, 1), 100);
+        QGuiApplication::clipboard()->setText("1 2\n3");
+        press("Ctrl+V");
+        settle();
+        TESSERA_CONTAINS(textOf("message"), "row 2 has 1 number");
+    }
+
     void lifeComesBackAfterAModel() {
         launchText(kCube);
         choose("slice", "Volume");
-        press("Ctrl+L");
-        waitFor([&] { return find<QListWidget>("library-list").count() > 0; });
+        openLibrary();
         retype(find<QLineEdit>("library-search"), "gosper glider gun\r");
         waitFor([&] { return document().title() == "gosper-glider-gun"; });
         drag({{0, 8}});

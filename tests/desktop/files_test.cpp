@@ -1,7 +1,7 @@
 #include "base/files.h"
 #include "desk.h"
+#include "desktop/menus/file_menu.h"
 #include "desktop/panels/library_panel.h"
-#include "desktop/window/file_menu.h"
 #include "kinds/automata/formats/pattern_reader.h"
 
 #include <QClipboard>
@@ -10,11 +10,11 @@
 #include <QDropEvent>
 #include <QLabel>
 #include <QLineEdit>
-#include <QListWidget>
 #include <QMenu>
 #include <QMimeData>
 #include <QPlainTextEdit>
 #include <QProcess>
+#include <QTreeWidget>
 
 namespace tessera::test {
 
@@ -26,9 +26,6 @@ class FilesTest : public Desk {
         return pathOf(name);
     }
     static QString program() { return QCoreApplication::applicationDirPath() + "/tessera"; }
-    void waitForLibrary() {
-        waitFor([&] { return find<QListWidget>("library-list").count() > 0; });
-    }
 
 private slots:
     void savedWorkOpensAgainFromTheRecentFiles() {
@@ -51,11 +48,11 @@ private slots:
 
     void theLogKeepsAFailureThatWasDismissed() {
         launchEmpty();
-        window().fileMenu().openSource(pathOf("missing.rle"));
+        window().workspace().fileMenu().openSource(pathOf("missing.rle"));
         waitFor([&] { return textOf("message").contains("missing.rle"); });
         inDialog([&] { find<QAction>("log").trigger(); },
                  [&](QDialog& dialog) {
-                     const QString log = find<QPlainTextEdit>("log-text").toPlainText();
+                     const QString log = find<QPlainTextEdit>("plain-text").toPlainText();
                      dialog.reject();
                      TESSERA_CONTAINS(log, "Cannot open missing.rle");
                  });
@@ -217,8 +214,7 @@ private slots:
 
     void theLibrarySearchesOpensAndStamps() {
         launchEmpty();
-        press("Ctrl+L");
-        waitForLibrary();
+        openLibrary();
         // Through the window, where these letters are also shortcuts.
         for (const char letter : std::string_view("gosper glider gun\r")) {
             QTest::keyClick(window().windowHandle(), letter);
@@ -234,15 +230,25 @@ private slots:
     }
 
     void theLibraryShowsTheUsersFolders() {
-        written("good.rle", "#N <i>Mine</i>\n#O Me\n2o!");
+        QVERIFY(QDir(pathOf("")).mkpath("ships/slow"));
+        written("ships/slow/good.rle",
+                "#N <i>Mine</i>\n#O Me\n#C One\n#C " + std::string(5000, 'x') + "\n2o!\nAfter");
         written("other.rle", "x = 1, y = 1, rule = WireWorld\nC?");
         launchEmpty();
         press("Ctrl+L");
         inDialog([&] { clickButton(window(), "Add…"); }, choosingFile(pathOf("")));
-        const auto& list = find<QListWidget>("library-list");
-        QTRY_COMPARE(list.count(), 2);
-        QCOMPARE(list.item(0)->text(), "<i>Mine</i>\nMe");
-        QCOMPARE(list.item(1)->text(), "other\nNo preview");
+        const auto& list = find<QTreeWidget>("library-list");
+        QTRY_COMPARE(list.topLevelItemCount(), 2);
+        QCOMPARE(list.topLevelItem(0)->text(0), "other\nNo preview");
+        QCOMPARE(list.topLevelItem(1)->text(0), "ships");
+        for (const char* sought : {"slow", "good.rle"}) {
+            retype(find<QLineEdit>("library-search"), sought);
+            QCOMPARE(list.currentItem(), list.topLevelItem(1)->child(0)->child(0));
+            QVERIFY(list.topLevelItem(0)->isHidden());
+        }
+        QCOMPARE(list.currentItem()->text(0), "<i>Mine</i>\nMe");
+        QCOMPARE(find<QPlainTextEdit>("library-description").toPlainText(),
+                 "<i>Mine</i>\nMe\nOne\n" + QString(5000, 'x') + "\nAfter");
     }
 
     void gollysCollectionIsFound() {

@@ -4,7 +4,6 @@
 #include "picture/palette.h"
 #include "support/backends.h"
 
-#include <QListWidget>
 #include <QPlainTextEdit>
 #include <QPushButton>
 
@@ -95,8 +94,7 @@ private slots:
 
     void aFamilyPlaysToItsAnswer() {
         launchEmpty();
-        press("Ctrl+L");
-        waitFor([&] { return find<QListWidget>("library-list").count() > 0; });
+        openLibrary();
         retype(find<QLineEdit>("library-search"), "factorizes\r");
         waitFor([&] { return document().title() == "factor"; });
         document().runner().goTo(100);

@@ -5,7 +5,6 @@
 #include "study/benchmark.h"
 #include "support/backends.h"
 
-#include <QListWidget>
 #include <QPlainTextEdit>
 #include <QPushButton>
 
@@ -140,8 +139,7 @@ private slots:
 
     void aShippedProgramOpensFromTheLibraryAndIsRecorded() {
         launchEmpty();
-        press("Ctrl+L");
-        waitFor([&] { return find<QListWidget>("library-list").count() > 0; });
+        openLibrary();
         retype(find<QLineEdit>("library-search"), "tiled kernel\r");
         waitFor([&] { return document().title() == "matrix-product"; });
         settle();

@@ -1,9 +1,8 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "desk.h"
-#include "desktop/widgets/bar_chart.h"
+#include "desktop/widgets/chart_view.h"
 #include "desktop/widgets/controls.h"
-#include "desktop/widgets/plot.h"
 #include "device/gpu.h"
 #include "study/benchmark.h"
 
@@ -28,8 +27,8 @@ class RunningTest : public Desk {
         settle();
     }
     /// Its class has no meta-object of its own.
-    template <class Widget> Widget& chart(const QString& name) const {
-        return dynamic_cast<Widget&>(find<QWidget>(name));
+    const Chart& chart(const QString& name) const {
+        return dynamic_cast<ChartView&>(find<QWidget>(name)).chart();
     }
 
 private slots:
@@ -81,11 +80,12 @@ private slots:
         TESSERA_CONTAINS(textOf("readout"), "/step");
         QTRY_COMPARE(find<QTreeWidget>("medians").topLevelItemCount(),
                      std::ssize(availableBackends()));
-        QVERIFY(chart<Plot>("speed-plot").data().marks.size() >= availableBackends().size() - 1);
-        QCOMPARE(chart<BarChart>("split").bars().size(), 5U);
-        QTRY_COMPARE(
-            chart<Plot>("population-plot").data().series.at(0).points.last(),
-            QPointF(status().generation.nearestDouble(), static_cast<double>(actual.population())));
+        QVERIFY(chart("speed-plot").marks.size() >= availableBackends().size() - 1);
+        QCOMPARE(chart("split").bars.size(), 5U);
+        QTRY_COMPARE(chart("population-plot").series.at(0).samples.back().x,
+                     status().generation.nearestDouble());
+        QTRY_COMPARE(chart("population-plot").series.at(0).samples.back().y,
+                     static_cast<double>(actual.population()));
     }
 
     void speedUpsComeOnlyFromTheSameSteps() {
@@ -97,8 +97,8 @@ private slots:
         };
         playUntil([&] { return speedUpOf("Reference") == "-"; });
         clickAction("openmp");
-        waitFor([&] { return textOf("race").startsWith("Each made"); });
-        TESSERA_CONTAINS(textOf("race"), qt(formatCount(status().generation)));
+        waitFor([&] { return textOf("sprint").startsWith("Each made"); });
+        TESSERA_CONTAINS(textOf("sprint"), qt(formatCount(status().generation)));
         QCOMPARE(speedUpOf("Serial"), "1.0x");
         TESSERA_CONTAINS(speedUpOf("OpenMP"), "x");
         QCOMPARE(speedUpOf("Reference"), "other work");
@@ -170,14 +170,14 @@ private slots:
         inDialog("Ctrl+B", [&](QDialog& dialog) {
             waitFor([&] { return find<QPushButton>("export-csv").isEnabled(); });
             TESSERA_CONTAINS(textOf("verdict"), "The checksums agree");
-            QCOMPARE(chart<BarChart>("bars").bars().size(), availableBackends().size());
+            QCOMPARE(chart("chart-0").bars.size(), availableBackends().size());
             inDialog([&] { clickButton(dialog, "Export CSV…"); }, choosingFile(pathOf("table")));
-            inDialog([&] { clickButton(dialog, "Export PNG…"); }, choosingFile(pathOf("chart")));
+            inDialog([&] { clickButton(dialog, "Export Charts…"); }, choosingFile(pathOf("chart")));
             clickButton(dialog, "Close");
         });
         TESSERA_CONTAINS(readFile(pathOf("table.csv").toStdString()).value_or("").c_str(),
                          "\n200,200,serial,1,");
-        QVERIFY(QImage(pathOf("chart.png")).width() > 600);
+        QCOMPARE(QImage(pathOf("chart.png")).size(), QSize(1920, 1080));
         QCOMPARE(cells(), before);
     }
 
@@ -188,8 +188,14 @@ private slots:
             retype(find<QLineEdit>("thread-counts"), "1 2");
             clickButton(dialog, "Run");
             waitFor([&] { return find<QPushButton>("export-csv").isEnabled(); });
-            QCOMPARE(chart<Plot>("by-size").data().series.size(), availableBackends().size());
-            QCOMPARE(chart<Plot>("by-threads").data().series.at(1).points.size(), 2);
+            QCOMPARE(chart("chart-0").series.size(), availableBackends().size());
+            QCOMPARE(chart("chart-1").bars.front().label, "Reference");
+            const Chart& speedUp = chart("chart-2");
+            QCOMPARE(speedUp.series.at(1).samples.size(), 2);
+            TESSERA_CONTAINS(speedUp.series.at(1).name.c_str(), "% serial");
+            QCOMPARE(speedUp.series.back().name, "Ideal");
+            QCOMPARE(chart("chart-3").series.at(1).samples.back().y,
+                     speedUp.series.at(1).samples.back().y / 2);
 
             retype(find<QLineEdit>("sizes"), "20000");
             clickButton(dialog, "Run");

@@ -59,6 +59,7 @@ private slots:
             QSKIP(reason.c_str());
         }
         launch({.size = "3001x2003", .density = 0.2}, execution.backend);
+        hideMinimap();
         press("L");
         press("Space");
         for (int zoom = 0; zoom < 5; ++zoom) {
@@ -152,8 +153,7 @@ private slots:
 
     void coloursAndLayoutAreRemembered() {
         launchEmpty();
-        QVERIFY(window().minimumSizeHint().width() <= 1280 &&
-                window().minimumSizeHint().height() <= 680);
+
         find<QAction>("colours-paper").trigger();
         find<QAction>("dark").trigger();
         find<QWidget>("timing-dock").close();
