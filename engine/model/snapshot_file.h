@@ -3,7 +3,7 @@
 #include "base/big_count.h"
 #include "base/byte_source.h"
 #include "base/files.h"
-#include "base/ordered_work.h"
+#include "base/threads/ordered_work.h"
 #include "model/record.h"
 
 namespace tessera {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/ordered_work.h"
+#include "base/threads/ordered_work.h"
 #include "picture/encoders/frame_sink.h"
 #include "picture/photographer.h"
 #include "picture/recording.h"

@@ -1,6 +1,7 @@
 #include "device/host/parallel_for.h"
 
 #include "base/stopwatch.h"
+#include "base/threads/background_job.h"
 #include "device/host/thread_governor.h"
 
 #include <omp.h>
@@ -96,8 +97,11 @@ CoreShare::~CoreShare() {
 
 int teamSizeOf(const Execution& execution) {
     const int sharers = coreSharers();
-    return sharers > 1 ? std::clamp(coreCount() / sharers, 1, execution.threads)
-                       : execution.threads;
+    // One thread without a core would hold up the whole team at every barrier.
+    const int taken = BackgroundJob::recentCount();
+    return sharers > 1 || taken > 0
+               ? std::clamp((coreCount() - taken) / std::max(1, sharers), 1, execution.threads)
+               : execution.threads;
 }
 
 void parallelFor(const Execution& execution, Index count, const Body& body) {

@@ -1,4 +1,7 @@
-#include "base/ordered_work.h"
+#include "base/threads/ordered_work.h"
+
+#include "base/threads/background_job.h"
+
 #include <utility>
 
 namespace tessera {
@@ -44,6 +47,7 @@ void OrderedWork::drain() {
 void OrderedWork::serve() {
     const auto attempt = [](const std::function<void()>& action) {
         try {
+            const BackgroundJob job;
             action();
             return std::exception_ptr();
         } catch (...) {
