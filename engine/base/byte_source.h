@@ -10,6 +10,9 @@ namespace tessera {
 /// A reader that fills as much of a buffer as it can. It returns the bytes read: 0 at the end.
 using ByteSource = std::function<std::size_t(std::span<char>)>;
 
+/// Takes a file's bytes, in order.
+using ByteSink = std::function<void(std::string_view)>;
+
 /// The text must outlive the source.
 ByteSource bytesOf(std::string_view text);
 

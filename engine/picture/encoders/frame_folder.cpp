@@ -1,10 +1,11 @@
 #include "picture/encoders/frame_folder.h"
 
 #include "base/text.h"
+#include "fields/png_codec.h"
 
 #include <fmt/format.h>
 
-#include <png.h>
+#include <zlib.h>
 
 namespace tessera {
 namespace {
@@ -60,22 +61,34 @@ void writePng(const std::filesystem::path& path, const Image& image) {
 }
 
 std::string pngOf(const Image& image) {
-    static_assert(sizeof(Colour) == 3, "libpng reads the colours as packed RGB");
-    png_image header{};
-    header.version = PNG_IMAGE_VERSION;
-    header.width = static_cast<png_uint_32>(image.size.width);
-    header.height = static_cast<png_uint_32>(image.size.height);
-    header.format = PNG_FORMAT_RGB_COLORMAP;
-    header.flags = PNG_IMAGE_FLAG_FAST;
-    header.colormap_entries = static_cast<png_uint_32>(image.colours.size());
-
-    png_alloc_size_t length = PNG_IMAGE_PNG_SIZE_MAX(header);
-    std::string bytes(length, '\0');
-    if (png_image_write_to_memory(&header, bytes.data(), &length, 0, image.pixels.data(), 0,
-                                  image.colours.data()) == 0) {
-        throw Error(fmt::format("cannot make a PNG: {}", header.message));
+    std::vector<png_color> palette;
+    palette.reserve(image.colours.size());
+    for (const Colour colour : image.colours) {
+        palette.push_back({colour.red, colour.green, colour.blue});
     }
-    bytes.resize(length);
+    std::string bytes;
+    ByteSink sink = [&bytes](std::string_view part) { bytes += part; };
+    const PngCodec codec(PngCodec::Direction::Write);
+    png_structp png = codec.png();
+    codec.aimAt(sink, image.size, palette);
+    png_set_sRGB(png, codec.info(), PNG_sRGB_INTENT_PERCEPTUAL);
+    // Looking only for runs is three times as fast on a soup, and packs it better too.
+    png_set_compression_strategy(png, Z_RLE);
+    png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_NONE | PNG_FILTER_UP);
+    png_write_info(png, codec.info());
+    png_set_packing(png);
+    const Index width = image.size.width;
+    for (Index y = 0; y < image.size.height; ++y) {
+        const Ink* row = &image.pixels[y * width];
+        // The rows of a magnified cell repeat, which this filter makes into a run of zeros.
+        if (y > 0) {
+            png_set_filter(png, PNG_FILTER_TYPE_BASE,
+                           std::equal(row, row + width, row - width) ? PNG_FILTER_UP
+                                                                     : PNG_FILTER_NONE);
+        }
+        png_write_row(png, row);
+    }
+    png_write_end(png, nullptr);
     return bytes;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/byte_source.h"
 #include "kinds/automata/automaton.h"
 #include "kinds/automata/formats/pattern.h"
 #include "kinds/automata/quadtree/tree_runs.h"
@@ -42,9 +43,6 @@ template <class Visit> void forEachRun(const PatternSource& source, const Visit&
 PatternSource sourceOf(const Automaton& model, const GridSimulation& simulation,
                        const std::vector<std::string>& comments);
 PatternSource sourceOf(const Pattern& pattern);
-
-/// Takes a file's bytes, in order.
-using ByteSink = std::function<void(std::string_view)>;
 
 struct PatternFormat {
     std::string_view name;

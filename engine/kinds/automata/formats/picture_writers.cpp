@@ -6,7 +6,6 @@
 
 #include <fmt/format.h>
 
-#include <bit>
 #include <utility>
 
 namespace tessera {
@@ -89,17 +88,7 @@ void writePngPattern(const PatternSource& source, const ByteSink& sink) {
     const PngCodec codec(PngCodec::Direction::Write);
     png_structp png = codec.png();
     ByteSink output = sink;
-    const auto write = [](png_structp to, png_bytep bytes, std::size_t count) {
-        (*static_cast<ByteSink*>(png_get_io_ptr(to)))({reinterpret_cast<char*>(bytes), count});
-    };
-    png_set_write_fn(png, &output, write, [](png_structp) {});
-    const auto depth = static_cast<int>(
-        std::bit_ceil(static_cast<unsigned>(planesFor(static_cast<int>(source.states.size())))));
-    png_set_IHDR(png, codec.info(), static_cast<png_uint_32>(box.width()),
-                 static_cast<png_uint_32>(box.height()), depth, PNG_COLOR_TYPE_PALETTE,
-                 PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-    const std::vector<png_color> palette = paletteOf(source.states);
-    png_set_PLTE(png, codec.info(), palette.data(), static_cast<int>(palette.size()));
+    codec.aimAt(output, box.size(), paletteOf(source.states));
     std::string key = kPngTextKey;
     std::string prose = proseLines(source, "") + settingsProse(source);
     const png_text text{
