@@ -53,6 +53,11 @@ Clock::time_point FrameFeed::dueAt(const Scene& scene, bool stepping) {
     return version == sampledVersion_ || (stepping && fresh_) ? kNever : throttle_.readyAt();
 }
 
+bool FrameFeed::owesEdit(const Scene& scene) {
+    const std::scoped_lock lock(mutex_);
+    return wanted_.viewport.sampleCount() > 0 && scene.alterations != sampledVersion_.first;
+}
+
 void FrameFeed::refresh(const Scene& scene) {
     {
         const std::scoped_lock lock(mutex_);

@@ -66,6 +66,8 @@ public:
     // `stepping`, none is due until the viewer has taken the last.
     Clock::time_point dueAt(const Scene& scene, bool stepping);
     void refresh(const Scene& scene);
+    /// Whether the viewer is waiting to see an edit.
+    bool owesEdit(const Scene& scene);
 
 private:
     std::mutex mutex_;

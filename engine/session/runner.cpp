@@ -90,8 +90,12 @@ void Runner::setLimits(const Limits& limits) {
     post("limit the run", [this, limits](Session&, const Progress&) { limits_ = limits; });
 }
 
-BigCount Runner::withinLimits(BigCount steps) const {
+BigCount Runner::stepsDue(Clock::time_point time) {
     const BigCount& now = session_.simulation().generation();
+    if (goal_) {
+        return goal_->to - now;
+    }
+    BigCount steps = playing_ ? stride_.due(pacer_, time) : 0;
     for (const std::optional<BigCount>& limit : {limits_.stop, limits_.loop}) {
         steps = limit && *limit > now ? std::min(steps, *limit - now) : steps;
     }
@@ -185,10 +189,13 @@ Clock::time_point Runner::takeTurn() {
         guarded("go on", [&] { throw Error(*fault); });
     }
     publish();
-    guarded("keep a snapshot", [&] {
-        session_.tendHistory(yield);
-        saveDue = autosave_ ? autosave_->update(session_, yield) : kNever;
-    });
+    // Copying a large state takes long, so an edit is shown first.
+    if (viewsDue == kNever || !monitor_.feed(View::Main).owesEdit(session_.scene())) {
+        guarded("keep a snapshot", [&] {
+            session_.tendHistory(yield);
+            saveDue = autosave_ ? autosave_->update(session_, yield) : kNever;
+        });
+    }
     if (!stepping()) {
         cores_.reset();
         publish(viewsDue == kNever);
@@ -326,8 +333,7 @@ void Runner::stepBatch() {
     if (goal_ && simulation.generation() >= goal_->to) {
         halt();
     }
-    const BigCount wanted = goal_ ? goal_->to - simulation.generation()
-                                  : (playing_ ? withinLimits(stride_.due(pacer_, begun)) : 0);
+    const BigCount wanted = stepsDue(begun);
     if (wanted <= 0) {
         return;
     }

@@ -91,7 +91,7 @@ private:
     void stepOrHalt();
     void stepBatch();
     /// Cuts some steps of playing down to the next limit.
-    BigCount withinLimits(BigCount steps) const;
+    BigCount stepsDue(Clock::time_point time);
     void obeyLimits();
     Clock::time_point refreshViews();
     void closeMeasurement();
