@@ -12,6 +12,8 @@
 namespace tessera {
 namespace {
 
+constexpr int kChartMilliseconds = 200;
+
 void deleteWidgetsOf(QLayout& layout) {
     while (layout.count() > 0) {
         delete layout.itemAt(0)->widget();
@@ -38,8 +40,8 @@ std::map<std::string, double> reportsOf(const Document& document) {
 
 ModelPanel::ModelPanel(Document& document, const Canvas& canvas)
     : document_(document), about_(faintLabel("model-about")), parameters_(new QVBoxLayout),
-      buttons_(new QHBoxLayout), reports_(new QVBoxLayout) {
-    constexpr int kChartMilliseconds = 200;
+      buttons_(new QHBoxLayout), reports_(new QVBoxLayout),
+      redrawTimer_(document, kChartMilliseconds, [this] { redraw(); }) {
     about_->setWordWrap(true);
     auto* contents = new QWidget;
     auto* layout = new QVBoxLayout(contents);
@@ -59,9 +61,6 @@ ModelPanel::ModelPanel(Document& document, const Canvas& canvas)
     setFrameShape(QFrame::NoFrame);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setFocusPolicy(Qt::NoFocus);
-    redrawTimer_.setSingleShot(true);
-    redrawTimer_.setInterval(kChartMilliseconds);
-    connect(&redrawTimer_, &QTimer::timeout, this, &ModelPanel::redraw);
     connect(&document, &Document::modelReplaced, this, &ModelPanel::rebuild);
     connect(&document, &Document::updated, this, &ModelPanel::record);
     connect(&document, &Document::opened, this, [this] { traces_.clear(); });
@@ -97,9 +96,7 @@ void ModelPanel::record() {
             addToTrace(traces_[name], {status.summaryGeneration.nearestDouble(), value});
         }
     }
-    if (!redrawTimer_.isActive()) {
-        redrawTimer_.start();
-    }
+    redrawTimer_.request();
 }
 
 void ModelPanel::redraw() {

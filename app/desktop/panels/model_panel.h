@@ -1,10 +1,10 @@
 #pragma once
 
+#include "desktop/document/redraw_timer.h"
 #include "desktop/view/canvas.h"
 #include "desktop/widgets/chart_view.h"
 
 #include <QScrollArea>
-#include <QTimer>
 
 class QHBoxLayout;
 class QLabel;
@@ -50,7 +50,7 @@ private:
     /// Both by the reports' names.
     std::map<std::string, std::vector<Chart::Sample>> traces_;
     std::map<std::string, Report> charts_;
-    QTimer redrawTimer_;
+    RedrawTimer redrawTimer_;
 };
 
 } // namespace tessera

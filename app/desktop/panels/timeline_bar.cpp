@@ -9,23 +9,23 @@
 #include <QToolTip>
 
 namespace tessera {
+namespace {
+
+constexpr int kRepaintMilliseconds = 100;
+
+} // namespace
 
 TimelineBar::TimelineBar(Document& document, Storyboard& storyboard)
-    : document_(document), storyboard_(storyboard) {
-    constexpr int kRepaintMilliseconds = 100;
+    : document_(document), storyboard_(storyboard),
+      redrawTimer_(document, kRepaintMilliseconds, [this] { update(); }) {
     setObjectName("timeline");
     setAccessibleName("Timeline");
     setFocusPolicy(Qt::TabFocus);
     setFixedHeight(fontMetrics().height() + 12);
     setCursor(Qt::PointingHandCursor);
-    repaintTimer_.setSingleShot(true);
-    repaintTimer_.callOnTimeout(this, qOverload<>(&QWidget::update));
     connect(&storyboard, &Storyboard::changed, this, qOverload<>(&QWidget::update));
-    connect(&document, &Document::updated, this, [this] {
-        if (!repaintTimer_.isActive()) {
-            repaintTimer_.start(document_.status().playing ? kRepaintMilliseconds : 0);
-        }
-    });
+    connect(&document, &Document::updated, this,
+            [this] { document_.status().playing ? redrawTimer_.request() : update(); });
 }
 
 BigCount TimelineBar::last() const {

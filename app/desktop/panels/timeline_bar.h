@@ -1,9 +1,8 @@
 #pragma once
 
-#include "desktop/document/document.h"
+#include "desktop/document/redraw_timer.h"
 #include "desktop/document/storyboard.h"
 
-#include <QTimer>
 #include <QWidget>
 
 namespace tessera {
@@ -38,8 +37,8 @@ private:
     /// Where the drag that marks a stretch began.
     std::optional<BigCount> markedFrom_;
     std::optional<BigCount> wanted_;
-    /// Gathers the changes of a run into a few repaints a second.
-    QTimer repaintTimer_;
+
+    RedrawTimer redrawTimer_;
 };
 
 } // namespace tessera

@@ -27,7 +27,8 @@ TimingPanel::TimingPanel(Document& document, Canvas& canvas)
       skip_(new QCheckBox("Skip settled areas")), skipped_(plainLabel("skipped")),
       split_(new ChartView("split", "Where the time goes")),
       populationPlot_(new ChartView("population-plot", "Population")),
-      algorithm_(plainLabel("algorithm-figures")), footer_(faintLabel("timing-footer")) {
+      algorithm_(plainLabel("algorithm-figures")), footer_(faintLabel("timing-footer")),
+      redrawTimer_(document, kRedrawMilliseconds, [this] { redraw(); }) {
     metric_->setObjectName("metric");
     metric_->addItems(
         {"Computed cells a second", "Cells a second, with skipped ones", "Time for a step"});
@@ -52,9 +53,6 @@ TimingPanel::TimingPanel(Document& document, Canvas& canvas)
     layout->addWidget(algorithm_);
     layout->addWidget(footer_);
 
-    redrawTimer_.setSingleShot(true);
-    redrawTimer_.setInterval(kRedrawMilliseconds);
-    connect(&redrawTimer_, &QTimer::timeout, this, &TimingPanel::redraw);
     connect(metric_, &QComboBox::currentIndexChanged, this, &TimingPanel::redraw);
     connect(&document, &Document::updated, this, &TimingPanel::follow);
     connect(&document, &Document::opened, this, [this] { population_.clear(); });
@@ -130,8 +128,8 @@ void TimingPanel::follow() {
         schedule_->setCurrentIndex(static_cast<int>(status.execution.schedule));
         skip_->setChecked(status.execution.skip);
     }
-    if (isVisible() && !redrawTimer_.isActive()) {
-        redrawTimer_.start();
+    if (isVisible()) {
+        redrawTimer_.request();
     }
 }
 

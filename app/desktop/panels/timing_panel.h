@@ -1,10 +1,9 @@
 #pragma once
 
+#include "desktop/document/redraw_timer.h"
 #include "desktop/panels/timing_log.h"
 #include "desktop/view/canvas.h"
 #include "desktop/widgets/chart_view.h"
-
-#include <QTimer>
 
 class QCheckBox;
 class QComboBox;
@@ -42,8 +41,6 @@ private:
     std::deque<double> frameTimes_;
     Stopwatch clock_;
     Execution shownExecution_;
-    /// Gathers changes into a few redraws a second.
-    QTimer redrawTimer_;
 
     QComboBox* metric_;
     ChartView* speedPlot_;
@@ -56,6 +53,7 @@ private:
     ChartView* populationPlot_;
     QLabel* algorithm_;
     QLabel* footer_;
+    RedrawTimer redrawTimer_;
 };
 
 } // namespace tessera

@@ -15,6 +15,8 @@ namespace tessera {
 
 namespace {
 
+constexpr int kRefreshMilliseconds = 40;
+
 /// A very long number loses its middle, and is whole in the tooltip.
 void showFigure(QLabel& label, const std::string& text) {
     constexpr int kWidest = 400;
@@ -35,8 +37,8 @@ StatusLine::StatusLine(const Workbench& bench)
       model_(addFigure("model-text", {})), algorithm_(addFigure("algorithm-text", {})),
       pointer_(addFigure("pointer-text", {})), recording_(plainLabel("recording-text")),
       task_(new QWidget), progress_(new QProgressBar), cancel_(new QToolButton),
-      path_(faintLabel("path-text")) {
-    constexpr int kRefreshMilliseconds = 40;
+      path_(faintLabel("path-text")),
+      redrawTimer_(bench.document, kRefreshMilliseconds, [this] { refresh(); }) {
     setSizeGripEnabled(false);
     pointer_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     removeWidget(pointer_);
@@ -48,15 +50,12 @@ StatusLine::StatusLine(const Workbench& bench)
     path_->setContentsMargins(0, 0, 6, 0);
     addPermanentWidget(path_);
 
-    refreshTimer_.setSingleShot(true);
-    refreshTimer_.setInterval(kRefreshMilliseconds);
-    connect(&refreshTimer_, &QTimer::timeout, this, &StatusLine::refresh);
-    connect(&bench.document, &Document::updated, this, &StatusLine::refreshSoon);
-    connect(&bench.document, &Document::selectionChanged, this, &StatusLine::refreshSoon);
-    connect(&bench.tools, &Toolbox::hovered, this, &StatusLine::refreshSoon);
+    connect(&bench.document, &Document::updated, &redrawTimer_, &RedrawTimer::request);
+    connect(&bench.document, &Document::selectionChanged, &redrawTimer_, &RedrawTimer::request);
+    connect(&bench.tools, &Toolbox::hovered, &redrawTimer_, &RedrawTimer::request);
     connect(&bench.canvas, &Canvas::painted, this, [this](const Frame* frame) {
         if (frame != nullptr) {
-            refreshSoon();
+            redrawTimer_.request();
         }
     });
     refresh();
@@ -90,12 +89,6 @@ void StatusLine::addTaskControls() {
 void StatusLine::showCudaProblem(const QString& reason) {
     cudaProblem_ = reason;
     refresh();
-}
-
-void StatusLine::refreshSoon() {
-    if (!refreshTimer_.isActive()) {
-        refreshTimer_.start();
-    }
 }
 
 void StatusLine::refresh() {

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "desktop/document/redraw_timer.h"
 #include "desktop/window/workbench.h"
 
 #include <QStatusBar>
-#include <QTimer>
 
 class QLabel;
 class QProgressBar;
@@ -21,7 +21,6 @@ public:
 private:
     QLabel* addFigure(const QString& name, const QString& widest);
     void addTaskControls();
-    void refreshSoon();
     void refresh();
     void refreshModel();
     void refreshTask();
@@ -41,7 +40,7 @@ private:
     QLabel* path_;
     /// Spaces out the refreshes. Figures that changed with every frame could not be read, and would
     /// cost as much as the frame.
-    QTimer refreshTimer_;
+    RedrawTimer redrawTimer_;
 };
 
 /// The live step time and update rate, for the toolbar.

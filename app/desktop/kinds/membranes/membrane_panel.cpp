@@ -11,6 +11,8 @@
 namespace tessera {
 namespace {
 
+constexpr int kRefreshMilliseconds = 60;
+
 constexpr qsizetype kLongestFigure = 300;
 
 constexpr std::array kMembraneFigures{"output",    "satisfiable", "assignment", "factors",
@@ -40,8 +42,8 @@ MembranePanel::MembranePanel(Document& document, FileMenu& files)
                                           static_cast<Index>(std::clamp(number, 0.0, 0x1p48));
                                   });
                               })),
-      title_(plainLabel("inspected-title")), contents_(new QPlainTextEdit) {
-    constexpr int kRefreshMilliseconds = 60;
+      title_(plainLabel("inspected-title")), contents_(new QPlainTextEdit),
+      redrawTimer_(document, kRefreshMilliseconds, [this] { refresh(); }) {
     picture_->setObjectName("shown-picture");
     picture_->setFocusPolicy(Qt::TabFocus);
     contents_->setObjectName("inspected-objects");
@@ -76,14 +78,11 @@ MembranePanel::MembranePanel(Document& document, FileMenu& files)
             view.colours = chosen.colours;
         });
     });
-    refreshTimer_.setSingleShot(true);
-    refreshTimer_.setInterval(kRefreshMilliseconds);
-    connect(&refreshTimer_, &QTimer::timeout, this, &MembranePanel::refresh);
     connect(&document, &Document::modelReplaced, this, &MembranePanel::rebuild);
     for (const auto signal : {&Document::updated, &Document::viewChanged}) {
         connect(&document, signal, this, [this] {
-            if (!refreshTimer_.isActive() && document_.model().as<MembraneModel>() != nullptr) {
-                refreshTimer_.start();
+            if (document_.model().as<MembraneModel>() != nullptr) {
+                redrawTimer_.request();
             }
         });
     }

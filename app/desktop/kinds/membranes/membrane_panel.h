@@ -1,9 +1,7 @@
 #pragma once
 
-#include "desktop/document/document.h"
+#include "desktop/document/redraw_timer.h"
 #include "desktop/widgets/controls.h"
-
-#include <QTimer>
 
 class QFormLayout;
 class QPlainTextEdit;
@@ -34,7 +32,7 @@ private:
     NumberField* number_;
     QLabel* title_;
     QPlainTextEdit* contents_;
-    QTimer refreshTimer_;
+    RedrawTimer redrawTimer_;
 };
 
 } // namespace tessera
