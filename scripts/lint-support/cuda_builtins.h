@@ -21,6 +21,8 @@ struct uint2 {
 };
 
 double ceil(double);
+float __fadd_rn(float, float);
+double __dadd_rn(double, double);
 int __popc(unsigned);
 int __popcll(unsigned long long);
 int __ffsll(long long);
@@ -34,6 +36,7 @@ unsigned __ballot_sync(unsigned, int);
 unsigned __reduce_add_sync(unsigned, unsigned);
 void __syncthreads();
 template <class Value> Value atomicAdd(Value*, Value);
+template <class Value> Value atomicMax(Value*, Value);
 template <class Value> Value atomicOr(Value*, Value);
 template <class Value> Value atomicExch(Value*, Value);
 template <class Value> Value __shfl_sync(unsigned, Value, int);

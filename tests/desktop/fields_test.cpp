@@ -164,6 +164,7 @@ private slots:
         enter("value-of-rate", "0.5");
         press("Space");
         QCOMPARE(valueAt({0, 0, 0}), 17.5);
+        QTRY_VERIFY(window().findChild<QWidget*>("report-top") != nullptr);
         QTRY_COMPARE(textOf("report-top"), "top = 76.5");
         const auto& chart = dynamic_cast<const ChartView&>(find<QWidget>("chart-of-top"));
         QCOMPARE(chart.chart().series.at(0).samples.back().x, 3);

@@ -103,7 +103,7 @@ void FileMenu::openText(const QString& text) {
     open(openingOfText(text));
 }
 
-void FileMenu::showComments() {
+void FileMenu::showComments() const {
     const Document& document = bench_.document;
     const QString text = document.comments().empty() ? qt(document.model().about())
                                                      : proseOfComments(document.comments());

@@ -42,7 +42,7 @@ private:
     void saveInPlace(const std::function<void()>& then);
     void saveAs(const std::function<void()>& then = {});
     void askAboutRecording(Index frames, const std::function<void()>& then);
-    void showComments();
+    void showComments() const;
     void rememberFile();
     void listRecentFiles();
 

@@ -67,7 +67,7 @@ public:
 
     /// A recording is finished first, so that its fate is not missed.
     void done(int result) override {
-        isClosing_ = race_ && race_->standings().recordedFrames;
+        isClosing_ = race_ != nullptr && race_->standings().recordedFrames;
         isClosing_ ? race_->stopRecording() : QDialog::done(result);
     }
 
@@ -137,7 +137,7 @@ private:
     }
 
     void toggleRecording() {
-        if (race_ && race_->standings().recordedFrames) {
+        if (race_ != nullptr && race_->standings().recordedFrames) {
             return race_->stopRecording();
         }
         openDialog(

@@ -178,10 +178,11 @@ void Toolbox::refresh() {
 }
 
 bool Toolbox::eventFilter(QObject* /*watched*/, QEvent* event) {
+    const bool left = event->type() == QEvent::Leave;
     if (auto* key = dynamic_cast<QKeyEvent*>(event)) {
         return handleKey(*key);
     }
-    const bool left = event->type() == QEvent::Leave;
+
     if (const auto* mouse = dynamic_cast<QMouseEvent*>(event)) {
         handleMouse(*mouse);
     } else if (const auto* wheel = dynamic_cast<QWheelEvent*>(event)) {

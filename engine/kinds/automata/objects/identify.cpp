@@ -40,7 +40,7 @@ public:
             }
             const bool isLast = shareDone() >= 1;
             if (isLast || std::has_single_bit(static_cast<std::uint64_t>(steps_))) {
-                if (const Identity trend = ofPopulation();
+                if (Identity trend = ofPopulation();
                     isLast || trend.kind != Identity::Kind::Unknown) {
                     return trend;
                 }
