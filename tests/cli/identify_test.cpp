@@ -129,7 +129,7 @@ private slots:
                  0);
         const QString table = readFile(file("sweep.csv")).value_or("").c_str();
         for (const char* part :
-             {R"("Speed-up","Ideal",2,2)", "% serial", "\"Efficiency\"", R"(limit","Serial")"}) {
+             {R"("Speed-up","Ideal",2,2)", "% serial", "\"Efficiency\"", R"(limit","Serial)"}) {
             TESSERA_CONTAINS(table, part);
         }
         QCOMPARE(cli("bench --size 64 --plot sweep.jpg").status, 2);

@@ -49,8 +49,11 @@ private slots:
         for (const char* source : {"glider", "gray-scott", "queens", "matrix-product"}) {
             launch({.source = source});
             pressAndOpen("Ctrl+D");
+            QVERIFY(document().title().endsWith(" 2"));
             window().resize(1024, 570);
             QTRY_COMPARE(window().size(), QSize(1024, 570));
+            QTRY_VERIFY(find<QComboBox>("algorithm").isVisible());
+            pressAndOpen("Ctrl+T");
             QTRY_VERIFY(find<QComboBox>("algorithm").isVisible());
         }
         launchEmpty();

@@ -91,8 +91,8 @@ void CaptureDialog::addPace() {
     constexpr int kMost = std::numeric_limits<int>::max();
     every_ = addNumber("&Generations a frame", "every", kMost,
                        static_cast<int>(std::clamp<Index>(generations / kUsualFrames, 1, kMost)));
-    hold_ = addNumber("&Hold each for", "hold", kHoldLimit, 1);
-    hold_->setSuffix(" frames");
+    hold_ = addNumber("Frames to &hold each", "hold", kHoldLimit, 1);
+
     hold_->setToolTip("More than one lets the camera glide over a slow pattern");
     rate_ = addNumber("Frames a &second", "rate", kFrameRateLimit, Recording{}.framesPerSecond);
     connect(length_, &QComboBox::currentIndexChanged, this, &CaptureDialog::advise);

@@ -17,6 +17,7 @@
 #include <QFileInfo>
 #include <QMimeData>
 #include <QPointer>
+#include <QRegularExpression>
 #include <QScreen>
 #include <QSettings>
 #include <QStackedWidget>
@@ -35,6 +36,21 @@ constexpr int kTrimMilliseconds = 500;
 
 QString titleOf(const Document& document) {
     return document.title().isEmpty() ? "Untitled" : document.title();
+}
+
+/// "glider 2", or the first such that no tab has.
+QString titleOfCopy(const Document& original, const QWidget& window) {
+    static const QRegularExpression kNumber(R"( \d+$)");
+    const QString stem = QFileInfo(titleOf(original)).completeBaseName().remove(kNumber);
+    const QList<Workspace*> tabs = window.findChildren<Workspace*>();
+    for (int number = 2;; ++number) {
+        QString title = stem + ' ' + QString::number(number);
+        if (std::ranges::none_of(tabs, [&](const Workspace* tab) {
+                return titleOf(tab->workbench().document) == title;
+            })) {
+            return title;
+        }
+    }
 }
 
 } // namespace
@@ -199,7 +215,7 @@ void MainWindow::duplicateTab() {
         "duplicate the tab", copy, [this, bench](const std::pair<Scenario, bool>& original) {
             const Workbench& twin =
                 openTab({.load = [state = original.first](const Progress&) { return state; },
-                         .title = QFileInfo(titleOf(bench.document)).completeBaseName() + " copy",
+                         .title = titleOfCopy(bench.document, *this),
                          .afterwards =
                              [modified = original.second](Session& session) {
                                  if (modified) {

@@ -269,6 +269,22 @@ void Workspace::labelAutosave() try {
 /// A narrow window names only the usual backends, and drops the buttons that are least used.
 void Workspace::resizeEvent(QResizeEvent* event) {
     QMainWindow::resizeEvent(event);
+    fitMainBar();
+}
+
+void Workspace::showEvent(QShowEvent* event) {
+    QMainWindow::showEvent(event);
+    // Until now, the bar could not tell how wide it is.
+    fitMainBar();
+}
+
+void Workspace::fitMainBar() {
+    for (const char* name : {"new", "random", "save", "redo", "rule", "compare"}) {
+        auto* action = findChild<QAction*>(name);
+        mainBar_->widgetForAction(action)->setMaximumWidth(
+            width() < kRoomForAllButtons ? 0 : QWIDGETSIZE_MAX);
+    }
+
     const QList<QAction*>& backends = backendMenu_->switches();
     for (const bool isNarrow : {false, true}) {
         for (const Backend backend : kBackends) {
@@ -282,11 +298,6 @@ void Workspace::resizeEvent(QResizeEvent* event) {
         if (mainBar_->sizeHint().width() <= width()) {
             break;
         }
-    }
-    for (const char* name : {"new", "random", "save", "redo", "rule", "compare"}) {
-        auto* action = findChild<QAction*>(name);
-        mainBar_->widgetForAction(action)->setMaximumWidth(
-            width() < kRoomForAllButtons ? 0 : QWIDGETSIZE_MAX);
     }
 }
 

@@ -63,7 +63,9 @@ private:
     QDockWidget* addDock(const QString& name, const QString& title, QWidget* panel);
     void focusPanels();
     void labelAutosave();
+    void fitMainBar();
     void resizeEvent(QResizeEvent* event) override;
+    void showEvent(QShowEvent* event) override;
 
     Recovery recovery_;
     Document document_;
