@@ -33,13 +33,13 @@ private:
                                      Clock::time_point lastJobAt);
     Clock::time_point refreshSight(const Session& session, bool stepping);
 
-    FrameFeed mainFeed_{Throttle(1.0 / 64, 0.2), FrameFeed::Edits::ShownAtOnce};
+    FrameFeed mainFeed_{Throttle(1.0 / 62, 0.2), FrameFeed::Edits::ShownAtOnce};
     FrameFeed overviewFeed_{Throttle(0.25, 0.01), FrameFeed::Edits::Throttled};
 
     Summary summary_;
     Session::Version summaryVersion_;
     Backend summaryBackend_{};
-    Throttle summaryThrottle_{0.1, 0.02};
+    Throttle summaryThrottle_{0.1, 0.01};
     std::optional<std::string> fault_;
 
     std::mutex mutex_;
