@@ -5,6 +5,7 @@
 #include "base/anywhere.h"
 #include "base/box.h"
 #include "base/cell_words.h"
+#include "language/kernels/half.h"
 
 #include <limits>
 #include <string>
@@ -12,17 +13,18 @@
 
 namespace tessera {
 
-enum class Storage { U8, I32, I64, F32, F64 };
+enum class Storage { U8, I32, I64, F32, F64, F16 };
 
-inline constexpr std::array kStorages{Storage::U8, Storage::I32, Storage::I64, Storage::F32,
-                                      Storage::F64};
+inline constexpr std::array kStorages{Storage::U8,  Storage::I32, Storage::I64,
+                                      Storage::F16, Storage::F32, Storage::F64};
 
 constexpr std::string_view nameOf(Storage storage) {
-    return std::array{"u8", "i32", "i64", "f32", "f64"}.at(static_cast<std::size_t>(storage));
+    return std::array{"u8", "i32", "i64", "f32", "f64", "f16"}.at(
+        static_cast<std::size_t>(storage));
 }
 
 constexpr Index bytesOf(Storage storage) {
-    return std::array{1, 4, 8, 4, 8}[static_cast<std::size_t>(storage)];
+    return std::array{1, 4, 8, 4, 8, 2}[static_cast<std::size_t>(storage)];
 }
 
 constexpr bool isWhole(Storage storage) {
@@ -74,6 +76,8 @@ struct CellArray {
             return use(static_cast<std::int32_t*>(address));
         case Storage::I64:
             return use(static_cast<std::int64_t*>(address));
+        case Storage::F16:
+            return use(static_cast<Half*>(address));
         case Storage::F32:
             return use(static_cast<float*>(address));
         default:
@@ -88,6 +92,9 @@ struct CellArray {
     /// Like `visit`, but the pointer is to an unsigned integer of the cell's size.
     template <class Use> TESSERA_ANYWHERE auto visitBits(const Triple& cell, const Use& use) const {
         void* address = at(cell);
+        if (bytesOf(storage) == 2) {
+            return use(static_cast<std::uint16_t*>(address));
+        }
         if (bytesOf(storage) == 4) {
             return use(static_cast<std::uint32_t*>(address));
         }

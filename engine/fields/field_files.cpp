@@ -50,7 +50,7 @@ struct NpyType {
     Index bytes() const { return code[1] - '0'; }
 };
 
-constexpr std::array<NpyType, 11> kNpyTypes{
+constexpr std::array<NpyType, 12> kNpyTypes{
     {{"b1", Storage::U8, [](const char* from, char* to) { *to = *from != 0 ? 1 : 0; }},
      {"u1", Storage::U8, widenNpyItem<std::uint8_t, std::uint8_t>},
      {"i1", Storage::I32, widenNpyItem<std::int8_t, std::int32_t>},
@@ -60,6 +60,7 @@ constexpr std::array<NpyType, 11> kNpyTypes{
      {"u4", Storage::I64, widenNpyItem<std::uint32_t, std::int64_t>},
      {"i8", Storage::I64, widenNpyItem<std::int64_t, std::int64_t>},
      {"u8", Storage::I64, widenNpyItem<std::uint64_t, std::int64_t>},
+     {"f2", Storage::F32, widenNpyItem<Half, float>},
      {"f4", Storage::F32, widenNpyItem<float, float>},
      {"f8", Storage::F64, widenNpyItem<double, double>}}};
 
@@ -81,8 +82,8 @@ const NpyType& npyTypeOf(std::string_view code) {
     if (code.starts_with('O') || code.starts_with('c')) {
         what = code.starts_with('O') ? "Python objects" : "complex numbers";
     }
-    throw InputError(
-        fmt::format("it holds {}: save booleans, integers, float32 or float64, with astype", what));
+    throw InputError(fmt::format(
+        "it holds {}: save booleans, integers, or floats of up to 64 bits, with astype", what));
 }
 
 std::vector<Index> npyShapeOf(std::string_view header) {

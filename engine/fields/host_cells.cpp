@@ -42,19 +42,25 @@ Cells packCells(const CellArray& from) {
 
 void storeValue(const CellArray& cells, const Triple& cell, double value) {
     cells.visit(cell, [&]<class Stored>(Stored* stored) {
-        using Limits = std::numeric_limits<Stored>;
+        constexpr bool kIsHalf = std::is_same_v<Stored, Half>;
+        using Limits = std::numeric_limits<std::conditional_t<kIsHalf, float, Stored>>;
         const double nearest = Limits::is_integer ? std::round(value) : value;
-        const auto highest = static_cast<double>(Limits::max());
+        const double highest = kIsHalf ? Half::kLargest : static_cast<double>(Limits::max());
+        const double lowest = kIsHalf ? -highest : static_cast<double>(Limits::lowest());
         // The highest i64 has no double, and rounds up to one that is too high.
-        if (const bool fits = nearest >= static_cast<double>(Limits::lowest()) &&
+        if (const bool fits = nearest >= lowest &&
                               (Limits::is_integer ? nearest < highest + 1 : nearest <= highest);
             !fits) {
             throw InputError(
                 fmt::format("a field of {} cannot hold {}", nameOf(cells.storage), value));
         }
-        // Backends differ on denormal numbers, which they never make themselves.
-        const auto exact = static_cast<Stored>(nearest);
-        *stored = std::fpclassify(exact) == FP_SUBNORMAL ? Stored{0} : exact;
+        if constexpr (kIsHalf) {
+            *stored = Half::nearest(static_cast<float>(nearest));
+        } else {
+            // Backends differ on denormal numbers, which they never make themselves.
+            const auto exact = static_cast<Stored>(nearest);
+            *stored = std::fpclassify(exact) == FP_SUBNORMAL ? Stored{0} : exact;
+        }
     });
 }
 

@@ -1,3 +1,4 @@
+#include "kinds/stencils/optimiser/optimiser.h"
 #include "kinds/stencils/running/kernel_printer.h"
 #include "stencil_models.h"
 
@@ -15,7 +16,7 @@ private slots:
     void kernelsCompileForAGpu() {
 #if TESSERA_WITH_CUDA
         for (const char* name : {"gray-scott", "heat", "forest-fire", "seismic"}) {
-            const stencil::Program program = stencil::lower(shippedText(name));
+            const stencil::Program program = optimised(stencil::lower(shippedText(name)));
             std::vector<stencil::PassPlan> plans = gpuPlansFor(program);
             std::erase(plans, stencil::PassPlan{});
             for (const KernelSource& source :

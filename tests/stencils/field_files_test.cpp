@@ -53,6 +53,7 @@ private slots:
                  {"'>u4'", "fffffffe", Storage::I64, 4294967294},
                  {"'<i8'", "feffffffffffffff", Storage::I64, -2},
                  {"'>u8'", "4000000000000000", Storage::I64, 0x1p62},
+                 {"'<f2'", "55b5", Storage::F16, -0.333251953125},
                  {"'>f4'", "3fc00000", Storage::F32, 1.5},
                  {"'<f8'", "000000000000f8bf", Storage::F64, -1.5}}) {
             const FieldArray array = readBytes(npy(type, "(1,)", hex));
@@ -116,7 +117,7 @@ private slots:
              std::initializer_list<std::pair<std::string, const char*>>{
                  {npy("'|O'", "(1,)", ""), "a.data: it holds Python objects"},
                  {npy("'<c8'", "(1,)", ""), "complex numbers"},
-                 {npy("'<f2'", "(1,)", "0000"), R"(the type "f2")"},
+                 {npy("'<f16'", "(1,)", "0000"), R"(the type "f16")"},
                  {npy("[('a', '<f4')]", "(1,)", ""), "structured"},
                  {npy("'<u8'", "(1,)", "ffffffffffffffff"), "does not fit"},
                  {npy("'<f4'", "(2,)", "00000000"), "cut short"},

@@ -1,5 +1,5 @@
 #include "base/files.h"
-#include "kinds/stencils/running/gpu_pass.h"
+#include "kinds/stencils/optimiser/optimiser.h"
 #include "kinds/stencils/running/pass_tuner.h"
 #include "random_model.h"
 #include "stencil_models.h"
@@ -27,7 +27,7 @@ class PassTest : public QObject {
     }
 
     static std::vector<stencil::PassPlan> someGpuPlans(const stencil::Program& program) {
-        std::vector<stencil::PassPlan> all = gpuPlansFor(program);
+        std::vector<stencil::PassPlan> all = gpuPlansFor(optimised(program));
         std::erase(all, stencil::PassPlan{});
         return all.size() <= 3 ? all : std::vector{all.front(), all[all.size() / 2], all.back()};
     }
@@ -96,6 +96,18 @@ private slots:
         }
     }
 
+    /// A GPU flushes doubles by hand, and only in the tiles that have tiny ones.
+    void doublesFadeAwayAlikeOnAGpu() {
+        if (!gpu().available()) {
+            QSKIP(gpu().problem.c_str());
+        }
+        const SourceText source(
+            "fading",
+            "grid 512, 300 edges plane field u: f64 = if x < 40 then 1e-290 * random() else 0 "
+            "step { u = 0.01 * (u + u[1, 0] - u[-1, 0] + u[0, 1]) }");
+        compare(source, {}, {Backend::Cuda}, someGpuPlans(stencil::lower(source)), 12);
+    }
+
     void aFailureWithinAPassIsNamedExactly_data() {
         QTest::addColumn<QString>("formula");
         QTest::addRow("it stays") << "b * (if x == 69 and y == 7 and step > 40 then 1e10 else 1)";
@@ -146,8 +158,9 @@ private slots:
         const TemporaryFolder folder;
         const std::vector<stencil::PassPlan> plans{{2}, {4}, {6}, {}};
         const auto make = [](const stencil::PassPlan& plan) -> stencil::PassKernel {
-            return plan.steps == 4 ? throw UnavailableError("too large")
-                                   : [](const stencil::Call&, stencil::ThreadShares&) {};
+            return plan.steps == 4
+                       ? throw UnavailableError("too large")
+                       : stencil::PassKernel{[](const stencil::Call&, stencil::ThreadShares&) {}};
         };
         stencil::PassTuner tuner(plans, make, folder.path() / "plan");
         tuner.waitForFirstPass(std::chrono::hours(1));
@@ -164,11 +177,22 @@ private slots:
         QCOMPARE(later.plan().steps, 6);
     }
 
+    void aPlanThatDoesNotFitGivesWayToTheNext() {
+        const auto make = [](const stencil::PassPlan& plan) {
+            return plan.steps > 4
+                       ? throw UnavailableError("too large")
+                       : stencil::PassKernel{[](const stencil::Call&, stencil::ThreadShares&) {}};
+        };
+        stencil::PassTuner tuner({{8}, {6}, {4}, {}}, make, std::nullopt);
+        tuner.waitForFirstPass(std::chrono::hours(1));
+        QCOMPARE(tuner.plan().steps, 4);
+    }
+
     void aSlowCompilerHoldsUpNeitherTheStartNorTheEnd() {
         std::promise<void> compiler;
         const auto make = [done = compiler.get_future().share()](const stencil::PassPlan&) {
             done.wait();
-            return stencil::PassKernel([](const stencil::Call&, stencil::ThreadShares&) {});
+            return stencil::PassKernel{[](const stencil::Call&, stencil::ThreadShares&) {}};
         };
         stencil::PassTuner tuner({{4}, {}}, make, std::nullopt);
         {

@@ -37,42 +37,47 @@ public:
                                   value(2), value(2));
     }
 
-    /// One that a GPU can make in a pass: it reads only the nearest cells, in one to three blocks.
+    /// One that a GPU can make in a pass: it reads only near cells, in one to three blocks.
     std::string nearText() {
         dimensions_ = static_cast<int>(dice_.between(2, 3));
-        const Index unit = Index{1} << dice_.between(0, 2);
-        std::string text =
-            fmt::format("grid {}\nedges {}\nparam p = 0.37\nfield a: f32 = random()\nfield b: {} = "
-                        "random()\nfield n: {} = int(9 * random())\n",
-                        eachAxis([&](int axis) {
-                            return std::to_string(
-                                unit * dice_.between(28 / unit, (axis == 0 ? 290 : 70) / unit));
-                        }),
-                        eachAxis([&](int) {
-                            return oneOf({"torus", "plane", "noflux"});
-                        }),
-                        oneOf({"f32", "f64"}), oneOf({"u8", "i32", "i64"}));
-        for (Index block = dice_.between(1, 3); block > 0; --block) {
-            const std::string form =
-                oneOf({"step {{ a = 0.2 * (a + a[{0}] + b[{1}]) - p * a[{2}] }}",
-                       "step {{ a = a[{0}] / 2 + a[{1}] / 4 + x - y - step }}",
-                       "step red {{ b = (b[{0}] + a[{1}] + n[{2}]) / 4 }}",
-                       "step {{ n = n[{0}] + 3 * n[{1}] + int(a[{2}]) }}"});
-            const std::array offsets{nearOffset(), nearOffset(), nearOffset()};
-            text += fmt::format(fmt::runtime(form), offsets[0], offsets[1], offsets[2]) + '\n';
+        radius_ = dice_.between(1, dimensions_ == 2 ? 3 : 2);
+        const Index unit = Index{1} << dice_.between(0, 3);
+        const Index longest = dimensions_ == 2 ? 290 : 90;
+        const std::string sides = eachAxis([&](int axis) {
+            return std::to_string(unit *
+                                  dice_.between(32 / unit, (axis == 0 ? longest : 48) / unit));
+        });
+        const std::string edges = eachAxis([&](int) {
+            return oneOf({"torus", "plane", "noflux"});
+        });
+        const std::array types{oneOf({"f32", "f32", "f16"}), oneOf({"f32", "f64"}),
+                               oneOf({"u8", "i32", "i64"})};
+        std::string text = fmt::format(
+            "grid {0}\nedges {1}\nparam p = 0.37\nfield a: {2} = random()\nfield old: {2}\n"
+            "field b: {3} = random()\nfield n: {4} = int(9 * random())\nfield s: u8 = random() < "
+            "0.5\n"
+            "field k: f32 along y = random()\n",
+            sides, edges, types[0], types[1], types[2]);
+        for (Index block = dice_.between(1, radius_ == 1 ? 3 : 4 - dimensions_); block > 0;
+             --block) {
+            const std::string form = oneOf(
+                {"step {{ a = 0.2 * (a + a[{0}] + b[{1}]) - p * a[{2}] }}",
+                 "step {{ a = a[{0}] / 2 + a[{1}] / 4 + x - y - step }}",
+                 "step {{ a = a - old / 2 + k * a[{0}] / 4 old = a }}",
+                 "step {{ b = ((a * b + 1)[{0}] - (a * b + 1)[{1}]) / 9 }}",
+                 "step red {{ b = (b[{0}] + a[{1}] + n[{2}]) / 4 }}",
+                 "step black {{ s = random() < exp(-p * (s[{0}] + s[{1}] + s[{2}])) }}",
+                 "step {{ s = mod(s + s[{0}] + s[{1}] + s[{2}] + s[{3}] + s[{4}] + s[{5}], 3) }}",
+                 "step {{ n = n[{0}] + 3 * n[{1}] + int(a[{2}]) }}"});
+            std::array<std::string, 6> at;
+            std::ranges::generate(at, [this] { return offset(); });
+            text +=
+                fmt::format(fmt::runtime(form), at[0], at[1], at[2], at[3], at[4], at[5]) + '\n';
         }
         return text;
     }
 
 private:
-    std::string nearOffset() {
-        const Index along = dice_.between(0, 2);
-        return eachAxis([&](int axis) {
-            return dimensions_ == 2 ? oneOf({"-1", "0", "1"})
-                                    : (axis == along ? oneOf({"-1", "1"}) : "0");
-        });
-    }
-
     std::string oneOf(const std::vector<std::string>& texts) {
         return texts[dice_.between(0, std::ssize(texts) - 1)];
     }
@@ -84,7 +89,7 @@ private:
         return text;
     }
     std::string offset() {
-        return eachAxis([&](int) { return std::to_string(dice_.between(-3, 3)); });
+        return eachAxis([&](int) { return std::to_string(dice_.between(-radius_, radius_)); });
     }
     std::string value(int depth) {
         if (depth == 0) {
@@ -101,6 +106,7 @@ private:
 
     Dice dice_;
     int dimensions_;
+    Index radius_ = 3;
 };
 
 } // namespace tessera::test

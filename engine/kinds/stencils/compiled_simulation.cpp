@@ -5,6 +5,8 @@
 #include "device/host/processor.h"
 #include "device/kernel_cache.h"
 #include "kinds/stencils/local_simulation.h"
+#include "kinds/stencils/optimiser/optimiser.h"
+#include "kinds/stencils/optimiser/tables.h"
 #include "kinds/stencils/running/kernel_printer.h"
 #include "kinds/stencils/running/pass_tuner.h"
 #include "kinds/stencils/running/stage_runner.h"
@@ -64,23 +66,30 @@ std::optional<Failure> failureOf(std::uint64_t code, Index firstStep) {
                    static_cast<unsigned>(code % kCodesInStage)};
 }
 
+bool allLieWithin(const CellArray& packed, const Bounds& bounds) {
+    return packed.visit({}, [&]<class Stored>(const Stored* cells) {
+        if constexpr (std::is_integral_v<Stored>) {
+            const auto extremes = std::ranges::minmax(std::span(cells, packed.cells()));
+            return bounds.contains({extremes.min, extremes.max});
+        } else {
+            return true;
+        }
+    });
+}
+
 class CompiledSimulation final : public LocalSimulation {
 public:
     CompiledSimulation(const std::shared_ptr<const Program>& model, const Execution& execution,
                        const std::vector<PassPlan>& plans, bool withPasses)
-        : LocalSimulation(model, execution),
-          tuner_(plans, passMakerFor(model, execution), tuningMemoryOf(program(), execution)),
-          stages_(program(), device(), kernelsFor(program(), execution), withPasses) {
-        // Parts agree on their steps, and a lone plan was asked for.
-        const bool mayStartWithout = plans.size() > 1 && program().cutFrom == Triple{};
-        tuner_.waitForFirstPass(mayStartWithout
-                                    ? kTimeToStart - std::chrono::duration<double>(age_.seconds())
-                                    : std::chrono::hours(1));
-        ownTimings().compile = age_.seconds();
+        : LocalSimulation(model, execution), plans_(plans),
+          optimised_(std::make_shared<const Program>(optimised(program()))),
+          tuner_(makeTuner(optimised_)),
+          stages_(program(), device(), kernelsFor(*optimised_, execution), withPasses) {
+        waitForPass(age_);
     }
 
-    Index preferredSteps() const override { return std::max(1, tuner_.plan().steps); }
-    bool isTuning() const override { return !tuner_.settled(); }
+    Index preferredSteps() const override { return std::max(1, tuner_->plan().steps); }
+    bool isTuning() const override { return !tuner_->settled(); }
 
     MemoryUse memory() const override { return device().memory(); }
     bool visitWork(const WorkVisitor& visit) const override {
@@ -92,55 +101,107 @@ public:
 
 private:
     CellArray cellsOf(Index component) const override { return stages_.cellsOf(component); }
-    void noteWritten(Index component) override { stages_.noteWritten(component); }
+
+    std::unique_ptr<PassTuner> makeTuner(const std::shared_ptr<const Program>& kernels) const {
+        return std::make_unique<PassTuner>(plans_, passMakerFor(kernels, execution()),
+                                           tuningMemoryOf(*kernels, execution()));
+    }
+
+    void waitForPass(const Stopwatch& compiling) {
+        // Parts agree on their steps, and a lone plan was asked for.
+        const bool mayStartWithout = plans_.size() > 1 && program().cutFrom == Triple{};
+        tuner_->waitForFirstPass(
+            mayStartWithout ? kTimeToStart - std::chrono::duration<double>(compiling.seconds())
+                            : std::chrono::hours(1));
+        ownTimings().compile += compiling.seconds();
+    }
+
+    void noteWritten(Index component, const CellArray& values) override {
+        stages_.noteWritten(component);
+        isOutOfBounds_ = isOutOfBounds_ || (!optimised_->bounds.empty() && values.cells() > 0 &&
+                                            !allLieWithin(values, optimised_->bounds[component]));
+    }
+
+    /// With its tables. If a field has been given values that the model cannot make, kernels for
+    /// any values are compiled first.
+    Call completed(Call call) {
+        if (isOutOfBounds_) {
+            const Stopwatch compiling;
+            const auto general =
+                std::make_shared<const Program>(optimised(program(), Trust::Types));
+            auto tuner = makeTuner(general);
+            stages_.replaceKernels(kernelsFor(*general, execution()));
+            tuner_ = std::move(tuner);
+            optimised_ = general;
+            tablesMadeFor_.reset();
+            isOutOfBounds_ = false;
+            waitForPass(compiling);
+        }
+        if (tablesMadeFor_ != settings()) {
+            tables_ = tableEntriesFor(*optimised_, callFor(0));
+            tablesMadeFor_ = settings();
+        }
+        call.tables = tables_;
+        return call;
+    }
 
     std::optional<Failure> runStartStage(Index stage) override {
-        stages_.runStage(stage, callFor(0), placement());
+        stages_.runStage(stage, completed(callFor(0)), placement());
         return failureOf(stages_.kernels().takeFailure(), 0);
     }
 
     std::optional<Failure> runSteps(Index first, Index count) override {
+        const Call start = completed(callFor(first));
         const Stopwatch spent;
-        const Index inPasses = tuner_.pass() ? runPasses(first, count / preferredSteps()) : 0;
+        const Index inPasses = tuner_->pass() ? runPasses(start, count / preferredSteps()) : 0;
         const double passSeconds = spent.seconds();
 
-        for (Call call = callFor(first + inPasses); call.step - first < count; ++call.step) {
+        for (Call call = completed(callFor(first + inPasses)); call.step - first < count;
+             ++call.step) {
             stages_.runStep(call, placement());
         }
         const std::uint64_t failure =
             inPasses < count ? stages_.kernels().takeFailure() : kNoFailure;
-        if (!tuner_.pass()) {
-            tuner_.note(count, spent.seconds());
+        if (!tuner_->pass()) {
+            tuner_->note(count, spent.seconds());
         } else if (inPasses > 0) {
-            tuner_.note(inPasses, passSeconds);
+            tuner_->note(inPasses, passSeconds);
         }
         return failureOf(failure, first + inPasses);
     }
 
     /// Returns the steps made. A pass does not say exactly what failed, so that one is taken back,
     /// to be made again a block at a time.
-    Index runPasses(Index first, Index passes) {
-        Call call = callFor(first);
+    Index runPasses(Call call, Index passes) {
+        const Index first = call.step;
         std::ranges::copy(placement().origin, std::begin(call.origin));
         for (Index pass = 0; pass < passes; ++pass, call.step += preferredSteps()) {
-            stages_.runPass(tuner_.pass(), call);
+            stages_.runPass(tuner_->pass(), call);
         }
         const std::optional<Failure> failure =
             passes > 0 ? failureOf(stages_.kernels().takeFailure(), first) : std::nullopt;
         const Index made = failure ? (failure->step - first) / preferredSteps() : passes;
-        if ((passes - made) % 2 == 1) {
-            stages_.swapCopies();
+        for (Index pass = made; pass < passes; ++pass) {
+            stages_.undoPass(tuner_->pass());
         }
         return made * preferredSteps();
     }
 
     std::vector<Tally> tally(Index reduction, const Call& call) const override {
-        return stages_.tally(reduction, call, placement());
+        // Kernels are a cache: remaking them changes nothing that a caller sees.
+        // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast)
+        return stages_.tally(reduction, const_cast<CompiledSimulation*>(this)->completed(call),
+                             placement());
     }
 
     Stopwatch age_;
+    std::vector<PassPlan> plans_;
+    std::shared_ptr<const Program> optimised_;
+    bool isOutOfBounds_ = false;
+    std::optional<FieldSettings> tablesMadeFor_;
+    TableEntries tables_{};
     /// Before the stages, so that both compile at once.
-    PassTuner tuner_;
+    std::unique_ptr<PassTuner> tuner_;
     /// Margins are filled when they are first read.
     mutable StageRunner stages_;
 };

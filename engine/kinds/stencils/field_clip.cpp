@@ -158,7 +158,7 @@ std::string FieldClip::text() const {
     for (Index y = 0; y < size.height; ++y) {
         for (Index x = 0; x < size.width; ++x) {
             cells.visit({x, y, 0}, [&](const auto* value) {
-                fmt::format_to(std::back_inserter(text), "{}{}", *value,
+                fmt::format_to(std::back_inserter(text), "{}{}", +*value,
                                x + 1 < size.width ? '\t' : '\n');
             });
         }

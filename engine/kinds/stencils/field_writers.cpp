@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "fields/field_files.h"
+#include "fields/host_cells.h"
 
 #include <fmt/format.h>
 
@@ -9,10 +10,21 @@ namespace tessera {
 
 namespace {
 
-void writeLayer(AtomicFile& file, const FieldSimulation& simulation, Index layer) {
-    for (const Box& box : piecesOf(simulation.schema().layers[layer].shape.box())) {
-        file.write(simulation.read({layer, box}));
+void writeLayer(AtomicFile& file, const FieldSimulation& simulation, Index layer, Storage storage) {
+    const Layer& own = simulation.schema().layers[layer];
+    for (const Box& box : piecesOf(own.shape.box())) {
+        const Cells cells = simulation.read({layer, box});
+        file.write(
+            storage == own.storage
+                ? cells
+                : convertedCells(CellArray::packed(cells.data(), own.storage, box.count), storage));
     }
+}
+
+/// VTK has no halves.
+Layer asVtkHasIt(Layer layer) {
+    layer.storage = layer.storage == Storage::F16 ? Storage::F32 : layer.storage;
+    return layer;
 }
 
 } // namespace
@@ -20,7 +32,7 @@ void writeLayer(AtomicFile& file, const FieldSimulation& simulation, Index layer
 void saveNpy(const std::filesystem::path& path, const FieldSimulation& simulation,
              std::span<const Index> layers) {
     const Layer& field = simulation.schema().layers[layers.front()];
-    constexpr std::array kTypes{"|u1", "<i4", "<i8", "<f4", "<f8"};
+    constexpr std::array kTypes{"|u1", "<i4", "<i8", "<f4", "<f8", "<f2"};
     std::vector<Index> shape(layers.size() > 1 ? 1 : 0, std::ssize(layers));
     for (int axis = kAxes - 1; axis >= 0; --axis) {
         if (field.shape.has.at(axis)) {
@@ -30,7 +42,7 @@ void saveNpy(const std::filesystem::path& path, const FieldSimulation& simulatio
     AtomicFile file(path);
     file.write(npyHeader(kTypes.at(static_cast<std::size_t>(field.storage)), shape));
     for (const Index layer : layers) {
-        writeLayer(file, simulation, layer);
+        writeLayer(file, simulation, layer, field.storage);
     }
     file.commit();
 }
@@ -38,7 +50,8 @@ void saveNpy(const std::filesystem::path& path, const FieldSimulation& simulatio
 void saveVti(const std::filesystem::path& path, const FieldSimulation& simulation,
              std::span<const Index> layers) {
     constexpr std::array kTypes{"UInt8", "Int32", "Int64", "Float32", "Float64"};
-    const std::vector<Layer>& all = simulation.schema().layers;
+    std::vector<Layer> all = simulation.schema().layers;
+    std::ranges::transform(all, all.begin(), asVtkHasIt);
     std::string arrays;
     Index offset = 0;
     for (const Index layer : layers) {
@@ -65,7 +78,7 @@ _)",
     for (const Index layer : layers) {
         const Index bytes = all[layer].bytes();
         file.write({reinterpret_cast<const char*>(&bytes), sizeof bytes});
-        writeLayer(file, simulation, layer);
+        writeLayer(file, simulation, layer, all[layer].storage);
     }
     file.write("\n</AppendedData>\n</VTKFile>\n");
     file.commit();

@@ -30,7 +30,8 @@ Cells LocalSimulation::read(const FieldPiece& piece) const {
 
 void LocalSimulation::write(const FieldPiece& piece, const Cells& cells) {
     tools_.write(cellsOf(piece.layer).part(piece.box), cells);
-    noteWritten(piece.layer);
+    noteWritten(piece.layer, CellArray::packed(cells.data(), program().layers[piece.layer].storage,
+                                               piece.box.count));
 }
 
 Survey LocalSimulation::survey(Index layer, bool withChecksum) const {

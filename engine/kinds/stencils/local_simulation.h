@@ -29,7 +29,7 @@ protected:
     Device& device() const { return device_; }
     const Placement& placement() const { return placement_; }
     virtual CellArray cellsOf(Index component) const = 0;
-    virtual void noteWritten(Index /*component*/) {}
+    virtual void noteWritten(Index /*component*/, const CellArray& /*values*/) {}
 
 private:
     void paint(Index layer, const Projection& projection, Residence residence,

@@ -17,9 +17,12 @@ Value storedAt(const CellArray& cells, const Triple& cell) {
 
 void storeAt(Cells& cells, Storage storage, Index index, const Value& value) {
     const auto single = static_cast<float>(value.real);
+    const Half half = Half::nearest(single);
     // A narrower integer is the low bytes of a wide one.
     const void* bytes = &value.whole;
-    if (storage >= Storage::F32) {
+    if (storage == Storage::F16) {
+        bytes = &half;
+    } else if (!isWhole(storage)) {
         bytes = storage == Storage::F32 ? static_cast<const void*>(&single) : &value.real;
     }
     std::memcpy(cells.data() + index * bytesOf(storage), bytes, bytesOf(storage));

@@ -6,6 +6,7 @@
 #include "kinds/stencils/compiler/block_lowering.h"
 #include "kinds/stencils/field_edit.h"
 #include "kinds/stencils/field_writers.h"
+#include "kinds/stencils/optimiser/optimiser.h"
 #include "kinds/stencils/running/kernel_printer.h"
 
 #include <fmt/format.h>
@@ -103,13 +104,14 @@ std::string StencilModel::textWithSettings() const {
 }
 
 std::string StencilModel::kernelText(Backend backend) const {
+    const stencil::Program program = optimised(*program_);
     if (backend != Backend::Cuda) {
-        return cpuKernelsOf(*program_, InstructionSet::Sse2).main.text;
+        return cpuKernelsOf(program, InstructionSet::Sse2).main.text;
     }
     const stencil::PassPlan plan = stencil::plansFor(*program_, backend).front();
-    const std::string stages = cudaKernelsOf(*program_).main.text;
+    const std::string stages = cudaKernelsOf(program).main.text;
     return plan.steps == 0 ? stages
-                           : "// " + describe(plan) + '\n' + cudaPassOf(*program_, plan).main.text +
+                           : "// " + describe(plan) + '\n' + cudaPassOf(program, plan).main.text +
                                  "\n// a block at a time\n" + stages;
 }
 
@@ -247,10 +249,11 @@ Demanding::Demand StencilModel::demandOn(const Execution& /*resolved*/) const {
         return shareOf(shape.cells(), schema().grid.cells());
     };
     std::set<Index> read;
-    for (const stencil::Stage& stage : program_->stepStages()) {
-        read.merge(program_->readBy(stage.roots()));
-        for (const stencil::NodeId id : program_->kernelNodes(stage.roots())) {
-            const stencil::Node& node = program_->graph[id];
+    const stencil::Program program = optimised(*program_);
+    for (const stencil::Stage& stage : program.stepStages()) {
+        read.merge(program.readBy(stage.roots()));
+        for (const stencil::NodeId id : program.graph.neededBy(stage.roots())) {
+            const stencil::Node& node = program.graph[id];
             const bool counts =
                 node.op >= Op::Add && node.op <= Op::Divide && node.type != Type::Integer;
             demand.operations += counts ? shareOfGrid(stage.shape) : 0;

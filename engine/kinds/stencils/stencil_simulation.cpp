@@ -34,11 +34,7 @@ StencilSimulation::StencilSimulation(std::shared_ptr<const Program> program,
 Call StencilSimulation::callFor(Index step) const {
     Call call{.step = step, .firstStep = step, .seed = static_cast<Index>(settings().seed)};
     std::ranges::copy(settings().parameters, std::begin(call.parameters));
-    HostEvaluator evaluator(*this, call);
-    for (std::size_t index = 0; index < program_->uniforms.size(); ++index) {
-        call.doubles[index] = evaluator.uniform(program_->uniforms[index]);
-        call.singles[index] = static_cast<float>(call.doubles[index]);
-    }
+
     return call;
 }
 

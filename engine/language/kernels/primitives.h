@@ -74,6 +74,8 @@ template <class Truth, class Value> TESSERA_INLINE Value select(Truth which, Val
         return blend(Bits{0});
     } else if constexpr (sizeof(Value) == sizeof(unsigned)) {
         return blend(0U);
+    } else if constexpr (sizeof(Value) == sizeof(short)) {
+        return blend(static_cast<unsigned short>(0));
     } else {
         return blend(static_cast<unsigned char>(0));
     }

@@ -53,7 +53,10 @@ Term BlockLowering::stored(const Field& field, const Expression& expression) {
     if (typeOf(field.storage) == Type::Integer && math_.typeOfTerm(term) >= Type::F32) {
         source_.fail(expression.token.place, field.name + " holds whole numbers: use int(...)");
     }
-    return math_.converted(term, typeOf(field.storage));
+    Term result = math_.converted(term, typeOf(field.storage));
+    result.id =
+        field.storage == Storage::F16 ? program_.graph.apply(Op::ToF16, {result.id}) : result.id;
+    return result;
 }
 
 Term BlockLowering::domainOf(const Declaration& step) {

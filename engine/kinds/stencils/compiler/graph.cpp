@@ -42,6 +42,8 @@ template <class Number> Value valueOf(Number number) {
 
 template <class Real> Value evaluateOnReals(Op op, Real a, Real b) {
     switch (op) {
+    case Op::ToF16:
+        return valueOf(op::toF16(static_cast<float>(a)));
     case Op::Sqrt:
         return valueOf(op::sqrt(a));
     case Op::Floor:
@@ -170,6 +172,15 @@ NodeId Graph::apply(Op op, std::vector<NodeId> operands) {
                                   : leaf(Op::Constant, node.type, result.whole);
 }
 
+NodeId Graph::withOperands(NodeId id, std::vector<NodeId> operands) {
+    Node node = nodes_[id];
+    if (node.operands == operands) {
+        return id;
+    }
+    node.operands = std::move(operands);
+    return node.op == Op::Lookup ? intern(node) : apply(node.op, node.operands);
+}
+
 NodeId Graph::converted(NodeId id, Type type) {
     if (nodes_[id].type == type) {
         return id;
@@ -200,14 +211,11 @@ Index Graph::costOf(std::span<const NodeId> nodes) const {
     return cost;
 }
 
-std::vector<NodeId> Graph::neededBy(std::span<const NodeId> roots,
-                                    std::span<const NodeId> given) const {
+std::vector<NodeId> Graph::neededBy(std::span<const NodeId> roots) const {
     std::set<NodeId, std::greater<>> needed(roots.begin(), roots.end());
     // Operands are smaller, so they land ahead of the loop.
     for (const NodeId id : needed) {
-        if (!std::ranges::binary_search(given, id)) {
-            needed.insert(nodes_[id].operands.begin(), nodes_[id].operands.end());
-        }
+        needed.insert(nodes_[id].operands.begin(), nodes_[id].operands.end());
     }
     return {needed.rbegin(), needed.rend()};
 }

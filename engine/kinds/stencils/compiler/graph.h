@@ -5,6 +5,7 @@
 
 #include <array>
 #include <functional>
+#include <limits>
 #include <map>
 #include <span>
 #include <string_view>
@@ -25,6 +26,9 @@ enum class Op {
     Reduced,
     /// The first fault among a reduction's terms.
     ReducedFault,
+    /// These two are in optimised programs only. See Table.
+    Uniform,
+    Lookup,
     Add,
     Subtract,
     Multiply,
@@ -37,6 +41,8 @@ enum class Op {
     AtMost,
     Equal,
     Select,
+    /// Rounds a float to a half, and leaves it a float.
+    ToF16,
     ToF32,
     ToF64,
     ToWhole,
@@ -66,7 +72,7 @@ struct Node {
     Op op = Op::Constant;
     Type type = Type::Integer;
     std::vector<NodeId> operands;
-    /// Which parameter, axis, component or reduction. Of a constant, its bits.
+    /// Which parameter, axis, component, reduction or table. Of a constant, its bits.
     Index number = 0;
     /// Of a read.
     Triple offset{};
@@ -101,10 +107,8 @@ public:
     /// The same expression, with what `replace` gives for each of its leaves.
     NodeId rebuilt(NodeId id, const std::function<NodeId(NodeId leaf)>& replace);
 
-    /// The roots and all that they need, in order. Those that are `given`, also in order, need
-    /// nothing.
-    std::vector<NodeId> neededBy(std::span<const NodeId> roots,
-                                 std::span<const NodeId> given = {}) const;
+    /// The roots and all that they need, in order.
+    std::vector<NodeId> neededBy(std::span<const NodeId> roots) const;
     /// In plain operations, of which a function takes many.
     Index costOf(std::span<const NodeId> nodes) const;
 
@@ -113,9 +117,14 @@ public:
     /// Counts towards the limit on building.
     void spendEffort();
 
-private:
+    /// Lifts that limit, once the user's text has passed it.
+    void endLimit() { effort_ = std::numeric_limits<Index>::min(); }
+    /// The same node over other operands.
+    NodeId withOperands(NodeId id, std::vector<NodeId> operands);
+    /// As it is, with nothing folded.
     NodeId intern(Node node);
 
+private:
     std::vector<Node> nodes_;
     std::map<Node, NodeId> known_;
     Index effort_ = 0;

@@ -32,7 +32,7 @@ public:
         program_.view.position = program_.grid.size[2] / 2;
         program_.startStages = std::ssize(program_.stages);
         program_.stages.insert(program_.stages.end(), steps_.begin(), steps_.end());
-        program_.findUniforms();
+        graph().endLimit();
         return std::move(program_);
     }
 

@@ -34,31 +34,12 @@ std::set<Index> Program::readBy(std::span<const NodeId> roots) const {
     return read;
 }
 
-std::vector<NodeId> Program::kernelNodes(std::span<const NodeId> roots) const {
-    return graph.neededBy(roots, uniforms);
-}
-
-void Program::findUniforms() {
-    std::set<NodeId> found;
+std::vector<NodeId> Program::stepRoots() const {
+    std::vector<NodeId> all;
     for (const Stage& stage : stepStages()) {
-        std::set<NodeId> varying;
-        for (const NodeId id : graph.neededBy(stage.roots())) {
-            const Node& node = graph[id];
-            const auto varies = [&](NodeId operand) { return varying.contains(operand); };
-            if (node.operands.empty() ? node.op == Op::Constant || node.op == Op::Parameter
-                                      : std::ranges::none_of(node.operands, varies)) {
-                continue;
-            }
-            varying.insert(id);
-            std::ranges::copy_if(node.operands, std::inserter(found, found.end()),
-                                 [&](NodeId operand) {
-                                     return !varies(operand) && graph[operand].type >= Type::F32 &&
-                                            !graph[operand].operands.empty();
-                                 });
-        }
+        std::ranges::copy(stage.roots(), std::back_inserter(all));
     }
-    uniforms.assign(found.begin(), found.end());
-    uniforms.resize(std::min<std::size_t>(uniforms.size(), kUniformLimit));
+    return all;
 }
 
 std::set<Index> Program::writtenInSteps() const {

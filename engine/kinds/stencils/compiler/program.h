@@ -22,7 +22,7 @@ constexpr std::string_view nameOf(Edge edge) {
     return std::array{"torus", "plane", "noflux"}.at(static_cast<std::size_t>(edge));
 }
 constexpr Type typeOf(Storage storage) {
-    return isWhole(storage) ? Type::Integer : (storage == Storage::F32 ? Type::F32 : Type::F64);
+    return isWhole(storage) ? Type::Integer : (storage == Storage::F64 ? Type::F64 : Type::F32);
 }
 
 enum class ReductionKind;
@@ -87,6 +87,36 @@ struct Report {
     std::optional<Overflow> overflow;
 };
 
+/// The least and the most that a whole number can be.
+struct Bounds {
+    Index least = std::numeric_limits<Index>::min();
+    Index most = std::numeric_limits<Index>::max();
+
+    template <class Number> static constexpr Bounds of() {
+        return {std::numeric_limits<Number>::min(), std::numeric_limits<Number>::max()};
+    }
+
+    bool operator==(const Bounds&) const = default;
+    bool contains(const Bounds& other) const { return least <= other.least && other.most <= most; }
+    Bounds with(const Bounds& other) const {
+        return {std::min(least, other.least), std::max(most, other.most)};
+    }
+    /// Of the numbers within. It is a real, since it may pass 64 bits.
+    double count() const { return static_cast<double>(most) - static_cast<double>(least) + 1; }
+};
+
+/// A value that the host works out for the kernels, for every combination of some small whole
+/// numbers. With no such keys it is a uniform: the same in every cell.
+struct Table {
+    NodeId value;
+    /// The first changes fastest.
+    std::vector<std::pair<NodeId, Bounds>> keys;
+    Index entries = 1;
+    /// Where it starts among the call's narrow numbers, or its wide ones.
+    bool isWide = false;
+    Index first = 0;
+};
+
 /// A model, checked and written out for one size of grid. Its layers are its components.
 struct Program : FieldSchema {
     std::array<Edge, kAxes> edges{};
@@ -98,8 +128,9 @@ struct Program : FieldSchema {
     /// The first `startStages` stages give each field its start value, and the rest make a step.
     std::vector<Stage> stages;
     Index startStages = 0;
-    /// Reals that follow from the parameters alone, in order. Kernels are given their values.
-    std::vector<NodeId> uniforms;
+    /// These two are set only in an optimised program. A whole component stays within its bounds.
+    std::vector<Bounds> bounds;
+    std::vector<Table> tables;
     std::vector<Reduction> reductions;
     std::vector<Report> reports;
     std::optional<Report> stopCondition;
@@ -118,9 +149,8 @@ struct Program : FieldSchema {
     /// The components that these nodes read, and those that a step writes.
     std::set<Index> readBy(std::span<const NodeId> roots) const;
     std::set<Index> writtenInSteps() const;
-    /// Those of `neededBy` that a kernel has: none that only lead to uniforms.
-    std::vector<NodeId> kernelNodes(std::span<const NodeId> roots) const;
-    void findUniforms();
+    /// Of all the stages of a step.
+    std::vector<NodeId> stepRoots() const;
 };
 
 /// What the user lays over the file.

@@ -6,11 +6,11 @@ namespace tessera::stencil {
 
 inline constexpr int kComponentLimit = 64;
 inline constexpr int kParameterLimit = 64;
-inline constexpr int kUniformLimit = 48;
+inline constexpr int kNarrowLimit = 288;
+inline constexpr int kWideLimit = 96;
 /// A CPU kernel is given runs of a row, of at most this many cells.
 inline constexpr long long kRunCells = 4096;
-/// A GPU block covers so many columns, and each of its threads up to so many rows. Kernels read,
-/// and ignore, as many rows past the end.
+/// A GPU block covers so many columns, and each of its threads up to so many rows.
 inline constexpr int kBlockColumns = 128;
 inline constexpr int kMostThreadRows = 8;
 
@@ -24,14 +24,18 @@ inline constexpr unsigned long long kCodesInStep = kCodesInStage * 2 * kComponen
 
 struct Tally;
 
+/// The bits of a program's tables, of 32 and of 64 for each entry.
+struct TableEntries {
+    unsigned narrow[kNarrowLimit];       // NOLINT(modernize-avoid-c-arrays)
+    unsigned long long wide[kWideLimit]; // NOLINT(modernize-avoid-c-arrays)
+};
+
 struct Call {
     /// Each component's cell 0, 0, 0. One that is updated in place has the same in both.
     void* sources[kComponentLimit];     // NOLINT(modernize-avoid-c-arrays)
     void* targets[kComponentLimit];     // NOLINT(modernize-avoid-c-arrays)
     double parameters[kParameterLimit]; // NOLINT(modernize-avoid-c-arrays)
-    /// See Program::uniforms. Each is in the array of its type.
-    float singles[kUniformLimit];  // NOLINT(modernize-avoid-c-arrays)
-    double doubles[kUniformLimit]; // NOLINT(modernize-avoid-c-arrays)
+    TableEntries tables;
     long long step;
     /// Failures are counted from this step, and name this stage.
     long long firstStep;

@@ -14,6 +14,10 @@ template <class Number> TESSERA_INLINE Number wrapped(Number position, Number si
     return position + (position < 0 ? size : 0) - (position >= size ? size : 0);
 }
 
+template <class Number> TESSERA_INLINE Number mirrored(Number position, Number size) {
+    return position < 0 ? -1 - position : (position < size ? position : 2 * size - 1 - position);
+}
+
 TESSERA_INLINE bool owns(const Call& call, Whole x, Whole y, Whole z) {
     return x >= call.ownFirst[0] && x < call.ownEnd[0] && y >= call.ownFirst[1] &&
            y < call.ownEnd[1] && z >= call.ownFirst[2] && z < call.ownEnd[2];
@@ -26,6 +30,25 @@ TESSERA_INLINE unsigned causeOf(Whole fault) {
 
 template <class Number> TESSERA_INLINE Number lesser(Number a, Number b) {
     return b < a ? b : a;
+}
+
+template <class Stored, class Value> TESSERA_INLINE Stored storedAs(Value value) {
+    if constexpr (sizeof(Stored) == sizeof(Half)) {
+        return Half::nearest(value);
+    } else {
+        return static_cast<Stored>(value);
+    }
+}
+
+/// Cells that nobody uses may hold anything, so their keys are kept within the table too.
+template <class Value>
+TESSERA_INLINE Value entryOf(const TableEntries& tables, int first, int entries, int key) {
+    const int index = first + static_cast<int>(lesser<unsigned>(key, entries - 1));
+    if constexpr (sizeof(Value) == sizeof(op::Bits)) {
+        return op::sameBits<Value>(tables.wide[index]);
+    } else {
+        return op::sameBits<Value>(tables.narrow[index]);
+    }
 }
 
 /// The cell that a position in a margin stands for.
@@ -54,6 +77,8 @@ TESSERA_INLINE void fillMarginCells(const MarginCall& call, Whole firstInner, Wh
     };
     if (call.elementBytes == 4) {
         copy(static_cast<unsigned*>(call.first));
+    } else if (call.elementBytes == 2) {
+        copy(static_cast<unsigned short*>(call.first));
     } else if (call.elementBytes == 8) {
         copy(static_cast<op::Bits*>(call.first));
     } else {

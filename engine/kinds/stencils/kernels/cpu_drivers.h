@@ -6,6 +6,10 @@
 
 namespace tessera::stencil {
 
+TESSERA_INLINE const TableEntries& tablesOf(const Call& call) {
+    return call.tables;
+}
+
 /// A run of a shape's cells, by its number.
 template <class Shape> struct Run {
     static constexpr Whole kInRow = (Shape::kWidth + kRunCells - 1) / kRunCells;

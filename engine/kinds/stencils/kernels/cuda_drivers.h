@@ -1,4 +1,5 @@
 #pragma once
+#include "kinds/stencils/kernels/cuda_tables.h"
 #include "kinds/stencils/kernels/tally.h"
 
 // The loops round a model's generated code, on the GPU.
@@ -10,16 +11,20 @@ namespace tessera::stencil {
 template <class Stage> TESSERA_INLINE void runStage(const Call& call) {
     constexpr unsigned kAcross = (Stage::kWidth + kBlockColumns - 1) / kBlockColumns;
     constexpr unsigned kDown = (Stage::kHeight + Stage::kThreadRows - 1) / Stage::kThreadRows;
-    const Whole x = Whole{blockIdx.x % kAcross} * kBlockColumns + threadIdx.x;
-    const Whole top = Whole{blockIdx.x / kAcross % kDown} * Stage::kThreadRows;
-    const Whole z = blockIdx.x / kAcross / kDown;
+    using Place = typename Stage::Place;
+    const Place x = static_cast<Place>(blockIdx.x % kAcross) * kBlockColumns + threadIdx.x;
+    const Place top = static_cast<Place>(blockIdx.x / kAcross % kDown) * Stage::kThreadRows;
+    const Place z = blockIdx.x / kAcross / kDown;
+    shareTables<Stage>(call);
     if (x >= Stage::kWidth) {
         return;
     }
     typename Stage::Cell cells[Stage::kThreadRows];
 #pragma unroll
     for (int row = 0; row < Stage::kThreadRows; ++row) {
-        cells[row] = Stage::compute(call, x, top + row, z);
+        const bool isWhole = Stage::kHeight % Stage::kThreadRows == 0;
+        cells[row] = Stage::compute(
+            call, x, isWhole ? top + row : lesser<Place>(top + row, Stage::kHeight - 1), z);
     }
     bool finite = true;
 #pragma unroll

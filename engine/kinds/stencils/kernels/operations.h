@@ -5,6 +5,7 @@
 // Reals round to nearest, one operation at a time, and a denormal result becomes zero. The CPU is
 // set to flush those, and so is the GPU for floats. Integers wrap round.
 
+#include "language/kernels/half.h"
 #include "language/kernels/remainders.h"
 #include "language/kernels/trigonometry.h"
 
@@ -75,33 +76,58 @@ template <class Real> TESSERA_INLINE Real negate(Real a) {
     return -a;
 }
 
-TESSERA_INLINE Whole add(Whole a, Whole b) {
-    return static_cast<Whole>(static_cast<Bits>(a) + static_cast<Bits>(b));
+// Whole numbers come in any width that holds them. The usual promotions could overflow.
+
+template <class Number> struct Wrapping {
+    using Type = unsigned;
+};
+template <> struct Wrapping<Whole> {
+    using Type = Bits;
+};
+
+template <class Number> TESSERA_INLINE auto wrapping(Number a) {
+    return static_cast<typename Wrapping<Number>::Type>(a);
 }
-TESSERA_INLINE Whole subtract(Whole a, Whole b) {
-    return static_cast<Whole>(static_cast<Bits>(a) - static_cast<Bits>(b));
+template <class Number> TESSERA_INLINE Number addWhole(Number a, Number b) {
+    return static_cast<Number>(wrapping(a) + wrapping(b));
 }
-TESSERA_INLINE Whole multiply(Whole a, Whole b) {
-    return static_cast<Whole>(static_cast<Bits>(a) * static_cast<Bits>(b));
+template <class Number> TESSERA_INLINE Number subtractWhole(Number a, Number b) {
+    return static_cast<Number>(wrapping(a) - wrapping(b));
 }
-TESSERA_INLINE Whole negate(Whole a) {
-    return subtract(Whole{0}, a);
+template <class Number> TESSERA_INLINE Number multiplyWhole(Number a, Number b) {
+    return static_cast<Number>(wrapping(a) * wrapping(b));
 }
-TESSERA_INLINE Whole abs(Whole a) {
-    return a < 0 ? negate(a) : a;
+template <class Number> TESSERA_INLINE Number negateWhole(Number a) {
+    return subtractWhole<Number>(0, a);
+}
+template <class Number> TESSERA_INLINE Number absWhole(Number a) {
+    return a < 0 ? negateWhole(a) : a;
 }
 /// Rounds down. Dividing by zero must not trap, since a branch that is not taken is computed too.
-TESSERA_INLINE Whole divide(Whole a, Whole b) {
+template <class Number> TESSERA_INLINE Number divideWhole(Number a, Number b) {
     if (b == 0 || b == -1) {
-        return multiply(a, b);
+        return multiplyWhole(a, b);
     }
-    // A vector unit can shift, but not divide.
-#ifndef __CUDACC_RTC__
-    if (__builtin_constant_p(b) != 0 && b > 0 && (b & (b - 1)) == 0) {
-        return a >> __builtin_ctzll(b);
-    }
-#endif
-    return a / b - (a % b != 0 && (a < 0) != (b < 0) ? 1 : 0);
+    return static_cast<Number>(a / b - (((a % b != 0) & ((a < 0) != (b < 0))) != 0 ? 1 : 0));
+}
+
+TESSERA_INLINE Whole add(Whole a, Whole b) {
+    return addWhole(a, b);
+}
+TESSERA_INLINE Whole subtract(Whole a, Whole b) {
+    return subtractWhole(a, b);
+}
+TESSERA_INLINE Whole multiply(Whole a, Whole b) {
+    return multiplyWhole(a, b);
+}
+TESSERA_INLINE Whole negate(Whole a) {
+    return negateWhole(a);
+}
+TESSERA_INLINE Whole abs(Whole a) {
+    return absWhole(a);
+}
+TESSERA_INLINE Whole divide(Whole a, Whole b) {
+    return divideWhole(a, b);
 }
 
 template <class Value> TESSERA_INLINE bool less(Value a, Value b) {
@@ -112,6 +138,9 @@ template <class Value> TESSERA_INLINE bool atMost(Value a, Value b) {
 }
 template <class Value> TESSERA_INLINE bool equal(Value a, Value b) {
     return a == b;
+}
+TESSERA_INLINE float toF16(float a) {
+    return Half::nearest(a);
 }
 template <class Value> TESSERA_INLINE float toF32(Value a) {
     return static_cast<float>(a);

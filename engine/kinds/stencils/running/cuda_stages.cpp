@@ -1,6 +1,6 @@
 #include "device/gpu.h"
-#include "kinds/stencils/running/gpu_pass.h"
 #include "kinds/stencils/running/kernel_printer.h"
+#include "kinds/stencils/running/pipeline/pipeline.h"
 #include "kinds/stencils/running/stage_kernels.h"
 
 #include <limits>
@@ -22,12 +22,14 @@ public:
         : program_(program), module_(compileForDevice(cudaKernelsOf(program), gpu().architecture)) {
         for (const Stage& stage : program.stages) {
             const auto [width, height, depth] = stage.shape.size;
-            const Index blocks = ceilDiv(width, kBlockColumns) *
-                                 ceilDiv(height, threadRowsOf(program, stage)) * depth;
+            const Index blocks =
+                ceilDiv(width, kBlockColumns) *
+                ceilDiv(height, threadRowsOf(program, withoutCopies(program, stage))) * depth;
             if (blocks > std::numeric_limits<int>::max()) {
                 throw InputError("this grid has too many rows for a GPU");
             }
-            stages_.push_back({module_.kernel("stage" + std::to_string(stages_.size())), blocks});
+            stages_.push_back({module_.kernel("stage" + std::to_string(stages_.size())), blocks,
+                               readsMarginsOnGpu(program, withoutCopies(program, stage))});
         }
         for (std::size_t index = 0; index < program.reductions.size(); ++index) {
             terms_.push_back(module_.kernel("term" + std::to_string(index)));
@@ -40,6 +42,8 @@ public:
                        itemBlocks(call.innerCount * 2 * call.margin * call.outerCount),
                        kItemThreads, call);
     }
+
+    bool readsMargins(Index stage) const override { return stages_[stage].readsMargins; }
 
     bool runStage(Index stage, const Call& call) override {
         stream_.launch(stages_[stage].kernel, stages_[stage].blocks, kBlockColumns, call);
@@ -73,6 +77,7 @@ private:
     struct Launch {
         GpuKernel kernel;
         Index blocks;
+        bool readsMargins;
     };
 
     const Program& program_;
@@ -85,20 +90,6 @@ private:
     DeviceBuffer tallies_;
 };
 
-/// The slices that a tile walks through. Every band pays to fill its pipeline, and blocks run in
-/// waves that fill the device.
-Index bandSlicesFor(Index depth, Index levels, Index tiles, Index resident, Index fewestWaves) {
-    constexpr Index kMostWaves = 8;
-    std::map<Index, Index> byCost;
-    for (Index waves = fewestWaves; waves <= kMostWaves; ++waves) {
-        const Index slices =
-            std::max(levels, ceilDiv(depth, std::max<Index>(1, waves * resident / tiles)));
-        byCost.emplace(ceilDiv(tiles * ceilDiv(depth, slices), resident) * (slices + 2 * levels),
-                       slices);
-    }
-    return byCost.begin()->second;
-}
-
 } // namespace
 
 std::unique_ptr<StageKernels> makeCudaStages(const Program& program) {
@@ -109,20 +100,19 @@ PassKernel makeCudaPass(const Program& program, const PassPlan& plan) {
     const auto module = std::make_shared<DeviceModule>(
         compileForDevice(cudaPassOf(program, plan), gpu().architecture));
     GpuKernel kernel = module->kernel("pass");
-    const PassGeometry geometry = geometryOf(program, plan);
-    const Index resident = residentBlocks(kernel, plan.threads(), geometry.sharedBytes);
+    const PassProgram prepared(program);
+    const Pipeline pipeline(prepared, plan);
+    const int sharedBytes = pipeline.sharedBytes();
+    const Index resident = residentBlocks(kernel, plan.threads(), sharedBytes);
     if (resident == 0) {
         throw UnavailableError("this GPU is too small for a pass of " + describe(plan));
     }
-    // In 2-D, several waves even out the slower warps beside an edge.
-    const Index depth = program.grid.size.at(program.dimensions - 1);
-    const Index slices = bandSlicesFor(depth, plan.steps * std::ssize(program.stepStages()),
-                                       geometry.tiles, resident, program.dimensions == 2 ? 3 : 1);
-    return [=, kept = module](const Call& call, ThreadShares&) {
-        Stream().launchSharing(geometry.sharedBytes, kernel,
-                               geometry.tiles * ceilDiv(depth, slices), plan.threads(), call,
-                               static_cast<int>(slices));
-    };
+    const auto slices = static_cast<int>(pipeline.bandSlicesFor(resident));
+    return {
+        [=, kept = module, blocks = pipeline.blocksFor(slices)](const Call& call, ThreadShares&) {
+            Stream().launchSharing(sharedBytes, kernel, blocks, plan.threads(), call, slices);
+        },
+        pipeline.leavesCopies()};
 }
 
 } // namespace tessera::stencil

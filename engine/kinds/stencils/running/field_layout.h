@@ -15,7 +15,7 @@ struct FieldLayout {
     Index origin = 0;
     Index cells = 0;
     Index elementBytes = 0;
-    /// Whether some block reads a neighbour's value while it writes the cell's.
+    /// Whether some block writes it while its old values are still needed.
     bool needsSpare = false;
 
     Index bytes() const { return cells * elementBytes; }
@@ -24,6 +24,13 @@ struct FieldLayout {
 /// One for each component, with margins as wide as the model reads.
 std::vector<FieldLayout> layoutsOf(const Program& program);
 
-bool readsNeighbours(const Program& program, const Stage& stage, Index component);
+/// Whether a stage must write a component to its spare.
+bool needsSpare(const Program& program, const Stage& stage, Index component);
+
+/// Copies that need move no data, such as `old = u` and `older = old` beside a new `u`. Each chain
+/// starts with a component that is computed. Each of the rest takes over the memory of the one
+/// before.
+std::vector<std::vector<Index>> copyChainsOf(const Program& program, const Stage& stage);
+Stage withoutCopies(const Program& program, Stage stage);
 
 } // namespace tessera::stencil

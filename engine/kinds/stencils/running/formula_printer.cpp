@@ -1,10 +1,12 @@
 #include "kinds/stencils/running/formula_printer.h"
 
 #include "embedded/stencil_kernel_texts.h"
+#include "kinds/stencils/optimiser/bounds.h"
 #include "language/kernel_headers.h"
 
 #include <fmt/format.h>
 
+#include <bit>
 #include <cmath>
 
 namespace tessera::stencil {
@@ -12,10 +14,10 @@ namespace {
 
 /// From Op::Add on.
 constexpr std::array kOperationNames{
-    "add",     "subtract", "multiply",   "divide", "negate",       "abs",   "sqrt",
-    "floor",   "less",     "atMost",     "equal",  "select",       "toF32", "toF64",
-    "toWhole", "hash",     "fitsWhole",  "exp",    "log",          "sin",   "cos",
-    "tanh",    "power",    "wholePower", "modulo", "flooredDivide"};
+    "add",   "subtract", "multiply", "divide",     "negate", "abs",          "sqrt",
+    "floor", "less",     "atMost",   "equal",      "select", "toF16",        "toF32",
+    "toF64", "toWhole",  "hash",     "fitsWhole",  "exp",    "log",          "sin",
+    "cos",   "tanh",     "power",    "wholePower", "modulo", "flooredDivide"};
 
 /// fmt's own hexadecimal form follows the locale, which may have a decimal comma.
 std::string printExactly(double value) {
@@ -45,62 +47,126 @@ std::string printCoordinate(const Program& program, Index axis) {
                : position;
 }
 
-/// The integers among these nodes that always fit a byte.
-std::set<NodeId> bytesAmong(const Program& program, const std::vector<NodeId>& nodes) {
-    std::set<NodeId> bytes;
-    for (const NodeId id : nodes) {
-        const Node& node = program.graph[id];
-        if ((node.op == Op::Read && program.layers[node.number].storage == Storage::U8) ||
-            (node.op == Op::Constant && node.type == Type::Integer && node.number >> 8 == 0) ||
-            (node.op == Op::Select && bytes.contains(node.operands[1]) &&
-             bytes.contains(node.operands[2]))) {
-            bytes.insert(id);
+/// The narrowest type of at least so many bytes.
+const char* wholeTypeFor(const Bounds& bounds, Index leastBytes) {
+    if (leastBytes == 1 && Bounds::of<std::uint8_t>().contains(bounds)) {
+        return "unsigned char";
+    }
+    if (leastBytes == 1 && Bounds::of<std::int8_t>().contains(bounds)) {
+        return "signed char";
+    }
+    if (leastBytes <= 2 && Bounds::of<std::int16_t>().contains(bounds)) {
+        return "short";
+    }
+    return Bounds::of<std::int32_t>().contains(bounds) ? "int" : "Whole";
+}
+
+class FormulaPrinter {
+public:
+    FormulaPrinter(const Program& program, std::span<const NodeId> roots, bool inVectors)
+        : program_(program), graph_(program.graph), bounds_(program, roots) {
+        // Between vectors of different widths, the CPU would spend its time packing. So truths are
+        // as wide as the result, and nothing is narrower.
+        const Type result = graph_[roots.front()].type;
+        if (inVectors && result == Type::Integer &&
+            Bounds::of<std::uint8_t>().contains(bounds_.of(roots.front()))) {
+            leastBytes_ = 1;
+            truthType_ = "unsigned char";
+        } else if (inVectors) {
+            truthType_ = result == Type::F64 ? "Whole" : "int";
         }
     }
-    return bytes;
-}
 
-/// Bytes stay bytes where they are only compared with each other, or chosen between.
-std::string printOperands(const Node& node, const std::set<NodeId>& bytes) {
-    const bool narrow = node.op >= Op::Less && node.op <= Op::Select &&
-                        bytes.contains(node.operands.end()[-1]) &&
-                        bytes.contains(node.operands.end()[-2]);
-    std::vector<std::string> texts;
-    texts.reserve(node.operands.size());
-    for (const NodeId id : node.operands) {
-        texts.push_back(bytes.contains(id) && !narrow ? fmt::format("Whole{{v{}}}", id)
-                                                      : fmt::format("v{}", id));
+    const char* typeOfNode(NodeId id) {
+        const Type type = graph_[id].type;
+        if (type == Type::Integer) {
+            return wholeTypeFor(bounds_.of(id), leastBytes_);
+        }
+        return type == Type::Truth ? truthType_ : typeNameOf(type);
     }
-    return fmt::to_string(fmt::join(texts, ", "));
-}
 
-/// Of anything but a read.
-std::string printNode(const Program& program, NodeId id, const std::set<NodeId>& bytes) {
-    const Node& node = program.graph[id];
-    if (const auto uniform = std::ranges::find(program.uniforms, id);
-        uniform != program.uniforms.end()) {
-        return fmt::format("call.{}[{}]", node.type == Type::F32 ? "singles" : "doubles",
-                           uniform - program.uniforms.begin());
+    std::string valueOf(NodeId id) {
+        const Node& node = graph_[id];
+        switch (node.op) {
+        case Op::Constant:
+            return node.type < Type::F32 && std::abs(static_cast<double>(node.number)) < 0x1p62
+                       ? std::to_string(node.number)
+                       : printConstant(node);
+        case Op::Parameter:
+            return fmt::format("call.parameters[{}]", node.number);
+        case Op::Coordinate:
+            return printCoordinate(program_, node.number);
+        case Op::StepNumber:
+            return "step";
+        case Op::Seed:
+            return "call.seed";
+        case Op::Read:
+            return "";
+        case Op::Uniform:
+        case Op::Lookup:
+            return entryOf(node);
+        default:
+            return graph_[node.operands.back()].type == Type::Integer && node.op <= Op::Select
+                       ? wholeOperation(id)
+                       : fmt::format("op::{}(v{})", nameOf(node.op),
+                                     fmt::join(node.operands, ", v"));
+        }
     }
-    switch (node.op) {
-    case Op::Constant:
-        return node.type < Type::F32 && std::abs(static_cast<double>(node.number)) < 0x1p62
-                   ? std::to_string(node.number)
-                   : printConstant(node);
-    case Op::Parameter:
-        return fmt::format("call.parameters[{}]", node.number);
-    case Op::Coordinate:
-        return printCoordinate(program, node.number);
-    case Op::StepNumber:
-        return "step";
-    case Op::Seed:
-        return "call.seed";
-    default:
-        return fmt::format(
-            "op::{}({})", kOperationNames.at(static_cast<int>(node.op) - static_cast<int>(Op::Add)),
-            printOperands(node, bytes));
+
+private:
+    static const char* nameOf(Op op) {
+        return kOperationNames.at(static_cast<int>(op) - static_cast<int>(Op::Add));
     }
-}
+
+    std::string entryOf(const Node& node) const {
+        const Table& table = program_.tables[node.number];
+        const char* wholeType = table.isWide ? "Whole" : "int";
+        const char* type = node.type < Type::F32 ? wholeType : typeNameOf(node.type);
+        return node.op == Op::Uniform
+                   ? fmt::format("entryOf<{}>(call.tables, {}, 1, 0)", type, table.first)
+                   : fmt::format("entryOf<{}>(tablesOf(call), {}, {}, v{})", type, table.first,
+                                 table.entries, node.operands[0]);
+    }
+
+    std::optional<int> exponentOf(NodeId id) const {
+        const auto bits = static_cast<std::uint64_t>(graph_[id].number);
+        return graph_[id].op == Op::Constant && graph_[id].number > 0 && std::has_single_bit(bits)
+                   ? std::optional(std::countr_zero(bits))
+                   : std::nullopt;
+    }
+
+    std::string wholeOperation(NodeId id) {
+        const Node& node = graph_[id];
+        const std::vector<NodeId>& operands = node.operands;
+        if (const auto remainder = asRemainder(graph_, id);
+            remainder && exponentOf(remainder->second)) {
+            return fmt::format("v{} & {}", remainder->first, graph_[remainder->second].number - 1);
+        }
+        if (const auto exponent = node.op == Op::Divide ? exponentOf(operands[1]) : std::nullopt) {
+            return fmt::format("{}(v{}) >> {}", *exponent < 31 ? "+" : "Whole", operands[0],
+                               *exponent);
+        }
+        if (node.op == Op::Select) {
+            return fmt::format("op::select(v{1}, static_cast<{0}>(v{2}), static_cast<{0}>(v{3}))",
+                               typeOfNode(id), operands[0], operands[1], operands[2]);
+        }
+        // The low bits of a sum or a product need only the low bits of its operands.
+        const bool needsAllBits = node.op > Op::Multiply && node.op != Op::Negate;
+        Bounds all = bounds_.of(id);
+        for (const NodeId operand : operands) {
+            all = needsAllBits ? all.with(bounds_.of(operand)) : all;
+        }
+        return fmt::format("op::{}{}<{}>(v{})", nameOf(node.op),
+                           node.type == Type::Integer ? "Whole" : "",
+                           wholeTypeFor(all, leastBytes_), fmt::join(operands, ", v"));
+    }
+
+    const Program& program_;
+    const Graph& graph_;
+    NodeBounds bounds_;
+    Index leastBytes_ = 4;
+    const char* truthType_ = "bool";
+};
 
 } // namespace
 
@@ -109,32 +175,29 @@ const char* typeNameOf(Type type) {
 }
 
 const char* typeNameOf(Storage storage) {
-    return std::array{"unsigned char", "int", "Whole", "float", "double"}.at(
+    return std::array{"unsigned char", "int", "Whole", "float", "double", "Half"}.at(
         static_cast<std::size_t>(storage));
 }
 
 std::string printFormulas(const Program& program, std::span<const NodeId> roots, bool inVectors,
-                          const std::function<std::string(const Node&)>& printRead) {
-    const std::vector<NodeId> nodes = program.kernelNodes(roots);
-    const char* const byteType = typeNameOf(Storage::U8);
-    // Between vectors of different widths, the CPU would spend its time packing. So truths are as
-    // wide as the result.
-    std::set<NodeId> bytes = inVectors ? bytesAmong(program, nodes) : std::set<NodeId>();
-    const char* truthType = byteType;
-    if (!bytes.contains(roots.front())) {
-        bytes.clear();
-        truthType = program.graph[roots.front()].type == Type::F32 ? "int" : "Whole";
-    }
+                          const Respeller& respell) {
+    FormulaPrinter printer(program, roots, inVectors);
     std::string text;
-    for (const NodeId id : nodes) {
-        const Node& node = program.graph[id];
-        const char* type =
-            inVectors && node.type == Type::Truth ? truthType : typeNameOf(node.type);
-        text +=
-            fmt::format("        const {} v{} = {};\n", bytes.contains(id) ? byteType : type, id,
-                        node.op == Op::Read ? printRead(node) : printNode(program, id, bytes));
+    for (const NodeId id : program.graph.neededBy(roots)) {
+        text += fmt::format("        const {} v{} = {};\n", printer.typeOfNode(id), id,
+                            respell(id, printer.valueOf(id)));
     }
     return text;
+}
+
+std::string printTableSizes(const Program& program) {
+    Index narrow = 0;
+    Index wide = 0;
+    for (const Table& table : program.tables) {
+        (table.isWide ? wide : narrow) += table.keys.empty() ? 0 : table.entries;
+    }
+    return fmt::format("    static constexpr int kNarrowEntries = {}, kWideEntries = {};", narrow,
+                       wide);
 }
 
 KernelSource kernelSourceOf(const std::string& name, std::string_view header, std::string_view code,

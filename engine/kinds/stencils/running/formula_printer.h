@@ -12,10 +12,17 @@ namespace tessera::stencil {
 const char* typeNameOf(Type type);
 const char* typeNameOf(Storage storage);
 
+/// Gives the text for a node, from the usual one. That is empty for a read.
+using Respeller = std::function<std::string(NodeId id, const std::string& usual)>;
+
 /// A line for each node that the roots need, which defines `v` and the node's number. It expects
-/// `call`, `x`, `y`, `z` and `step`. `inVectors` picks types that suit a CPU's vector unit.
+/// `call`, `x`, `y`, `z` and `step`. Whole numbers get types as narrow as their bounds and the
+/// device allow: `inVectors` is for a CPU's vector unit.
 std::string printFormulas(const Program& program, std::span<const NodeId> roots, bool inVectors,
-                          const std::function<std::string(const Node&)>& printRead);
+                          const Respeller& respell);
+
+/// The members by which a GPU's kernel knows how many entries to copy for its lookups.
+std::string printTableSizes(const Program& program);
 
 /// Puts generated code after one of the headers in kernels/.
 KernelSource kernelSourceOf(const std::string& name, std::string_view header, std::string_view code,

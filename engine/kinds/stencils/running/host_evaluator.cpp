@@ -112,7 +112,7 @@ HostEvaluator::Number HostEvaluator::resultOf(const Node& node) const {
         return first.whole != 0 ? known_.at(node.operands[1]) : last;
     }
     const DenormalsFlushed flushed;
-    if (graph[node.operands.front()].type != Type::Integer || wraps_) {
+    if (graph[node.operands.front()].type != Type::Integer) {
         const Value value = graph.evaluate(
             node, {Value{first.whole.get_si(), first.real}, Value{last.whole.get_si(), last.real}});
         return {value.whole, value.real};
@@ -136,11 +136,6 @@ const HostEvaluator::Number& HostEvaluator::numberOf(NodeId root) {
         }
     }
     return known_.at(root);
-}
-
-double HostEvaluator::uniform(NodeId id) {
-    wraps_ = true;
-    return numberOf(id).real;
 }
 
 tessera::Value HostEvaluator::valueOf(const Report& report) {

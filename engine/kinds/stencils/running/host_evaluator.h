@@ -5,15 +5,13 @@
 
 namespace tessera::stencil {
 
-/// Computes what is the same for every cell: uniforms, reductions and reports. In a report, whole
-/// numbers have any size, and do not wrap round.
+/// Computes what is the same for every cell: reductions and reports. Whole numbers have any size,
+/// and do not wrap round.
 class HostEvaluator {
 public:
     HostEvaluator(const StencilSimulation& simulation, const Call& call)
         : simulation_(simulation), call_(call) {}
 
-    /// As a kernel would compute it.
-    double uniform(NodeId id);
     /// Throws BlowUpError if it meets a fault.
     tessera::Value valueOf(const Report& report);
 
@@ -38,7 +36,7 @@ private:
 
     const StencilSimulation& simulation_;
     Call call_;
-    bool wraps_ = false;
+
     std::map<NodeId, Number> known_;
     std::map<Index, Outcome> reduced_;
 };

@@ -175,8 +175,8 @@ std::optional<double> wasteOf(const Program& program, const Triple& tile, const 
 } // namespace
 
 PassKernel makeHostPass(const Program& program, const Execution& execution, const PassPlan& plan) {
-    return [pass = std::make_shared<TilePass>(program, execution, plan)](
-               const Call& call, ThreadShares& shares) { pass->run(call, shares); };
+    return {[pass = std::make_shared<TilePass>(program, execution, plan)](
+                const Call& call, ThreadShares& shares) { pass->run(call, shares); }};
 }
 
 std::vector<PassPlan> cpuPlansFor(const Program& program) {

@@ -34,7 +34,8 @@ TESSERA_TERM(term{0}, Term{0})
 )",
                                 index, sizes(reduction.shape), static_cast<int>(reduction.kind),
                                 typeNameOf(program_.graph[reduction.term].type),
-                                values(reduction.roots()), fmt::join(reduction.roots(), ", v"));
+                                values(reduction.roots(), nullptr),
+                                fmt::join(reduction.roots(), ", v"));
         }
         return text;
     }
@@ -53,11 +54,46 @@ private:
                            offset[0] * stride[0] + offset[1] * stride[1] + offset[2] * stride[2]);
     }
 
-    std::string values(std::span<const NodeId> roots) const {
+    /// A read that finds its way past the edges without margins.
+    std::string wrappedCell(const Node& read, const Shape& visited) const {
+        const FieldLayout& layout = layouts_[read.number];
+        std::vector<std::string> terms;
+        for (int axis = 0; axis < kAxes; ++axis) {
+            const Index offset = read.offset.at(axis);
+            const Edge edge = program_.edges.at(axis);
+            std::string place = fmt::format("{} + {}", "xyz"[axis], offset);
+            if (edge != Edge::Plane &&
+                (offset < 0 || visited.size.at(axis) + offset > layout.size.at(axis))) {
+                place =
+                    fmt::format("{}<Place>({}, {})", edge == Edge::Torus ? "wrapped" : "mirrored",
+                                place, layout.size.at(axis));
+            }
+            terms.push_back(fmt::format("({}) * {}", place, layout.stride.at(axis)));
+        }
+        return fmt::format("static_cast<{}*>(call.sources[{}])[{}]",
+                           typeNameOf(program_.layers[read.number].storage), read.number,
+                           fmt::join(terms, " + "));
+    }
+
+    /// `unmargined` is the shape that is visited, if the reads are to do without margins.
+    std::string values(std::span<const NodeId> roots, const Shape* unmargined) const {
         return "        const Whole step = call.step;\n" +
-               printFormulas(program_, roots, onHost_, [&](const Node& read) {
-                   return cell("sources", read.number, read.offset);
+               printFormulas(program_, roots, onHost_, [&](NodeId id, const std::string& usual) {
+                   const Node& node = program_.graph[id];
+                   if (node.op != Op::Read) {
+                       return usual;
+                   }
+                   return unmargined != nullptr ? wrappedCell(node, *unmargined)
+                                                : cell("sources", node.number, node.offset);
                });
+    }
+
+    /// The type of a position. A GPU's arithmetic has 32 bits.
+    const char* placeType() const {
+        return !onHost_ && std::ranges::max(layouts_, {}, &FieldLayout::cells).cells < Index{1}
+                                                                                           << 30
+                   ? "int"
+                   : "Whole";
     }
 
     std::string ends(const Stage& stage) const {
@@ -76,7 +112,7 @@ private:
     }
 
     std::string stage(std::size_t index) const {
-        const Stage& stage = program_.stages[index];
+        const Stage stage = withoutCopies(program_, program_.stages[index]);
         std::string members;
         std::string stores;
         std::vector<std::string> stored;
@@ -86,7 +122,8 @@ private:
             const Type type = program_.graph[id].type;
             members += fmt::format(" {} c{};", typeNameOf(type), component);
             stores +=
-                fmt::format("        {} = cell.c{};\n", cell("targets", component), component);
+                fmt::format("        {} = storedAs<{}>(cell.c{});\n", cell("targets", component),
+                            typeNameOf(program_.layers[component].storage), component);
             stored.push_back(cell("targets", component));
             if (type != Type::Integer) {
                 marks += fmt::format("op::markOf(cell.c{}) | ", component);
@@ -99,11 +136,13 @@ struct Stage{0} {{
 {1}
     static constexpr int kThreadRows = {2};
     static constexpr bool kMayFault = {11};
+{12}
+    using Place = {13};
     struct Cell {{{3} Whole fault; }};
-    static TESSERA_INLINE Cell compute(const Call& call, Whole x, Whole y, Whole z) {{
+    static TESSERA_INLINE Cell compute(const Call& call, Place x, Place y, Place z) {{
 {4}        return {{v{5}}};
     }}
-    static TESSERA_INLINE void store(const Call& call, Whole x, Whole y, Whole z, Cell cell) {{
+    static TESSERA_INLINE void store(const Call& call, Place x, Place y, Place z, Cell cell) {{
 {6}    }}
     static TESSERA_INLINE Cell stored(const Call& call, Whole x, Whole y, Whole z) {{
         return {{{7}}};
@@ -114,9 +153,12 @@ struct Stage{0} {{
 TESSERA_STAGE(stage{0}, Stage{0})
 )",
                            index, sizes(stage.shape), threadRowsOf(program_, stage), members,
-                           values(stage.roots()), fmt::join(stage.roots(), ", v"), stores,
-                           fmt::join(stored, ", "), marks, failures, onHost_ ? ends(stage) : "",
-                           stage.fault.has_value());
+                           values(stage.roots(), onHost_ || readsMarginsOnGpu(program_, stage)
+                                                     ? nullptr
+                                                     : &stage.shape),
+                           fmt::join(stage.roots(), ", v"), stores, fmt::join(stored, ", "), marks,
+                           failures, onHost_ ? ends(stage) : "", stage.fault.has_value(),
+                           printTableSizes(program_), placeType());
     }
 
     const Program& program_;
@@ -125,6 +167,22 @@ TESSERA_STAGE(stage{0}, Stage{0})
 };
 
 } // namespace
+
+bool readsMarginsOnGpu(const Program& program, const Stage& stage) {
+    // With more, the arithmetic on addresses would outweigh the launches that fill margins.
+    constexpr Index kMostReads = 64;
+    Index reads = 0;
+    for (const NodeId id : program.graph.neededBy(stage.roots())) {
+        const Node& node = program.graph[id];
+        for (int axis = 0; axis < kAxes; ++axis) {
+            if (std::abs(node.offset.at(axis)) >= program.grid.size.at(axis)) {
+                return true;
+            }
+        }
+        reads += node.op == Op::Read ? 1 : 0;
+    }
+    return reads > kMostReads;
+}
 
 int threadRowsOf(const Program& program, const Stage& stage) {
     // Enough loads to hide the memory's latency, and few enough to stay in registers.

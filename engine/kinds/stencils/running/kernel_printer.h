@@ -11,6 +11,8 @@ KernelSource cudaKernelsOf(const Program& program);
 /// Its entry point is `pass`.
 KernelSource cudaPassOf(const Program& program, const PassPlan& plan);
 
+/// If not, its kernel wraps or mirrors the positions that it reads.
+bool readsMarginsOnGpu(const Program& program, const Stage& stage);
 /// How many rows a GPU thread computes.
 int threadRowsOf(const Program& program, const Stage& stage);
 

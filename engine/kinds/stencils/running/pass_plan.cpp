@@ -1,4 +1,5 @@
 #include "kinds/stencils/running/pass_plan.h"
+#include "kinds/stencils/optimiser/optimiser.h"
 
 #include <fmt/format.h>
 
@@ -17,7 +18,7 @@ std::vector<PassPlan> plansFor(const Program& program, Backend backend, Index ro
         round = program.stopEvery;
     }
     std::vector<PassPlan> plans =
-        backend == Backend::Cuda ? gpuPlansFor(program) : cpuPlansFor(program);
+        backend == Backend::Cuda ? gpuPlansFor(optimised(program)) : cpuPlansFor(program);
     std::erase_if(plans,
                   [&](const PassPlan& plan) { return plan.steps > 0 && round % plan.steps != 0; });
     // The CPU compiles on the cores that it steps on.

@@ -25,7 +25,8 @@ std::string describe(const PassPlan& plan);
 /// The plans worth trying, best guess first. One runs a stage at a time. The depths of the rest
 /// divide `round`, or the steps between frequent checks of the model's `stop`.
 std::vector<PassPlan> plansFor(const Program& program, Backend backend, Index round = 24);
-/// All the plans that suit a kind of device, best guess first.
+/// All the plans that suit a kind of device, best guess first. The GPU's are for an optimised
+/// program.
 std::vector<PassPlan> cpuPlansFor(const Program& program);
 std::vector<PassPlan> gpuPlansFor(const Program& program);
 

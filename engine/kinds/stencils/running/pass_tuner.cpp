@@ -31,9 +31,11 @@ PassTuner::PassTuner(std::vector<PassPlan> plans, Maker make,
     : make_(std::move(make)), memory_(memory.value_or("")) {
     const std::optional<std::string> remembered = readFile(memory_);
     const auto known = std::ranges::find(plans, remembered, describe);
+    untried_ = plans;
     if (known != plans.end() || !memory) {
         plans = {known != plans.end() ? *known : plans.front()};
     }
+    std::erase(untried_, plans.front());
     entries_.reserve(plans.size());
     for (const PassPlan& plan : plans) {
         entries_.push_back({plan});
@@ -56,8 +58,15 @@ void PassTuner::waitForFirstPass(std::chrono::duration<double> patience) {
         return;
     }
     if (!canRun(first.pass)) {
-        first.plan = {};
+        // The next may suit a smaller device.
+        first.plan = untried_.empty() ? PassPlan{} : untried_.front();
+        std::erase(untried_, first.plan);
         startMaking(first);
+        entries_.erase(
+            std::remove_if(entries_.begin() + 1, entries_.end(),
+                           [plan = first.plan](const Entry& entry) { return entry.plan == plan; }),
+            entries_.end());
+        return waitForFirstPass(patience);
     }
     phase_ = entries_.size() > 1 ? Phase::Waiting : Phase::Settled;
 }

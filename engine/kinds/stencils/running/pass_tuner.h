@@ -56,6 +56,8 @@ private:
     void tryFrom(std::size_t index);
 
     std::vector<Entry> entries_;
+    /// The plans to fall back on if the first cannot run.
+    std::vector<PassPlan> untried_;
     Maker make_;
     std::filesystem::path memory_;
     std::size_t current_ = 0;

@@ -14,12 +14,19 @@ using ThreadShares = std::vector<std::pair<Box, int>>;
 
 /// Makes a plan's steps from the sources to the targets, with no use for margins. After a failure
 /// it does nothing.
-using PassKernel = std::function<void(const Call&, ThreadShares&)>;
+struct PassKernel {
+    std::function<void(const Call&, ThreadShares&)> run;
+    /// Whether it is a single stage, and leaves that one's `copyChainsOf` to the caller.
+    bool leavesCopies = false;
+
+    explicit operator bool() const { return run != nullptr; }
+};
 
 /// A model's kernels on the CPU or a GPU. Their work happens in order.
 class StageKernels : public Interface {
 public:
     virtual void fillMargins(const MarginCall& call) = 0;
+    virtual bool readsMargins(Index /*stage*/) const { return true; }
     /// Returns whether it has also filled the margins along x of what it wrote.
     virtual bool runStage(Index stage, const Call& call) = 0;
     virtual std::vector<Tally> tally(Index reduction, const Call& call) = 0;
@@ -32,7 +39,7 @@ public:
     ThreadShares shares;
 };
 
-// The program must outlive what these make.
+// The program must be optimised, and outlive what these make.
 
 std::shared_ptr<const HostModule> compileForHost(const Program& program,
                                                  const Execution& execution);

@@ -37,9 +37,10 @@ StageRunner::StageRunner(const Program& program, Device& device,
         components_.push_back({layout, allocate(), layout.needsSpare ? allocate() : nullptr});
     }
     for (const Stage& stage : program.stages) {
-        Access& access = accesses_.emplace_back(Access{program.readBy(stage.roots())});
+        Access& access = accesses_.emplace_back(
+            Access{program.readBy(stage.roots()), {}, copyChainsOf(program, stage)});
         for (const auto& [component, id] : stage.writes) {
-            if (readsNeighbours(program, stage, component)) {
+            if (needsSpare(program, stage, component)) {
                 access.swapped.insert(component);
             }
         }
@@ -108,7 +109,9 @@ Call StageRunner::readying(Call call, const Shape& shape, const std::set<Index>&
 }
 
 void StageRunner::runStage(Index stage, const Call& call, const Placement& placement) {
-    Call ready = readying(call, program_.stages[stage].shape, accesses_[stage].read, placement);
+    static const std::set<Index> kNone;
+    Call ready = readying(call, program_.stages[stage].shape,
+                          kernels_->readsMargins(stage) ? accesses_[stage].read : kNone, placement);
     ready.stage = stage;
     for (const auto& [index, id] : program_.stages[stage].writes) {
         Component& component = components_[index];
@@ -120,6 +123,12 @@ void StageRunner::runStage(Index stage, const Call& call, const Placement& place
     const bool filledEnds = kernels_->runStage(stage, ready);
     for (const auto& [index, id] : program_.stages[stage].writes) {
         components_[index].filledAxes = filledEnds ? 1 : 0;
+    }
+    for (const std::vector<Index>& chain : accesses_[stage].copyChains) {
+        for (const Index index : std::span(chain).subspan(1)) {
+            std::swap(components_[chain.front()].spare, components_[index].current);
+            components_[index].filledAxes = 0;
+        }
     }
 }
 
@@ -142,15 +151,34 @@ void StageRunner::runPass(const PassKernel& pass, Call call) {
         call.targets[index] = components_[index].spare;
     }
     call.failure = kernels_->failureWord();
-    pass(call, kernels_->shares);
-    swapCopies();
+    pass.run(call, kernels_->shares);
+    for (const auto& [first, second] : swapsAfter(pass)) {
+        std::swap(*first, *second);
+    }
 }
 
-void StageRunner::swapCopies() {
-    for (const Index index : written_) {
-        std::swap(components_[index].current, components_[index].spare);
-        components_[index].filledAxes = 0;
+void StageRunner::undoPass(const PassKernel& pass) {
+    const auto swaps = swapsAfter(pass);
+    std::for_each(swaps.rbegin(), swaps.rend(),
+                  [](const auto& swap) { std::swap(*swap.first, *swap.second); });
+}
+
+std::vector<std::pair<std::byte**, std::byte**>> StageRunner::swapsAfter(const PassKernel& pass) {
+    std::vector<std::pair<std::byte**, std::byte**>> swaps;
+    std::set<Index> stored = written_;
+    for (const std::vector<Index>& chain : accesses_.back().copyChains) {
+        for (const Index index : std::span(chain).subspan(pass.leavesCopies ? 1 : chain.size())) {
+            swaps.emplace_back(&components_[chain.front()].spare, &components_[index].current);
+            stored.erase(index);
+        }
     }
+    for (const Index index : written_) {
+        components_[index].filledAxes = 0;
+        if (stored.contains(index)) {
+            swaps.emplace(swaps.begin(), &components_[index].current, &components_[index].spare);
+        }
+    }
+    return swaps;
 }
 
 } // namespace tessera::stencil

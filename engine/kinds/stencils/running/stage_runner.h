@@ -15,6 +15,8 @@ public:
     /// The device must outlive it.
     StageRunner(const Program& program, Device& device, std::unique_ptr<StageKernels> kernels,
                 bool forPasses);
+    /// For another optimisation of the same program, whose fields lie alike.
+    void replaceKernels(std::unique_ptr<StageKernels> kernels) { kernels_ = std::move(kernels); }
 
     StageKernels& kernels() const { return *kernels_; }
     CellArray cellsOf(Index component) const;
@@ -29,7 +31,7 @@ public:
     /// The call must have its origin.
     void runPass(const PassKernel& pass, Call call);
     /// Goes back to before a pass, unless another has written since.
-    void swapCopies();
+    void undoPass(const PassKernel& pass);
 
 private:
     struct Component {
@@ -44,8 +46,11 @@ private:
         std::set<Index> read;
         /// Those that the stage writes to their spare.
         std::set<Index> swapped;
+        std::vector<std::vector<Index>> copyChains;
     };
 
+    /// The exchanges of memory after a pass, in order.
+    std::vector<std::pair<std::byte**, std::byte**>> swapsAfter(const PassKernel& pass);
     void fillMargins(const Component& component, const Placement& placement);
     Call readying(Call call, const Shape& shape, const std::set<Index>& read,
                   const Placement& placement);
