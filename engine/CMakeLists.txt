@@ -62,7 +62,7 @@ endfunction()
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 set(automata kinds/automata/kernels)
 embed_all(automata_kernel_texts ${automata}/cpu_* ${automata}/cuda_gate.h ${automata}/cuda_pass.*
-    ${automata}/cuda_patches.h ${automata}/cuda_sparse.*)
+    ${automata}/cuda_patches.h ${automata}/cuda_sparse.* ${automata}/cuda_tiles.cu)
 embed_all(maths_kernel_texts language/kernels/*)
 embed_all(stencil_kernel_texts kinds/stencils/kernels/*)
 embed_all(array_kernel_texts kinds/arrays/kernels/*)
@@ -119,7 +119,7 @@ if(TESSERA_WITH_CUDA)
     target_include_directories(tessera_images PRIVATE .)
     add_dependencies(tessera_images life_headers)
     foreach(source ${automata}/cuda_atlas ${automata}/cuda_grid ${automata}/cuda_pass ${automata}/cuda_sparse
-            ${automata}/cuda_tiles ${automata}/cuda_tree ${automata}/cuda_wake kinds/automata/range/kernels/device_spans
+            ${automata}/cuda_tiles ${automata}/cuda_tree ${automata}/cuda_wake kinds/automata/range/kernels/device_taps
             kinds/automata/range/kernels/device_square fields/kernels/cuda_cells device/kernels/cuda_peak
             kinds/membranes/kernels/cuda_membranes)
         tessera_compile_device_code(images ${source}.cu ${three_input})

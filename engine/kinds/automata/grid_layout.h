@@ -36,12 +36,6 @@ struct GridLayout {
         return (Size{pitch, rows()}.area() + kSlackWords) * planes * sizeof(CellWord);
     }
 
-    /// The generations in a round, between two refreshes of the margin. Past a twisted edge the
-    /// margin is a mirror image, which a rule may treat differently, so a round there is one step.
-    constexpr Index stepsPerRefresh(const Grid& grid, Index radius) const {
-        return grid.joinsEdges() && grid.edges != Edges::Torus ? 1 : marginRows / radius;
-    }
-
     Region extent;
     int planes;
     Index marginWords;

@@ -6,6 +6,14 @@
 
 namespace tessera {
 
+Index stepsPerRefresh(const Rule& rule, const Grid& grid, const GridLayout& layout) {
+    // Past a twisted edge the margin is a mirror image, which must go on as its original does.
+    const bool marginKeepsUp = grid.edges == Edges::Klein
+                                   ? rule.isSameInMirror(grid.twisted == Axis::X)
+                                   : !grid.joinsEdges() || grid.tilesThePlane();
+    return marginKeepsUp ? layout.marginRows / rule.radius() : 1;
+}
+
 std::shared_ptr<const HostKernel> KernelChoice::host(InstructionSet instructionSet) {
     const std::scoped_lock lock(mutex_);
     std::shared_ptr<const HostKernel>& kernel = hostKernels_[instructionSet];

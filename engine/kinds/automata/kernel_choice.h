@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kinds/automata/grid_layout.h"
 #include "kinds/automata/rules/rule.h"
 
 #include <map>
@@ -10,6 +11,9 @@ namespace tessera {
 class DeviceKernel;
 class DeviceModule;
 class HostKernel;
+
+/// The generations in a round, between two refreshes of a grid's margin.
+Index stepsPerRefresh(const Rule& rule, const Grid& grid, const GridLayout& layout);
 
 /// Makes the kernels that suit a rule, each on first use, and keeps them for later simulations.
 /// They throw UnavailableError if they need a compiler that is missing.

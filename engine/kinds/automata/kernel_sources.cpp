@@ -42,6 +42,10 @@ KernelSource cudaKernelSource(const RuleProgram& program, bool clip) {
     return source;
 }
 
+KernelSource cudaSmallGridSource(const RuleProgram& program) {
+    return sourceOf("kernel.cu", {"cuda_tiles.cu"}, program);
+}
+
 KernelSource cudaTileSource(const RuleProgram& program) {
     return sourceOf("kernel.cu", {"cuda_sparse.cu"}, program);
 }

@@ -11,6 +11,8 @@ inline constexpr const char* kCpuPatchesName = "tesseraPatches";
 /// The hand-written kernels, with the rule's generated header.
 KernelSource cpuKernelSource(const RuleProgram& program, bool withDensePass);
 KernelSource cudaKernelSource(const RuleProgram& program, bool clip);
+/// Of a rule with two states.
+KernelSource cudaSmallGridSource(const RuleProgram& program);
 KernelSource cudaTileSource(const RuleProgram& program);
 
 /// How many generations of the rule fit a GPU's registers, and its cache of instructions.

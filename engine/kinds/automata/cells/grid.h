@@ -53,6 +53,8 @@ struct Grid {
     constexpr bool growsAlong(Axis axis) const { return edges == Edges::Open || endless == axis; }
     constexpr bool grows() const { return growsAlong(Axis::X) || growsAlong(Axis::Y); }
     constexpr bool isPlainTorus() const { return edges == Edges::Torus && shift == Point{}; }
+    /// Whether whole copies of the grid, some of them mirrored, fill the plane round it.
+    constexpr bool tilesThePlane() const { return edges == Edges::Torus || edges == Edges::Klein; }
     constexpr bool joinsEdges() const { return edges != Edges::Plane && edges != Edges::Open; }
 
     /// Where cells may lie.
@@ -63,8 +65,8 @@ struct Grid {
         return {across.left, down.top, across.right, down.bottom};
     }
 
-    /// The cell that a position stands for, if the edges are joined. On a twisted grid the position
-    /// must be on the grid or beside it.
+    /// The cell that a position stands for, if the edges are joined. On a sphere or a cross-surface
+    /// the position must be on the grid or beside it.
     constexpr Point wrapped(Point position) const {
         const Point inside = position - extent.origin();
         return extent.contains(position) ? position : extent.origin() + folded(inside.x, inside.y);
@@ -82,8 +84,8 @@ private:
                     floorMod(v + shift.y * lapsAcross, height)};
         }
         if (edges == Edges::Klein) {
-            const bool mirrorU = twisted == Axis::X && lapsDown != 0;
-            const bool mirrorV = twisted == Axis::Y && lapsAcross != 0;
+            const bool mirrorU = twisted == Axis::X && lapsDown % 2 != 0;
+            const bool mirrorV = twisted == Axis::Y && lapsAcross % 2 != 0;
             return {floorMod(mirrorU ? -1 - shift.x - u : u, width),
                     floorMod(mirrorV ? -1 - shift.y - v : v, height)};
         }

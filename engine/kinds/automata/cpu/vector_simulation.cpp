@@ -16,7 +16,8 @@ constexpr double kHostSpread = 1.4;
 VectorSimulation::VectorSimulation(KernelChoice& kernels, const Grid& grid,
                                    const Execution& execution)
     : HostSimulation(*kernels.rule(), grid, execution), radius_(kernels.rule()->radius()),
-      kernel_(compile(kernels)), patches_(kernel_, *kernels.rule(), grid, execution),
+      stepsPerRefresh_(stepsPerRefresh(*kernels.rule(), grid, layout())), kernel_(compile(kernels)),
+      patches_(kernel_, *kernels.rule(), grid, execution),
       gauge_(grid.extent, kernel_->shape().patch, kHostBreakEven, kHostSpread) {
     if (kernel_->denseKernel() != nullptr) {
         tiles_.emplace(kernel_->denseKernel(), execution);
@@ -32,8 +33,7 @@ std::shared_ptr<const HostKernel> VectorSimulation::compile(KernelChoice& kernel
 }
 
 Index VectorSimulation::preferredSteps() const {
-    return std::min(tiles_ ? cpu_pass::kMaxDepth : patches_.maxDepth(),
-                    layout().stepsPerRefresh(shape(), radius_));
+    return std::min(tiles_ ? cpu_pass::kMaxDepth : patches_.maxDepth(), stepsPerRefresh_);
 }
 
 MemoryUse VectorSimulation::memory() const {

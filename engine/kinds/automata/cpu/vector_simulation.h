@@ -31,6 +31,7 @@ private:
                                     const Interrupt& interrupt);
 
     Index radius_;
+    Index stepsPerRefresh_;
     std::shared_ptr<const HostKernel> kernel_;
     PatchStepper patches_;
     std::optional<TileStepper> tiles_;

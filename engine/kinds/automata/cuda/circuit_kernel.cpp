@@ -109,11 +109,13 @@ private:
     double rate_;
 };
 
-/// Life also has kernels/cuda_tiles.cu.
-class DeviceLifeKernel final : public DeviceCircuitKernel {
+/// A rule of two states also has kernels/cuda_tiles.cu.
+class DeviceTwoStateKernel final : public DeviceCircuitKernel {
 public:
-    explicit DeviceLifeKernel(bool clip)
-        : DeviceCircuitKernel(builtInImage("cuda_pass"), clip, cuda_pass::kMaxDepth, {.gates = 8}),
+    DeviceTwoStateKernel(std::string image, std::string tileImage, bool clip, Index depth,
+                         const RuleProgram& program)
+        : DeviceCircuitKernel(std::move(image), clip, depth, program),
+          tileModule_(std::move(tileImage)),
           tiles_(tileModule_.kernel(clip ? "clippedTiles" : "tiles")) {}
 
     bool queueWholeRound(const Stream& stream, const DevicePass& pass) const override {
@@ -135,7 +137,7 @@ public:
     }
 
 private:
-    DeviceModule tileModule_{builtInImage("cuda_tiles")};
+    DeviceModule tileModule_;
     GpuKernel tiles_;
 };
 
@@ -143,14 +145,21 @@ private:
 
 std::unique_ptr<DeviceKernel> makeDeviceCircuitKernel(const Rule& rule, bool clip) {
     if (rule.isLife()) {
-        return std::make_unique<DeviceLifeKernel>(clip);
+        return std::make_unique<DeviceTwoStateKernel>(
+            builtInImage("cuda_pass"), builtInImage("cuda_tiles"), clip, cuda_pass::kMaxDepth,
+            RuleProgram{.gates = 8});
     }
     const std::optional<RuleProgram> program = programFor(rule, GateSet::ThreeInput);
     if (!program) {
         return nullptr;
     }
-    return std::make_unique<DeviceCircuitKernel>(
-        compileForDevice(cudaKernelSource(*program, clip), gpu().architecture), clip,
+    std::string image = compileForDevice(cudaKernelSource(*program, clip), gpu().architecture);
+    if (program->planes > 1) {
+        return std::make_unique<DeviceCircuitKernel>(std::move(image), clip, cudaDepthFor(*program),
+                                                     *program);
+    }
+    return std::make_unique<DeviceTwoStateKernel>(
+        std::move(image), compileForDevice(cudaSmallGridSource(*program), gpu().architecture), clip,
         cudaDepthFor(*program), *program);
 }
 

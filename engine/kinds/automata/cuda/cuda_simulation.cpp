@@ -22,7 +22,7 @@ public:
     CudaSimulation(KernelChoice& kernels, const Grid& grid, const Execution& execution)
         : DeviceSimulation(*kernels.rule(), grid, execution), radius_(kernels.rule()->radius()),
           kernel_(compile(kernels)), lattice_(latticeOf(layout(), kernel_->shape().patch)),
-          stepsPerRefresh_(layout().stepsPerRefresh(grid, radius_)),
+          stepsPerRefresh_(stepsPerRefresh(*kernels.rule(), grid, layout())),
           skips_(execution.skip && secondsFor(kernel_->shape().maxDepth) >= kShortestSkippingPass),
           gauge_(grid.extent, lattice_.patchSize, kernel_->shape().breakEven, kDeviceSpread) {
         if (skips_ || !kernel_->hasDensePass()) {

@@ -14,9 +14,7 @@ namespace {
 
 #include "rule.h"
 
-static_assert(kStatePlanes == 1 && kPhases == 1);
-
-using Summary = Logic<0>::Row;
+static_assert(kStatePlanes == 1);
 
 /// A row of a tile.
 struct Strip {
@@ -35,30 +33,32 @@ TESSERA_INLINE Group between(const Group& west, const Group& east) {
 }
 
 /// Of one word of a group, given the groups beside it.
-TESSERA_INLINE Summary summaryOf(const Group& west, const Group& own, const Group& east, int word) {
+template <int kPhase>
+TESSERA_INLINE auto summaryOf(const Group& west, const Group& own, const Group& east, int word) {
     constexpr int kLast = kGroupWords - 1;
     const Cell centre{{own.words[word]}};
     const Cell left{
         {word > 0 ? own.words[word - 1] : __funnelshift_l(west.words[kLast], own.words[kLast], 1)}};
     const Cell right{
         {word < kLast ? own.words[word + 1] : __funnelshift_r(own.words[0], east.words[0], 1)}};
-    return Logic<0>::summarise(centre, expose(left), expose(centre), expose(right));
+    return Logic<kPhase>::summarise(centre, expose(left), expose(centre), expose(right));
 }
 
+template <int kPhase>
 TESSERA_INLINE Strip nextGeneration(const Strip& above, const Strip& middle, const Strip& below) {
     Strip next;
 #pragma unroll
     for (int word = 0; word < kGroupWords; ++word) {
         const auto ofWest = [word](const Strip& row) {
-            return summaryOf({}, row.west, row.east, word);
+            return summaryOf<kPhase>({}, row.west, row.east, word);
         };
         const auto ofEast = [word](const Strip& row) {
-            return summaryOf(row.west, row.east, {}, word);
+            return summaryOf<kPhase>(row.west, row.east, {}, word);
         };
         next.west.words[word] =
-            Logic<0>::nextState(ofWest(above), ofWest(middle), ofWest(below)).planes[0];
+            Logic<kPhase>::nextState(ofWest(above), ofWest(middle), ofWest(below)).planes[0];
         next.east.words[word] =
-            Logic<0>::nextState(ofEast(above), ofEast(middle), ofEast(below)).planes[0];
+            Logic<kPhase>::nextState(ofEast(above), ofEast(middle), ofEast(below)).planes[0];
     }
     return next;
 }
@@ -90,7 +90,11 @@ template <bool kClip> TESSERA_INLINE void stepTile(const Pass& pass, int depth) 
         wests[own] = cells.west;
         easts[own] = cells.east;
         __syncthreads();
-        cells = nextGeneration({wests[above], easts[above]}, cells, {wests[below], easts[below]});
+        const Strip upper{wests[above], easts[above]};
+        const Strip lower{wests[below], easts[below]};
+        cells = (pass.phase + generation) % kPhases == 0
+                    ? nextGeneration<0>(upper, cells, lower)
+                    : nextGeneration<kPhases - 1>(upper, cells, lower);
 #pragma unroll
         for (int word = 0; word < (kClip ? kGroupWords : 0); ++word) {
             cells.west.words[word] &= mask.west.words[word];

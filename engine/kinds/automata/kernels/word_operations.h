@@ -127,26 +127,42 @@ TESSERA_ANY_DEVICE void wrapWord(const Words& words, Index word, Index top, Inde
     }
 }
 
-/// The same for any joined edges, a cell at a time, and only as far out as `reach`.
+constexpr CellWord reversed(CellWord word) {
+    for (unsigned width = 1; width < kWordCells; width *= 2) {
+        const CellWord lower = kAllCells / ((CellWord{1} << width) + 1);
+        word = (word & lower) << width | (word >> width & lower);
+    }
+    return word;
+}
+
+/// The same for one row of any joined edges, and only as far out as `reach`.
 template <class Words>
 TESSERA_ANY_DEVICE void foldWord(const Words& words, const Grid& grid, Index reach, Index word,
                                  Index y) {
+    const Region& all = grid.extent;
     const Region cells =
-        Region::at({word * kWordCells, y}, {kWordCells, 1}).intersected(grid.extent.grown(reach));
-    const bool besideGrid = y >= grid.extent.top && y < grid.extent.bottom;
-    const CellWord outside =
-        columnMask(word, cells.left, cells.right) &
-        ~(besideGrid ? columnMask(word, grid.extent.left, grid.extent.right) : 0);
-    for (int plane = 0; plane < words.layout.planes && outside != 0; ++plane) {
-        CellWord bits = 0;
-        for (Index x = cells.left; x < cells.right; ++x) {
-            if (((outside >> bitOf(x)) & 1U) != 0) {
-                const Point far = grid.wrapped({x, y});
-                bits |= ((words.load(wordOf(far.x), far.y, plane) >> bitOf(far.x)) & 1U)
-                        << bitOf(x);
-            }
+        Region::at({word * kWordCells, y}, {kWordCells, 1}).intersected(all.grown(reach));
+    for (Index x = cells.left, run = 0; x < cells.right; x += run) {
+        if (all.contains(Point{x, y})) {
+            run = all.right - x;
+            continue;
         }
-        words.store(word, y, plane, blend(words.load(word, y, plane), bits, outside));
+        const Point far = grid.wrapped({x, y});
+        const bool isBackwards = grid.edges == Edges::Klein && grid.twisted == Axis::X &&
+                                 floorDiv(y - all.top, all.height()) % 2 != 0;
+        const Index farCells = isBackwards ? std::min(bitOf(far.x), far.x - all.left) + 1
+                                           : std::min(kWordCells - bitOf(far.x), all.right - far.x);
+        run = grid.tilesThePlane() ? std::min({farCells, cells.right - x,
+                                               all.right - wrapInto(x, all.left, all.right)})
+                                   : 1;
+        for (int plane = 0; plane < words.layout.planes; ++plane) {
+            const CellWord source = words.load(wordOf(far.x), far.y, plane);
+            const CellWord bits = isBackwards ? reversed(source) >> (kWordCells - 1 - bitOf(far.x))
+                                              : source >> bitOf(far.x);
+            words.store(
+                word, y, plane,
+                blend(words.load(word, y, plane), bits << bitOf(x), lowBits(run) << bitOf(x)));
+        }
     }
 }
 

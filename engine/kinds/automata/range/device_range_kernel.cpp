@@ -1,6 +1,6 @@
 #include "kinds/automata/cuda/device_kernel.h"
 
-#include "kinds/automata/range/kernels/device_step.h"
+#include "kinds/automata/range/tap_batches.h"
 
 namespace tessera {
 namespace {
@@ -10,24 +10,28 @@ public:
     explicit DeviceRangeKernel(const RangeRule& rule)
         : radius_(rule.radius), states_(rule.states),
           square_(std::ranges::all_of(rule.weights, [](int weight) { return weight == 1; })),
-          module_(builtInImage(square_ ? "device_square" : "device_spans")),
+          module_(builtInImage(square_ ? "device_square" : "device_taps")),
           kernel_(module_.kernel(kernelName())),
           blocks_(residentBlocks(kernel_, range_device::kBlockThreads)) {
-        for (const RangeRule::Phase& phase : rule.phases) {
-            phases_.push_back({upload(phase.birth.ranges()), upload(phase.survival.ranges())});
+        const auto taps = square_ ? std::nullopt : std::optional(TapBatches(rule));
+        if (taps) {
+            sum_ = taps->sum;
+            sum_.batches = upload(taps->batches);
         }
-        if (!square_) {
-            uploadSpans(rule);
+        const auto possible = [&](const CountSet& counts) {
+            return upload(taps ? taps->rangesOf(counts) : counts.ranges());
+        };
+        for (const RangeRule::Phase& phase : rule.phases) {
+            phases_.push_back({possible(phase.birth), possible(phase.survival)});
         }
     }
 
     Shape shape() const override {
-        if (!square_) {
-            return {.patch = range_device::kSpanPatch, .rate = kSpanRate / (spanCount_ + radius_)};
-        }
-        // A patch first gathers the rows of a whole square, so its height keeps in proportion.
-        return {.patch = {range_device::kSquarePatchWidth, std::max(64, radius_)},
-                .rate = kSquareRate};
+        // A patch first gathers the rows of a whole neighbourhood, so its height keeps in
+        // proportion.
+        const int slidingRows = std::max(square_ ? 64 : 32, square_ ? radius_ : 2 * radius_);
+        return {.patch = {range_device::kPatchWidth, square_ || sum_.slides ? slidingRows : 8},
+                .rate = square_ ? kSquareRate : kBatchRate / sum_.batches.size};
     }
 
     void queuePatches(const Stream& stream, const DevicePass& pass,
@@ -42,17 +46,15 @@ public:
                                       .states = states_,
                                       .birth = phase.birth,
                                       .survival = phase.survival,
-                                      .spanRows = spanRows_};
+                                      .sum = sum_};
         stream.launch(kernel_, std::min(blocks_, pass.lattice.count()), range_device::kBlockThreads,
                       step);
     }
 
 private:
-    /// Estimates: cells a second, and cells times spans.
+    /// Estimates: cells a second, and cells times batches.
     static constexpr double kSquareRate = 1e12;
-    static constexpr double kSpanRate = 2e12;
-
-    using Spans = range_device::List<range_device::WeightRun>;
+    static constexpr double kBatchRate = 3e12;
 
     struct Phase {
         range_device::List<CountRange> birth;
@@ -60,10 +62,7 @@ private:
     };
 
     std::string kernelName() const {
-        if (!square_) {
-            return "stepSpans";
-        }
-        return states_ == 2 ? "stepTwoStateSquare" : "stepSquare";
+        return std::string(states_ == 2 ? "stepTwoState" : "step") + (square_ ? "Square" : "Taps");
     }
 
     template <class Item> range_device::List<Item> upload(const std::vector<Item>& items) {
@@ -76,30 +75,6 @@ private:
         return {buffer.as<Item>(), static_cast<int>(items.size())};
     }
 
-    void uploadSpans(const RangeRule& rule) {
-        std::vector<range_device::WeightRun> spans;
-        std::vector<Spans> rows;
-        for (int dy = -radius_; dy <= radius_; ++dy) {
-            Spans& row = rows.emplace_back();
-            for (int dx = -radius_; dx <= radius_; ++dx) {
-                const int weight = rule.weightAt(dx, dy);
-                if (weight != 0 && weight == rule.weightAt(dx - 1, dy)) {
-                    spans.back().right = dx;
-                } else if (weight != 0) {
-                    spans.push_back({dx, dx, weight});
-                    ++row.size;
-                }
-            }
-        }
-        const range_device::WeightRun* next = upload(spans).first;
-        for (Spans& row : rows) {
-            row.first = next;
-            next += row.size;
-        }
-        spanRows_ = upload(rows).first;
-        spanCount_ = static_cast<int>(spans.size());
-    }
-
     int radius_;
     int states_;
     bool square_;
@@ -109,8 +84,7 @@ private:
     /// What the lists point into.
     std::vector<DeviceBuffer> tables_;
     std::vector<Phase> phases_;
-    const Spans* spanRows_ = nullptr;
-    int spanCount_ = 0;
+    range_device::TapSum sum_{};
 };
 
 } // namespace

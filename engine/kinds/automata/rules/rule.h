@@ -36,6 +36,8 @@ struct Rule {
     int stateCount() const { return static_cast<int>(states.size()); }
     Index radius() const;
     bool isLife() const;
+    /// Whether it is known to treat a pattern as it does its mirror image along x, or else y.
+    bool isSameInMirror(bool alongX) const;
     /// Only a rule file can bring empty space to life.
     bool keepsEmptySpaceEmpty() const;
 };

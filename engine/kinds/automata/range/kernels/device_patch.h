@@ -25,6 +25,9 @@ public:
 
     __device__ int rows() const { return static_cast<int>(cells_.height()); }
 
+    /// The first that is in memory.
+    __device__ Index firstColumn() const { return -firstColumn_; }
+
     /// A column's group in row 0 of plane 0. Columns that are not in memory are too far from the
     /// grid to count for it, so the nearest one stands in.
     __device__ const Group* sourceColumn(Index column) const {
@@ -82,13 +85,17 @@ __device__ inline bool holds(CountRange range, int count) {
            static_cast<unsigned>(range.high - range.low);
 }
 
-/// Calls `stepPatch` for every `stride`th patch of the queue, and reports those that changed.
+/// Gives each patch of the queue to a warp, and reports those that changed.
 template <class StepPatch>
-__device__ void stepQueue(const Step& step, Index first, Index stride, const StepPatch& stepPatch) {
-    for (Index place = first; place < *step.queue.count; place += stride) {
+__device__ void stepQueueInWarps(const Step& step, const StepPatch& stepPatch) {
+    constexpr Index kBlockWarps = kBlockThreads / kWarpLanes;
+    const auto thread = static_cast<int>(threadIdx.x);
+    // Neighbours in the queue go to different blocks, so that a short queue spreads out.
+    for (Index place = Index{thread / kWarpLanes} * gridDim.x + blockIdx.x;
+         place < *step.queue.count; place += kBlockWarps * gridDim.x) {
         const Index number = step.queue.patches[place];
         Patch patch(step, number);
-        stepPatch(patch);
+        stepPatch(patch, thread % kWarpLanes);
         if (patch.changed()) {
             step.queue.changed[number] = 1;
         }

@@ -139,7 +139,7 @@ __device__ unsigned wordFromStrips(int lane, Strip strip) {
 }
 
 __device__ void stepSquarePatch(const Step& step, Patch& patch, int lane) {
-    static_assert(2 * RangeRule::kRadiusLimit + 1 <= kSquarePatchWidth);
+    static_assert(2 * RangeRule::kRadiusLimit + 1 <= kPatchWidth);
     const int radius = step.radius;
     const int x = lane * kLaneCells;
     const StripReader left(patch, x - radius - 1);
@@ -182,11 +182,7 @@ __device__ void stepSquarePatch(const Step& step, Patch& patch, int lane) {
 }
 
 __device__ void stepSquarePatches(const Step& step) {
-    constexpr Index kBlockWarps = kBlockThreads / kWarpLanes;
-    const auto thread = static_cast<int>(threadIdx.x);
-    // Neighbours in the queue go to different blocks, so that a short queue spreads out.
-    stepQueue(step, Index{thread / kWarpLanes} * gridDim.x + blockIdx.x, kBlockWarps * gridDim.x,
-              [&](Patch& patch) { stepSquarePatch(step, patch, thread % kWarpLanes); });
+    stepQueueInWarps(step, [&](Patch& patch, int lane) { stepSquarePatch(step, patch, lane); });
 }
 
 } // namespace

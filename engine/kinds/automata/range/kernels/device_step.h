@@ -13,9 +13,12 @@ inline constexpr int kBlockThreads = cuda_pass::kBlockThreads;
 
 /// `stepSquare` gives each patch to a warp, and each lane this many cells of every row.
 inline constexpr int kLaneCells = 32;
-inline constexpr int kSquarePatchWidth = kLaneCells * cuda_pass::kWarpLanes;
-/// `stepSpans` gives each patch to a block, and each thread a column.
-inline constexpr Size kSpanPatch{cuda_pass::kGroupCells, 16};
+inline constexpr int kPatchWidth = kLaneCells * cuda_pass::kWarpLanes;
+/// `stepTaps` gives each patch of that width to a warp too, and each lane a word. It adds so many
+/// cells at a time.
+inline constexpr int kBatchTaps = 7;
+/// Its counts have so many bits, or else 32.
+inline constexpr int kFewCountBits = 12;
 
 /// In device memory.
 template <class Item> struct List {
@@ -26,11 +29,32 @@ template <class Item> struct List {
     constexpr const Item* end() const { return first + size; }
 };
 
-/// Cells of one weight in a row of the neighbourhood, from `left` to `right` of the centre.
-struct WeightRun {
-    int left;
-    int right;
-    int weight;
+/// A cell to count, from the centre. A batch is filled up with taps that are far above any patch.
+struct alignas(8) Tap {
+    static constexpr int kNowhere = -(1 << 20);
+
+    int dx = 0;
+    int dy = kNowhere;
+};
+
+struct TapBatch {
+    Tap taps[kBatchTaps]; // NOLINT(modernize-avoid-c-arrays)
+    /// All ones if it counts dead cells instead, which is how to subtract.
+    unsigned inversion = 0;
+    /// How often the sum so far is doubled first. The highest bits of the weights come first.
+    int doublings = 0;
+};
+
+/// How to count any neighbourhood, modulo 2 to the power of `bits`.
+struct TapSum {
+    List<TapBatch> batches;
+    /// What makes up for the inversions.
+    int bias;
+    /// Added to every count, so that none is negative.
+    int offset;
+    /// Whether the batches give only the change from the cell above.
+    bool slides;
+    int bits;
 };
 
 struct Step {
@@ -43,8 +67,8 @@ struct Step {
     int states;
     List<CountRange> birth;
     List<CountRange> survival;
-    /// For each row of the neighbourhood, from the top. The square needs none.
-    const List<WeightRun>* spanRows;
+    /// The square needs none.
+    TapSum sum;
 };
 
 } // namespace tessera::range_device
