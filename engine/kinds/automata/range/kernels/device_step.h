@@ -30,14 +30,14 @@ template <class Item> struct List {
 };
 
 /// A cell to count, from the centre. A batch is filled up with taps that are far above any patch.
-struct alignas(8) Tap {
+struct Tap {
     static constexpr int kNowhere = -(1 << 20);
 
     int dx = 0;
     int dy = kNowhere;
 };
 
-struct TapBatch {
+struct alignas(16) TapBatch {
     Tap taps[kBatchTaps]; // NOLINT(modernize-avoid-c-arrays)
     /// All ones if it counts dead cells instead, which is how to subtract.
     unsigned inversion = 0;

@@ -82,19 +82,19 @@ public:
 
     /// Rows above those that the patch's first one counts are taken for empty.
     __device__ unsigned read(int dx, int row) const {
-        if (row < -step_.radius) {
-            return 0;
-        }
+
         const int cell = word_ + dx;
         const int place = (cell >> 7) * kGroupWords + (cell & 3);
-        const unsigned* words = own_ + row * rowWords_;
+        const unsigned* words = own_ + max(row, -step_.radius) * rowWords_;
         // What lies before the row's first group counts only for cells beside the grid.
         const int first = max(place, leftmost_);
         const int second = max(place + kGroupWords, leftmost_);
-        return cellsInStateOne(step_.layout.planes, [&](int plane) {
-            return __funnelshift_r(words[plane * planeWords_ + first],
-                                   words[plane * planeWords_ + second], cell >> 2);
-        });
+        // A branch would keep a batch's loads from overlapping.
+        return (row < -step_.radius ? 0 : ~0U) &
+               cellsInStateOne(step_.layout.planes, [&](int plane) {
+                   return __funnelshift_r(words[plane * planeWords_ + first],
+                                          words[plane * planeWords_ + second], cell >> 2);
+               });
     }
 
 private:
@@ -118,7 +118,7 @@ template <int kBits> __device__ void stepTapPatch(const Step& step, Patch& patch
     for (int row = step.sum.slides ? -2 * step.radius : 0; row < patch.rows(); ++row) {
         Counts<kBits> sum;
 #pragma unroll 1
-        for (const TapBatch& batch : step.sum.batches) {
+        for (const TapBatch batch : step.sum.batches) {
             unsigned cells[kBatchTaps];
 #pragma unroll
             for (int tap = 0; tap < kBatchTaps; ++tap) {
