@@ -15,6 +15,8 @@ struct Gpu {
     int architecture = 0;
     Index multiprocessors = 0;
     Index memory = 0;
+    /// The most that a block of threads may have.
+    Index sharedBytes = 0;
     /// This GPU's number among the machine's, and how many there are.
     int number = 0;
     int count = 0;

@@ -51,6 +51,11 @@ void CellTools::write(const CellArray& array, const Cells& cells) const {
     Stream().launch(copy_, cellBlocksFor(array.cells()), kCellThreads, packed, array);
 }
 
+void CellTools::copy(const CellArray& from, const CellArray& to) const {
+    device_.isGpu() ? Stream().launch(copy_, cellBlocksFor(from.cells()), kCellThreads, from, to)
+                    : copyCells(from, to);
+}
+
 Survey CellTools::survey(const SurveyCall& call) const {
     constexpr Index kHostParts = 64;
     const Index rows = call.cells.size[1] * call.cells.size[2];

@@ -13,6 +13,8 @@ public:
 
     Cells read(const CellArray& array) const;
     void write(const CellArray& array, const Cells& cells) const;
+    /// On a GPU it is only queued, and either array may be in pinned memory.
+    void copy(const CellArray& from, const CellArray& to) const;
     Survey survey(const SurveyCall& call) const;
     /// Sets only the samples' values, and where they are.
     void paint(const CellArray& array, const FieldPicture& picture, Residence residence,

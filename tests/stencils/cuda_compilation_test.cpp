@@ -22,6 +22,7 @@ private slots:
             for (const KernelSource& source :
                  {cudaKernelsOf(program), cudaPassOf(program, plans.at(0))}) {
                 QVERIFY(compileForDevice(source, 90).starts_with("\177ELF"));
+                QVERIFY(compileForDevice(source, 75).starts_with("\177ELF"));
             }
         }
 #else

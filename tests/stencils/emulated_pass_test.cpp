@@ -21,7 +21,7 @@ class EmulatedPassTest : public QObject {
         source.main = {"pass.cpp", readFile(TESSERA_FIXTURE_FOLDER "/cuda_on_host.h").value_or("") +
                                        source.main.text + R"(
             namespace tessera::stencil {
-            Chunk sharedChunks[1 << 14];
+            Chunk sharedChunks[1 << 16];
             extern "C" void emulate(const Call& call, int blocks, int slices) {
                 launch(blocks, Model::kThreads, [&] { pass(call, slices); });
             }
@@ -30,7 +30,7 @@ class EmulatedPassTest : public QObject {
         const stencil::PassProgram prepared(program);
         const stencil::Pipeline pipeline(prepared, plan);
         const auto slices = static_cast<int>(pipeline.bandSlicesFor(2 * pipeline.tiles()));
-        return {[=, blocks = static_cast<int>(pipeline.blocksFor(slices))](
+        return {[=, blocks = static_cast<int>(pipeline.blocksFor(slices, prepared.size[2]))](
                     const stencil::Call& call, stencil::ThreadShares&) {
                     const stencil::DenormalsFlushed flushed;
                     module->library().function<void(const stencil::Call&, int, int)>("emulate")(
@@ -62,7 +62,7 @@ class EmulatedPassTest : public QObject {
         for (int round = 0; round < 2; ++round) {
             stencil::Call call = slow->callFor(slow->clock() + 1);
             call.tables = tableEntriesFor(program, call);
-            fields.runPass(pass, call);
+            fields.runPass(pass, call, stencil::Placement::whole(program));
             slow->advance(plan.steps);
         }
         QCOMPARE(fields.kernels().takeFailure(), stencil::kNoFailure);

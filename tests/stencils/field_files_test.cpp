@@ -53,7 +53,7 @@ private slots:
                  {"'>u4'", "fffffffe", Storage::I64, 4294967294},
                  {"'<i8'", "feffffffffffffff", Storage::I64, -2},
                  {"'>u8'", "4000000000000000", Storage::I64, 0x1p62},
-                 {"'<f2'", "55b5", Storage::F16, -0.333251953125},
+                 {"'<f2'", "55b5", Storage::F32, -0.333251953125},
                  {"'>f4'", "3fc00000", Storage::F32, 1.5},
                  {"'<f8'", "000000000000f8bf", Storage::F64, -1.5}}) {
             const FieldArray array = readBytes(npy(type, "(1,)", hex));

@@ -58,6 +58,16 @@ private slots:
         compare(source, {}, kThreads, {plan}, 5);
     }
 
+    void randomModelsInWavefronts_data() {
+        addSeeds(qEnvironmentVariableIsSet("TESSERA_MANY_MODELS") ? 200 : 8);
+    }
+    void randomModelsInWavefronts() {
+        QFETCH(const int, seed);
+        const SourceText source("random", RandomModel(seed).nearText(3));
+        compare(source, {20 + seed, 3 + seed % 19, 25 - seed % 23}, kThreads,
+                {{2 + seed % 3, {0, 2 + seed % 7, 0}}}, 9);
+    }
+
     void randomModelsOnAGpu_data() { addSeeds(gpu().available() ? 48 : 1); }
     void randomModelsOnAGpu() {
         if (!gpu().available()) {
@@ -124,6 +134,12 @@ private slots:
                 [&] { started(source, execution, {}, {}, {plan})->advance(200); });
         };
         QCOMPARE(failureOn(kThreads, {6, {40, 30, 1}}), "b turned to NaN or infinity in step 44");
+        const SourceText deep(
+            "a", "grid 128, 64, 5 field b: f32 = 1 step { b = " + formula.toStdString() + " }");
+        QCOMPARE(errorOf<BlowUpError>([&] {
+                     started(deep, kThreads, {}, {}, {{6, {0, 9, 0}}})->advance(200);
+                 }),
+                 "b turned to NaN or infinity in step 44");
         if (gpu().available()) {
             QCOMPARE(failureOn({Backend::Cuda}, {6, {128, 1}, 4, 1, 2}),
                      "b turned to NaN or infinity in step 44");
@@ -209,6 +225,24 @@ private slots:
         QCOMPARE(tuner.plan().steps, 4);
     }
 
+    void plansFitASmallerGpu() {
+        const stencil::GpuLimits turing{40, 64 << 10};
+        for (const char* name : {"diffusion-3d", "seismic", "himeno"}) {
+            const stencil::Program program = optimised(stencil::lower(shippedText(name)));
+            const stencil::PassProgram pass(program);
+            const auto mostShared = [&](const stencil::GpuLimits& limits) {
+                int most = 0;
+                for (const stencil::PassPlan& plan : gpuPlansFor(program, limits)) {
+                    most = std::max(
+                        most, plan.steps > 0 ? stencil::Pipeline(pass, plan).sharedBytes() : 0);
+                }
+                return most;
+            };
+            QVERIFY(mostShared({}) > turing.sharedBytes);
+            QVERIFY(mostShared(turing) > 0 && mostShared(turing) <= turing.sharedBytes);
+        }
+    }
+
     void passesFitBetweenChecksOfAStop() {
         const auto program = modelOf(shippedText("heat-red-black"), {4096})->program();
         for (const Backend backend : {Backend::OpenMp, Backend::Cuda}) {
@@ -226,4 +260,5 @@ TESSERA_SUITE(PassTest)
 
 } // namespace tessera::test
 
+#include "kinds/stencils/running/pipeline/pipeline.h"
 #include "pass_test.moc"

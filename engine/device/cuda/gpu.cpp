@@ -56,6 +56,7 @@ Gpu probe() {
               .architecture = device.major * 10 + device.minor,
               .multiprocessors = device.multiProcessorCount,
               .memory = static_cast<Index>(device.totalGlobalMem),
+              .sharedBytes = static_cast<Index>(device.sharedMemPerBlockOptin),
               .number = number,
               .count = count};
     if (found.architecture < kOldestArchitecture) {

@@ -38,7 +38,8 @@ PassTuner::Maker passMakerFor(const std::shared_ptr<const Program>& program,
         };
     }
     return [program, execution](const PassPlan& plan) {
-        return makeHostPass(*program, execution, plan);
+        return plan.tile[2] == 0 ? makeWavefrontPass(*program, execution, plan)
+                                 : makeHostPass(*program, execution, plan);
     };
 }
 
@@ -97,6 +98,46 @@ public:
             visit(cells, thread);
         }
         return !stages_.kernels().shares.empty() || LocalSimulation::visitWork(visit);
+    }
+
+    CellArray exposed(const FieldPiece& piece, bool mayWiden) override {
+        const int axis = program().dimensions - 1;
+        if (const auto slices = mayWiden ? stages_.slicesOf(piece.layer, piece.box.first[axis],
+                                                            piece.box.count[axis], placement())
+                                         : std::nullopt) {
+            return *slices;
+        }
+        stages_.noteWritten(piece.layer);
+        return LocalSimulation::exposed(piece, false);
+    }
+
+    bool hasForeignValues() const override { return isOutOfBounds_ || optimised_->bounds.empty(); }
+    void expectForeignValues() override { isOutOfBounds_ = !optimised_->bounds.empty(); }
+
+    std::optional<Failure> runRound(Index first, Index count, const RoundEnd& end) override {
+        completed({});
+        const bool byPass = tuner_->pass() && count % preferredSteps() == 0;
+        const Index last = first + count - (byPass ? preferredSteps() : 1);
+        if (const std::optional<Failure> failure = runSteps(first, last - first)) {
+            return failure;
+        }
+        bool hasTraded = false;
+        const Splitter split = [&](const Call& call, const auto& launch) {
+            hasTraded = launchRoundEnd(call, launch, byPass, end);
+        };
+        const Call call = completed(callFor(last));
+        byPass ? stages_.runPass(tuner_->pass(), call, placement(), split)
+               : stages_.runStep(call, placement(), split);
+        std::optional<Failure> failure = failureOf(stages_.kernels().takeFailure(), last);
+        if (byPass && (std::exchange(bandsFailed_, false) || failure)) {
+            stages_.undoPass(tuner_->pass());
+            failure = runSteps(last, preferredSteps());
+        }
+        if (!hasTraded) {
+            end.pack();
+            end.trade();
+        }
+        return failure;
     }
 
 private:
@@ -170,13 +211,47 @@ private:
         return failureOf(failure, first + inPasses);
     }
 
+    /// Leaves out the halos, which are about to be replaced. Returns whether it has traded them,
+    /// which a GPU does between making the bands and waiting for the rest.
+    bool launchRoundEnd(Call call, const std::function<void(const Call&)>& launch, bool isPass,
+                        const RoundEnd& end) {
+        const int axis = program().dimensions - 1;
+        const Index all = call.slabEnd;
+        const auto make = [&](Index first, Index last) {
+            call.slabFirst = first;
+            call.slabEnd = last;
+            launch(call);
+        };
+        // A stage's blocks may be several rows thick, and start late by as much.
+        const Index first = isPass ? placement().own.first[axis] : 0;
+        const Index last = isPass ? placement().own.end(axis) : all;
+        const Index lower = placement().own.first[axis] + end.band;
+        const Index upper = placement().own.end(axis) - end.band - kMostThreadRows;
+        if (!device().isGpu() || axis == 0 || lower >= upper || all < placement().own.end(axis)) {
+            make(first, last);
+            return false;
+        }
+        make(first, lower);
+        make(upper, last);
+        // A pass may fail on cells that nobody needs, and must then be made again before the halos
+        // go.
+        bandsFailed_ = isPass && stages_.kernels().takeFailure() != kNoFailure;
+        if (bandsFailed_) {
+            return false;
+        }
+        end.pack();
+        make(lower, upper);
+        end.trade();
+        return true;
+    }
+
     /// Returns the steps made. A pass does not say exactly what failed, so that one is taken back,
     /// to be made again a block at a time.
     Index runPasses(Call call, Index passes) {
         const Index first = call.step;
-        std::ranges::copy(placement().origin, std::begin(call.origin));
+
         for (Index pass = 0; pass < passes; ++pass, call.step += preferredSteps()) {
-            stages_.runPass(tuner_->pass(), call);
+            stages_.runPass(tuner_->pass(), call, placement());
         }
         const std::optional<Failure> failure =
             passes > 0 ? failureOf(stages_.kernels().takeFailure(), first) : std::nullopt;
@@ -198,6 +273,7 @@ private:
     std::vector<PassPlan> plans_;
     std::shared_ptr<const Program> optimised_;
     bool isOutOfBounds_ = false;
+    bool bandsFailed_ = false;
     std::optional<FieldSettings> tablesMadeFor_;
     TableEntries tables_{};
     /// Before the stages, so that both compile at once.

@@ -24,6 +24,17 @@ LocalSimulation::LocalSimulation(std::shared_ptr<const Program> program, const E
     : StencilSimulation(std::move(program), execution),
       placement_(Placement::whole(this->program())), device_(execution), tools_(device_) {}
 
+std::optional<Failure> LocalSimulation::runRound(Index first, Index count, const RoundEnd& end) {
+    const std::optional<Failure> failure = runSteps(first, count);
+    end.pack();
+    end.trade();
+    return failure;
+}
+
+CellArray LocalSimulation::exposed(const FieldPiece& piece, bool /*mayWiden*/) {
+    return cellsOf(piece.layer).part(piece.box);
+}
+
 Cells LocalSimulation::read(const FieldPiece& piece) const {
     return tools_.read(cellsOf(piece.layer).part(piece.box));
 }

@@ -7,6 +7,16 @@
 
 namespace tessera::stencil {
 
+/// What a part of a grid does at the end of a round, if it is cut only along its last axis.
+struct RoundEnd {
+    /// The thickness of the bands that its neighbours need.
+    Index band;
+    /// Called once those are made, or at least queued.
+    std::function<void()> pack;
+    /// Called after that. A GPU is making the rest of the part meanwhile.
+    std::function<void()> trade;
+};
+
 /// A simulation whose fields are all on one device.
 class LocalSimulation : public StencilSimulation {
 public:
@@ -18,6 +28,17 @@ public:
 
     /// For a part of a grid. Surveys, reductions and failures then tell only of its own cells.
     void place(const Placement& placement) { placement_ = placement; }
+
+    /// Like `runSteps`, but the halos are left to `end`. After a failure that may not have been
+    /// called.
+    virtual std::optional<Failure> runRound(Index first, Index count, const RoundEnd& end);
+    /// A piece's cells where they lie, to be read or replaced in place. With `mayWiden`, a piece of
+    /// whole slices may come as one row of words that takes in its margins.
+    virtual CellArray exposed(const FieldPiece& piece, bool mayWiden);
+    /// Whether a whole field may hold what the model cannot make. That spreads between parts.
+    virtual bool hasForeignValues() const { return false; }
+    virtual void expectForeignValues() {}
+    const CellTools& tools() const { return tools_; }
 
     Cells read(const FieldPiece& piece) const final;
     void write(const FieldPiece& piece, const Cells& cells) final;

@@ -13,6 +13,7 @@ FieldBlock::FieldBlock(const stencil::Program& whole, const Cutting& cutting, Te
     own_ = stencil::LocalSimulation::make(part, execution,
                                           plansFor(*part, execution.backend, cut_.roundSteps()));
     own_->place(placement_);
+    afterRounds_ = exchangesOf(part->writtenInSteps());
 }
 
 Triple FieldBlock::originOf(Index layer) const {
@@ -39,71 +40,54 @@ void FieldBlock::throwIfFailed() {
     }
 }
 
-std::vector<FieldPiece> FieldBlock::bandOf(const std::set<Index>& components, int axis, int side,
-                                           bool own) const {
-    const Index depth = cut_.halo()[axis];
-    const Index cut = side < 0 ? placement_.own.first[axis] : placement_.own.end(axis);
-    std::vector<FieldPiece> band;
-    for (const Index component : components) {
-        if (const FieldShape& shape = own_->schema().layers[component].shape; shape.has[axis]) {
-            Box& box = band.emplace_back(FieldPiece{component, shape.box()}).box;
-            box.first[axis] = (side < 0) == own ? cut : cut - depth;
-            box.count[axis] = depth;
-        }
-    }
-    return band;
-}
-
-void FieldBlock::exchangeAlong(int axis, const std::set<Index>& components, BlockCosts& costs) {
-    const auto bytesIn = [&](const FieldPiece& piece) {
-        return piece.box.cells() * bytesOf(own_->schema().layers[piece.layer].storage);
-    };
-    std::map<int, std::vector<CellWord>> ours;
-    std::map<int, std::vector<CellWord>> theirs;
-    std::vector<Parcel> outgoing;
-    std::vector<Parcel> incoming;
-    for (const int side : {-1, 1}) {
-        const std::optional<int> rank = cut_.rankBeside(team_.rank(), axis, side);
-        if (!rank) {
-            continue;
-        }
-        const ScopedTimer timer(costs.halo);
-        std::vector<CellWord>& words = ours[side];
-        for (const FieldPiece& piece : bandOf(components, axis, side, true)) {
-            const std::size_t start = words.size();
-            words.resize(start + ceilDiv(bytesIn(piece), sizeof(CellWord)));
-            unlessFailed(
-                [&] { std::memcpy(&words[start], own_->read(piece).data(), bytesIn(piece)); });
-        }
-        theirs[side].resize(words.size());
-        // The tag is the way that a parcel travels.
-        outgoing.push_back({*rank, 1 + side, words});
-        incoming.push_back({*rank, 1 - side, theirs[side]});
-    }
-    {
-        const ScopedTimer timer(costs.waiting);
-        team_.beginExchange(outgoing, incoming);
-        team_.finishExchange();
-    }
-    const ScopedTimer timer(costs.halo);
-    for (const auto& [side, words] : theirs) {
-        const CellWord* next = words.data();
-        for (const FieldPiece& piece : bandOf(components, axis, side, false)) {
-            unlessFailed([&] {
-                own_->write(piece, Cells(reinterpret_cast<const char*>(next), bytesIn(piece)));
-            });
-            next += ceilDiv(bytesIn(piece), sizeof(CellWord));
-        }
-    }
-}
-
-/// An axis at a time, each taking in the halos before it, so that corners need no parcels.
-void FieldBlock::exchange(const std::set<Index>& components, BlockCosts& costs) {
+std::vector<HaloExchange> FieldBlock::exchangesOf(const std::set<Index>& components) {
+    std::vector<HaloExchange> exchanges;
     for (int axis = 0; axis < kAxes; ++axis) {
         if (cut_.halo()[axis] > 0) {
-            exchangeAlong(axis, components, costs);
+            exchanges.emplace_back(*own_, cut_, team_, axis, components);
         }
     }
+    return exchanges;
+}
+
+void FieldBlock::trade(HaloExchange& halos, BlockCosts& costs) {
+    {
+        const ScopedTimer timer(costs.waiting);
+        halos.trade();
+    }
+    const ScopedTimer timer(costs.halo);
+    unlessFailed([&] { halos.unpack(); });
+}
+
+void FieldBlock::exchange(std::span<HaloExchange> exchanges, BlockCosts& costs) {
+    for (HaloExchange& halos : exchanges) {
+        unlessFailed([&] {
+            const ScopedTimer timer(costs.halo);
+            halos.pack();
+        });
+        trade(halos, costs);
+    }
+}
+
+std::optional<stencil::Failure> FieldBlock::runRound(Index first, Index count, BlockCosts& costs) {
+    const Index band = cut_.halo()[own_->program().dimensions - 1];
+    std::span<HaloExchange> due = afterRounds_;
+    const stencil::RoundEnd end{band,
+                                [&] {
+                                    const ScopedTimer timer(costs.halo);
+                                    due.front().pack();
+                                },
+                                [&] { trade(std::exchange(due, {}).front(), costs); }};
+    std::optional<stencil::Failure> failure;
+    const double otherBefore = costs.halo + costs.waiting;
+    const Stopwatch spent;
+    unlessFailed([&] {
+        failure = band > 0 && due.size() == 1 ? own_->runRound(first, count, end)
+                                              : own_->runSteps(first, count);
+    });
+    costs.stepping += spent.seconds() - (costs.halo + costs.waiting - otherBefore);
+    exchange(due, costs);
+    return failure;
 }
 
 BlockStatus FieldBlock::status() const {
@@ -133,7 +117,12 @@ void FieldBlock::obey(Order order, Message& details, Message& answer) {
     case Order::Refresh: {
         const auto layers = details.take<std::vector<Index>>();
         BlockCosts untold;
-        exchange({layers.begin(), layers.end()}, untold);
+        std::vector<HaloExchange> exchanges = exchangesOf({layers.begin(), layers.end()});
+        exchange(exchanges, untold);
+        if (own_->execution().backend == Backend::Cuda) {
+            // The buffers are still being read.
+            Stream().wait();
+        }
         return throwIfFailed();
     }
     default:
@@ -145,16 +134,14 @@ BlockCosts FieldBlock::advance(Message& details, Message& answer) {
     const Index first = takeSubject(details);
     const auto count = details.take<Index>();
     BlockCosts costs;
-    const std::set<Index> written = own_->program().writtenInSteps();
+
     std::optional<stencil::Failure> failure;
     for (Index done = 0; done < count; done += cut_.roundSteps()) {
-        unlessFailed([&] {
-            const ScopedTimer timer(costs.stepping);
-            if (!failure) {
-                failure = own_->runSteps(first + done, std::min(cut_.roundSteps(), count - done));
-            }
-        });
-        exchange(written, costs);
+        if (failure) {
+            exchange(afterRounds_, costs);
+        } else {
+            failure = runRound(first + done, std::min(cut_.roundSteps(), count - done), costs);
+        }
     }
     throwIfFailed();
     costs.work.updates = static_cast<double>(placement_.own.cells()) * static_cast<double>(count);

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "distribute/block.h"
-#include "kinds/stencils/blocks/field_cut.h"
-#include "kinds/stencils/local_simulation.h"
+#include "kinds/stencils/blocks/halo_exchange.h"
 
 #include <exception>
 
@@ -29,11 +28,12 @@ private:
     FieldPiece local(const FieldPiece& piece) const {
         return {piece.layer, piece.box.from(originOf(piece.layer))};
     }
-    /// The strip beside a cut: the block's own cells there, or those of its halo.
-    std::vector<FieldPiece> bandOf(const std::set<Index>& components, int axis, int side,
-                                   bool own) const;
-    void exchange(const std::set<Index>& components, BlockCosts& costs);
-    void exchangeAlong(int axis, const std::set<Index>& components, BlockCosts& costs);
+    /// One for each axis that is cut. Each takes in the halos of those before it, so that corners
+    /// need no parcels.
+    std::vector<HaloExchange> exchangesOf(const std::set<Index>& components);
+    void trade(HaloExchange& halos, BlockCosts& costs);
+    void exchange(std::span<HaloExchange> exchanges, BlockCosts& costs);
+    std::optional<stencil::Failure> runRound(Index first, Index count, BlockCosts& costs);
     void unlessFailed(const std::function<void()>& work);
     void throwIfFailed();
 
@@ -41,6 +41,8 @@ private:
     FieldCut cut_;
     stencil::Placement placement_;
     std::unique_ptr<stencil::LocalSimulation> own_;
+    /// Of what a step writes.
+    std::vector<HaloExchange> afterRounds_;
     std::exception_ptr error_;
 };
 

@@ -46,6 +46,12 @@ struct Call {
     /// Failures and reductions count only in this box.
     long long ownFirst[3]; // NOLINT(modernize-avoid-c-arrays)
     long long ownEnd[3];   // NOLINT(modernize-avoid-c-arrays)
+    /// Along the grid's last axis, the cells that are wanted. A kernel may make others too, unless
+    /// it is a GPU's.
+    long long slabFirst;
+    long long slabEnd;
+    /// Of a GPU's stage: the number of the launch's first block.
+    unsigned firstBlock;
     /// A sum's terms are multiplied by both. They are zero while only the range is wanted.
     double scales[2]; // NOLINT(modernize-avoid-c-arrays)
     /// The least `failureCode` so far. A pass of several steps gives only its first step.

@@ -11,10 +11,11 @@ namespace tessera::stencil {
 template <class Stage> TESSERA_INLINE void runStage(const Call& call) {
     constexpr unsigned kAcross = (Stage::kWidth + kBlockColumns - 1) / kBlockColumns;
     constexpr unsigned kDown = (Stage::kHeight + Stage::kThreadRows - 1) / Stage::kThreadRows;
+    const unsigned block = call.firstBlock + blockIdx.x;
     using Place = typename Stage::Place;
-    const Place x = static_cast<Place>(blockIdx.x % kAcross) * kBlockColumns + threadIdx.x;
-    const Place top = static_cast<Place>(blockIdx.x / kAcross % kDown) * Stage::kThreadRows;
-    const Place z = blockIdx.x / kAcross / kDown;
+    const Place x = static_cast<Place>(block % kAcross) * kBlockColumns + threadIdx.x;
+    const Place top = static_cast<Place>(block / kAcross % kDown) * Stage::kThreadRows;
+    const Place z = block / kAcross / kDown;
     shareTables<Stage>(call);
     if (x >= Stage::kWidth) {
         return;

@@ -22,13 +22,15 @@ public:
         : program_(program), module_(compileForDevice(cudaKernelsOf(program), gpu().architecture)) {
         for (const Stage& stage : program.stages) {
             const auto [width, height, depth] = stage.shape.size;
-            const Index blocks =
-                ceilDiv(width, kBlockColumns) *
-                ceilDiv(height, threadRowsOf(program, withoutCopies(program, stage))) * depth;
+            const Index rows = threadRowsOf(program, withoutCopies(program, stage));
+            const Index blocks = ceilDiv(width, kBlockColumns) * ceilDiv(height, rows) * depth;
+            const Index grain =
+                std::array<Index, kAxes>{kBlockColumns, rows, 1}.at(program.dimensions - 1);
             if (blocks > std::numeric_limits<int>::max()) {
                 throw InputError("this grid has too many rows for a GPU");
             }
-            stages_.push_back({module_.kernel("stage" + std::to_string(stages_.size())), blocks,
+            stages_.push_back({module_.kernel("stage" + std::to_string(stages_.size())), grain,
+                               blocks / ceilDiv(stage.shape.size.at(program.dimensions - 1), grain),
                                readsMarginsOnGpu(program, withoutCopies(program, stage))});
         }
         for (std::size_t index = 0; index < program.reductions.size(); ++index) {
@@ -45,8 +47,15 @@ public:
 
     bool readsMargins(Index stage) const override { return stages_[stage].readsMargins; }
 
-    bool runStage(Index stage, const Call& call) override {
-        stream_.launch(stages_[stage].kernel, stages_[stage].blocks, kBlockColumns, call);
+    bool runStage(Index stage, const Call& given) override {
+        const Launch& launch = stages_[stage];
+        Call call = given;
+        const Index first = ceilDiv(call.slabFirst, launch.grain) * launch.blocksInGrain;
+        const Index end = ceilDiv(call.slabEnd, launch.grain) * launch.blocksInGrain;
+        call.firstBlock = static_cast<unsigned>(first);
+        if (end > first) {
+            stream_.launch(launch.kernel, end - first, kBlockColumns, call);
+        }
         return false;
     }
 
@@ -76,7 +85,9 @@ public:
 private:
     struct Launch {
         GpuKernel kernel;
-        Index blocks;
+        /// The thickness of a layer of blocks along the last axis.
+        Index grain;
+        Index blocksInGrain;
         bool readsMargins;
     };
 
@@ -108,11 +119,12 @@ PassKernel makeCudaPass(const Program& program, const PassPlan& plan) {
         throw UnavailableError("this GPU is too small for a pass of " + describe(plan));
     }
     const auto slices = static_cast<int>(pipeline.bandSlicesFor(resident));
-    return {
-        [=, kept = module, blocks = pipeline.blocksFor(slices)](const Call& call, ThreadShares&) {
-            Stream().launchSharing(sharedBytes, kernel, blocks, plan.threads(), call, slices);
-        },
-        pipeline.leavesCopies()};
+    return {[=, kept = module, tiles = pipeline.tiles()](const Call& call, ThreadShares&) {
+                Stream().launchSharing(sharedBytes, kernel,
+                                       tiles * ceilDiv(call.slabEnd - call.slabFirst, slices),
+                                       plan.threads(), call, slices);
+            },
+            pipeline.leavesCopies()};
 }
 
 } // namespace tessera::stencil

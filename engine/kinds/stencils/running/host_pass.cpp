@@ -5,6 +5,7 @@
 #include "device/host/processor.h"
 #include "fields/host_cells.h"
 #include "kinds/stencils/running/stage_runner.h"
+#include "kinds/stencils/running/wavefront.h"
 
 #include <atomic>
 #include <cmath>
@@ -191,9 +192,11 @@ std::vector<PassPlan> cpuPlansFor(const Program& program) {
     if (bytes < kBytesWorthTiling) {
         return {};
     }
+    std::multimap<double, PassPlan> byCost = wavefrontPlansFor(program);
+    byCost.emplace(1, PassPlan{});
     const auto cells = static_cast<Index>(0.6 * static_cast<double>(coreCacheBytes()) *
                                           static_cast<double>(program.grid.cells()) / bytes);
-    std::multimap<double, PassPlan> byCost{{kCostWithoutTiles, {}}};
+
     for (const int steps : {2, 4, 5, 6, 10, 12, 24, 25}) {
         const Triple halo = reachOf(program, program.stepStages(), steps);
         std::map<double, PassPlan> shapes;
@@ -202,7 +205,8 @@ std::vector<PassPlan> cpuPlansFor(const Program& program) {
             if (const auto waste = wasteOf(program, tile, halo);
                 waste && *waste < kMostWaste && Box{{}, tile}.cells() <= 2 * cells) {
                 // Every row has a start and an end that vectors do not fill.
-                shapes.emplace(*waste * (1 + shareOf(192, tile[0])) * (1 + kCopyCost / steps),
+                shapes.emplace(*waste * (1 + shareOf(192, tile[0])) * (1 + kCopyCost / steps) /
+                                   kCostWithoutTiles,
                                PassPlan{steps, tile});
             }
         }

@@ -2,6 +2,7 @@
 
 #include "kinds/stencils/kernels/call.h"
 #include "kinds/stencils/running/formula_printer.h"
+#include "kinds/stencils/running/wavefront.h"
 
 #include <fmt/format.h>
 
@@ -12,6 +13,17 @@ class KernelPrinter {
 public:
     KernelPrinter(const Program& program, bool onHost)
         : program_(program), onHost_(onHost), layouts_(layoutsOf(program)) {}
+
+    /// The steps' stages, for a row at a time. Their sources are the rows of `rowsReadBy`, and
+    /// their targets rows too.
+    std::string rowCode() {
+        std::string text;
+        for (std::size_t index = program_.startStages; index < program_.stages.size(); ++index) {
+            rows_ = rowsReadBy(program_, withoutCopies(program_, program_.stages[index]));
+            text += stage(index);
+        }
+        return text;
+    }
 
     std::string code() const {
         std::string text;
@@ -48,6 +60,13 @@ private:
 
     std::string cell(std::string_view side, Index component, const Triple& offset = {}) const {
         const Triple& stride = layouts_[component].stride;
+        if (rows_) {
+            const Index row = std::ranges::find(*rows_, RowRead{component, offset[1], offset[2]}) -
+                              rows_->begin();
+            return fmt::format("static_cast<{}*>(call.{}[{}])[(x + {}) * {}]",
+                               typeNameOf(program_.layers[component].storage), side,
+                               side == "sources" ? row : component, offset[0], stride[0]);
+        }
         return fmt::format("static_cast<{}*>(call.{}[{}])[x * {} + y * {} + z * {} + {}]",
                            typeNameOf(program_.layers[component].storage), side, component,
                            stride[0], stride[1], stride[2],
@@ -164,7 +183,18 @@ TESSERA_STAGE(stage{0}, Stage{0})
     const Program& program_;
     bool onHost_;
     std::vector<FieldLayout> layouts_;
+    std::optional<std::vector<RowRead>> rows_;
 };
+
+KernelSource cpuSourceOf(const std::string& code, InstructionSet instructionSet) {
+    std::vector<std::string> options{"-O3", "-fno-math-errno", "-fno-trapping-math",
+                                     "-fopenmp-simd"};
+    if (instructionSet == InstructionSet::Avx512) {
+        // Every processor with the first has the others, which 64-bit integers need.
+        options.insert(options.end(), {"-mavx512bw", "-mavx512dq", "-mavx512vl"});
+    }
+    return kernelSourceOf("model.cpp", "cpu_drivers.h", code, options);
+}
 
 } // namespace
 
@@ -200,14 +230,11 @@ int threadRowsOf(const Program& program, const Stage& stage) {
 }
 
 KernelSource cpuKernelsOf(const Program& program, InstructionSet instructionSet) {
-    std::vector<std::string> options{"-O3", "-fno-math-errno", "-fno-trapping-math",
-                                     "-fopenmp-simd"};
-    if (instructionSet == InstructionSet::Avx512) {
-        // Every processor with the first has the others, which 64-bit integers need.
-        options.insert(options.end(), {"-mavx512bw", "-mavx512dq", "-mavx512vl"});
-    }
-    return kernelSourceOf("model.cpp", "cpu_drivers.h", KernelPrinter(program, true).code(),
-                          options);
+    return cpuSourceOf(KernelPrinter(program, true).code(), instructionSet);
+}
+
+KernelSource cpuRowKernelsOf(const Program& program, InstructionSet instructionSet) {
+    return cpuSourceOf(KernelPrinter(program, true).rowCode(), instructionSet);
 }
 
 KernelSource cudaKernelsOf(const Program& program) {

@@ -8,6 +8,8 @@ namespace tessera::stencil {
 /// The entry points are fillMargins, and stage0, term0 and so on.
 KernelSource cpuKernelsOf(const Program& program, InstructionSet instructionSet);
 KernelSource cudaKernelsOf(const Program& program);
+/// Only the steps' stages, for a Wavefront.
+KernelSource cpuRowKernelsOf(const Program& program, InstructionSet instructionSet);
 /// Its entry point is `pass`.
 KernelSource cudaPassOf(const Program& program, const PassPlan& plan);
 

@@ -1,4 +1,6 @@
 #include "kinds/stencils/running/pass_plan.h"
+
+#include "device/gpu.h"
 #include "kinds/stencils/optimiser/optimiser.h"
 
 #include <fmt/format.h>
@@ -17,16 +19,35 @@ std::vector<PassPlan> plansFor(const Program& program, Backend backend, Index ro
     if (program.stopCondition && program.stopEvery < 4 * round && program.cutFrom == Triple{}) {
         round = program.stopEvery;
     }
+    const auto limits = [] {
+        return gpu().available() ? GpuLimits{gpu().multiprocessors, gpu().sharedBytes}
+                                 : GpuLimits{};
+    };
     std::vector<PassPlan> plans =
-        backend == Backend::Cuda ? gpuPlansFor(optimised(program)) : cpuPlansFor(program);
+        backend == Backend::Cuda ? gpuPlansFor(optimised(program), limits()) : cpuPlansFor(program);
     std::erase_if(plans,
                   [&](const PassPlan& plan) { return plan.steps > 0 && round % plan.steps != 0; });
+    // The guesses are least sure of the best depth.
+    std::map<int, int> ofDepth;
+    std::erase_if(plans, [&](const PassPlan& plan) { return ++ofDepth[plan.steps] > 4; });
     // The CPU compiles on the cores that it steps on.
-    plans.resize(std::min<std::size_t>(plans.size(), backend == Backend::Cuda ? 6 : 3));
+    plans.resize(std::min<std::size_t>(plans.size(), backend == Backend::Cuda ? 8 : 3));
     if (std::ranges::count(plans, PassPlan{}) == 0) {
         plans.emplace_back();
     }
     return plans;
+}
+
+bool stepsKeepToGrid(const Program& program) {
+    const std::set<Index> written = program.writtenInSteps();
+    return std::ranges::all_of(componentsOfSteps(program), [&](Index component) {
+        const Shape& shape = program.layers[component].shape;
+        bool fits = shape == program.grid || !written.contains(component);
+        for (int axis = 0; axis < kAxes; ++axis) {
+            fits = fits && shape.size.at(axis) <= program.grid.size.at(axis);
+        }
+        return fits;
+    });
 }
 
 std::set<Index> componentsOfSteps(const Program& program) {

@@ -8,7 +8,8 @@ namespace tessera::stencil {
 struct PassPlan {
     /// The depth of the pass. Zero means no fusing: the stages run one at a time.
     int steps = 0;
-    /// A tile's size, halo included. On a GPU only x and y count, and a 2-D tile has one row.
+    /// A tile's size, halo included. On a GPU only x and y count, and a 2-D tile has one row. A
+    /// Wavefront's has no halo, and no depth.
     Triple tile{};
     /// On a GPU: the columns and rows that a thread holds, and the slices that it loads early.
     int patchColumns = 1;
@@ -22,14 +23,22 @@ struct PassPlan {
 
 std::string describe(const PassPlan& plan);
 
+/// What a GPU has room for. These are an H100's.
+struct GpuLimits {
+    Index multiprocessors = 132;
+    Index sharedBytes = 227 << 10;
+};
+
 /// The plans worth trying, best guess first. One runs a stage at a time. The depths of the rest
 /// divide `round`, or the steps between frequent checks of the model's `stop`.
 std::vector<PassPlan> plansFor(const Program& program, Backend backend, Index round = 24);
 /// All the plans that suit a kind of device, best guess first. The GPU's are for an optimised
 /// program.
 std::vector<PassPlan> cpuPlansFor(const Program& program);
-std::vector<PassPlan> gpuPlansFor(const Program& program);
+std::vector<PassPlan> gpuPlansFor(const Program& program, const GpuLimits& limits = {});
 
+/// Whether all that a step writes has the grid's shape, and nothing that it reads is staggered.
+bool stepsKeepToGrid(const Program& program);
 /// The components that a step reads or writes.
 std::set<Index> componentsOfSteps(const Program& program);
 

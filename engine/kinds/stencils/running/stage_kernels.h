@@ -18,6 +18,8 @@ struct PassKernel {
     std::function<void(const Call&, ThreadShares&)> run;
     /// Whether it is a single stage, and leaves that one's `copyChainsOf` to the caller.
     bool leavesCopies = false;
+    /// Whether it does read the margins along x, and fills those of its targets.
+    bool usesRowEnds = false;
 
     explicit operator bool() const { return run != nullptr; }
 };
@@ -46,6 +48,9 @@ std::shared_ptr<const HostModule> compileForHost(const Program& program,
 std::unique_ptr<StageKernels> makeHostStages(const Program& program, const Execution& execution,
                                              std::shared_ptr<const HostModule> module);
 PassKernel makeHostPass(const Program& program, const Execution& execution, const PassPlan& plan);
+
+PassKernel makeWavefrontPass(const Program& program, const Execution& execution,
+                             const PassPlan& plan);
 
 /// A pass may be made on any thread that has chosen the same GPU.
 std::unique_ptr<StageKernels> makeCudaStages(const Program& program);

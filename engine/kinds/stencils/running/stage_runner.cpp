@@ -24,7 +24,8 @@ double StageRunner::bytesFor(const Program& program, bool forPasses) {
 
 StageRunner::StageRunner(const Program& program, Device& device,
                          std::unique_ptr<StageKernels> kernels, bool forPasses)
-    : program_(program), kernels_(std::move(kernels)), written_(program.writtenInSteps()) {
+    : program_(program), kernels_(std::move(kernels)), written_(program.writtenInSteps()),
+      isOnGpu_(device.isGpu()) {
     for (const FieldLayout& layout : layoutsWithSpares(program, forPasses)) {
         const auto allocate = [&] {
             // Fields that all start on a huge page would compete for the same sets of the cache.
@@ -39,7 +40,11 @@ StageRunner::StageRunner(const Program& program, Device& device,
     for (const Stage& stage : program.stages) {
         Access& access = accesses_.emplace_back(
             Access{program.readBy(stage.roots()), {}, copyChainsOf(program, stage)});
+        const Stage computed = withoutCopies(program, stage);
         for (const auto& [component, id] : stage.writes) {
+            if (!computed.writes.contains(component)) {
+                access.copies.insert(component);
+            }
             if (needsSpare(program, stage, component)) {
                 access.swapped.insert(component);
             }
@@ -50,6 +55,24 @@ StageRunner::StageRunner(const Program& program, Device& device,
 CellArray StageRunner::cellsOf(Index component) const {
     const Component& own = components_.at(component);
     return {own.current, program_.layers[component].storage, own.layout.size, own.layout.stride};
+}
+
+std::optional<CellArray> StageRunner::slicesOf(Index component, Index first, Index count,
+                                               const Placement& placement) {
+    Component& own = components_[component];
+    const FieldLayout& layout = own.layout;
+    const Index stride = layout.stride.at(program_.dimensions - 1);
+    if (stride * layout.elementBytes % 8 != 0) {
+        return std::nullopt;
+    }
+    // A CPU's passes keep the ends of rows filled, and may count on a neighbour's for the same.
+    if (!isOnGpu_ && own.filledAxes == 0) {
+        fillMargins(own, placement);
+    }
+    own.filledAxes = isOnGpu_ ? 0 : 1;
+    return CellArray::packed(own.current +
+                                 (first * stride - layout.origin % stride) * layout.elementBytes,
+                             Storage::I64, {count * stride * layout.elementBytes / 8, 1, 1});
 }
 
 /// An axis at a time, each taking in the margins before it, so that corners come out right. The
@@ -104,11 +127,13 @@ Call StageRunner::readying(Call call, const Shape& shape, const std::set<Index>&
         call.ownFirst[axis] = own.first.at(axis);
         call.ownEnd[axis] = own.end(axis);
     }
+    call.slabEnd = shape.size.at(program_.dimensions - 1);
     call.failure = kernels_->failureWord();
     return call;
 }
 
-void StageRunner::runStage(Index stage, const Call& call, const Placement& placement) {
+void StageRunner::runStage(Index stage, const Call& call, const Placement& placement,
+                           const Splitter& split) {
     static const std::set<Index> kNone;
     Call ready = readying(call, program_.stages[stage].shape,
                           kernels_->readsMargins(stage) ? accesses_[stage].read : kNone, placement);
@@ -120,21 +145,25 @@ void StageRunner::runStage(Index stage, const Call& call, const Placement& place
             ready.targets[index] = component.current;
         }
     }
-    const bool filledEnds = kernels_->runStage(stage, ready);
-    for (const auto& [index, id] : program_.stages[stage].writes) {
-        components_[index].filledAxes = filledEnds ? 1 : 0;
-    }
     for (const std::vector<Index>& chain : accesses_[stage].copyChains) {
         for (const Index index : std::span(chain).subspan(1)) {
             std::swap(components_[chain.front()].spare, components_[index].current);
-            components_[index].filledAxes = 0;
         }
     }
+    const auto launch = [&](const Call& part) {
+        const bool filledEnds = kernels_->runStage(stage, part);
+        for (const auto& [index, id] : program_.stages[stage].writes) {
+            components_[index].filledAxes =
+                filledEnds && !accesses_[stage].copies.contains(index) ? 1 : 0;
+        }
+    };
+    split ? split(ready, launch) : launch(ready);
 }
 
-void StageRunner::runStep(const Call& call, const Placement& placement) {
+void StageRunner::runStep(const Call& call, const Placement& placement, const Splitter& split) {
     for (Index stage = program_.startStages; stage < std::ssize(program_.stages); ++stage) {
-        runStage(stage, call, placement);
+        runStage(stage, call, placement,
+                 stage + 1 == std::ssize(program_.stages) ? split : Splitter());
     }
 }
 
@@ -145,22 +174,37 @@ std::vector<Tally> StageRunner::tally(Index reduction, const Call& call,
                            readying(call, own.shape, program_.readBy(own.roots()), placement));
 }
 
-void StageRunner::runPass(const PassKernel& pass, Call call) {
+void StageRunner::runPass(const PassKernel& pass, Call call, const Placement& placement,
+                          const Splitter& split) {
+    call.slabEnd = program_.grid.size.at(program_.dimensions - 1);
+    std::ranges::copy(placement.origin, std::begin(call.origin));
     for (Index index = 0; index < std::ssize(components_); ++index) {
+        if (pass.usesRowEnds && components_[index].filledAxes == 0) {
+            fillMargins(components_[index], placement);
+            components_[index].filledAxes = kAxes;
+        }
         call.sources[index] = components_[index].current;
         call.targets[index] = components_[index].spare;
     }
     call.failure = kernels_->failureWord();
-    pass.run(call, kernels_->shares);
+
     for (const auto& [first, second] : swapsAfter(pass)) {
         std::swap(*first, *second);
     }
+    for (const Index index : written_) {
+        components_[index].filledAxes = pass.usesRowEnds ? 1 : 0;
+    }
+    const auto launch = [&](const Call& part) { pass.run(part, kernels_->shares); };
+    split ? split(call, launch) : launch(call);
 }
 
 void StageRunner::undoPass(const PassKernel& pass) {
     const auto swaps = swapsAfter(pass);
     std::for_each(swaps.rbegin(), swaps.rend(),
                   [](const auto& swap) { std::swap(*swap.first, *swap.second); });
+    for (const Index index : written_) {
+        noteWritten(index);
+    }
 }
 
 std::vector<std::pair<std::byte**, std::byte**>> StageRunner::swapsAfter(const PassKernel& pass) {
@@ -173,7 +217,6 @@ std::vector<std::pair<std::byte**, std::byte**>> StageRunner::swapsAfter(const P
         }
     }
     for (const Index index : written_) {
-        components_[index].filledAxes = 0;
         if (stored.contains(index)) {
             swaps.emplace(swaps.begin(), &components_[index].current, &components_[index].spare);
         }

@@ -6,6 +6,9 @@
 
 namespace tessera::stencil {
 
+/// Makes a launch in parts. It is given the call, and what launches that for a slab of its choice.
+using Splitter = std::function<void(Call call, const std::function<void(const Call&)>& launch)>;
+
 /// A program's fields on a device, and its stages over them one at a time.
 class StageRunner {
 public:
@@ -21,15 +24,22 @@ public:
     StageKernels& kernels() const { return *kernels_; }
     CellArray cellsOf(Index component) const;
     void noteWritten(Index component) { components_[component].filledAxes = 0; }
+    /// The memory of some slices along the last axis, margins and all, for a neighbour to swap its
+    /// own for. Nothing if that is no whole number of words.
+    std::optional<CellArray> slicesOf(Index component, Index first, Index count,
+                                      const Placement& placement);
 
     /// The placement's origin is added to the call's, so that parts can have parts. The work may
     /// only be queued.
-    void runStage(Index stage, const Call& call, const Placement& placement);
-    void runStep(const Call& call, const Placement& placement);
+    void runStage(Index stage, const Call& call, const Placement& placement,
+                  const Splitter& split = {});
+    /// Only the last stage is split. While it is, the fields are already where their new cells will
+    /// be.
+    void runStep(const Call& call, const Placement& placement, const Splitter& split = {});
     std::vector<Tally> tally(Index reduction, const Call& call, const Placement& placement);
 
-    /// The call must have its origin.
-    void runPass(const PassKernel& pass, Call call);
+    void runPass(const PassKernel& pass, Call call, const Placement& placement,
+                 const Splitter& split = {});
     /// Goes back to before a pass, unless another has written since.
     void undoPass(const PassKernel& pass);
 
@@ -47,6 +57,8 @@ private:
         /// Those that the stage writes to their spare.
         std::set<Index> swapped;
         std::vector<std::vector<Index>> copyChains;
+        /// Those that only take over another's memory.
+        std::set<Index> copies;
     };
 
     /// The exchanges of memory after a pass, in order.
@@ -62,6 +74,7 @@ private:
     /// One for each stage.
     std::vector<Access> accesses_;
     std::set<Index> written_;
+    bool isOnGpu_;
 };
 
 } // namespace tessera::stencil

@@ -1,3 +1,4 @@
+#include "kinds/stencils/running/field_layout.h"
 #include "kinds/stencils/running/pipeline/pipeline.h"
 
 #include <cmath>
@@ -15,21 +16,13 @@ bool suitsPipeline(const Program& program) {
             kMostTurnOperations) {
         return false;
     }
-    const std::set<Index> written = program.writtenInSteps();
-    return std::ranges::all_of(componentsOfSteps(program), [&](Index component) {
-        const Shape& shape = program.layers[component].shape;
-        bool fits = shape == program.grid || !written.contains(component);
-        for (int axis = 0; axis < kAxes; ++axis) {
-            fits = fits && shape.size.at(axis) <= program.grid.size.at(axis);
-        }
-        return fits;
-    });
+    return stepsKeepToGrid(program);
 }
 
 /// Guesses how a plan would do. Only the order of the guesses matters.
 class PlanJudge {
 public:
-    explicit PlanJudge(const PassProgram& pass) : pass_(pass) {
+    PlanJudge(const PassProgram& pass, const GpuLimits& limits) : pass_(pass), limits_(limits) {
         for (const PassProgram::Block& block : pass.blocks) {
             operations_ += block.cost;
         }
@@ -40,7 +33,8 @@ public:
         const Program& program = pass_.original;
         double bytes = 0;
         double reads = 0;
-        for (const Stage& stage : program.stepStages()) {
+        for (const Stage& whole : program.stepStages()) {
+            const Stage stage = withoutCopies(program, whole);
             for (const Index component : program.readBy(stage.roots())) {
                 bytes += bytesOfCell(component);
             }
@@ -51,14 +45,15 @@ public:
         for (const PassProgram::Block& block : pass_.blocks) {
             reads += static_cast<double>(block.reads.size());
         }
-        return std::hypot(operations_ + kOperationsInLoad * reads, kOperationsInByte * bytes);
+        return together(operations_ + kOperationsInLoad * reads, kOperationsInByte * bytes);
     }
 
     /// Nothing if the plan cannot run.
     std::optional<double> costOf(const PassPlan& plan) const {
         constexpr Index kRegistersInBlock = 65536;
         constexpr Index kMostRegisters = 255;
-        constexpr int kMostSharedBytes = 96 << 10;
+        // The tables, and what the driver keeps.
+        constexpr Index kOtherSharedBytes = 3 << 10;
         const Triple& size = pass_.size;
         const Triple reach = pass_.reachOf(plan.steps);
         const Index cells = Index{plan.patchColumns} * plan.patchRows;
@@ -71,37 +66,64 @@ public:
         const Pipeline pipeline(pass_, plan);
         const Load load = loadOf(pipeline);
         const Index room = std::min(kMostRegisters, kRegistersInBlock / plan.threads() / 8 * 8);
-        if (load.registers > room || pipeline.tiles() == 0 || pipeline.tiles() >= Index{1} << 24 ||
-            pipeline.sharedBytes() > kMostSharedBytes ||
+        if (load.registers > room * 11 / 10 || pipeline.tiles() == 0 ||
+            pipeline.tiles() >= Index{1} << 24 ||
+            pipeline.sharedBytes() + kOtherSharedBytes > limits_.sharedBytes ||
             size[2] <
                 pipeline.leadIn() + pipeline.leadOut() + pipeline.unrolling() + plan.lookahead) {
             return std::nullopt;
         }
-        const Index blocks =
-            std::max<Index>(1, kRegistersInBlock / (load.registers * plan.threads()));
-        const Index resident = kTypicalMultiprocessors * std::min<Index>(blocks, 32);
+        const Index blocks = std::clamp<Index>(
+            std::min(kRegistersInBlock / 128 / (load.registers + 4) * 128 / plan.threads(),
+                     limits_.sharedBytes / (pipeline.sharedBytes() + kOtherSharedBytes)),
+            1, 32);
+        const Index resident = limits_.multiprocessors * blocks;
         const Index slices = pipeline.bandSlicesFor(resident);
+        const Index launched = pipeline.blocksFor(slices, size[2]);
         const double waste =
             shareOf(pipeline.tiles() * plan.tile[0] * plan.tile[1], size[0] * size[1]);
         const double filling = shareOf(slices + pipeline.leadIn() + pipeline.leadOut(), slices);
-        // Latency shows where a multiprocessor has few warps, or few bytes on their way.
-        const auto threads = static_cast<double>(std::min<Index>(2048, blocks * plan.threads()));
-        const double inFlight = threads * static_cast<double>(cells * plan.lookahead) *
-                                (load.ownBytes + load.reachingBytes);
-        const double arithmetic =
-            (1.15 + 64 / threads) * waste * filling *
-            (operations_ + load.moves / static_cast<double>(cells * plan.steps));
+        const double idling =
+            shareOf(ceilDiv(launched, limits_.multiprocessors) * limits_.multiprocessors, launched);
+        const double turn = operations_ * static_cast<double>(cells * plan.steps) + load.moves;
+        // Latency shows with few warps, with spilt registers, and in a loop that outgrows the cache
+        // for code.
+        const double stalls =
+            1 +
+            shareOf(64, std::min(blocks * plan.threads(),
+                                 ceilDiv(launched, limits_.multiprocessors) * plan.threads())) +
+            5 * std::max(0.0, shareOf(load.registers, room) - 0.97) +
+            std::max(0.0, turn * static_cast<double>(pipeline.unrolling()) / 8000 - 0.15);
+        // Memory serves short rows badly, and the more so the more fields they are written to.
+        const double scatter =
+            1 + 60 * std::pow(load.stores, 1.5) /
+                    (load.storedBytes * static_cast<double>(pipeline.own().width));
         const double bytes =
             load.ownBytes + load.storedBytes + std::sqrt(waste) * filling * load.reachingBytes;
-        return std::hypot(arithmetic, kOperationsInByte * bytes / plan.steps *
-                                          (1 + kBytesInFlight / (inFlight + 1)));
+        return together(stalls * waste * filling * idling * turn /
+                            static_cast<double>(cells * plan.steps),
+                        kOperationsInByte * scatter * bytes / plan.steps);
+    }
+
+    /// The slices to load early. More would only push other tiles' rows out of the cache.
+    int lookaheadFor(const PassPlan& plan) const {
+        constexpr double kBytesInFlight = 17 << 10;
+        double bytes = 0;
+        for (const Index component : componentsOfSteps(pass_.original)) {
+            bytes += bytesOfCell(component) * static_cast<double>(plan.tile[0] * plan.tile[1]);
+        }
+        return pass_.size[1] == 1 ? (8 * bytes < kBytesInFlight ? 4 : 2)
+                                  : (bytes < kBytesInFlight ? 2 : 1);
     }
 
 private:
-    static constexpr double kOperationsInByte = 10;
-    static constexpr double kOperationsInLoad = 3;
-    static constexpr double kBytesInFlight = 2500;
-    static constexpr Index kTypicalMultiprocessors = 132;
+    static constexpr double kOperationsInByte = 11;
+    static constexpr double kOperationsInLoad = 8;
+
+    /// Arithmetic and memory overlap, though not wholly.
+    static double together(double arithmetic, double memory) {
+        return std::cbrt(std::pow(arithmetic, 3) + std::pow(memory, 3));
+    }
 
     /// Of a thread's turn, but for the bytes, which are of a cell.
     struct Load {
@@ -111,6 +133,7 @@ private:
         double ownBytes = 0;
         double reachingBytes = 0;
         double storedBytes = 0;
+        double stores = 0;
     };
 
     double bytesOfCell(Index component) const {
@@ -118,7 +141,7 @@ private:
     }
 
     Load loadOf(const Pipeline& pipeline) const {
-        constexpr Index kOwnRegisters = 26;
+        constexpr Index kOwnRegisters = 24;
         constexpr double kTurnOperations = 10;
         const Triple& patch = pipeline.patch();
         const Index cells = patch[0] * patch[1];
@@ -134,29 +157,27 @@ private:
             }
             const double bytes = bytesOfCell(stream.component);
             if (stream.isLoaded) {
-                load.registers +=
-                    pipeline.plan().lookahead *
-                    ceilDiv(cells * bytesOf(pass_.program.layers[stream.component].storage), 4);
+
                 (stream.reachesOut ? load.reachingBytes : load.ownBytes) += bytes;
             }
             const auto accesses =
                 static_cast<double>(stream.targets.size() + (stream.isLoaded ? 1 : 0));
             load.storedBytes += bytes * static_cast<double>(stream.targets.size());
+            load.stores += static_cast<double>(stream.targets.size());
             load.moves += accesses * static_cast<double>(cells + 3 * patch[1]);
         }
+        // The compiler overlaps the levels, so most of what they make is in registers at once.
         Index fresh = 0;
-        for (const Pipeline::Level& level : pipeline.levels()) {
-            Index words = 0;
-            for (const auto& [component, stream] : level.inputs) {
-                words += cells * pass_.wordsOf(component);
-            }
-            fresh = std::max(fresh, words);
+        for (const Pipeline::Stream& stream : pipeline.streams()) {
+            fresh += stream.targets.empty() ? cells * pass_.wordsOf(stream.component) : 0;
         }
-        load.registers = kOwnRegisters + load.registers * 11 / 10 + fresh;
+        load.registers += kOwnRegisters + static_cast<Index>(std::min(operations_ / 6, 50.0)) +
+                          (pass_.size[1] == 1 ? fresh : fresh / 3 + 3 * cells + load.registers / 5);
         return load;
     }
 
     const PassProgram& pass_;
+    GpuLimits limits_;
     /// Of a cell's step.
     double operations_ = 0;
 };
@@ -183,29 +204,23 @@ std::vector<PassPlan> tileShapes(int dimensions) {
 
 } // namespace
 
-std::vector<PassPlan> gpuPlansFor(const Program& program) {
+std::vector<PassPlan> gpuPlansFor(const Program& program, const GpuLimits& limits) {
     if (!suitsPipeline(program)) {
         return {};
     }
     const PassProgram pass(program);
-    const PlanJudge judge(pass);
+    const PlanJudge judge(pass, limits);
     std::multimap<double, PassPlan> byCost{{judge.costWithoutPasses(), {}}};
     for (PassPlan plan : tileShapes(program.dimensions)) {
+        plan.lookahead = judge.lookaheadFor(plan);
         for (const int steps : {1, 2, 3, 4, 5, 6, 8, 10, 12}) {
             plan.steps = steps;
-            const std::size_t before = byCost.size();
-            for (plan.lookahead = 1; plan.lookahead <= (program.dimensions == 2 ? 3 : 2);
-                 ++plan.lookahead) {
-                const std::optional<double> cost = judge.costOf(plan);
-                if (!cost) {
-                    break;
-                }
-                byCost.emplace(*cost, plan);
-            }
+            const std::optional<double> cost = judge.costOf(plan);
             // More steps would need more of everything.
-            if (byCost.size() == before) {
+            if (!cost) {
                 break;
             }
+            byCost.emplace(*cost, plan);
         }
     }
     std::vector<PassPlan> plans;

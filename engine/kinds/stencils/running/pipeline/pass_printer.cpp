@@ -101,16 +101,16 @@ public:
             }
         }
         return fmt::format(R"(
-template <class Walker> struct Turns {{
-    Walker& walker;
+struct Turns {{
 {}
-    TESSERA_INLINE void start(int turn) {{
+    template <class Walker> TESSERA_INLINE void fetch(const Walker& walker, int turn) {{
 {}    }}
-    template <int kPhase> TESSERA_INLINE void take(const Call& call, int turn) {{
+    template <int kPhase, class Walker>
+    TESSERA_INLINE void take(const Call& call, Walker& walker, int turn) {{
 {}{}    }}
 }};
 )",
-                           members_, start_, turn_, ageing_);
+                           members_, fetches_, turn_, ageing_);
     }
 
 private:
@@ -144,24 +144,17 @@ private:
     /// Loads are under way for some turns before they are needed.
     void load(Index index) {
         const Pipeline::Stream& stream = pipeline_.streams()[index];
-        const int ahead = pipeline_.plan().lookahead;
-        for (Index row = 0; row < patch_[1]; ++row) {
-            const std::string loading = fmt::format("loading{}y{}", index, row);
-            const auto from = [&](int later) {
-                return fmt::format("walker.template load<Field{}, {}>({}, turn + {})",
-                                   stream.component, stream.reachesOut, row, later - stream.lag);
-            };
-            members_ += fmt::format("    Packed<Field{}, {}> {}[{}];\n", stream.component,
-                                    patch_[0], loading, ahead);
-            for (int later = 0; later < ahead; ++later) {
-                start_ += fmt::format("        {}[{}] = {};\n", loading, later, from(later));
-            }
+        const Index rowBytes = patch_[0] * bytesOf(pass_.program.layers[stream.component].storage);
+        for (Index row = 0; row < patch_[1]; ++row, loadedBytes_ += rowBytes) {
+            fetches_ +=
+                fmt::format("        walker.template fetch<Field{}, {}>({}, {}, turn - {});\n",
+                            stream.component, stream.reachesOut, loadedBytes_, row, stream.lag);
+            line(fmt::format("const auto loaded{0} = walker.template fetched<Field{1}>({0})",
+                             loadedBytes_, stream.component));
             for (Index column = 0; column < patch_[0]; ++column) {
-                define(
-                    index, {column, row}, 0,
-                    fmt::format("walker.watched({}[kPhase % {}].at({}))", loading, ahead, column));
+                define(index, {column, row}, 0,
+                       fmt::format("walker.watched(loaded{}.at({}))", loadedBytes_, column));
             }
-            line(fmt::format("{}[kPhase % {}] = {}", loading, ahead, from(ahead)));
         }
     }
 
@@ -269,8 +262,9 @@ private:
     const PassProgram& pass_;
     Triple patch_;
     Index cells_ = 0;
+    Index loadedBytes_ = 0;
     std::string members_;
-    std::string start_;
+    std::string fetches_;
     std::string turn_;
     std::string ageing_;
 };
@@ -284,13 +278,13 @@ std::string printPassModel(const Pipeline& pipeline, const UnderflowGuard& guard
     };
     return fmt::format(R"(
 struct Model {{
-    template <class Walker> using TurnsOf = Turns<Walker>;
+    using State = Turns;
     static constexpr int kWidth = {}, kHeight = {}, kDepth = {};
     static constexpr Edge kEdgeX = Edge::{}, kEdgeY = Edge::{}, kEdgeZ = Edge::{};
     static constexpr int kLeadIn = {}, kLeadOut = {}, kLookahead = {}, kUnrolling = {};
     static constexpr int kPatchColumns = {}, kPatchRows = {}, kThreadsAcross = {}, kThreads = {};
     static constexpr int kHaloColumns = {}, kHaloRows = {}, kOwnColumns = {}, kOwnRows = {};
-    static constexpr int kTradedChunks = {}, kSharedMargin = {}, kLeastExponent = {};
+    static constexpr int kTradedBytes = {}, kLoadedBytes = {}, kSharedMargin = {}, kLeastExponent = {};
 {}
 }};
 TESSERA_PASS(pass, Model)
@@ -299,8 +293,8 @@ TESSERA_PASS(pass, Model)
                        pipeline.leadIn(), pipeline.leadOut(), plan.lookahead, pipeline.unrolling(),
                        plan.patchColumns, plan.patchRows, plan.threadsAcross(), plan.threads(),
                        pipeline.halo().width, pipeline.halo().height, pipeline.own().width,
-                       pipeline.own().height, pipeline.tradedChunks(), pipeline.sharedMargin(),
-                       guard.leastExponent, printTableSizes(pass.program));
+                       pipeline.own().height, pipeline.tradedBytes(), pipeline.loadedBytes(),
+                       pipeline.sharedMargin(), guard.leastExponent, printTableSizes(pass.program));
 }
 
 } // namespace

@@ -2,8 +2,6 @@
 
 #include "kinds/stencils/running/field_layout.h"
 
-#include <numeric>
-
 namespace tessera::stencil {
 namespace {
 
@@ -155,9 +153,8 @@ void Pipeline::settleAges(Stream& stream) {
                 useAt(stream, {each, spot.second}, stream.tradeAge);
                 useAt(stream, {each, row}, stream.tradeAge - 1);
             }
-            if (stream.tradedRows.try_emplace(row, tradedChunks_).second) {
-                tradedChunks_ +=
-                    ceilDiv(4 * program_.wordsOf(stream.component) * patch_[0], kChunkBytes);
+            if (stream.tradedRows.try_emplace(row, tradedBytes_).second) {
+                tradedBytes_ += 4 * program_.wordsOf(stream.component) * patch_[0];
             }
         }
     }
@@ -183,7 +180,7 @@ void Pipeline::chooseUnrolling() {
         operations +=
             program_.blocks[level.block].cost * static_cast<double>(patch_[0] * patch_[1]);
     }
-    const Index unit = std::lcm(plan_.lookahead, tradedChunks_ > 0 || knowsColours() ? 2 : 1);
+    const Index unit = tradedBytes_ > 0 || knowsColours() ? 2 : 1;
     unrolling_ = unit * std::clamp<Index>(static_cast<Index>(kMostOperations / operations) / unit,
                                           1, ceilDiv(longest + 1, unit));
 }
@@ -214,11 +211,21 @@ bool Pipeline::knowsColours() const {
 }
 
 Index Pipeline::sharedMargin() const {
-    return tradedChunks_ > 0 ? halo().height / patch_[1] * plan_.threadsAcross() : 0;
+    return tradedBytes_ > 0 ? halo().height / patch_[1] * plan_.threadsAcross() * kChunkBytes : 0;
+}
+
+Index Pipeline::loadedBytes() const {
+    Index bytes = 0;
+    for (const Stream& stream : streams_) {
+        bytes += stream.isLoaded ? bytesOf(program_.program.layers[stream.component].storage) : 0;
+    }
+    return bytes * patch_[0] * patch_[1];
 }
 
 int Pipeline::sharedBytes() const {
-    return static_cast<int>(2 * (tradedChunks_ * plan_.threads() + sharedMargin()) * kChunkBytes);
+    return static_cast<int>((2 * tradedBytes_ + (plan_.lookahead + 1) * loadedBytes()) *
+                                plan_.threads() +
+                            2 * sharedMargin());
 }
 
 /// Every band pays to fill its pipeline, and blocks run in waves that fill the device.
@@ -227,14 +234,14 @@ Index Pipeline::bandSlicesFor(Index resident) const {
     const Index depth = program_.size[2];
     std::map<Index, Index> byCost;
     // In 2-D, several waves even out the slower warps beside an edge.
-    for (Index waves = program_.program.dimensions == 2 ? 3 : 1; waves <= kMostWaves; ++waves) {
+    for (Index waves = program_.program.dimensions == 2 ? 4 : 1; waves <= kMostWaves; ++waves) {
         // Bands start on even slices, so that all see the same colours.
         const Index slices =
             2 * ceilDiv(std::max(leadOut(),
                                  ceilDiv(depth, std::max<Index>(1, waves * resident / tiles()))),
                         2);
         const Index turns = ceilDiv(slices + leadIn() + leadOut(), unrolling_) * unrolling_;
-        byCost.emplace(ceilDiv(blocksFor(slices), resident) * turns, slices);
+        byCost.emplace(ceilDiv(blocksFor(slices, depth), resident) * turns, slices);
     }
     return byCost.begin()->second;
 }

@@ -33,7 +33,7 @@ public:
         bool isSeenOutside = false;
         std::map<Spot, Ages> spots;
         /// Rows pass through shared memory, and arrive at this age. For each row that is sent, its
-        /// place there, in chunks for each thread.
+        /// place there, in bytes for each thread.
         Index tradeAge = 0;
         std::map<Index, Index> tradedRows;
         /// The components that it is stored as.
@@ -84,16 +84,17 @@ public:
         return plan_.steps == 1 && program_.original.stepStages().size() == 1;
     }
 
-    /// The chunks of 16 bytes that each thread sends in a turn.
-    Index tradedChunks() const { return tradedChunks_; }
-    /// The chunks round them, into which the first and last threads may reach.
+    /// What each thread sends in a turn, and what it loads.
+    Index tradedBytes() const { return tradedBytes_; }
+    Index loadedBytes() const;
+    /// The bytes round all that is sent, into which the first and last threads may reach.
     Index sharedMargin() const;
     int sharedBytes() const;
 
     /// The slices that a block walks through, if so many blocks run at once.
     Index bandSlicesFor(Index resident) const;
-    Index blocksFor(Index bandSlices) const {
-        return tiles() * ceilDiv(program_.size[2], bandSlices);
+    Index blocksFor(Index bandSlices, Index slices) const {
+        return tiles() * ceilDiv(slices, bandSlices);
     }
 
 private:
@@ -111,7 +112,7 @@ private:
     Triple patch_;
     std::vector<Stream> streams_;
     std::vector<Level> levels_;
-    Index tradedChunks_ = 0;
+    Index tradedBytes_ = 0;
     Index unrolling_ = 1;
 };
 
