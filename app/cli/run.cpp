@@ -1,5 +1,6 @@
 #include "cli/run_output.h"
 #include "cli/terminal.h"
+#include "device/early_start.h"
 #include "distribute/auto_choice.h"
 #include "distribute/backends.h"
 #include "model/alarm.h"
@@ -164,6 +165,7 @@ std::string withSequel(const std::exception& error, const SafetyNet::Salvage& sa
 
 void run(RunHost& host, RunOptions options) {
     const Stopwatch total;
+    const EarlyStart start;
     RunCosts costs;
     options.output.requireApartFrom(options.model);
     Scenario scenario = loadScenario(options.model, host.loading());

@@ -126,6 +126,7 @@ void printRunJson(const Model& model, const Simulation& simulation, const RunCos
            {"fill", costs.fill},
            {"evolve", timings.evolve},
            {"halo", timings.halo},
+           {"general", timings.general},
            {"output", costs.output},
            {"total", costs.total}}},
          {"computed_cell_updates_per_second", rateOf(simulation.work().computed(), simulation)},
@@ -215,6 +216,10 @@ void printRunText(const Model& model, const Simulation& simulation, const RunCos
     line("compile", formatSeconds(timings.compile));
     timeLine("fill", costs.fill);
     timeLine("evolve", timings.evolve);
+    if (timings.general > 0) {
+        line("", formatSeconds(timings.general) +
+                     " of it on a general kernel, while its own was compiled");
+    }
     timeLine(lender != nullptr ? "transfer" : "halo",
              lender != nullptr ? timings.transfer : timings.halo);
     timeLine("output", costs.output);

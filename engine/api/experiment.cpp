@@ -1,6 +1,7 @@
 #include "api/tessera/experiment.h"
 
 #include "base/choice.h"
+#include "device/early_start.h"
 #include "distribute/auto_choice.h"
 #include "distribute/backends.h"
 #include "model/capabilities.h"
@@ -11,6 +12,7 @@ namespace tessera {
 namespace {
 
 std::unique_ptr<Simulation> instantiateNamed(const std::string& backend, const Model& model) {
+    const EarlyStart start;
     if (lowerCase(backend) != "auto") {
         return model.instantiate({.backend = parseChoice("backend", backend, kBackends)});
     }
@@ -35,6 +37,7 @@ Experiment::Experiment(const Options& options) {
     }
     state_ = std::make_unique<State>(State{scenario.model, scenario.comments,
                                            instantiateNamed(options.backend, *scenario.model)});
+    const EarlyStart start;
     scenario.applyTo(*state_->simulation);
 }
 
@@ -46,6 +49,7 @@ void Experiment::advance(std::int64_t steps) {
     if (steps < 0) {
         throw InputError("cannot advance by a negative number of steps");
     }
+    const EarlyStart start;
     std::unique_ptr<Simulation>& simulation = state_->simulation;
     while (steps > 0) {
         state_->promoter.consider(simulation, steps);

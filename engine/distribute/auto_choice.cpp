@@ -1,6 +1,7 @@
 #include "distribute/auto_choice.h"
 
 #include "base/log.h"
+#include "device/early_start.h"
 #include "device/gpu.h"
 #include "device/host/host_compiler.h"
 #include "distribute/backends.h"
@@ -57,7 +58,8 @@ bool Promoter::mayRestart(const Simulation& simulation) const {
 }
 
 bool Promoter::isDue(const Simulation& simulation) const {
-    if (!mayMove(simulation)) {
+    // The speed of a general kernel says nothing about the CPU.
+    if (!mayMove(simulation) || isAwaitingKernel()) {
         return false;
     }
     const double stepping = simulation.timings().stepping();

@@ -1,5 +1,6 @@
 #include "model/model.h"
 
+#include "device/early_start.h"
 #include "model/kind.h"
 #include "model/saving.h"
 
@@ -29,6 +30,9 @@ std::unique_ptr<Simulation> Model::instantiate(const Execution& execution,
         return instantiate(onCpu, interrupt);
     }
     requireAlgorithm(execution);
+    // Devices that share a grid are timed against each other.
+    const EarlyStart start(rowOf(execution.backend).isDevice ? EarlyStart::patience()
+                                                             : EarlyStart::kNever);
     return rowOf(execution.backend).isDevice ? makeOnDevice(execution)
                                              : makeShared(execution, interrupt);
 }

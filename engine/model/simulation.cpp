@@ -1,5 +1,6 @@
 #include "model/simulation.h"
 
+#include "device/early_start.h"
 #include "model/alarm.h"
 
 #include <utility>
@@ -25,7 +26,10 @@ Advance Simulation::advance(const BigCount& steps, const Interrupt& interrupt) {
     const Interrupt interrupted = [&] { return interrupt && interrupt(); };
     BigCount done;
     while (done < steps) {
+        const double before = timings_.stepping();
+        const bool isGeneral = isAwaitingKernel();
         const BigCount made = done > 0 && interrupted() ? 0 : advanceFar(steps - done, interrupted);
+        timings_.general += isGeneral ? timings_.stepping() - before : 0;
         if (made == 0) {
             return {done, hasStopped() ? Stop::ByModel : Stop::Interrupted};
         }

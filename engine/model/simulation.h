@@ -17,6 +17,8 @@ struct Timings {
     double halo = 0;
     /// An array program's copies between host and parallel variables.
     double transfer = 0;
+    /// The part of the stepping that was done on something general, while a kernel was compiled.
+    double general = 0;
 
     double stepping() const { return evolve + halo; }
 };

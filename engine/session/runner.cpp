@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "base/stopwatch.h"
+#include "device/early_start.h"
 #include "model/alarm.h"
 
 #include <fmt/format.h>
@@ -166,6 +167,7 @@ News Runner::takeNews() {
 }
 
 void Runner::loop() {
+    const EarlyStart start;
     while (!closing_) {
         const Clock::time_point due = takeTurn();
         if (sprintWanted_.empty()) {
@@ -445,6 +447,7 @@ void Runner::publish(bool settled) {
             history.cursor() < history.last() ? history.at(history.cursor() + 1).label : "",
         .modified = session_.modified(),
         .playing = playing_,
+        .isCompiling = isAwaitingKernel(),
         .recordedFrames = recorder != nullptr ? std::optional(recorder->frames()) : std::nullopt,
         .task = task_};
     if (goal_ && !task_ && Clock::now() - goal_->since > kTaskDelay) {

@@ -42,6 +42,8 @@ struct Status {
     std::string redoLabel;
     bool modified = false;
     bool playing = false;
+    /// Whether the steps are made on something general, while a kernel is compiled.
+    bool isCompiling = false;
     /// Whether all that was asked for has been done, and is shown here and in the frames.
     bool settled = false;
     std::optional<Index> recordedFrames;

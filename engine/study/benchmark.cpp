@@ -1,6 +1,7 @@
 #include "study/benchmark.h"
 
 #include "base/stopwatch.h"
+#include "device/early_start.h"
 #include "device/host/processor.h"
 #include "distribute/backends.h"
 #include "distribute/teams/workers.h"
@@ -34,6 +35,7 @@ public:
           steps_(settings.steps.value_or(scenario.model->traits().benchmarkSteps)) {}
 
     std::vector<Trial> run() {
+        const EarlyStart start(EarlyStart::kNever);
         std::vector<Trial> trials;
         trials.reserve(settings_.executions.size());
         for (const Execution& execution : settings_.executions) {

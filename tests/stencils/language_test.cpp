@@ -156,8 +156,8 @@ private slots:
         row("nesting passes the limit", "const c = " + QString("(").repeated(100'000));
         row("a chain passes the limit", "const c = 1" + QString("+1").repeated(100'000));
         row("nested too deeply", "function f(a) = f(a) const c = f(1)");
-        row("500,000 operations", "step { for i in 0 .. 999999 { for j in 0 .. 999999 { } } }");
-        row("10,000 operations", "step { u = sum(u[i, j] for i in -50 .. 50 for j in -50 .. 50) }");
+        row("500,000 turns", "step { for i in 0 .. 999999 { for j in 0 .. 999999 { } } }");
+        row("10,000 operations", "step { u = max(u[i, j] for i in -50 .. 50 for j in -50 .. 50) }");
         row("out of a double's range", "const c = 1e999");
         row("beyond ASCII", "const c = 1 − 2");
         row("a step that writes", "");

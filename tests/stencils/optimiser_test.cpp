@@ -3,6 +3,8 @@
 #include "random_model.h"
 #include "stencil_models.h"
 
+#include <QRegularExpression>
+
 namespace tessera::test {
 
 /// What the optimiser finds, and that the kernels which rely on it stay right.
@@ -107,6 +109,54 @@ private slots:
             QCOMPARE(errorOf<BlowUpError>([&] { fields->advance(1); }),
                      "h turned to NaN or infinity in step 2");
         }
+    }
+
+    /// The other model has the same additions in a form that is left written out.
+    void aLongSumIsALoopWithTheSameBits_data() {
+        QTest::addColumn<QString>("sum");
+        QTest::addRow("weighted") << "sum(1 / (9 + mod(i * j, 7)) * u[i, j] for j in -9 .. 9 for i "
+                                     "in -9 .. 9 if i^2 + j^2 < 80)";
+        QTest::addRow("by columns")
+            << "sum((u[i, j] - u) * p * d[i, j] for i in -7 .. 9 for j in -9 .. 6)";
+        QTest::addRow("nested")
+            << "sum(sum(u[i, j] / (20 + i) for i in -abs(j) .. 9) for j in -9 .. 9)";
+        QTest::addRow("whole") << "sum((i - 3) * n[i, j] for i in -8 .. 8 for j in -8 .. 8)";
+    }
+    void aLongSumIsALoopWithTheSameBits() {
+        QFETCH_GLOBAL(const Execution, execution);
+        QFETCH(const QString, sum);
+        const auto modelWith = [](const QString& term) {
+            return SourceText("a", fmt::format("grid 150, 14 edges noflux, torus param p = 0.3 "
+                                               "field u: f32 = random() field d: f64 = random() "
+                                               "field n: u8 = int(9 * random()) step {{ u = ({0} + "
+                                               "u) / 999  d = d / 2 }} report r = sum({0})",
+                                               term.toStdString()));
+        };
+        // A test of a coordinate that always holds, in some terms only.
+        const QString unlike =
+            QString(sum).replace(QRegularExpression(R"((u|n)\[i, j\])"),
+                                 R"((if i == 0 and x < 0 then 0 else \1[i, j]))");
+        const Fields plain = started(modelWith(unlike), {Backend::Reference});
+        QVERIFY(plain->program().graph.sums.empty());
+        plain->advance(2);
+        for (const Execution& each : {execution, Execution{Backend::Reference}}) {
+            const Fields looped = started(modelWith(sum), each);
+            QVERIFY(!looped->program().graph.sums.empty());
+            looped->advance(2);
+            QCOMPARE(looped->checksum(), plain->checksum());
+            QCOMPARE(reportOf(looped, "r"), reportOf(plain, "r"));
+        }
+    }
+
+    void theWidestSumCountsItsCells() {
+        QFETCH_GLOBAL(const Execution, execution);
+        const Fields fields =
+            started({"a", "grid 40, 8 field n: i32 = 1 step { n = sum(n[i, j] for j in -128 .. 128 "
+                          "for i in -128 .. 128 if i^2 + j^2 <= 128^2) } report least = min(n)"},
+                    execution);
+        fields->advance(1);
+        // Gauss's circle problem: OEIS A000328.
+        QCOMPARE(reportOf(fields, "least"), 51433);
     }
 
     void nearModelsAgree() {

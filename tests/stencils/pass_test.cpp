@@ -1,6 +1,7 @@
 #include "base/files.h"
 #include "kinds/stencils/optimiser/optimiser.h"
 #include "kinds/stencils/running/pass_tuner.h"
+#include "kinds/stencils/running/pipeline/pipeline.h"
 #include "random_model.h"
 #include "stencil_models.h"
 #include <thread>
@@ -193,6 +194,23 @@ private slots:
         QCOMPARE(later.plan().steps, 6);
     }
 
+    void aModelIsInterpretedUntilItIsCompiled() {
+        for (const int seed : {70, 71}) {
+            const SourceText source("random", RandomModel(seed).text(9));
+            const EarlyStart start(EarlyStart::Seconds::zero());
+            const Fields early = started(source, kThreads);
+            const Fields slow = started(source, {Backend::Reference});
+            for (bool wasAwaiting = true; wasAwaiting;) {
+                wasAwaiting = isAwaitingKernel();
+                early->advance(1);
+                slow->advance(1);
+                QCOMPARE(early->checksum(), slow->checksum());
+                QVERIFY(early->values() == slow->values());
+            }
+            QVERIFY(early->timings().general > 0);
+        }
+    }
+
     void aPlanThatDoesNotFitGivesWayToTheNext() {
         const auto make = [](const stencil::PassPlan& plan) {
             return plan.steps > 4
@@ -260,5 +278,4 @@ TESSERA_SUITE(PassTest)
 
 } // namespace tessera::test
 
-#include "kinds/stencils/running/pipeline/pipeline.h"
 #include "pass_test.moc"

@@ -193,10 +193,11 @@ QLabel* makeSpeedReadout(const Document& document) {
     label->setIndent(8);
     label->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     QObject::connect(
-        &document, &Document::measured, label, [label](const Measurement& measurement) {
+        &document, &Document::measured, label, [label, &document](const Measurement& measurement) {
             const double seconds = measurement.secondsPerStep();
             label->setText(
-                qt((seconds < 1e-9 ? formatRate(1 / seconds) + " steps/s · "
+                qt((document.status().isCompiling ? "Compiling, and slower until then · " : "") +
+                   (seconds < 1e-9 ? formatRate(1 / seconds) + " steps/s · "
                                    : formatSeconds(seconds) + "/step · ") +
                    (measurement.costs.work.updates <= 0
                         ? "no cells counted"

@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "base/stopwatch.h"
 #include "base/text.h"
+#include "device/early_start.h"
 #include "kinds/automata/quadtree/tree_measures.h"
 
 #include <fmt/format.h>
@@ -221,14 +222,18 @@ private:
     // These two return nothing if they have moved the state instead of stepping.
 
     std::optional<BigCount> stepDirectly(const BigCount& steps, const Interrupt& interrupt) {
-        if (directSeconds_ >= lookAt_ && reconsider(steps)) {
+        // The speed of a general kernel says nothing about the algorithm.
+        const bool isGeneral = isAwaitingKernel();
+        if (!isGeneral && directSeconds_ >= lookAt_ && reconsider(steps)) {
             return std::nullopt;
         }
         try {
             const auto [made, seconds] = stepInner(steps, interrupt);
-            directSeconds_ += seconds;
-            recentSteps_ += made.nearestDouble();
-            recentSeconds_ += seconds;
+            if (!isGeneral) {
+                directSeconds_ += seconds;
+                recentSteps_ += made.nearestDouble();
+                recentSeconds_ += seconds;
+            }
             return made;
         } catch (const MemoryError&) {
             const ScopedTimer timer(ownTimings().halo);
@@ -328,14 +333,19 @@ private:
         const Stopwatch spent;
         double away = 0;
         bool isWanted = false;
+        const bool isGeneral = isAwaitingKernel();
         const auto stops = [&] {
             const ScopedTimer timer(away);
             isWanted = interrupt();
-            return isWanted || (mayLeaveHash_ && spent.seconds() - away > credit);
+            return isWanted || (isGeneral ? !isAwaitingKernel()
+                                          : mayLeaveHash_ && spent.seconds() - away > credit);
         };
         try {
             if (balance_ >= 0 || !mayLeaveHash_) {
                 const auto [made, seconds] = stepInner(steps, stops);
+                if (isGeneral) {
+                    return made > 0 || isWanted ? std::optional(made) : std::nullopt;
+                }
                 hashSeconds_ += seconds;
                 hashCost_ = made > 0 ? seconds / made.nearestDouble() : hashCost_;
                 balance_ =

@@ -19,13 +19,14 @@ namespace {
 /// A smaller grid steps too quickly to be timed.
 constexpr Index kCellsWorthTuning = Index{1} << 20;
 /// A pass that takes longer to compile joins the run later.
-constexpr std::chrono::duration<double> kTimeToStart{1.0};
+constexpr EarlyStart::Seconds kTimeToStart{1.0};
 
-std::unique_ptr<StageKernels> kernelsFor(const Program& program, const Execution& execution) {
+std::unique_ptr<StageKernels> kernelsFor(const Program& plain, const Program& program,
+                                         const Execution& execution) {
     if (execution.backend == Backend::Cuda) {
         return makeCudaStages(program);
     }
-    return makeHostStages(program, execution, compileForHost(program, execution));
+    return makeHostStages(plain, execution, compileForHost(program, execution));
 }
 
 /// It shares the program, since it may still be compiling when the simulation has gone.
@@ -85,7 +86,7 @@ public:
         : LocalSimulation(model, execution), plans_(plans),
           optimised_(std::make_shared<const Program>(optimised(program()))),
           tuner_(makeTuner(optimised_)),
-          stages_(program(), device(), kernelsFor(*optimised_, execution), withPasses) {
+          stages_(program(), device(), kernelsFor(program(), *optimised_, execution), withPasses) {
         waitForPass(age_);
     }
 
@@ -151,9 +152,9 @@ private:
     void waitForPass(const Stopwatch& compiling) {
         // Parts agree on their steps, and a lone plan was asked for.
         const bool mayStartWithout = plans_.size() > 1 && program().cutFrom == Triple{};
-        tuner_->waitForFirstPass(
-            mayStartWithout ? kTimeToStart - std::chrono::duration<double>(compiling.seconds())
-                            : std::chrono::hours(1));
+        tuner_->waitForFirstPass(mayStartWithout ? std::min(kTimeToStart, EarlyStart::patience()) -
+                                                       EarlyStart::Seconds(compiling.seconds())
+                                                 : EarlyStart::kNever);
         ownTimings().compile += compiling.seconds();
     }
 
@@ -171,7 +172,7 @@ private:
             const auto general =
                 std::make_shared<const Program>(optimised(program(), Trust::Types));
             auto tuner = makeTuner(general);
-            stages_.replaceKernels(kernelsFor(*general, execution()));
+            stages_.replaceKernels(kernelsFor(program(), *general, execution()));
             tuner_ = std::move(tuner);
             optimised_ = general;
             tablesMadeFor_.reset();

@@ -1,32 +1,12 @@
 
 #include "kinds/stencils/local_simulation.h"
 
-#include <cmath>
-#include <cstring>
+#include "kinds/stencils/running/interpreter.h"
+
 #include <utility>
 
 namespace tessera::stencil {
 namespace {
-
-Value storedAt(const CellArray& cells, const Triple& cell) {
-    return cells.visit(cell, []<class Stored>(const Stored* stored) {
-        return std::is_integral_v<Stored> ? Value{.whole = static_cast<Index>(*stored)}
-                                          : Value{.real = static_cast<double>(*stored)};
-    });
-}
-
-void storeAt(Cells& cells, Storage storage, Index index, const Value& value) {
-    const auto single = static_cast<float>(value.real);
-    const Half half = Half::nearest(single);
-    // A narrower integer is the low bytes of a wide one.
-    const void* bytes = &value.whole;
-    if (storage == Storage::F16) {
-        bytes = &half;
-    } else if (!isWhole(storage)) {
-        bytes = storage == Storage::F32 ? static_cast<const void*>(&single) : &value.real;
-    }
-    std::memcpy(cells.data() + index * bytesOf(storage), bytes, bytesOf(storage));
-}
 
 class TreeWalker final : public LocalSimulation {
 public:
@@ -48,90 +28,29 @@ private:
         return CellArray::packed(cells_[component].data(), layer.storage, layer.shape.size);
     }
 
-    Triple onWholeGrid(const Shape& shape, Triple cell) const {
-        for (int axis = 0; axis < kAxes; ++axis) {
-            cell.at(axis) += shape.has.at(axis) ? placement().origin.at(axis) : 0;
-            if (program().cutFrom.at(axis) > 0 && program().edges.at(axis) == Edge::Torus) {
-                cell.at(axis) = floorMod(cell.at(axis), program().cutFrom.at(axis));
-            }
+    std::vector<CellArray> allCells() const {
+        std::vector<CellArray> all;
+        for (Index component = 0; component < std::ssize(cells_); ++component) {
+            all.push_back(cellsOf(component));
         }
-        return cell;
-    }
-
-    Value neighbour(const Node& read, const Triple& cell) const {
-        const Field& field = program().fieldOf(read.number);
-        Triple place{};
-        for (int axis = 0; axis < kAxes; ++axis) {
-            const Index size = field.shape.size.at(axis);
-            Index position = field.shape.has.at(axis) ? cell.at(axis) + read.offset.at(axis) : 0;
-            while (position < 0 || position >= size) {
-                switch (program().edges.at(axis)) {
-                case Edge::Plane:
-                    return {};
-                case Edge::Torus:
-                    position += position < 0 ? size : -size;
-                    break;
-                case Edge::NoFlux:
-                    position = position < 0 ? -1 - position : 2 * size - 1 - position;
-                }
-            }
-            place.at(axis) = position;
-        }
-        return storedAt(cellsOf(read.number), place);
-    }
-
-    /// Calls `visit(index, owned, values)` for each cell, with the values of the nodes by their
-    /// ids.
-    template <class Visit>
-    void forEachCell(const Shape& shape, std::span<const NodeId> roots, const Call& call,
-                     const Visit& visit) const {
-        const Graph& graph = program().graph;
-        const std::vector<NodeId> order = graph.neededBy(roots);
-        std::vector<Value> values(order.back() + 1);
-        const Box own = placement().ownCells(program(), shape);
-        const DenormalsFlushed flushed;
-        for (Index index = 0; index < shape.cells(); ++index) {
-            const Index row = index / shape.size[0];
-            const Triple cell{index % shape.size[0], row % shape.size[1], row / shape.size[1]};
-            const Triple place = onWholeGrid(shape, cell);
-            for (const NodeId id : order) {
-                const Node& node = graph[id];
-                std::array<Value, 3> operands{};
-                std::ranges::transform(node.operands, operands.begin(),
-                                       [&](NodeId each) { return values[each]; });
-                if (node.operands.empty()) {
-                    values[id] =
-                        node.op == Op::Read ? neighbour(node, cell) : leafValue(node, call, place);
-                } else {
-                    values[id] = graph.evaluate(node, operands);
-                }
-            }
-            visit(index, Box{cell, {1, 1, 1}}.within(own).cells() > 0, values);
-        }
+        return all;
     }
 
     void runStage(Index number, Index step) {
         const Stage& stage = program().stages[number];
         std::map<Index, Cells> next;
+        std::vector<CellArray> targets = allCells();
         for (const auto& [component, id] : stage.writes) {
             next[component] = cells_[component];
+            targets[component].first = reinterpret_cast<std::byte*>(next[component].data());
         }
-        forEachCell(stage.shape, stage.roots(), callFor(step),
-                    [&](Index index, bool owned, const std::vector<Value>& values) {
-                        unsigned cause =
-                            stage.fault ? causeOf(values[*stage.fault].whole) : kNoCause;
-                        for (const auto& [component, id] : stage.writes) {
-                            storeAt(next[component], program().fieldOf(component).storage, index,
-                                    values[id]);
-                            if (!std::isfinite(values[id].real)) {
-                                cause =
-                                    std::min(cause, kNotFinite + static_cast<unsigned>(component));
-                            }
-                        }
-                        if (const Failure here{step, number, cause}; owned && cause != kNoCause) {
-                            failure_ = std::min(here, failure_.value_or(here));
-                        }
-                    });
+        Call call = callFor(step);
+        placement().tell(call, program(), stage.shape);
+        const unsigned cause = Interpreter(program(), call, allCells())
+                                   .runStage(stage, targets, 0, stage.shape.cells());
+        if (const Failure here{step, number, cause}; cause != kNoCause) {
+            failure_ = std::min(here, failure_.value_or(here));
+        }
         for (auto& [component, cells] : next) {
             cells_[component] = std::move(cells);
         }
@@ -152,28 +71,16 @@ private:
         return std::exchange(failure_, std::nullopt);
     }
 
-    std::vector<Tally> tally(Index number, const Call& call) const override {
+    std::vector<Tally> tally(Index number, const Call& given) const override {
         const Reduction& reduction = program().reductions[number];
+        Call call = given;
+        placement().tell(call, program(), reduction.shape);
+        Interpreter interpreter(program(), call, allCells());
         std::vector<Tally> parts;
-        forEachCell(reduction.shape, reduction.roots(), call,
-                    [&](Index index, bool owned, const std::vector<Value>& values) {
-                        if (index % kRunCells == 0) {
-                            parts.emplace_back();
-                        }
-                        if (!owned) {
-                            return;
-                        }
-                        Tally& part = parts.back();
-                        if (program().graph[reduction.term].type == Type::Integer) {
-                            tallyTerm<Whole>(part, reduction.kind, values[reduction.term].whole,
-                                             call);
-                        } else {
-                            tallyTerm(part, reduction.kind, values[reduction.term].real, call);
-                        }
-                        if (reduction.fault) {
-                            part.merge({.cause = causeOf(values[*reduction.fault].whole)});
-                        }
-                    });
+        for (Index first = 0; first < reduction.shape.cells(); first += kRunCells) {
+            parts.push_back(interpreter.tally(
+                reduction, first, std::min<Index>(first + kRunCells, reduction.shape.cells())));
+        }
         return parts;
     }
 

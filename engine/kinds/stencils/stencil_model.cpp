@@ -257,6 +257,12 @@ Demanding::Demand StencilModel::demandOn(const Execution& /*resolved*/) const {
             const bool counts =
                 node.op >= Op::Add && node.op <= Op::Divide && node.type != Type::Integer;
             demand.operations += counts ? shareOfGrid(stage.shape) : 0;
+            if (node.op == Op::Sum && node.type != Type::Integer) {
+                const stencil::LoopSum& sum = program.graph.sums[node.number];
+                demand.operations +=
+                    shareOfGrid(stage.shape) *
+                    static_cast<double>(sum.terms.size() * (sum.weights.size() + 1));
+            }
             demand.arithmetic =
                 counts && node.type == Type::F64 ? Arithmetic::Double : demand.arithmetic;
         }

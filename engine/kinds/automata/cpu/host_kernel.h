@@ -2,8 +2,9 @@
 
 #include "kinds/automata/cpu/host_planes.h"
 #include "kinds/automata/kernels/cpu_pass.h"
-#include "kinds/automata/rules/rule.h"
+#include "kinds/automata/rules/general_tree.h"
 
+#include <future>
 #include <memory>
 #include <span>
 
@@ -45,7 +46,7 @@ public:
     virtual void stepPatches(const HostPass& pass, std::span<const Region> patches,
                              std::span<Region> changes, std::byte* scratch) const = 0;
 
-    /// A faster way through a grid that is busy all over, if there is one.
+    /// A faster way through a grid that is busy all over, if there is one yet.
     virtual cpu_pass::Kernel* denseKernel() const { return nullptr; }
 };
 
@@ -54,7 +55,12 @@ public:
 std::unique_ptr<HostKernel> makeHostCircuitKernel(const Rule& rule, InstructionSet instructionSet);
 
 /// For rules too large for a circuit: it walks the tree, but only for cells whose block changed.
-std::unique_ptr<HostKernel> makeHostTreeKernel(const TreeRule& rule);
+std::unique_ptr<HostKernel> makeHostTreeKernel(const GeneralTree& rule);
+
+/// Walks the rule's tree until `compiled` has a circuit, if it ever does.
+std::unique_ptr<HostKernel>
+makeHostChangeoverKernel(const Rule& rule,
+                         std::shared_future<std::shared_ptr<const HostKernel>> compiled);
 
 std::unique_ptr<HostKernel> makeHostRangeKernel(const RangeRule& rule,
                                                 InstructionSet instructionSet);

@@ -63,6 +63,9 @@ public:
         }
     }
 
+    /// Makes the next step look at every cell.
+    void disturb() { changed_.fill(kAllCells); }
+
     void pack() const {
         for (CellWord rows = touchedRows_; rows != 0; rows &= rows - 1) {
             const Index row = std::countr_zero(rows);
@@ -107,17 +110,19 @@ private:
 /// The depth is a constant so that the walk is unrolled, and several cells' walks overlap.
 template <std::size_t kLevels> class HostTreeKernel final : public SmallPatchKernel {
 public:
-    explicit HostTreeKernel(const TreeRule& rule)
-        : rule_(rule), emptyStaysEmpty_(rule.next([](Index, Index) { return State{0}; }) == 0) {
+    explicit HostTreeKernel(const GeneralTree& rule)
+        : rule_(rule.tree), oddRoot_(rule.oddRoot),
+          emptyStaysEmpty_(rule_.next([](Index, Index) { return State{0}; }) == 0) {
         for (std::size_t level = 0; level < kLevels; ++level) {
-            offsets_[level] = rule.order.at(level).y * kWordCells + rule.order.at(level).x;
+            offsets_[level] = rule_.order.at(level).y * kWordCells + rule_.order.at(level).x;
         }
     }
 
 private:
     void evolve(const cpu_pass::PatchBatch& batch) const override {
+        std::size_t root = 0;
         const auto next = [offsets = offsets_, entries = rule_.entries.data(),
-                           root = rule_.root](const State* cell) {
+                           &root](const State* cell) {
             std::size_t entry = root;
 #pragma GCC unroll 9
             for (const Index offset : offsets) {
@@ -128,6 +133,10 @@ private:
         for (Index lane = 0; lane < batch.patches; ++lane) {
             UnpackedPatch patch(batch, lane, planesFor(rule_.states), emptyStaysEmpty_);
             for (Index generation = 1; generation <= batch.depth; ++generation) {
+                root = (batch.phase + generation) % 2 == 0 ? oddRoot_ : rule_.root;
+                if (oddRoot_ != rule_.root) {
+                    patch.disturb();
+                }
                 patch.step(generation, next);
             }
             patch.pack();
@@ -135,14 +144,15 @@ private:
     }
 
     TreeRule rule_;
+    std::uint32_t oddRoot_;
     bool emptyStaysEmpty_;
     std::array<Index, kLevels> offsets_{};
 };
 
 template <std::size_t kLevels = 1>
-std::unique_ptr<HostKernel> treeKernelOfDepth(const TreeRule& rule) {
+std::unique_ptr<HostKernel> treeKernelOfDepth(const GeneralTree& rule) {
     if constexpr (kLevels < kBlockCells) {
-        if (rule.order.size() > kLevels) {
+        if (rule.tree.order.size() > kLevels) {
             return treeKernelOfDepth<kLevels + 1>(rule);
         }
     }
@@ -151,7 +161,7 @@ std::unique_ptr<HostKernel> treeKernelOfDepth(const TreeRule& rule) {
 
 } // namespace
 
-std::unique_ptr<HostKernel> makeHostTreeKernel(const TreeRule& rule) {
+std::unique_ptr<HostKernel> makeHostTreeKernel(const GeneralTree& rule) {
     return treeKernelOfDepth(rule);
 }
 

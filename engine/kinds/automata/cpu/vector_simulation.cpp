@@ -19,9 +19,7 @@ VectorSimulation::VectorSimulation(KernelChoice& kernels, const Grid& grid,
       stepsPerRefresh_(stepsPerRefresh(*kernels.rule(), grid, layout())), kernel_(compile(kernels)),
       patches_(kernel_, *kernels.rule(), grid, execution),
       gauge_(grid.extent, kernel_->shape().patch, kHostBreakEven, kHostSpread) {
-    if (kernel_->denseKernel() != nullptr) {
-        tiles_.emplace(kernel_->denseKernel(), execution);
-    }
+    lookForDenseKernel();
     if (grid.joinsEdges() || !execution.skip || !kernels.rule()->keepsEmptySpaceEmpty()) {
         reached_ = grid.extent;
     }
@@ -30,6 +28,12 @@ VectorSimulation::VectorSimulation(KernelChoice& kernels, const Grid& grid,
 std::shared_ptr<const HostKernel> VectorSimulation::compile(KernelChoice& kernels) {
     const ScopedTimer timer(ownTimings().compile);
     return kernels.host(execution().instructionSet.value_or(InstructionSet::Sse2));
+}
+
+void VectorSimulation::lookForDenseKernel() {
+    if (!tiles_ && kernel_->denseKernel() != nullptr) {
+        tiles_.emplace(kernel_->denseKernel(), execution());
+    }
 }
 
 Index VectorSimulation::preferredSteps() const {
@@ -107,6 +111,7 @@ std::optional<double> VectorSimulation::stepTiles(TileStepper& tiles, const Host
 }
 
 Index VectorSimulation::advanceSome(Index steps, const Interrupt& interrupt) {
+    lookForDenseKernel();
     const Index deepest = std::min(steps, preferredSteps());
     const Index patchDepth = std::min(deepest, patches_.maxDepth());
     const bool byPatches = choosesPatches(patchDepth);

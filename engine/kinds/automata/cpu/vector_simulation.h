@@ -22,6 +22,7 @@ public:
 
 private:
     std::shared_ptr<const HostKernel> compile(KernelChoice& kernels);
+    void lookForDenseKernel();
     Index advanceSome(Index steps, const Interrupt& interrupt) override;
     void edited(const Region& region) override;
     std::vector<bool> rowsKnownEmpty() const override;

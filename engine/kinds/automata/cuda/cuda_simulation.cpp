@@ -1,5 +1,6 @@
 
 #include "base/stopwatch.h"
+#include "device/early_start.h"
 #include "kinds/automata/busy_gauge.h"
 #include "kinds/automata/cuda/device_simulation.h"
 #include "kinds/automata/cuda/patch_scheduler.h"
@@ -20,14 +21,12 @@ constexpr double kDeviceSpread = 5;
 class CudaSimulation final : public DeviceSimulation {
 public:
     CudaSimulation(KernelChoice& kernels, const Grid& grid, const Execution& execution)
-        : DeviceSimulation(*kernels.rule(), grid, execution), radius_(kernels.rule()->radius()),
-          kernel_(compile(kernels)), lattice_(latticeOf(layout(), kernel_->shape().patch)),
-          stepsPerRefresh_(stepsPerRefresh(*kernels.rule(), grid, layout())),
-          skips_(execution.skip && secondsFor(kernel_->shape().maxDepth) >= kShortestSkippingPass),
-          gauge_(grid.extent, lattice_.patchSize, kernel_->shape().breakEven, kDeviceSpread) {
-        if (skips_ || !kernel_->hasDensePass()) {
-            patches_.emplace(*kernels.rule(), grid, lattice_);
-        }
+        : DeviceSimulation(*kernels.rule(), grid, execution), rule_(kernels.rule()),
+          radius_(rule_->radius()), stepsPerRefresh_(stepsPerRefresh(*rule_, grid, layout())) {
+        const ScopedTimer timer(ownTimings().compile);
+        auto [kernel, coming] = kernels.device(grid.edges == Edges::Plane);
+        coming_ = std::move(coming);
+        adopt(std::move(kernel));
     }
 
     Index preferredSteps() const override { return kernel_->depthFor(stepsPerRefresh_, 0); }
@@ -55,9 +54,17 @@ private:
         return {area, patchSize};
     }
 
-    std::shared_ptr<const DeviceKernel> compile(KernelChoice& kernels) {
-        const ScopedTimer timer(ownTimings().compile);
-        return kernels.device(shape().edges == Edges::Plane);
+    void adopt(std::shared_ptr<const DeviceKernel> kernel) {
+        kernel_ = std::move(kernel);
+        lattice_ = latticeOf(layout(), kernel_->shape().patch);
+        skips_ = execution().skip && secondsFor(kernel_->shape().maxDepth) >= kShortestSkippingPass;
+        gauge_ = std::make_unique<BusyGauge>(extent(), lattice_.patchSize,
+                                             kernel_->shape().breakEven, kDeviceSpread);
+        steppedPatches_ = false;
+        patches_.reset();
+        if (skips_ || !kernel_->hasDensePass()) {
+            patches_.emplace(*rule_, shape(), lattice_);
+        }
     }
 
     void edited() override {
@@ -95,12 +102,12 @@ private:
     bool choosesPatches(const PatchScheduler& patches, Index depth) {
         if (patches.history().continues(clock(), depth)) {
             return !patches.history().changesTell(clock(), depth) ||
-                   !gauge_.isTooBusy(patches.awakeShare(), clock());
+                   !gauge_->isTooBusy(patches.awakeShare(), clock());
         }
         if (secondsSinceLook_ < kPortionSeconds) {
             return false;
         }
-        const bool quiet = gauge_.looksQuiet(signaturesOf(gauge_.samples()), clock());
+        const bool quiet = gauge_->looksQuiet(signaturesOf(gauge_->samples()), clock());
         secondsSinceLook_ = quiet ? kPortionSeconds : 0;
         return quiet;
     }
@@ -120,7 +127,7 @@ private:
         }
         const double updates = extent().size().area() * static_cast<double>(total);
         const double awakeShare = patches.finish(stream());
-        gauge_.notePatches(total, awakeShare);
+        gauge_->notePatches(total, awakeShare);
         addWork({updates, updates * (1 - awakeShare)});
         return total;
     }
@@ -156,6 +163,11 @@ private:
     }
 
     Index advanceSome(Index steps, const Interrupt& /*interrupt*/) override {
+        if (coming_.valid() && isReady(coming_)) {
+            const std::shared_ptr<const DeviceKernel> own =
+                lateKernelIn(std::exchange(coming_, {}));
+            adopt(own ? own : kernel_);
+        }
         const ScopedTimer timer(ownTimings().evolve);
         const Index usable = std::min(steps, stepsPerRefresh_);
         const Index depth = kernel_->depthFor(usable, clock());
@@ -171,13 +183,16 @@ private:
         return stepDensely(wanted, depth);
     }
 
+    std::shared_ptr<const Rule> rule_;
     Index radius_;
-    std::shared_ptr<const DeviceKernel> kernel_;
-    PatchLattice lattice_;
     Index stepsPerRefresh_;
-    bool skips_;
+    std::shared_ptr<const DeviceKernel> kernel_;
+    /// The rule's own, while `kernel_` is a general one.
+    ComingKernel<DeviceKernel> coming_;
+    PatchLattice lattice_;
+    bool skips_ = false;
     bool steppedPatches_ = false;
-    BusyGauge gauge_;
+    std::unique_ptr<BusyGauge> gauge_;
     /// Dense work since the gauge last saw the grid.
     double secondsSinceLook_ = kPortionSeconds;
     std::optional<PatchScheduler> patches_;

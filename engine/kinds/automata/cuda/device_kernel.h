@@ -2,7 +2,7 @@
 
 #include "device/gpu.h"
 #include "kinds/automata/kernels/cuda_patch_pass.h"
-#include "kinds/automata/rules/rule.h"
+#include "kinds/automata/rules/general_tree.h"
 
 namespace tessera {
 
@@ -55,7 +55,7 @@ inline Index stridingBlocks(Index items) {
 /// has no circuit.
 std::unique_ptr<DeviceKernel> makeDeviceCircuitKernel(const Rule& rule, bool clip);
 
-std::unique_ptr<DeviceKernel> makeDeviceTreeKernel(const TreeRule& rule);
+std::unique_ptr<DeviceKernel> makeDeviceTreeKernel(const GeneralTree& rule);
 
 std::unique_ptr<DeviceKernel> makeDeviceRangeKernel(const RangeRule& rule);
 

@@ -9,9 +9,12 @@ namespace {
 
 class DeviceTreeKernel final : public DeviceKernel {
 public:
-    explicit DeviceTreeKernel(const TreeRule& rule)
+    DeviceTreeKernel(const TreeRule& rule, unsigned oddRoot)
         : entries_(std::ssize(std::as_bytes(std::span(rule.entries)))),
-          tree_{entries_.as<unsigned>(), rule.root, static_cast<int>(rule.order.size()), {}} {
+          tree_{entries_.as<unsigned>(),
+                {rule.root, oddRoot},
+                static_cast<int>(rule.order.size()),
+                {}} {
         Stream().upload(rule.entries.data(), entries_, entries_.size());
         std::ranges::transform(rule.order, std::begin(tree_.offsets), [](Point cell) {
             return static_cast<int>(cell.y * cuda_tree::kPitch + cell.x);
@@ -38,8 +41,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<DeviceKernel> makeDeviceTreeKernel(const TreeRule& rule) {
-    return std::make_unique<DeviceTreeKernel>(rule);
+std::unique_ptr<DeviceKernel> makeDeviceTreeKernel(const GeneralTree& rule) {
+    return std::make_unique<DeviceTreeKernel>(rule.tree, rule.oddRoot);
 }
 
 } // namespace tessera

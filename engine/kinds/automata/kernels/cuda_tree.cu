@@ -28,8 +28,8 @@ __device__ void forEachCell(const Region& patch, int border, const Visit& visit)
     __syncthreads();
 }
 
-__device__ State nextState(const Tree& tree, const State* cell) {
-    unsigned entry = tree.root;
+__device__ State nextState(const Tree& tree, unsigned root, const State* cell) {
+    unsigned entry = root;
 #pragma unroll
     for (int level = 0; level < kMostLevels; ++level) {
         if (level < tree.levels) {
@@ -84,9 +84,11 @@ extern "C" __global__ void __launch_bounds__(kThreads)
             states[0][place] = grid.grown(depth).contains(cell) ? source.stateOf(cell) : 0;
         });
         for (int step = 1; step <= depth; ++step) {
+            const unsigned root = (pass.generation + step) % 2 == 0 ? tree.roots[1] : tree.roots[0];
             forEachCell(patch, depth - step, [&](Point cell, int place) {
                 const bool lives = !pass.clip || grid.contains(cell);
-                states[step % 2][place] = lives ? nextState(tree, &states[1 - step % 2][place]) : 0;
+                states[step % 2][place] =
+                    lives ? nextState(tree, root, &states[1 - step % 2][place]) : 0;
             });
         }
         if (pack(pass, patch, states[depth % 2]) && queue.changed != nullptr) {

@@ -15,7 +15,8 @@ inline constexpr int kMostLevels = 9;
 /// A TreeRule, with its entries in device memory.
 struct Tree {
     const unsigned* entries;
-    unsigned root;
+    /// For even generations and odd.
+    unsigned roots[2]; // NOLINT(modernize-avoid-c-arrays)
     int levels;
     /// From a cell to the one that each level asks about, in an unpacked patch.
     int offsets[kMostLevels]; // NOLINT(modernize-avoid-c-arrays)

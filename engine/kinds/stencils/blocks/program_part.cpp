@@ -102,6 +102,15 @@ Program partOf(const Program& whole, const Triple& size, const std::array<bool, 
     return part;
 }
 
+void Placement::tell(Call& call, const Program& part, const Shape& shape) const {
+    const Box cells = ownCells(part, shape);
+    for (int axis = 0; axis < kAxes; ++axis) {
+        call.origin[axis] = shape.has.at(axis) ? call.origin[axis] + origin.at(axis) : 0;
+        call.ownFirst[axis] = cells.first.at(axis);
+        call.ownEnd[axis] = cells.end(axis);
+    }
+}
+
 Box Placement::ownCells(const Program& part, const Shape& shape) const {
     Box cells = own;
     for (int axis = 0; axis < kAxes; ++axis) {

@@ -4,6 +4,7 @@
 // the part takes in a halo of that width from its neighbours. Blocks and CPU tiles both do this.
 
 #include "kinds/stencils/compiler/program.h"
+#include "kinds/stencils/kernels/call.h"
 
 namespace tessera::stencil {
 
@@ -34,6 +35,8 @@ struct Placement {
     /// The cells of a shape that it answers for. The first part along an axis has a field that
     /// lacks the axis, and the last has the extra cell of a staggered one.
     Box ownCells(const Program& part, const Shape& shape) const;
+    /// For a visit to a shape. Its origin is added to the call's, so that parts can have parts.
+    void tell(Call& call, const Program& part, const Shape& shape) const;
 };
 
 } // namespace tessera::stencil

@@ -17,6 +17,9 @@ public:
     /// A whole product over the grid, from its lowest 64 bits and its value as a real.
     Term wholeProduct(NodeId wrapped, NodeId real, Place place);
 
+    /// The calls of `random` so far.
+    Index randomSites() const { return randomSites_; }
+
 private:
     struct Function;
 

@@ -1,4 +1,5 @@
 #include "kinds/stencils/compiler/block_lowering.h"
+#include "kinds/stencils/compiler/loop_sums.h"
 
 #include <fmt/format.h>
 
@@ -44,6 +45,12 @@ Stage BlockLowering::finish(Place place) {
         stage.writes[component] = term.id;
         stage.fault = math_.firstOf(stage.fault, term.fault);
     }
+    const std::vector<NodeId> roots = withSumsAsLoops(program_.graph, stage.roots());
+    auto root = roots.begin();
+    for (auto& [component, id] : stage.writes) {
+        id = *root++;
+    }
+    stage.fault = stage.fault ? FaultNode(*root) : std::nullopt;
     expressions_.requireWithin(shape_, stage.roots(), place);
     return stage;
 }

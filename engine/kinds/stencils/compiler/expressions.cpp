@@ -1,5 +1,6 @@
 #include "kinds/stencils/compiler/expressions.h"
 
+#include "kinds/stencils/compiler/loop_sums.h"
 #include "kinds/stencils/compiler/shifting.h"
 #include "kinds/stencils/kernels/tally.h"
 
@@ -13,6 +14,8 @@ namespace {
 /// Of functions and expressions together. It keeps the stack small.
 constexpr int kDeepestEvaluation = 1500;
 constexpr Index kCounterLimit = 1'000'000;
+/// Of all loops together.
+constexpr Index kTurnLimit = 500'000;
 
 bool gathers(std::string_view name) {
     return name == "sum" || name == "product" || name == "min" || name == "max";
@@ -37,6 +40,10 @@ void Expressions::forEach(const Token& counter, const Expression& first, const E
                           const std::function<void()>& body) {
     const Index begin = wholeConstant(first, -kCounterLimit, kCounterLimit);
     const Index end = wholeConstant(last, -kCounterLimit, kCounterLimit);
+    if ((turns_ += std::max<Index>(0, end - begin + 1)) > kTurnLimit) {
+        source_.fail(counter.place, fmt::format("the model's loops pass the limit of {} turns",
+                                                formatCount(kTurnLimit)));
+    }
     for (Index index = begin; index <= end; ++index) {
         inScope([&] {
             bind(counter, at(counter.place, [&] { return arithmetic_.whole(index); }));
@@ -275,12 +282,28 @@ Term Expressions::inlined(const Declaration& function, const Arithmetic::Terms& 
         throw InputError(fmt::format("{} takes {}", function.name.text,
                                      formatCount(std::ssize(function.words), "argument")));
     }
+    const auto isPlainConstant = [&](const Term& term) {
+        return program_.graph[term.id].op == Op::Constant && !term.fault && !term.overflow;
+    };
+    const bool isConstant = std::ranges::all_of(arguments, isPlainConstant);
+    std::pair<const Declaration*, std::vector<NodeId>> call{&function, {}};
+    for (const Term& argument : arguments) {
+        call.second.push_back(2 * argument.id + (argument.firm ? 1 : 0));
+    }
+    if (const auto known = isConstant ? constantCalls_.find(call) : constantCalls_.end();
+        known != constantCalls_.end()) {
+        return known->second;
+    }
+    const Index sitesBefore = arithmetic_.randomSites();
     auto outer = std::exchange(locals_, {});
     for (std::size_t index = 0; index < arguments.size(); ++index) {
         bind(function.words[index], arguments[index]);
     }
     Term result = value(function.values.front());
     locals_ = std::move(outer);
+    if (isConstant && isPlainConstant(result) && arithmetic_.randomSites() == sitesBefore) {
+        constantCalls_.emplace(std::move(call), result);
+    }
     return result;
 }
 
@@ -342,8 +365,11 @@ Term Expressions::reduced(const Token& name, const Expression& expression) {
     using enum ReductionKind;
     const std::map<std::string, ReductionKind> kinds{
         {"sum", Sum}, {"min", Least}, {"max", Most}, {"product", Product}};
-    const Reduction reduction{kinds.at(name.text), shapeOf(program_, {&term.id, 1}, false), term.id,
-                              term.fault};
+    Reduction reduction{kinds.at(name.text), shapeOf(program_, {&term.id, 1}, false), term.id,
+                        term.fault};
+    const std::vector<NodeId> roots = withSumsAsLoops(program_.graph, reduction.roots());
+    reduction.term = roots.front();
+    reduction.fault = term.fault ? FaultNode(roots.back()) : std::nullopt;
     requireWithin(reduction.shape, reduction.roots(), expression.token.place);
     const auto outcome = [&, number = std::ssize(program_.reductions)](Op op, Type as) {
         return program_.graph.leaf(op, as, number);

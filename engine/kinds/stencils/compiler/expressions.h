@@ -81,8 +81,11 @@ private:
     std::map<std::string, Meaning> builtIn_;
     std::map<std::string, Meaning> globals_;
     std::vector<std::pair<std::string, Term>> locals_;
+    /// The weights of a large sum call the same functions over and over. By function and arguments.
+    std::map<std::pair<const Declaration*, std::vector<NodeId>>, Term> constantCalls_;
     bool mayReduce_ = false;
     int depth_ = 0;
+    Index turns_ = 0;
 };
 
 } // namespace tessera::stencil

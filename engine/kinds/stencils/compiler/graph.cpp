@@ -1,18 +1,18 @@
 #include "kinds/stencils/compiler/graph.h"
 
+#include "base/cell_words.h"
 #include "base/errors.h"
 #include "kinds/stencils/kernels/operations.h"
 
 #include <pmmintrin.h>
 
 #include <bit>
-#include <set>
-#include <tuple>
+#include <queue>
 
 namespace tessera::stencil {
 namespace {
 
-constexpr Index kMostEffort = 500'000;
+constexpr Index kMostEffort = 8'000'000;
 
 Type resultOf(Op op, Type operand) {
     switch (op) {
@@ -109,11 +109,6 @@ template <class Number> Value evaluateOn(Op op, Number a, Number b) {
 
 } // namespace
 
-bool Node::operator<(const Node& other) const {
-    return std::tie(op, type, number, operands, offset) <
-           std::tie(other.op, other.type, other.number, other.operands, other.offset);
-}
-
 Value Node::constant() const {
     return type >= Type::F32 ? Value{.real = std::bit_cast<double>(number)}
                              : Value{.whole = number};
@@ -129,18 +124,39 @@ DenormalsFlushed::~DenormalsFlushed() {
 
 void Graph::spendEffort() {
     if (++effort_ > kMostEffort) {
-        throw InputError("the model passes the limit of 500,000 operations, once its loops and "
+        throw InputError("the model passes the limit of 8,000,000 operations, once its loops and "
                          "functions are written out");
+    }
+}
+
+NodeId& Graph::slotOf(const Node& node) {
+    std::uint64_t hash = hashPosition(node.number, node.offset[0], node.offset[1]) + node.offset[2];
+    hash = scramble(hash) + 4 * static_cast<unsigned>(node.op) + static_cast<unsigned>(node.type);
+    for (const NodeId operand : node.operands) {
+        hash = scramble(hash) + operand;
+    }
+    for (hash = scramble(hash);; ++hash) {
+        if (NodeId& slot = known_[hash & (known_.size() - 1)];
+            slot == 0 || nodes_[slot - 1] == node) {
+            return slot;
+        }
     }
 }
 
 NodeId Graph::intern(Node node) {
     spendEffort();
-    const auto [place, fresh] = known_.try_emplace(node, nodes_.size());
-    if (fresh) {
-        nodes_.push_back(std::move(node));
+    if (2 * nodes_.size() >= known_.size()) {
+        known_.assign(std::max<std::size_t>(256, 4 * known_.size()), 0);
+        for (NodeId id = 0; id < nodes_.size(); ++id) {
+            slotOf(nodes_[id]) = id + 1;
+        }
     }
-    return place->second;
+    NodeId& slot = slotOf(node);
+    if (slot == 0) {
+        nodes_.push_back(std::move(node));
+        slot = nodes_.size();
+    }
+    return slot - 1;
 }
 
 NodeId Graph::real(double value, Type type) {
@@ -178,7 +194,7 @@ NodeId Graph::withOperands(NodeId id, std::vector<NodeId> operands) {
         return id;
     }
     node.operands = std::move(operands);
-    return node.op == Op::Lookup ? intern(node) : apply(node.op, node.operands);
+    return node.op < Op::Add ? intern(node) : apply(node.op, node.operands);
 }
 
 NodeId Graph::converted(NodeId id, Type type) {
@@ -212,12 +228,19 @@ Index Graph::costOf(std::span<const NodeId> nodes) const {
 }
 
 std::vector<NodeId> Graph::neededBy(std::span<const NodeId> roots) const {
-    std::set<NodeId, std::greater<>> needed(roots.begin(), roots.end());
-    // Operands are smaller, so they land ahead of the loop.
-    for (const NodeId id : needed) {
-        needed.insert(nodes_[id].operands.begin(), nodes_[id].operands.end());
+    std::priority_queue<NodeId> open(roots.begin(), roots.end());
+    std::vector<NodeId> needed;
+    // Operands are smaller, so a node's uses all come out together.
+    while (!open.empty()) {
+        const NodeId id = open.top();
+        open.pop();
+        if (needed.empty() || needed.back() != id) {
+            needed.push_back(id);
+            std::ranges::for_each(nodes_[id].operands, [&](NodeId operand) { open.push(operand); });
+        }
     }
-    return {needed.rbegin(), needed.rend()};
+    std::ranges::reverse(needed);
+    return needed;
 }
 
 Value Graph::evaluate(const Node& node, const std::array<Value, 3>& operands) const {

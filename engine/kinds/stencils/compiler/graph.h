@@ -26,6 +26,12 @@ enum class Op {
     Reduced,
     /// The first fault among a reduction's terms.
     ReducedFault,
+    /// A LoopSum. Its operands are reads that span all of its own.
+    Sum,
+    /// In the body of one: a read at the term's offset, and one of its constants, whose least and
+    /// most are its offset if it is whole.
+    Tap,
+    Weight,
     /// These two are in optimised programs only. See Table.
     Uniform,
     Lookup,
@@ -72,13 +78,28 @@ struct Node {
     Op op = Op::Constant;
     Type type = Type::Integer;
     std::vector<NodeId> operands;
-    /// Which parameter, axis, component, reduction or table. Of a constant, its bits.
+    /// Which parameter, axis, component, reduction, sum, column of weights or table. Of a constant,
+    /// its bits.
     Index number = 0;
     /// Of a read.
     Triple offset{};
 
-    bool operator<(const Node& other) const;
+    bool operator==(const Node&) const = default;
     Value constant() const;
+};
+
+/// A long sum of terms that differ only in their constants and in where they read.
+struct LoopSum {
+    struct Term {
+        Triple offset;
+        /// The terms of a group are added up first, and then the groups.
+        bool endsGroup;
+    };
+
+    NodeId body;
+    std::vector<Term> terms;
+    /// For each Op::Weight, a constant node for each term.
+    std::vector<std::vector<NodeId>> weights;
 };
 
 /// While it lives, this thread's denormal numbers count as zero.
@@ -109,7 +130,7 @@ public:
 
     /// The roots and all that they need, in order.
     std::vector<NodeId> neededBy(std::span<const NodeId> roots) const;
-    /// In plain operations, of which a function takes many.
+    /// In plain operations, of which a function takes many. A loop counts once.
     Index costOf(std::span<const NodeId> nodes) const;
 
     /// Of an operation, given the values of the nodes before it. Denormals must be flushed.
@@ -124,9 +145,15 @@ public:
     /// As it is, with nothing folded.
     NodeId intern(Node node);
 
+    std::vector<LoopSum> sums;
+
 private:
+    NodeId& slotOf(const Node& node);
+
     std::vector<Node> nodes_;
-    std::map<Node, NodeId> known_;
+    /// Open addressing, with one more than each node's number. Large sums make millions of
+    /// look-ups.
+    std::vector<NodeId> known_;
     Index effort_ = 0;
 };
 

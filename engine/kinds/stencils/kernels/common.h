@@ -51,6 +51,53 @@ TESSERA_INLINE Value entryOf(const TableEntries& tables, int first, int entries,
     }
 }
 
+/// Terms of a LoopSum that read evenly apart.
+struct Stretch {
+    short x;
+    short y;
+    short z;
+    int terms;
+    bool endsGroup;
+};
+
+/// A LoopSum for a batch of cells, whose additions overlap. It starts from -0, which changes
+/// nothing.
+template <class Value, int kCells, int kStretches, class TermOf>
+TESSERA_INLINE void
+addUp(Value (&totals)[kCells],
+      const Stretch (&stretches)[kStretches], // NOLINT(modernize-avoid-c-arrays)
+      const TermOf& termOf) {
+    const auto plus = [](Value a, Value b) {
+        if constexpr (Value(0.5) == 0) {
+            return op::addWhole(a, b);
+        } else {
+            return op::add(a, b);
+        }
+    };
+    Value group[kCells]; // NOLINT(modernize-avoid-c-arrays)
+    for (int at = 0; at < kCells; ++at) {
+        totals[at] = group[at] = -Value{0};
+    }
+    Whole first = 0;
+#ifdef __CUDACC_RTC__
+#pragma unroll 1
+#endif
+    for (const Stretch stretch : stretches) {
+        for (Whole along = 0; along < stretch.terms; ++along) {
+            for (int at = 0; at < kCells; ++at) {
+                group[at] = plus(group[at], termOf(stretch, along, first + along, at));
+            }
+        }
+        first += stretch.terms;
+        if (stretch.endsGroup) {
+            for (int at = 0; at < kCells; ++at) {
+                totals[at] = plus(totals[at], group[at]);
+                group[at] = -Value{0};
+            }
+        }
+    }
+}
+
 /// The cell that a position in a margin stands for.
 TESSERA_INLINE Whole mirroredOrWrapped(Whole position, Whole size, bool wraps) {
     const Whole period = wraps ? size : 2 * size;
@@ -83,6 +130,14 @@ TESSERA_INLINE void fillMarginCells(const MarginCall& call, Whole firstInner, Wh
         copy(static_cast<op::Bits*>(call.first));
     } else {
         copy(static_cast<unsigned char*>(call.first));
+    }
+}
+
+inline void fillMarginLines(const MarginCall& call, Whole firstOuter, Whole endOuter) {
+    for (Whole outer = firstOuter; outer < endOuter; ++outer) {
+        for (Whole depth = 0; depth < 2 * call.margin; ++depth) {
+            fillMarginCells(call, 0, call.innerCount, depth, outer);
+        }
     }
 }
 

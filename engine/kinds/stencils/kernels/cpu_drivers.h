@@ -74,18 +74,23 @@ template <class Stage> unsigned runStage(const Call& given, Whole firstRun, Whol
         const Run<Stage> run(number);
         const OwnCells own(call, run);
         decltype(Stage::marksOf({})) marks = 0;
-        // No cell reads what another writes.
+        for (Whole first = run.begin; first < run.end; first += Stage::kBatch) {
+            const Whole firstSum = lesser(first, Stage::kWidth - Stage::kBatch);
+            const Whole end = lesser(first + Stage::kBatch, run.end);
+            const auto sums = Stage::sumsAt(call, firstSum, run.y, run.z);
+            // No cell reads what another writes.
 #ifdef __clang__
 #pragma clang loop vectorize(assume_safety)
 #else
 #pragma GCC ivdep
 #endif
-        for (Whole x = run.begin; x < run.end; ++x) {
-            const auto cell = Stage::compute(call, x, run.y, run.z);
-            Stage::store(call, x, run.y, run.z, cell);
-            marks |= Stage::marksOf(cell);
-            if constexpr (Stage::kMayFault) {
-                cause = lesser(cause, op::select(own.has(x), causeOf(cell.fault), kNoCause));
+            for (Whole x = first; x < end; ++x) {
+                const auto cell = Stage::compute(call, x, run.y, run.z, sums, x - firstSum);
+                Stage::store(call, x, run.y, run.z, cell);
+                marks |= Stage::marksOf(cell);
+                if constexpr (Stage::kMayFault) {
+                    cause = lesser(cause, op::select(own.has(x), causeOf(cell.fault), kNoCause));
+                }
             }
         }
         if constexpr (Stage::kWidth <= kRunCells) {
@@ -119,14 +124,6 @@ void tallyRuns(const Call& given, Whole firstRun, Whole endRun, Tally& result) {
     }
     tally.cause = cause;
     result = tally;
-}
-
-extern "C" void fillMargins(const MarginCall& call, Whole firstOuter, Whole endOuter) {
-    for (Whole outer = firstOuter; outer < endOuter; ++outer) {
-        for (Whole depth = 0; depth < 2 * call.margin; ++depth) {
-            fillMarginCells(call, 0, call.innerCount, depth, outer);
-        }
-    }
 }
 
 } // namespace tessera::stencil

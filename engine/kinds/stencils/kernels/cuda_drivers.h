@@ -20,12 +20,14 @@ template <class Stage> TESSERA_INLINE void runStage(const Call& call) {
     if (x >= Stage::kWidth) {
         return;
     }
+    const auto sums = Stage::sumsAt(call, x, top, z);
     typename Stage::Cell cells[Stage::kThreadRows];
 #pragma unroll
     for (int row = 0; row < Stage::kThreadRows; ++row) {
         const bool isWhole = Stage::kHeight % Stage::kThreadRows == 0;
         cells[row] = Stage::compute(
-            call, x, isWhole ? top + row : lesser<Place>(top + row, Stage::kHeight - 1), z);
+            call, x, isWhole ? top + row : lesser<Place>(top + row, Stage::kHeight - 1), z, sums,
+            row);
     }
     bool finite = true;
 #pragma unroll

@@ -88,6 +88,12 @@ Bounds NodeBounds::ofLeaf(const Node& node) {
     case Op::Coordinate:
         // A staggered field has one more cell.
         return {0, std::max(program_.grid.size.at(node.number), program_.cutFrom.at(node.number))};
+    case Op::Sum:
+        return fromEnds(Op::Multiply, of(program_.graph.sums[node.number].body).with({0, 0}),
+                        {0, std::ssize(program_.graph.sums[node.number].terms)});
+    case Op::Weight:
+        return {node.offset[0], node.offset[1]};
+    case Op::Tap:
     case Op::Read:
         return components_.empty() ? boundsOf(program_.layers[node.number].storage)
                                    : components_[node.number];

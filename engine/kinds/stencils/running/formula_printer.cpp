@@ -101,6 +101,9 @@ public:
         case Op::Seed:
             return "call.seed";
         case Op::Read:
+        case Op::Sum:
+        case Op::Tap:
+        case Op::Weight:
             return "";
         case Op::Uniform:
         case Op::Lookup:

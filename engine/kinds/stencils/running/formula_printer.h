@@ -12,7 +12,8 @@ namespace tessera::stencil {
 const char* typeNameOf(Type type);
 const char* typeNameOf(Storage storage);
 
-/// Gives the text for a node, from the usual one. That is empty for a read.
+/// Gives the text for a node, from the usual one. That is empty for a read, a loop and the leaves
+/// of its body.
 using Respeller = std::function<std::string(NodeId id, const std::string& usual)>;
 
 /// A line for each node that the roots need, which defines `v` and the node's number. It expects

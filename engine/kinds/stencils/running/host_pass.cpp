@@ -14,7 +14,7 @@ namespace tessera::stencil {
 namespace {
 
 /// Cells that lie together both on the grid and in a tile.
-struct Stretch {
+struct Overlap {
     Index onGrid;
     Index inTile;
     Index count;
@@ -94,20 +94,19 @@ private:
     }
 
     /// The second is empty unless the tile hangs over the edge of a torus.
-    std::array<Stretch, 2> stretchesOf(Index component, int axis,
-                                       const Placement& placement) const {
+    std::array<Overlap, 2> overlapsOf(Index component, int axis, const Placement& placement) const {
         const Index size = layouts_[component].size[axis];
         const Index count = tile_.layers[component].shape.size[axis];
         const Index first = floorMod(placement.origin[axis], size);
         const Index before = std::min(count, size - first);
-        return {Stretch{first, 0, before}, Stretch{0, before, count - before}};
+        return {Overlap{first, 0, before}, Overlap{0, before, count - before}};
     }
 
     void copyIn(const Call& call, const Placement& placement, StageRunner& workspace) const {
         for (const Index component : used_) {
-            for (const Stretch& z : stretchesOf(component, 2, placement)) {
-                for (const Stretch& y : stretchesOf(component, 1, placement)) {
-                    for (const Stretch& x : stretchesOf(component, 0, placement)) {
+            for (const Overlap& z : overlapsOf(component, 2, placement)) {
+                for (const Overlap& y : overlapsOf(component, 1, placement)) {
+                    for (const Overlap& x : overlapsOf(component, 0, placement)) {
                         const Triple count{x.count, y.count, z.count};
                         copyCells(onGrid(call.sources[component], component)
                                       .part({{x.onGrid, y.onGrid, z.onGrid}, count}),

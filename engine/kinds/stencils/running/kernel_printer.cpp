@@ -1,10 +1,13 @@
 #include "kinds/stencils/running/kernel_printer.h"
 
+#include "kinds/stencils/compiler/loop_sums.h"
 #include "kinds/stencils/kernels/call.h"
 #include "kinds/stencils/running/formula_printer.h"
+#include "kinds/stencils/running/sum_printer.h"
 #include "kinds/stencils/running/wavefront.h"
 
 #include <fmt/format.h>
+#include <numeric>
 
 namespace tessera::stencil {
 namespace {
@@ -26,28 +29,31 @@ public:
     }
 
     std::string code() const {
-        std::string text;
+        std::string text = printSumTables(program_, onHost_);
         for (std::size_t index = 0; index < program_.stages.size(); ++index) {
             text += stage(index);
         }
         for (std::size_t index = 0; index < program_.reductions.size(); ++index) {
             const Reduction& reduction = program_.reductions[index];
-            text += fmt::format(R"(
+            text +=
+                fmt::format(R"(
 struct Term{0} {{
 {1}
     static constexpr auto kKind = ReductionKind({2});
     using Number = {3};
     struct Cell {{ Number term; Whole fault; }};
-    static TESSERA_INLINE Cell compute(const Call& call, Whole x, Whole y, Whole z) {{
+{6}
+    static TESSERA_INLINE Cell compute(const Call& call, Whole x, Whole y, Whole z, int at = 0) {{
+        const Sums sums = sumsAt(call, x, y, z);
 {4}        return {{v{5}}};
     }}
 }};
 TESSERA_TERM(term{0}, Term{0})
 )",
-                                index, sizes(reduction.shape), static_cast<int>(reduction.kind),
-                                typeNameOf(program_.graph[reduction.term].type),
-                                values(reduction.roots(), nullptr),
-                                fmt::join(reduction.roots(), ", v"));
+                            index, sizes(reduction.shape), static_cast<int>(reduction.kind),
+                            typeNameOf(program_.graph[reduction.term].type),
+                            values(reduction.roots(), nullptr), fmt::join(reduction.roots(), ", v"),
+                            printSums(program_, layouts_, reduction.roots(), 1, onHost_));
         }
         return text;
     }
@@ -100,7 +106,7 @@ private:
                printFormulas(program_, roots, onHost_, [&](NodeId id, const std::string& usual) {
                    const Node& node = program_.graph[id];
                    if (node.op != Op::Read) {
-                       return usual;
+                       return node.op == Op::Sum ? fmt::format("sums.s{}[at]", id) : usual;
                    }
                    return unmargined != nullptr ? wrappedCell(node, *unmargined)
                                                 : cell("sources", node.number, node.offset);
@@ -113,6 +119,14 @@ private:
                                                                                            << 30
                    ? "int"
                    : "Whole";
+    }
+
+    /// On the host, as many as keep the adders busy and fit the vector registers.
+    Index batchOf(const Stage& stage) const {
+        constexpr Index kVectorCells = 128;
+        const bool hasSums = !loopSumsIn(program_.graph, stage.roots()).empty();
+        return onHost_ ? std::min<Index>(stage.shape.size[0], hasSums ? kVectorCells : kRunCells)
+                       : threadRowsOf(program_, stage);
     }
 
     std::string ends(const Stage& stage) const {
@@ -150,7 +164,8 @@ private:
                     fmt::format("!op::isFinite(cell.c{0}) ? kNotFinite + {0} : ", component);
             }
         }
-        return fmt::format(R"(
+        return fmt::format(
+            R"(
 struct Stage{0} {{
 {1}
     static constexpr int kThreadRows = {2};
@@ -158,7 +173,8 @@ struct Stage{0} {{
 {12}
     using Place = {13};
     struct Cell {{{3} Whole fault; }};
-    static TESSERA_INLINE Cell compute(const Call& call, Place x, Place y, Place z) {{
+    {14}
+    static TESSERA_INLINE Cell compute(const Call& call, Place x, Place y, Place z, const Sums& sums, Place at) {{
 {4}        return {{v{5}}};
     }}
     static TESSERA_INLINE void store(const Call& call, Place x, Place y, Place z, Cell cell) {{
@@ -171,13 +187,12 @@ struct Stage{0} {{
 {10}}};
 TESSERA_STAGE(stage{0}, Stage{0})
 )",
-                           index, sizes(stage.shape), threadRowsOf(program_, stage), members,
-                           values(stage.roots(), onHost_ || readsMarginsOnGpu(program_, stage)
-                                                     ? nullptr
-                                                     : &stage.shape),
-                           fmt::join(stage.roots(), ", v"), stores, fmt::join(stored, ", "), marks,
-                           failures, onHost_ ? ends(stage) : "", stage.fault.has_value(),
-                           printTableSizes(program_), placeType());
+            index, sizes(stage.shape), threadRowsOf(program_, stage), members,
+            values(stage.roots(),
+                   onHost_ || readsMarginsOnGpu(program_, stage) ? nullptr : &stage.shape),
+            fmt::join(stage.roots(), ", v"), stores, fmt::join(stored, ", "), marks, failures,
+            onHost_ ? ends(stage) : "", stage.fault.has_value(), printTableSizes(program_),
+            placeType(), printSums(program_, layouts_, stage.roots(), batchOf(stage), onHost_));
     }
 
     const Program& program_;
@@ -211,7 +226,7 @@ bool readsMarginsOnGpu(const Program& program, const Stage& stage) {
         }
         reads += node.op == Op::Read ? 1 : 0;
     }
-    return reads > kMostReads;
+    return reads > kMostReads || !loopSumsIn(program.graph, stage.roots()).empty();
 }
 
 int threadRowsOf(const Program& program, const Stage& stage) {
@@ -219,6 +234,11 @@ int threadRowsOf(const Program& program, const Stage& stage) {
     constexpr Index kLoadsInFlight = 48;
     // A longer formula gains nothing from more rows, and would be slow to compile.
     constexpr Index kMostUnrolled = 500;
+    if (!loopSumsIn(program.graph, stage.roots()).empty()) {
+        // Rows share the loads of weights. A loop has no way to leave one out.
+        return static_cast<int>(
+            std::gcd(stage.shape.size[1], stage.shape.cells() >= 1 << 20 ? 8 : 2));
+    }
     const std::vector<NodeId> nodes = program.graph.neededBy(stage.roots());
     const Index reads =
         std::ranges::count_if(nodes, [&](NodeId id) { return program.graph[id].op == Op::Read; });

@@ -5,7 +5,7 @@
 
 namespace tessera::stencil {
 
-/// The entry points are fillMargins, and stage0, term0 and so on.
+/// The entry points are stage0, term0 and so on, and on a GPU fillMargins.
 KernelSource cpuKernelsOf(const Program& program, InstructionSet instructionSet);
 KernelSource cudaKernelsOf(const Program& program);
 /// Only the steps' stages, for a Wavefront.

@@ -11,7 +11,7 @@ constexpr double kSecondsBeforeTuning = 0.5;
 constexpr double kTrialSeconds = 0.04;
 
 bool isBeingMade(const std::shared_future<PassKernel>& pass) {
-    return pass.valid() && pass.wait_for(std::chrono::seconds(0)) != std::future_status::ready;
+    return pass.valid() && !isReady(pass);
 }
 
 bool canRun(const std::shared_future<PassKernel>& pass) {
@@ -43,18 +43,9 @@ PassTuner::PassTuner(std::vector<PassPlan> plans, Maker make,
     startMaking(entries_.front());
 }
 
-PassTuner::~PassTuner() {
-    thread_local std::vector<std::shared_future<PassKernel>> abandoned;
-    abandoned.reserve(abandoned.size() + entries_.size());
-    for (Entry& entry : entries_) {
-        abandoned.push_back(std::move(entry.pass));
-    }
-    std::erase_if(abandoned, std::not_fn(isBeingMade));
-}
-
 void PassTuner::waitForFirstPass(std::chrono::duration<double> patience) {
     Entry& first = entries_.front();
-    if (first.pass.wait_for(patience) != std::future_status::ready) {
+    if (!isReady(first.pass, patience)) {
         return;
     }
     if (!canRun(first.pass)) {
@@ -77,9 +68,9 @@ const PassKernel& PassTuner::pass() const {
 }
 
 void PassTuner::startMaking(Entry& entry) const {
-    entry.pass = std::async(std::launch::async, [make = make_, plan = entry.plan] {
-        return plan.steps > 0 ? make(plan) : PassKernel();
-    });
+    entry.pass = compileInBackground(
+        phase_ == Phase::Starting ? Compilation::Awaited : Compilation::Trial,
+        [make = make_, plan = entry.plan] { return plan.steps > 0 ? make(plan) : PassKernel(); });
 }
 
 void PassTuner::note(Index steps, double seconds) {

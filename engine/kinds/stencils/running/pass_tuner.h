@@ -1,9 +1,9 @@
 #pragma once
 
+#include "device/early_start.h"
 #include "kinds/stencils/running/stage_kernels.h"
 
 #include <filesystem>
-#include <future>
 
 namespace tessera::stencil {
 
@@ -21,9 +21,6 @@ public:
     /// only the first plan is used.
     PassTuner(std::vector<PassPlan> plans, Maker make,
               const std::optional<std::filesystem::path>& memory);
-
-    /// What is still being compiled is waited for only when the thread ends.
-    ~PassTuner();
 
     void waitForFirstPass(std::chrono::duration<double> patience);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "device/early_start.h"
 #include "device/host/host_compiler.h"
 #include "kinds/stencils/kernels/tally.h"
 #include "kinds/stencils/running/pass_plan.h"
@@ -43,10 +44,12 @@ public:
 
 // The program must be optimised, and outlive what these make.
 
-std::shared_ptr<const HostModule> compileForHost(const Program& program,
-                                                 const Execution& execution);
-std::unique_ptr<StageKernels> makeHostStages(const Program& program, const Execution& execution,
-                                             std::shared_ptr<const HostModule> module);
+using ComingModule = std::shared_future<std::shared_ptr<const HostModule>>;
+/// Waits, except under an EarlyStart.
+ComingModule compileForHost(const Program& program, const Execution& execution);
+/// If the module may not be ready, the program must be the one from before it was optimised.
+std::unique_ptr<StageKernels> makeHostStages(const Program& plain, const Execution& execution,
+                                             ComingModule module);
 PassKernel makeHostPass(const Program& program, const Execution& execution, const PassPlan& plan);
 
 PassKernel makeWavefrontPass(const Program& program, const Execution& execution,

@@ -121,12 +121,7 @@ Call StageRunner::readying(Call call, const Shape& shape, const std::set<Index>&
             component.filledAxes = kAxes;
         }
     }
-    const Box own = placement.ownCells(program_, shape);
-    for (int axis = 0; axis < kAxes; ++axis) {
-        call.origin[axis] = shape.has.at(axis) ? call.origin[axis] + placement.origin.at(axis) : 0;
-        call.ownFirst[axis] = own.first.at(axis);
-        call.ownEnd[axis] = own.end(axis);
-    }
+    placement.tell(call, program_, shape);
     call.slabEnd = shape.size.at(program_.dimensions - 1);
     call.failure = kernels_->failureWord();
     return call;

@@ -1,6 +1,7 @@
 #include "kinds/stencils/running/wavefront.h"
 
 #include "device/host/processor.h"
+#include "kinds/stencils/compiler/loop_sums.h"
 #include "kinds/stencils/kernels/call.h"
 
 #include <cmath>
@@ -22,7 +23,7 @@ void widen(Wavefront::Halo& halo, const Wavefront::Halo& other, int axis,
 
 bool suitsWavefront(const Program& program) {
     return program.dimensions == 3 && program.grid.size[0] <= kRunCells &&
-           stepsKeepToGrid(program) &&
+           stepsKeepToGrid(program) && loopSumsIn(program.graph, program.stepRoots()).empty() &&
            std::ranges::all_of(program.stepStages(), [&](const Stage& stage) {
                return rowsReadBy(program, stage).size() <= kComponentLimit;
            });

@@ -1,3 +1,4 @@
+#include "kinds/stencils/compiler/loop_sums.h"
 #include "kinds/stencils/running/field_layout.h"
 #include "kinds/stencils/running/pipeline/pipeline.h"
 
@@ -16,7 +17,7 @@ bool suitsPipeline(const Program& program) {
             kMostTurnOperations) {
         return false;
     }
-    return stepsKeepToGrid(program);
+    return stepsKeepToGrid(program) && loopSumsIn(program.graph, program.stepRoots()).empty();
 }
 
 /// Guesses how a plan would do. Only the order of the guesses matters.
