@@ -4,6 +4,7 @@
 
 #include "device/field_view.h"
 #include "fields/cell_array.h"
+#include <cmath>
 
 namespace tessera {
 
@@ -127,23 +128,31 @@ private:
         return faces > 1;
     }
 
-    /// The share of the range that is drawn as transparent. If the volume's corners agree, as round
-    /// a drop in a phase field, it is their value. Otherwise it is that of zero, or the end of the
-    /// range nearest to zero.
+    /// The share of the range that is drawn as transparent. If most of some scattered cells agree,
+    /// as round a drop in a phase field, it is their value. Otherwise it is that of zero, or the
+    /// end of the range nearest to zero.
     TESSERA_ANYWHERE float clearShare(const CellArray& cells) const {
         constexpr float kAlike = 0.02F;
-        float least = 1;
-        float most = 0;
-        for (int number = 0; number < 8; ++number) {
-            Triple cell{};
-            for (int axis = 0; axis < kAxes; ++axis) {
-                cell[axis] = (number >> axis & 1) * (cells.size[axis] - 1);
-            }
-            const float share = shareOfRange(cells.value(cell));
-            least = std::min(least, share);
-            most = std::max(most, share);
+        constexpr int kProbes = 27;
+        std::array<float, kProbes> shares{};
+        // Boyer and Moore's vote finds the only value that can have a majority.
+        float leader = 0;
+        int lead = 0;
+        for (int number = 0; number < kProbes; ++number) {
+            // Not from end to end, since a torus's ends are neighbours.
+            const auto place = [&](int axis, int third) {
+                return cells.size[axis] * (1 + 7 * (third % 3)) / 16;
+            };
+            const float share = shares[number] = shareOfRange(
+                cells.value({place(0, number), place(1, number / 3), place(2, number / 9)}));
+            leader = lead == 0 ? share : leader;
+            lead += std::abs(share - leader) < kAlike ? 1 : -1;
         }
-        return most - least < kAlike ? (least + most) / 2 : shareOfRange(0);
+        int alike = 0;
+        for (const float share : shares) {
+            alike += std::abs(share - leader) < kAlike ? 1 : 0;
+        }
+        return 3 * alike > 2 * kProbes ? leader : shareOfRange(0);
     }
 
     /// The mean of the values along a ray, each weighted by how much of it is seen.

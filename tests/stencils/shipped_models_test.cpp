@@ -171,6 +171,42 @@ private slots:
         }
     }
 
+    void aMagnetHasOnsagersMagnetisation() {
+        const Fields fields = run(model("ising"), {256}, 200, {{"beta", 0.5}, {"up", 1}});
+        double total = 0;
+        for (int look = 0; look < 40; ++look) {
+            fields->advance(10);
+            total += reportOf(fields, "magnetisation");
+        }
+        TESSERA_NEAR(total / 40, std::pow(1 - std::pow(std::sinh(1.0), -4), 0.125), 2e-3);
+    }
+
+    /// Slow vortices decay as exp(-3 nu k^2 t), and their energy twice as fast.
+    void vorticesDecayByTheirViscosity() {
+        const Fields fields = run(model("vortex-3d"), {32}, 20, {{"tau", 0.8}, {"flow", 0.005}});
+        const double before = reportOf(fields, "energy");
+        fields->advance(100);
+        TESSERA_NEAR(std::log(before / reportOf(fields, "energy")) /
+                         (600 * std::pow(2 * std::numbers::pi / 32, 2)),
+                     0.1, 1e-3);
+        TESSERA_NEAR(reportOf(fields, "density"), 1, 1e-5);
+    }
+
+    /// Bays showed that two layers of Conway's glider fly under 5766.
+    void aGliderFliesInSpace() {
+        const auto gliderAt = [](int corner) {
+            return varied("life-3d",
+                          {{"random() < density",
+                            QString("div(z, 2) == 2 and (y == %1 + 2 and x >= %1 and x <= %1 + 2 "
+                                    "or y == %1 + 1 and x == %1 + 2 or y == %1 and x == %1 + 1)")
+                                .arg(corner)}});
+        };
+        const Settings bays{{"lonely", 5}, {"crowded", 7}, {"fewest", 6}, {"most", 6}};
+        const Fields flown = run(gliderAt(1), {16}, 24, bays);
+        QCOMPARE(reportOf(flown, "population"), 10);
+        QCOMPARE(cellsOf(flown, "alive"), cellsOf(run(gliderAt(7), {16}, 0), "alive"));
+    }
+
     void aForestGrowsAndBurnsAsItsRatesSay() {
         const Fields growing = run(model("forest-fire"), {200}, 50, {{"lightning", 0}});
         TESSERA_NEAR(reportOf(growing, "trees") / 40'000, 1 - 0.6 * std::pow(0.99, 50), 0.01);
