@@ -67,6 +67,7 @@ embed_all(maths_kernel_texts language/kernels/*)
 embed_all(stencil_kernel_texts kinds/stencils/kernels/*)
 embed_all(array_kernel_texts kinds/arrays/kernels/*)
 embed_all(model_files ${resources}/models/*.stencil)
+embed_all(benchmark_files ${resources}/benchmarks/*)
 embed_all(program_files ${resources}/programs/*.mo)
 embed_all(membrane_files ${resources}/membranes/*)
 embed_all(pattern_files ${resources}/patterns/*.rle)
@@ -94,11 +95,13 @@ add_custom_command(OUTPUT ${two_input}/rule.h ${three_input}/rule.h
 add_custom_target(life_headers DEPENDS ${two_input}/rule.h ${three_input}/rule.h)
 
 function(add_life_kernel name flag headers)
-    add_library(life_${name} OBJECT ${automata}/cpu_pass.cpp ${automata}/cpu_patches.cpp)
+    add_library(life_${name} OBJECT ${automata}/cpu_pass.cpp ${automata}/cpu_patches.cpp
+        ${automata}/cpu_rows.cpp)
     add_dependencies(life_${name} life_headers)
     target_include_directories(life_${name} PRIVATE . ${headers})
     target_compile_definitions(life_${name} PRIVATE
-        TESSERA_PASS_NAME=tesseraLifePass${name} TESSERA_PATCHES_NAME=tesseraLifePatches${name})
+        TESSERA_PASS_NAME=tesseraLifePass${name} TESSERA_PATCHES_NAME=tesseraLifePatches${name}
+        TESSERA_ROWS_NAME=tesseraLifeRows${name})
     target_compile_options(life_${name} PRIVATE ${flag})
     target_sources(tessera_core PRIVATE $<TARGET_OBJECTS:life_${name}>)
 endfunction()

@@ -10,11 +10,27 @@
 #include "study/benchmark_charts.h"
 #include "study/benchmark_report.h"
 #include "study/limits.h"
+#include "study/wide_benchmark.h"
 
 #include <nlohmann/json.hpp>
+#include <ranges>
 
 namespace tessera {
 namespace {
+
+enum class BenchPreset {
+    /// The experiment of Millán et al. (2013).
+    Classic,
+    /// The MPAR benchmarks of Gebremedhin et al. (2012).
+    Mpar,
+    Wide
+};
+constexpr std::array kBenchPresets{BenchPreset::Classic, BenchPreset::Mpar, BenchPreset::Wide};
+
+constexpr std::string_view nameOf(BenchPreset preset) {
+    return std::array{"classic", "mpar", "wide"}.at(static_cast<std::size_t>(preset));
+}
+using tessera::nameOf;
 
 struct BenchOptions {
     ModelOptions soup;
@@ -25,13 +41,12 @@ struct BenchOptions {
     Execution tuning;
     BenchmarkSettings settings;
     Backend baseline = Backend::Serial;
-    /// The experiment of Millán et al. (2013).
-    bool classic = false;
-    /// The MPAR benchmarks of Gebremedhin et al. (2012).
-    bool mpar = false;
+    std::optional<BenchPreset> preset;
     bool json = false;
     bool csv = false;
     std::optional<std::filesystem::path> plot;
+
+    bool hasOwnModels() const { return preset == BenchPreset::Mpar || preset == BenchPreset::Wide; }
 };
 
 std::vector<std::vector<Index>> sizesOf(const BenchOptions& options) {
@@ -42,7 +57,7 @@ std::vector<std::vector<Index>> sizesOf(const BenchOptions& options) {
     if (options.soup.source || options.soup.rule.value_or("").find(':') != std::string::npos) {
         return {{}};
     }
-    if (options.classic) {
+    if (options.preset == BenchPreset::Classic) {
         return {{500, 500}, {1000, 1000}, {2000, 2000}, {4000, 4000}, {6000, 6000}};
     }
     return {{1024, 1024}, {4096, 4096}};
@@ -87,6 +102,10 @@ nlohmann::ordered_json trialJson(const Trial& trial, Backend baseline,
          {"checksum",
           trial.checksum ? nlohmann::ordered_json(formatChecksum(*trial.checksum)) : nullptr},
          {"check", nameOf(trial.check)}});
+    if (trial.limit) {
+        object.update({{"share_of_limit", orNull(trial.shareOfLimit())},
+                       {"limited_by", trial.limit->cause()}});
+    }
     return object;
 }
 
@@ -97,7 +116,8 @@ void printTrials(const BenchOptions& options, const std::vector<Trial>& trials,
         return;
     }
     if (!options.json) {
-        printResult(benchmarkTable(trials, options.baseline));
+        printResult(options.preset == BenchPreset::Wide ? limitTable(trials)
+                                                        : benchmarkTable(trials, options.baseline));
         std::ranges::for_each(studies, printResult, scalingTable);
         return;
     }
@@ -212,9 +232,35 @@ std::vector<Trial> sweepMpar(const BenchOptions& options, const Progress& progre
     return trials;
 }
 
+/// `reference` is slow on purpose, and would head the list.
+std::vector<Trial> sweepWide(const BenchOptions& options, const Progress& progress) {
+    BenchmarkSettings settings = options.settings;
+    if (options.backends.empty()) {
+        std::vector<Backend> backends = availableBackends();
+        std::erase(backends, Backend::Reference);
+        if (describe(Backend::Mpi).available) {
+            backends.push_back(Backend::Mpi);
+        }
+        settings.executions = executionsFor(backends, options.counts, options.tuning);
+    }
+    std::vector<std::string> chosen;
+    const std::string names = lowerCase(options.soup.source.value_or(""));
+    for (const auto name : std::views::split(names, ',')) {
+        chosen.emplace_back(name.begin(), name.end());
+    }
+    return benchmarkWidely(chosen, settings, progress);
+}
+
+std::vector<Trial> sweep(const BenchOptions& options, const Progress& progress) {
+    if (options.hasOwnModels()) {
+        return (options.preset == BenchPreset::Mpar ? sweepMpar : sweepWide)(options, progress);
+    }
+    return sweepSizes(ofAnySize(options.soup), sizesOf(options), options.settings, progress);
+}
+
 void plotTrials(const BenchOptions& options, std::vector<Trial> trials,
                 const std::vector<ScalingStudy>& studies) {
-    if (options.mpar) {
+    if (options.preset == BenchPreset::Mpar) {
         return saveCharts(*options.plot, sweepCharts(trials));
     }
     const std::shared_ptr<const Model> model =
@@ -233,10 +279,16 @@ void checkOptions(const BenchOptions& options) {
         }
         const AtomicFile rehearsal(*options.plot);
     }
-    if (options.mpar) {
+    if (options.preset == BenchPreset::Mpar) {
         options.soup.allowOnly({}, "--preset mpar");
         if (options.soup.source || !options.scalings.empty()) {
             throw InputError("--preset mpar has its own programs, and no --scaling");
+        }
+    }
+    if (options.preset == BenchPreset::Wide) {
+        options.soup.allowOnly({}, "--preset wide");
+        if (!options.sizes.empty() || !options.scalings.empty() || options.plot) {
+            throw InputError("--preset wide has its own sizes, and no --scaling or --plot");
         }
     }
     if (options.json && options.csv) {
@@ -256,7 +308,7 @@ void bench(BenchOptions options) {
     options.settings.executions =
         executionsFor(options.backends.empty() ? availableBackends() : options.backends,
                       options.counts, options.tuning);
-    if (options.backends.empty() && !options.tuning.algorithm.empty() && !options.mpar) {
+    if (options.backends.empty() && !options.tuning.algorithm.empty() && !options.hasOwnModels()) {
         // Unless they are named, backends that cannot run the algorithm are left out.
         const std::shared_ptr<const Model> model =
             ofAnySize(options.soup)(sizesOf(options).front()).model;
@@ -265,10 +317,11 @@ void bench(BenchOptions options) {
                    !model->obstacleTo(each.algorithm, each.backend).empty();
         });
     }
-    if (options.classic && !options.settings.steps) {
+    if (options.preset == BenchPreset::Classic && !options.settings.steps) {
         options.settings.steps = 1000;
     }
-    if (options.classic && options.backends.empty() && describe(Backend::Mpi).available) {
+    if (options.preset == BenchPreset::Classic && options.backends.empty() &&
+        describe(Backend::Mpi).available) {
         addClassicMpi(options);
     }
 
@@ -279,10 +332,7 @@ void bench(BenchOptions options) {
         bar.show(share);
         return stopRequested();
     };
-    const std::vector<Trial> trials =
-        options.mpar
-            ? sweepMpar(options, progress)
-            : sweepSizes(ofAnySize(options.soup), sizesOf(options), options.settings, progress);
+    const std::vector<Trial> trials = sweep(options, progress);
     const std::vector<ScalingStudy> studies = studiesFor(options, progress);
     bar.clear();
     const bool agree =
@@ -315,17 +365,13 @@ void addBenchCommand(Command program) {
     Command command = program.subcommand(
         "bench", "Time the backends on soups or a model, and check that they agree",
         [owner] { bench(*owner); });
-    command.option("--preset", "classic|mpar",
-                   "classic: sizes 500 to 6000 for 1000 generations, with MPI, after Millán et "
-                   "al.; mpar: the array benchmarks of ParModelica",
-                   [&](const std::string& text) {
-                       options.classic = lowerCase(text) == "classic";
-                       options.mpar = lowerCase(text) == "mpar";
-                       if (!options.classic && !options.mpar) {
-                           throw InputError(fmt::format(
-                               "unknown preset {}: choose from classic, mpar", inQuotes(text)));
-                       }
-                   });
+    command.option(
+        "--preset", "classic|mpar|wide",
+        "classic: sizes 500 to 6000 for 1000 generations, with MPI, after Millán et al.; mpar: the "
+        "array benchmarks of ParModelica; wide: every kind of model, beside this machine's limits",
+        [&](const std::string& text) {
+            options.preset = parseChoice("preset", text, kBenchPresets);
+        });
     command.list("--size,--sizes", "WxH,...", "Grid sizes (default 1024,4096, or a model's own)",
                  [&](const std::string& text) { options.sizes.push_back(parseSides(text)); });
     command.list("--backend,--backends", "NAME,...", "Default: all that are available but mpi",

@@ -97,6 +97,7 @@ struct Region {
         return {left - margin, top - margin, right + margin, bottom + margin};
     }
     constexpr Region moved(Point offset) const { return at(origin() + offset, size()); }
+    constexpr Region transposed() const { return {top, left, bottom, right}; }
 };
 
 } // namespace tessera

@@ -130,14 +130,15 @@ struct SurveyCall {
         Survey survey;
         cells.visit({0, y, z}, [&](const auto* stored) {
             for (Index x = begin; x < end; x += spacing) {
-                const auto value = static_cast<double>(stored[x]);
+                const auto value = static_cast<double>(stored[x * cells.stride[0]]);
                 survey = survey + Survey{value, value};
             }
         });
         const std::uint64_t key = hashPosition(layer, origin[1] + y, origin[2] + z) + origin[0];
         cells.visitBits({0, y, z}, [&](const auto* bits) {
             for (Index x = begin; x < end && withChecksum; x += spacing) {
-                survey.checksum += bits[x] == 0 ? 0 : scramble(scramble(key + x) ^ bits[x]);
+                const auto own = bits[x * cells.stride[0]];
+                survey.checksum += own == 0 ? 0 : scramble(scramble(key + x) ^ own);
             }
         });
         return survey;

@@ -143,7 +143,8 @@ private:
             scenario_.model->instantiate(pinned(trial.execution), listen);
         scenario_.applyTo(*simulation, listen);
         warmUp(*simulation, listen);
-        const bool tunes = !settings_.brief || trial.execution.backend == Backend::Hybrid;
+        const bool tunes =
+            !settings_.brief || settings_.alwaysTunes || trial.execution.backend == Backend::Hybrid;
         // Each way that is tried may have to be compiled.
         const double patience = tunes ? 6 * settings_.patience : 0;
         for (const Stopwatch tuning;

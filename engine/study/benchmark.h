@@ -14,6 +14,8 @@ struct BenchmarkSettings {
     /// Whether to take only a quick look. Every execution then makes as many steps as the first,
     /// which should be the slowest, makes in a few hundredths of a second.
     bool brief = false;
+    /// Whether even a quick look waits for each backend to find its fastest way.
+    bool alwaysTunes = false;
     /// The algorithm to prefer, for executions that name none. By default, the model's first.
     std::string algorithm;
 };
@@ -43,6 +45,8 @@ struct Limit {
     double rate;
     /// Whether memory sets it. Otherwise arithmetic does.
     bool isMemory;
+
+    std::string_view cause() const { return isMemory ? "memory" : "arithmetic"; }
 };
 
 /// One backend on one grid.
@@ -82,6 +86,9 @@ struct Trial {
     /// Cell updates a second: `computedRate` leaves out skipped cells, and `totalRate` counts them.
     double computedRate() const { return ran() ? work.computed() / seconds : 0; }
     double totalRate() const { return ran() ? work.updates / seconds : 0; }
+    std::optional<double> shareOfLimit() const {
+        return limit ? std::optional(computedRate() / limit->rate) : std::nullopt;
+    }
 };
 
 /// Times every execution from the same state, and checks that they agree. The trials are in the

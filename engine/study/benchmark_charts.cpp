@@ -81,8 +81,7 @@ Chart shareOfLimits(const std::vector<Trial>& trials) {
                                   fmt::format("{} of {}, set by {}",
                                               share < 0.01 ? fmt::format("{:.2g}%", 100 * share)
                                                            : formatShare(share),
-                                              formatRate(trial.limit->rate),
-                                              trial.limit->isMemory ? "memory" : "arithmetic"),
+                                              formatRate(trial.limit->rate), trial.limit->cause()),
                                   colourOf(trial)});
         }
     }

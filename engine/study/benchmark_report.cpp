@@ -20,10 +20,11 @@ Index sideOf(const std::vector<Index>& sides, std::size_t axis) {
 }
 
 std::string csvEnding(const Trial& trial, Backend baseline, const std::vector<Trial>& trials) {
-    return fmt::format(",{},{},{:.6g},{},{:.6g},{},{}\n", sideOf(trial.size, 2),
+    return fmt::format(",{},{},{:.6g},{},{:.6g},{},{},{},{}\n", sideOf(trial.size, 2),
                        sideOf(trial.timedSize, 2), trial.transferSeconds, trial.program,
                        trial.computedRate(), nameOf(baseline),
-                       csvNumber(factorOf(speedUp(trial, baseline, trials))));
+                       csvNumber(factorOf(speedUp(trial, baseline, trials))),
+                       csvNumber(trial.shareOfLimit()), trial.limit ? trial.limit->cause() : "");
 }
 
 std::string csvRow(const Trial& trial, const std::vector<Trial>& trials) {
@@ -128,6 +129,24 @@ std::string benchmarkTable(const std::vector<Trial>& trials, Backend baseline) {
     return table;
 }
 
+std::string limitTable(const std::vector<Trial>& trials) {
+    constexpr std::string_view kRow = "{:<18} {:<13} {:<27} {:>10} {:>6} {:>8} {:>6}  {:<10}  {}\n";
+    std::string table = fmt::format(kRow, "work", "size", "backend", "computed/s", "spread",
+                                    "limit", "share", "limited by", "check");
+    for (const Trial& trial : trials) {
+        const std::optional<double> share = trial.shareOfLimit();
+        table += !trial.problem.empty()
+                     ? fmt::format("{:<18} {}", trial.program, problemRow(trial))
+                     : fmt::format(kRow, trial.program, formatSides(trial.size),
+                                   labelOf(trial.execution), formatRate(trial.computedRate()),
+                                   formatShare(trial.spread),
+                                   trial.limit ? formatRate(trial.limit->rate) : "-",
+                                   share ? formatShare(*share) : "-",
+                                   trial.limit ? trial.limit->cause() : "-", nameOf(trial.check));
+    }
+    return table;
+}
+
 std::string scalingTable(const ScalingStudy& study) {
     constexpr std::string_view kRow = "{:<13} {:<27} {:>6} {:>9} {:>6} {:>10} {:>10}  {}\n";
     std::string table = fmt::format("\n{} scaling\n", nameOf(study.kind)) +
@@ -154,7 +173,7 @@ std::string benchmarkCsv(const std::vector<Trial>& trials, Backend baseline,
         "evolve_seconds,spread,cell_updates_per_second,speedup_over_reference,"
         "speedup_over_serial,checksum,check,problem,skipped_share,halo_seconds,ranks,rank_backend,"
         "scaling,efficiency,depth,timed_depth,transfer_seconds,program,"
-        "computed_cell_updates_per_second,baseline,speedup\n";
+        "computed_cell_updates_per_second,baseline,speedup,share_of_limit,limited_by\n";
     for (const Trial& trial : trials) {
         csv += csvRow(trial, trials) + ",," + csvEnding(trial, baseline, trials);
     }

@@ -24,6 +24,8 @@ std::string formatRates(const Work& work, double seconds, std::string_view unit)
 bool anyDisagree(const std::vector<Trial>& trials);
 
 std::string benchmarkTable(const std::vector<Trial>& trials, Backend baseline);
+/// Each trial beside its limit.
+std::string limitTable(const std::vector<Trial>& trials);
 std::string scalingTable(const ScalingStudy& study);
 std::string benchmarkCsv(const std::vector<Trial>& trials, Backend baseline,
                          const std::vector<ScalingStudy>& studies = {});

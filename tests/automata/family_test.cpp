@@ -1,4 +1,5 @@
 #include "kinds/automata/formats/grid_suffix.h"
+#include "kinds/automata/transposed_simulation.h"
 #include "support/backends.h"
 #include "support/models.h"
 
@@ -27,7 +28,8 @@ class FamilyTest : public QObject {
             QCOMPARE(actual->as<GridSimulation>()->census(),
                      expected->as<GridSimulation>()->census());
         }
-        for (const Index stride : {1, 5}) {
+        // From afar, a transposed grid takes each sample's tint from another of its cells.
+        for (const Index stride : {1, highest > 1 && isBetterTransposed(grid) ? 1 : 5}) {
             const Viewport view{grid.extent.origin() - Point{3, 2}, {90, 40}, stride};
             Samples wanted;
             Samples got;
@@ -74,6 +76,28 @@ private slots:
              {Size{7, 5}, Size{2 * dice.between(65, 150), 2 * dice.between(17, 30)}}) {
             for (const std::string& suffix : gridSuffixes(size)) {
                 if (const Grid grid = gridInRule(suffix).value(); !grid.grows()) {
+                    compareOn(model, grid, execution, dice);
+                }
+            }
+        }
+    }
+
+    void onStrips_data() {
+        onEveryTopology_data();
+        QTest::newRow("lopsided") << "R2,C0,S2-3,B2,NW1000000000020000000000100"
+                                  << "";
+    }
+    void onStrips() {
+        QFETCH_GLOBAL(const Execution, execution);
+        QFETCH(const QString, rule);
+        QFETCH(const QString, table);
+        const Automaton model(parseRule(rule.toStdString(), {.attached = table.toStdString()}),
+                              {Region::centred({1, 1})});
+        Dice dice(3);
+        for (const Size size : {Size{dice.between(1, 4), 2050}, Size{640, 2}}) {
+            for (const std::string& suffix : gridSuffixes(size)) {
+                const Grid grid = gridInRule(suffix).value();
+                if (!grid.grows() && (model.radius() == 1 || grid.isPlainTorus())) {
                     compareOn(model, grid, execution, dice);
                 }
             }

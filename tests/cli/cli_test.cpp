@@ -29,7 +29,7 @@ private slots:
                  "computed_cell_updates_per_second edges generation memory_bytes rule seconds size "
                  "skipped_share steps values");
         QCOMPARE(json["seconds"].toObject().keys().join(' '),
-                 "compile evolve fill halo output total");
+                 "compile evolve fill general halo output total");
         QCOMPARE(json["values"]["population"], 116);
         QCOMPARE(json["generation"], 1103);
         QCOMPARE(json["backend"], "serial");
@@ -147,7 +147,9 @@ private slots:
         row("run --split 1.5", "a share from 0 to 1");
         row("run --devices serial,mpi", "unknown device");
         row("run --device-memory lots", "such as 512M");
-        row("bench --preset modern", "classic, mpar");
+        row("bench --preset modern", "classic, mpar, wide");
+        row("bench --preset wide fife", "choose from small, large, life");
+        row("bench --preset wide --size 64", "its own sizes");
         row("bench --size 9999999", "but only");
     }
     void badInput() {
@@ -254,6 +256,22 @@ private slots:
             QCOMPARE(cli(QString("run acorn --steps 10 --checkpoint a.tessera ") + pace).status, 0);
             QCOMPARE(readPattern(Source::ofFile(file("a.tessera"))).generation, 10);
         }
+    }
+
+    void theWideBenchmarkPutsTheWorstFirst() {
+        const QJsonObject json = cli("bench --preset wide Small,life,five,queens --backends "
+                                     "serial,openmp --patience 0.01 --json")
+                                     .json();
+        QCOMPARE(json["agree"], true);
+        QStringList names;
+        std::vector<double> shares;
+        for (const auto& result : json["results"].toArray()) {
+            names << result.toObject()["program"].toString();
+            shares.push_back(result.toObject()["share_of_limit"].toDouble(HUGE_VAL));
+        }
+        QCOMPARE(names.size(), 6);
+        QCOMPARE(names.mid(4), QStringList({"queens", "queens"}));
+        QVERIFY(std::ranges::is_sorted(shares) && shares.front() > 0 && shares[3] < HUGE_VAL);
     }
 
     void benchPrintsEachForm() {

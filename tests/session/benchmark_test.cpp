@@ -107,7 +107,7 @@ private slots:
         QCOMPARE(factorOf(speedUp(trials[1], Backend::OpenMp, trials)), 0.25);
         TESSERA_CONTAINS(QString(benchmarkTable(trials, Backend::Serial).c_str()).simplified(),
                          "4.00 k 40.0 k 4.0x ±25%");
-        TESSERA_CONTAINS(benchmarkCsv(trials, Backend::Serial).c_str(), ",4000,serial,4\n");
+        TESSERA_CONTAINS(benchmarkCsv(trials, Backend::Serial).c_str(), ",4000,serial,4,,\n");
         TESSERA_CONTAINS(benchmarkCsv(trials, Backend::Serial).c_str(),
                          ",\"no \"\"GPU\"\", sadly\",");
     }

@@ -37,6 +37,38 @@ private slots:
         }
     }
 
+    void aNarrowGridIsHeldTransposed_data() {
+        QTest::addColumn<QString>("size");
+        for (const char* size : {"3, 150, 2", "1, 5, 131"}) {
+            QTest::newRow(size) << size;
+        }
+    }
+    void aNarrowGridIsHeldTransposed() {
+        QFETCH_GLOBAL(const Execution, execution);
+        QFETCH(const QString, size);
+        const auto model = modelOf({"narrow", "grid " + size.toStdString() + R"(
+            edges noflux, torus, plane  param p = 0.5
+            field k: f32 along x = x + 1  field e: f64 staggered y = y + z / 7
+            field u: f32 = random()  field n: u8 = u < p
+            step red { u = p * u[1, 0, 0] + 0.2 * u[0, -2, 0] + (u * k)[0, 0, 1] / 9 + f32(e) / 999 }
+            step { n = mod(n + sum(mod(i + 2 * j, 3) * n[i, j, 0] for i in -8 .. 8 for j in -7 .. 9), 2) }
+            report moment = sum(u * x + n * y - z))"})
+                               ->withParameters({{"p", 0.25}});
+        const auto slow = model->instantiate({Backend::Reference});
+        const auto fast = model->instantiate(execution);
+        for (Simulation* simulation : {slow.get(), fast.get()}) {
+            simulation->restart();
+            simulation->advance(3);
+            simulation->expect<FieldSimulation>().write({3, {{0, 1, 1}, {1, 2, 1}}}, "\x07\x09");
+            simulation->advance(2);
+        }
+        QCOMPARE(fast->checksum(), slow->checksum());
+        QVERIFY(fast->values() == slow->values());
+        const FieldPiece all = wholeLayer(slow->expect<FieldSimulation>(), 2);
+        QCOMPARE(fast->expect<FieldSimulation>().read(all),
+                 slow->expect<FieldSimulation>().read(all));
+    }
+
     void longRowsAreSharedOut() {
         compare({"rows", "grid 9001, 9 field u: f32 = random() step { u = u + 0.2 * laplacian(u) } "
                          "report s = sum(u)"},

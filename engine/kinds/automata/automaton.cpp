@@ -1,4 +1,5 @@
 #include "kinds/automata/automaton.h"
+#include "kinds/automata/transposed_simulation.h"
 
 #include "base/choice.h"
 #include "device/gpu.h"
@@ -100,6 +101,17 @@ std::shared_ptr<const Automaton> Automaton::on(const Grid& grid) const {
     return other;
 }
 
+std::shared_ptr<const Automaton> Automaton::transposed() const {
+    const std::shared_ptr<KernelChoice> kernels = kernels_->transposed();
+    auto other = std::make_shared<Automaton>(
+        kernels->rule(), Grid{.extent = grid_.extent.transposed(),
+                              .edges = grid_.edges,
+                              .shift = {grid_.shift.y, grid_.shift.x},
+                              .twisted = grid_.twisted == Axis::X ? Axis::Y : Axis::X});
+    other->kernels_ = kernels;
+    return other;
+}
+
 std::unique_ptr<GridSimulation> Automaton::instantiateFixed(const Grid& grid,
                                                             const Execution& execution) const {
     switch (execution.backend) {
@@ -153,6 +165,10 @@ std::unique_ptr<GridSimulation> Automaton::instantiateNamed(const Execution& exe
     if (execution.algorithm == kTiles) {
         return makeTileSimulation(*this, resolved(execution));
     }
+    if (isBetterTransposed(grid_) && execution.backend != Backend::Reference &&
+        execution.deviceMemory == 0) {
+        return makeTransposedSimulation(*this, execution);
+    }
     return simulationOf(*this, [execution](const Automaton& held, const Grid& grid) {
         return residentOrStreamed(held, grid, execution);
     });
@@ -175,7 +191,9 @@ Demanding::Demand Automaton::demandOn(const Execution& resolved) const {
     const bool hasWideGates =
         resolved.backend == Backend::Cuda || resolved.instructionSet == InstructionSet::Avx512;
     const auto program = programFor(*rule_, hasWideGates ? GateSet::ThreeInput : GateSet::TwoInput);
-    return {.operations = program ? program->gates : 0.0,
+    // At the least, a wide count takes two sums and two comparisons, of 16 bits each.
+    const double withoutCircuit = std::holds_alternative<RangeRule>(rule_->dynamics) ? 64 : 0;
+    return {.operations = program ? program->gates : withoutCircuit,
             .bytes = 2 * planesFor(rule_->stateCount()) / 8.0};
 }
 

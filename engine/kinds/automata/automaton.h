@@ -29,6 +29,8 @@ public:
     Index radius() const { return rule_->radius(); }
     /// The same rule on another grid. Throws InputError if it cannot run there.
     std::shared_ptr<const Automaton> on(const Grid& grid) const;
+    /// With x and y exchanged, in both the rule and the grid, which must not grow.
+    std::shared_ptr<const Automaton> transposed() const;
     /// Makes a one-device simulation of exactly a grid's extent, which never grows: a block, say.
     virtual std::unique_ptr<GridSimulation> instantiateFixed(const Grid& grid,
                                                              const Execution& execution) const;

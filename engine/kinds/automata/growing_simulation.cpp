@@ -112,16 +112,7 @@ private:
         const Index safe = safeSteps();
         const Index allowed = safe < preferredSteps() ? safe : safe - safe % preferredSteps();
 
-        const Timings before = fixed_->timings();
-        const Work workBefore = fixed_->work();
-        fixed_->setGeneration(clock());
-        // Stopping after each portion keeps this generation true to the cells.
-        const Interrupt portionDone = [&] { return fixed_->clock() != clock() || interrupt(); };
-        const Index made =
-            fixed_->advance(steps <= safe ? steps : allowed, portionDone).steps.clamped();
-        ownTimings().evolve += fixed_->timings().evolve - before.evolve;
-        ownTimings().halo += fixed_->timings().halo - before.halo;
-        addWork(fixed_->work() - workBefore);
+        const Index made = advanceInner(*fixed_, steps <= safe ? steps : allowed, interrupt);
         if (!reached_.empty()) {
             reached_ = reached_.grown(made * radius_).intersected(bounds());
         }

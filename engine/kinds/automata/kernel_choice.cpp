@@ -67,6 +67,15 @@ KernelChoice::device(bool clip) {
     return {makeDeviceTreeKernel(GeneralTree(*rule_)), own};
 }
 
+std::shared_ptr<KernelChoice> KernelChoice::transposed() {
+    const std::scoped_lock lock(mutex_);
+    if (!transposed_) {
+        transposed_ =
+            std::make_shared<KernelChoice>(std::make_shared<const Rule>(rule_->transposed()));
+    }
+    return transposed_;
+}
+
 std::shared_ptr<const DeviceModule> KernelChoice::deviceTiles() {
     const std::scoped_lock lock(mutex_);
     std::shared_ptr<const DeviceModule>& module = tileModules_[gpu().number];

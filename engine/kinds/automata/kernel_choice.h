@@ -44,9 +44,13 @@ public:
     /// A two-state rule's build of kernels/cuda_sparse.cu, for this thread's GPU.
     std::shared_ptr<const DeviceModule> deviceTiles();
 
+    /// The kernels of Rule::transposed.
+    std::shared_ptr<KernelChoice> transposed();
+
 private:
     std::shared_ptr<const Rule> rule_;
     std::mutex mutex_;
+    std::shared_ptr<KernelChoice> transposed_;
     std::map<InstructionSet, ComingKernel<HostKernel>> hostKernels_;
     /// By the GPU's number, and `clip`.
     std::map<std::pair<int, bool>, ComingKernel<DeviceKernel>> deviceKernels_;

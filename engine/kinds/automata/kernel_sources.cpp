@@ -25,13 +25,14 @@ KernelSource sourceOf(const std::string& name, const std::vector<std::string_vie
 } // namespace
 
 KernelSource cpuKernelSource(const RuleProgram& program, bool withDensePass) {
-    std::vector<std::string_view> files{"cpu_patches.cpp"};
+    std::vector<std::string_view> files{"cpu_patches.cpp", "cpu_rows.cpp"};
     if (withDensePass) {
         files.emplace_back("cpu_pass.cpp");
     }
     KernelSource source = sourceOf("kernel.cpp", files, program);
     source.options = {fmt::format("-DTESSERA_PASS_NAME={}", kCpuPassName),
-                      fmt::format("-DTESSERA_PATCHES_NAME={}", kCpuPatchesName)};
+                      fmt::format("-DTESSERA_PATCHES_NAME={}", kCpuPatchesName),
+                      fmt::format("-DTESSERA_ROWS_NAME={}", kCpuRowsName)};
     return source;
 }
 

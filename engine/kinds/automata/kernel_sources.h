@@ -7,6 +7,7 @@ namespace tessera {
 /// What the CPU kernels export when they are compiled at run time.
 inline constexpr const char* kCpuPassName = "tesseraPass";
 inline constexpr const char* kCpuPatchesName = "tesseraPatches";
+inline constexpr const char* kCpuRowsName = "tesseraRows";
 
 /// The hand-written kernels, with the rule's generated header.
 KernelSource cpuKernelSource(const RuleProgram& program, bool withDensePass);

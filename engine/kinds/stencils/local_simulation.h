@@ -53,6 +53,8 @@ protected:
     virtual void noteWritten(Index /*component*/, const CellArray& /*values*/) {}
 
 private:
+    friend class TransposedFields;
+
     void paint(Index layer, const Projection& projection, Residence residence,
                Samples& samples) const final;
 
@@ -63,6 +65,11 @@ private:
 
 /// Throws MemoryError, naming the grid, unless so many bytes fit.
 void requireRoom(const Program& program, const Device& device, double bytes);
+
+/// For a whole grid. If that is so narrow that its rows would be mostly margin, its longest axis
+/// takes the place of x in memory.
+std::unique_ptr<LocalSimulation> makeWholeSimulation(const std::shared_ptr<const Program>& program,
+                                                     const Execution& execution);
 
 // What `make` chooses from.
 std::unique_ptr<LocalSimulation> makeReferenceSimulation(std::shared_ptr<const Program> program,

@@ -177,7 +177,7 @@ StencilModel::withParameters(const std::vector<std::pair<std::string, double>>& 
 }
 
 std::unique_ptr<Simulation> StencilModel::makeOnDevice(const Execution& execution) const {
-    std::unique_ptr<Simulation> simulation = stencil::LocalSimulation::make(program_, execution);
+    std::unique_ptr<Simulation> simulation = stencil::makeWholeSimulation(program_, execution);
     configure(*simulation);
     return simulation;
 }
@@ -248,6 +248,8 @@ Demanding::Demand StencilModel::demandOn(const Execution& /*resolved*/) const {
     const auto shareOfGrid = [&](const FieldShape& shape) {
         return shareOf(shape.cells(), schema().grid.cells());
     };
+    // A vector unit takes as long over a byte as over eight gates.
+    double wholeBits = 0;
     std::set<Index> read;
     const stencil::Program program = optimised(*program_);
     for (const stencil::Stage& stage : program.stepStages()) {
@@ -257,6 +259,8 @@ Demanding::Demand StencilModel::demandOn(const Execution& /*resolved*/) const {
             const bool counts =
                 node.op >= Op::Add && node.op <= Op::Divide && node.type != Type::Integer;
             demand.operations += counts ? shareOfGrid(stage.shape) : 0;
+            wholeBits +=
+                node.op >= Op::Add ? (node.op == Op::Hash ? 64 : 8) * shareOfGrid(stage.shape) : 0;
             if (node.op == Op::Sum && node.type != Type::Integer) {
                 const stencil::LoopSum& sum = program.graph.sums[node.number];
                 demand.operations +=
@@ -266,6 +270,9 @@ Demanding::Demand StencilModel::demandOn(const Execution& /*resolved*/) const {
             demand.arithmetic =
                 counts && node.type == Type::F64 ? Arithmetic::Double : demand.arithmetic;
         }
+    }
+    if (demand.operations == 0) {
+        demand = {wholeBits, Arithmetic::Logic};
     }
     for (const std::set<Index>& layers : {read, program_->writtenInSteps()}) {
         for (const Index layer : layers) {

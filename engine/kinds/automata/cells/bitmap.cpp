@@ -3,6 +3,23 @@
 #include <bit>
 
 namespace tessera {
+namespace {
+
+/// Bit x of row y changes place with bit y of row x.
+void transposeBits(std::array<CellWord, kWordCells>& rows) {
+    for (std::size_t distance = kWordCells / 2; distance > 0; distance /= 2) {
+        const CellWord mask = kAllCells / ((CellWord{1} << distance) + 1);
+        for (std::size_t first = 0; first < rows.size(); first += 2 * distance) {
+            for (std::size_t row = first; row < first + distance; ++row) {
+                const CellWord differing = (rows[row] >> distance ^ rows[row + distance]) & mask;
+                rows[row + distance] ^= differing;
+                rows[row] ^= differing << distance;
+            }
+        }
+    }
+}
+
+} // namespace
 
 Bitmap::Bitmap(const Region& region, int planes) : region_(region.empty() ? Region{} : region) {
     addPlanes(planes);
@@ -139,6 +156,29 @@ Bitmap Bitmap::moved(Point offset) const {
         return funnel(word(wordOf(from.x), from.y, plane), word(wordOf(from.x) + 1, from.y, plane),
                       bitOf(from.x));
     });
+    return result;
+}
+
+Bitmap Bitmap::transposed() const {
+    Bitmap result(region_.transposed(), planes_);
+    for (int plane = 0; plane < planes_ && !region_.empty(); ++plane) {
+        for (Index down = wordOf(region_.top); down <= wordOf(region_.bottom - 1); ++down) {
+            for (Index across = wordOf(region_.left); across <= wordOf(region_.right - 1);
+                 ++across) {
+                const Region square =
+                    Region::at({across * kWordCells, down * kWordCells}, {kWordCells, kWordCells})
+                        .intersected(region_);
+                std::array<CellWord, kWordCells> rows{};
+                for (Index y = square.top; y < square.bottom; ++y) {
+                    rows[bitOf(y)] = words_[offsetOf(across, y, plane)];
+                }
+                transposeBits(rows);
+                for (Index x = square.left; x < square.right; ++x) {
+                    result.words_[result.offsetOf(down, x, plane)] = rows[bitOf(x)];
+                }
+            }
+        }
+    }
     return result;
 }
 

@@ -74,6 +74,8 @@ public:
     /// The cells of another region, which may reach outside this one.
     Bitmap cropped(const Region& area) const;
     Bitmap moved(Point offset) const;
+    /// With x and y exchanged.
+    Bitmap transposed() const;
     /// With every higher state lowered to this one.
     Bitmap limitedTo(State highest) const;
     /// With each state replaced by its entry. The table must cover them all, and keep 0.

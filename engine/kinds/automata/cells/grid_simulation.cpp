@@ -32,6 +32,19 @@ void GridSimulation::fill(const Region& region, Soup soup) {
     fillCells(region, soup);
 }
 
+Index GridSimulation::advanceInner(GridSimulation& inner, Index steps, const Interrupt& interrupt) {
+    const Timings before = inner.timings();
+    const Work workBefore = inner.work();
+    inner.setGeneration(clock());
+    // Stopping after each portion keeps this generation true to the cells.
+    const Interrupt portionDone = [&] { return inner.clock() != clock() || interrupt(); };
+    const Index made = inner.advance(steps, portionDone).steps.clamped();
+    ownTimings().evolve += inner.timings().evolve - before.evolve;
+    ownTimings().halo += inner.timings().halo - before.halo;
+    addWork(inner.work() - workBefore);
+    return made;
+}
+
 void GridSimulation::keepOnly(const Region& region) {
     const Region all = extent();
     for (const Region& outside : {Region{all.left, all.top, all.right, region.top},

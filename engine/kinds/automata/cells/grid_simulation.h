@@ -85,6 +85,8 @@ protected:
     virtual void writeCells(const Bitmap& cells) = 0;
     virtual void fillCells(const Region& region, const Soup& soup) = 0;
     void setExtent(const Region& extent) { grid_.extent = extent; }
+    /// For `advanceSome`, where another simulation holds the cells. Its costs count as these.
+    Index advanceInner(GridSimulation& inner, Index steps, const Interrupt& interrupt);
 
 private:
     Grid grid_;

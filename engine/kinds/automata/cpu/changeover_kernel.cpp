@@ -16,6 +16,7 @@ public:
           isTree_(std::holds_alternative<TreeRule>(rule.dynamics)) {}
 
     cpu_pass::Kernel* denseKernel() const override { return best().denseKernel(); }
+    cpu_pass::RowKernel* rowKernel() const override { return best().rowKernel(); }
     void evolve(const cpu_pass::PatchBatch& batch) const override { best().evolve(batch); }
 
     /// Only the compiler can tell whether a tree has a small circuit.

@@ -7,6 +7,8 @@ extern "C" tessera::cpu_pass::Kernel tesseraLifePassSse2, tesseraLifePassAvx2,
     tesseraLifePassAvx512;
 extern "C" tessera::cpu_pass::PatchKernel tesseraLifePatchesSse2, tesseraLifePatchesAvx2,
     tesseraLifePatchesAvx512;
+extern "C" tessera::cpu_pass::RowKernel tesseraLifeRowsSse2, tesseraLifeRowsAvx2,
+    tesseraLifeRowsAvx512;
 
 namespace tessera {
 namespace {
@@ -14,11 +16,13 @@ namespace {
 struct EntryPoints {
     cpu_pass::Kernel* dense;
     cpu_pass::PatchKernel* patches;
+    cpu_pass::RowKernel* rows;
 };
 
-constexpr std::array kLifeKernels{EntryPoints{tesseraLifePassSse2, tesseraLifePatchesSse2},
-                                  EntryPoints{tesseraLifePassAvx2, tesseraLifePatchesAvx2},
-                                  EntryPoints{tesseraLifePassAvx512, tesseraLifePatchesAvx512}};
+constexpr std::array kLifeKernels{
+    EntryPoints{tesseraLifePassSse2, tesseraLifePatchesSse2, tesseraLifeRowsSse2},
+    EntryPoints{tesseraLifePassAvx2, tesseraLifePatchesAvx2, tesseraLifeRowsAvx2},
+    EntryPoints{tesseraLifePassAvx512, tesseraLifePatchesAvx512, tesseraLifeRowsAvx512}};
 
 class HostCircuitKernel final : public SmallPatchKernel {
 public:
@@ -26,6 +30,7 @@ public:
         : entryPoints_(entryPoints), module_(std::move(module)) {}
 
     cpu_pass::Kernel* denseKernel() const override { return entryPoints_.dense; }
+    cpu_pass::RowKernel* rowKernel() const override { return entryPoints_.rows; }
     bool isBitSliced() const override { return true; }
     void evolve(const cpu_pass::PatchBatch& batch) const override { entryPoints_.patches(&batch); }
 
@@ -52,7 +57,8 @@ std::unique_ptr<HostKernel> makeHostCircuitKernel(const Rule& rule, InstructionS
     const SharedLibrary& library = module->library();
     const EntryPoints entryPoints{dense ? library.function<cpu_pass::Kernel>(kCpuPassName)
                                         : nullptr,
-                                  library.function<cpu_pass::PatchKernel>(kCpuPatchesName)};
+                                  library.function<cpu_pass::PatchKernel>(kCpuPatchesName),
+                                  library.function<cpu_pass::RowKernel>(kCpuRowsName)};
     return std::make_unique<HostCircuitKernel>(entryPoints, std::move(module));
 }
 

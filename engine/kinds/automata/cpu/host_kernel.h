@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kinds/automata/cpu/host_planes.h"
-#include "kinds/automata/kernels/cpu_pass.h"
+#include "kinds/automata/kernels/cpu_rows.h"
 #include "kinds/automata/rules/general_tree.h"
 
 #include <future>
@@ -48,10 +48,12 @@ public:
 
     /// A faster way through a grid that is busy all over, if there is one yet.
     virtual cpu_pass::Kernel* denseKernel() const { return nullptr; }
+    /// Likewise, for a grid of a few long rows.
+    virtual cpu_pass::RowKernel* rowKernel() const { return nullptr; }
 };
 
-/// The rule's build of kernels/cpu_patches.cpp and, with two states, kernels/cpu_pass.cpp. Null if
-/// it has no small circuit.
+/// The rule's build of kernels/cpu_patches.cpp, cpu_rows.cpp and, with two states,
+/// kernels/cpu_pass.cpp. Null if it has no small circuit.
 std::unique_ptr<HostKernel> makeHostCircuitKernel(const Rule& rule, InstructionSet instructionSet);
 
 /// For rules too large for a circuit: it walks the tree, but only for cells whose block changed.

@@ -1,4 +1,5 @@
 #include "kinds/automata/cpu/vector_simulation.h"
+#include "kinds/automata/cpu/steppers/row_stepper.h"
 
 #include "base/stopwatch.h"
 #include "kinds/automata/kernels/word_operations.h"
@@ -53,6 +54,8 @@ std::vector<Region> VectorSimulation::occupied() const {
 bool VectorSimulation::visitWork(const WorkVisitor& visit) const {
     if (steppedPatches_) {
         patches_.visitWork(visit);
+    } else if (hasRowKernel()) {
+        visit(boxOf(extent()), 0);
     } else if (tiles_) {
         tiles_->visitWork(visit);
     }
@@ -69,8 +72,8 @@ std::vector<bool> VectorSimulation::rowsKnownEmpty() const {
 }
 
 bool VectorSimulation::choosesPatches(Index patchDepth) {
-    if (!tiles_ || !execution().skip) {
-        return !tiles_;
+    if (const bool hasChoice = tiles_ || hasRowKernel(); !hasChoice || !execution().skip) {
+        return !hasChoice;
     }
     const ScopedTimer timer(ownTimings().evolve);
     if (patches_.history().continues(clock(), patchDepth)) {
@@ -110,12 +113,33 @@ std::optional<double> VectorSimulation::stepTiles(TileStepper& tiles, const Host
     return outer.size().area() / extent().size().area();
 }
 
+bool VectorSimulation::hasRowKernel() const {
+    return suitsRowKernel(extent()) && kernel_->rowKernel() != nullptr;
+}
+
+Index VectorSimulation::stepByRows(Index steps) {
+    const bool wrapsRows = shape().isPlainTorus();
+    for (Index step = 0; step < steps; ++step) {
+        refreshMargin(wrapsRows ? 0 : 1);
+        const ScopedTimer timer(ownTimings().evolve);
+        stepRows(kernel_->rowKernel(), execution(), {current(), next(), 1, clock() + step, false},
+                 wrapsRows);
+        makeNextCurrent();
+    }
+    edited(extent());
+    addWork({extent().size().area() * static_cast<double>(steps), 0});
+    return steps;
+}
+
 Index VectorSimulation::advanceSome(Index steps, const Interrupt& interrupt) {
     lookForDenseKernel();
     const Index deepest = std::min(steps, preferredSteps());
     const Index patchDepth = std::min(deepest, patches_.maxDepth());
     const bool byPatches = choosesPatches(patchDepth);
     steppedPatches_ = byPatches;
+    if (!byPatches && hasRowKernel()) {
+        return stepByRows(deepest);
+    }
     const HostPass pass{.source = current(),
                         .target = next(),
                         .depth = byPatches ? patchDepth : deepest,

@@ -8,8 +8,8 @@
 
 namespace tessera {
 
-/// The `serial` and `openmp` backends: large tiles while the grid is busy all over and the rule has
-/// a kernel for them, and otherwise patches.
+/// The `serial` and `openmp` backends: large tiles or whole rows while the grid is busy all over
+/// and the rule has a kernel for them, and otherwise patches.
 class VectorSimulation final : public HostSimulation {
 public:
     VectorSimulation(KernelChoice& kernels, const Grid& grid, const Execution& execution);
@@ -27,6 +27,8 @@ private:
     void edited(const Region& region) override;
     std::vector<bool> rowsKnownEmpty() const override;
     bool choosesPatches(Index patchDepth);
+    bool hasRowKernel() const;
+    Index stepByRows(Index steps);
     /// Returns the share of the grid that it computed, or nothing if interrupted.
     std::optional<double> stepTiles(TileStepper& tiles, const HostPass& pass, Index stepsAfter,
                                     const Interrupt& interrupt);

@@ -38,6 +38,8 @@ struct Rule {
     bool isLife() const;
     /// Whether it is known to treat a pattern as it does its mirror image along x, or else y.
     bool isSameInMirror(bool alongX) const;
+    /// What steps a pattern whose x and y are exchanged. It keeps the name.
+    Rule transposed() const;
     /// Only a rule file can bring empty space to life.
     bool keepsEmptySpaceEmpty() const;
 };

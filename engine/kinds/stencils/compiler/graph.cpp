@@ -159,6 +159,23 @@ NodeId Graph::intern(Node node) {
     return slot - 1;
 }
 
+void Graph::exchangeAxes(int one, int other) {
+    known_.clear();
+    for (Node node : std::exchange(nodes_, {})) {
+        if (node.op == Op::Read) {
+            std::swap(node.offset.at(one), node.offset.at(other));
+        } else if (node.op == Op::Coordinate && (node.number == one || node.number == other)) {
+            node.number = one + other - node.number;
+        }
+        intern(std::move(node));
+    }
+    for (LoopSum& sum : sums) {
+        for (LoopSum::Term& term : sum.terms) {
+            std::swap(term.offset.at(one), term.offset.at(other));
+        }
+    }
+}
+
 NodeId Graph::real(double value, Type type) {
     return leaf(Op::Constant, type, std::bit_cast<Index>(value));
 }

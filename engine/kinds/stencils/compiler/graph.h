@@ -142,6 +142,8 @@ public:
     void endLimit() { effort_ = std::numeric_limits<Index>::min(); }
     /// The same node over other operands.
     NodeId withOperands(NodeId id, std::vector<NodeId> operands);
+    /// Of every read and coordinate. Nodes keep their numbers.
+    void exchangeAxes(int one, int other);
     /// As it is, with nothing folded.
     NodeId intern(Node node);
 

@@ -55,8 +55,13 @@ private:
         if (!isReadAlongAxis(node)) {
             return leaf;
         }
+        const Index cells = program_.fieldOf(node.number).shape.size.at(axis_);
+        // A lone cell is its own neighbour, and needs no margins.
+        if (cells == 1 && edge_ != Edge::Plane) {
+            return leaf;
+        }
         // The field's own edges do the rest, but its laps are shorter beside a staggered one.
-        const Index shortfall = size_ - program_.fieldOf(node.number).shape.size.at(axis_);
+        const Index shortfall = size_ - cells;
         Triple offset = node.offset;
         offset.at(axis_) = mirrored ? distance_ - offset.at(axis_) - (lap + 1) * shortfall
                                     : distance_ + offset.at(axis_) - lap * shortfall;
