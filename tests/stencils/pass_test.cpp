@@ -195,10 +195,14 @@ private slots:
     }
 
     void aModelIsInterpretedUntilItIsCompiled() {
-        for (const int seed : {70, 71}) {
+        for (const int seed : {70, 71, 72, 73}) {
+            const bool onGpu = seed > 71;
+            if (onGpu && !gpu().available()) {
+                QSKIP(gpu().problem.c_str());
+            }
             const SourceText source("random", RandomModel(seed).text(9));
             const EarlyStart start(EarlyStart::Seconds::zero());
-            const Fields early = started(source, kThreads);
+            const Fields early = started(source, onGpu ? Execution{Backend::Cuda} : kThreads);
             const Fields slow = started(source, {Backend::Reference});
             for (bool wasAwaiting = true; wasAwaiting;) {
                 wasAwaiting = isAwaitingKernel();

@@ -22,9 +22,10 @@ constexpr Index kCellsWorthTuning = Index{1} << 20;
 constexpr EarlyStart::Seconds kTimeToStart{1.0};
 
 std::unique_ptr<StageKernels> kernelsFor(const Program& plain, const Program& program,
-                                         const Execution& execution) {
-    if (execution.backend == Backend::Cuda) {
-        return makeCudaStages(program);
+                                         const Device& device) {
+    const Execution& execution = device.execution();
+    if (device.isGpu()) {
+        return startCudaStages(plain, program, device);
     }
     return makeHostStages(plain, execution, compileForHost(program, execution));
 }
@@ -86,7 +87,7 @@ public:
         : LocalSimulation(model, execution), plans_(plans),
           optimised_(std::make_shared<const Program>(optimised(program()))),
           tuner_(makeTuner(optimised_)),
-          stages_(program(), device(), kernelsFor(program(), *optimised_, execution), withPasses) {
+          stages_(program(), device(), kernelsFor(program(), *optimised_, device()), withPasses) {
         waitForPass(age_);
     }
 
@@ -172,7 +173,7 @@ private:
             const auto general =
                 std::make_shared<const Program>(optimised(program(), Trust::Types));
             auto tuner = makeTuner(general);
-            stages_.replaceKernels(kernelsFor(program(), *general, execution()));
+            stages_.replaceKernels(kernelsFor(program(), *general, device()));
             tuner_ = std::move(tuner);
             optimised_ = general;
             tablesMadeFor_.reset();

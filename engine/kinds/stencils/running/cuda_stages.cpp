@@ -18,8 +18,8 @@ Index itemBlocks(Index items) {
 
 class CudaStages final : public StageKernels {
 public:
-    explicit CudaStages(const Program& program)
-        : program_(program), module_(compileForDevice(cudaKernelsOf(program), gpu().architecture)) {
+    CudaStages(const Program& program, std::string image, DeviceBuffer word)
+        : program_(program), module_(std::move(image)), failure_(std::move(word)) {
         for (const Stage& stage : program.stages) {
             const auto [width, height, depth] = stage.shape.size;
             const Index rows = threadRowsOf(program, withoutCopies(program, stage));
@@ -36,7 +36,6 @@ public:
         for (std::size_t index = 0; index < program.reductions.size(); ++index) {
             terms_.push_back(module_.kernel("term" + std::to_string(index)));
         }
-        stream_.upload(&kNoFailure, failure_, failure_.size());
     }
 
     void fillMargins(const MarginCall& call) override {
@@ -45,7 +44,9 @@ public:
                        kItemThreads, call);
     }
 
-    bool readsMargins(Index stage) const override { return stages_[stage].readsMargins; }
+    bool readsMargins(std::optional<Index> stage) const override {
+        return !stage || stages_[*stage].readsMargins;
+    }
 
     bool runStage(Index stage, const Call& given) override {
         const Launch& launch = stages_[stage];
@@ -61,14 +62,7 @@ public:
 
     unsigned long long* failureWord() override { return failure_.as<unsigned long long>(); }
 
-    std::uint64_t takeFailure() override {
-        std::uint64_t code = kNoFailure;
-        stream_.download(failure_, &code, failure_.size());
-        if (code != kNoFailure) {
-            stream_.upload(&kNoFailure, failure_, failure_.size());
-        }
-        return code;
-    }
+    std::uint64_t takeFailure() override { return takeFailureFrom(failure_); }
 
     std::vector<Tally> tally(Index reduction, const Call& given) override {
         const Index blocks = itemBlocks(program_.reductions[reduction].shape.cells());
@@ -97,14 +91,24 @@ private:
     GpuKernel fillMargins_ = module_.kernel("fillMargins");
     std::vector<Launch> stages_;
     std::vector<GpuKernel> terms_;
-    DeviceBuffer failure_{sizeof kNoFailure};
+    DeviceBuffer failure_;
     DeviceBuffer tallies_;
 };
 
 } // namespace
 
-std::unique_ptr<StageKernels> makeCudaStages(const Program& program) {
-    return std::make_unique<CudaStages>(program);
+std::unique_ptr<StageKernels> makeCudaStages(const Program& program, std::string image,
+                                             DeviceBuffer word) {
+    return std::make_unique<CudaStages>(program, std::move(image), std::move(word));
+}
+
+std::uint64_t takeFailureFrom(const DeviceBuffer& word) {
+    std::uint64_t code = kNoFailure;
+    Stream().download(word, &code, word.size());
+    if (code != kNoFailure) {
+        Stream().upload(&kNoFailure, word, word.size());
+    }
+    return code;
 }
 
 PassKernel makeCudaPass(const Program& program, const PassPlan& plan) {

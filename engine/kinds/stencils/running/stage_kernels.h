@@ -1,5 +1,6 @@
 #pragma once
 
+#include "device/device.h"
 #include "device/early_start.h"
 #include "device/host/host_compiler.h"
 #include "kinds/stencils/kernels/tally.h"
@@ -28,8 +29,11 @@ struct PassKernel {
 /// A model's kernels on the CPU or a GPU. Their work happens in order.
 class StageKernels : public Interface {
 public:
+    /// Comes before all that is done for one stage or reduction.
+    virtual void prepare() {}
     virtual void fillMargins(const MarginCall& call) = 0;
-    virtual bool readsMargins(Index /*stage*/) const { return true; }
+    /// With no stage, it asks about the reductions.
+    virtual bool readsMargins(std::optional<Index> /*stage*/) const { return true; }
     /// Returns whether it has also filled the margins along x of what it wrote.
     virtual bool runStage(Index stage, const Call& call) = 0;
     virtual std::vector<Tally> tally(Index reduction, const Call& call) = 0;
@@ -55,8 +59,15 @@ PassKernel makeHostPass(const Program& program, const Execution& execution, cons
 PassKernel makeWavefrontPass(const Program& program, const Execution& execution,
                              const PassPlan& plan);
 
+/// Waits, except under an EarlyStart.
+std::unique_ptr<StageKernels> startCudaStages(const Program& plain, const Program& optimised,
+                                              const Device& device);
+/// From the compiled `cudaKernelsOf`. The word holds the failure so far.
+std::unique_ptr<StageKernels> makeCudaStages(const Program& program, std::string image,
+                                             DeviceBuffer word);
+/// See StageKernels::takeFailure.
+std::uint64_t takeFailureFrom(const DeviceBuffer& word);
 /// A pass may be made on any thread that has chosen the same GPU.
-std::unique_ptr<StageKernels> makeCudaStages(const Program& program);
 PassKernel makeCudaPass(const Program& program, const PassPlan& plan);
 
 } // namespace tessera::stencil

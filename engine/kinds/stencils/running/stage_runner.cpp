@@ -3,6 +3,8 @@
 namespace tessera::stencil {
 namespace {
 
+const std::set<Index> kNoComponents;
+
 std::vector<FieldLayout> layoutsWithSpares(const Program& program, bool forPasses) {
     std::vector<FieldLayout> layouts = layoutsOf(program);
     for (const Index component : program.writtenInSteps()) {
@@ -129,9 +131,10 @@ Call StageRunner::readying(Call call, const Shape& shape, const std::set<Index>&
 
 void StageRunner::runStage(Index stage, const Call& call, const Placement& placement,
                            const Splitter& split) {
-    static const std::set<Index> kNone;
-    Call ready = readying(call, program_.stages[stage].shape,
-                          kernels_->readsMargins(stage) ? accesses_[stage].read : kNone, placement);
+    kernels_->prepare();
+    Call ready =
+        readying(call, program_.stages[stage].shape,
+                 kernels_->readsMargins(stage) ? accesses_[stage].read : kNoComponents, placement);
     ready.stage = stage;
     for (const auto& [index, id] : program_.stages[stage].writes) {
         Component& component = components_[index];
@@ -165,8 +168,12 @@ void StageRunner::runStep(const Call& call, const Placement& placement, const Sp
 std::vector<Tally> StageRunner::tally(Index reduction, const Call& call,
                                       const Placement& placement) {
     const Reduction& own = program_.reductions[reduction];
-    return kernels_->tally(reduction,
-                           readying(call, own.shape, program_.readBy(own.roots()), placement));
+    kernels_->prepare();
+    return kernels_->tally(
+        reduction,
+        readying(call, own.shape,
+                 kernels_->readsMargins({}) ? program_.readBy(own.roots()) : kNoComponents,
+                 placement));
 }
 
 void StageRunner::runPass(const PassKernel& pass, Call call, const Placement& placement,
