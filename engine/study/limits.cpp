@@ -32,6 +32,8 @@ void measureLimits(const Model& model, std::span<Trial> trials) {
                 byMemory = std::max(byMemory, peakCopying(trial.execution, cells * bytes) / bytes *
                                                   static_cast<double>(trial.depth));
             }
+            // A grid may stay on the chip for longer than a pass, and so beat any copy.
+            byMemory = byMemory < trial.computedRate() && operations > 0 ? HUGE_VAL : byMemory;
             trial.limit = {std::min(byArithmetic, byMemory), byMemory < byArithmetic};
         } catch (const MemoryError&) {
             // With no room to time a copy, the limit stays unknown.

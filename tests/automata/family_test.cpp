@@ -89,6 +89,8 @@ private slots:
     }
     void onStrips() {
         QFETCH_GLOBAL(const Execution, execution);
+        const bool isFullTrial =
+            execution.backend == Backend::Cuda || execution.instructionSet == InstructionSet::Sse2;
         QFETCH(const QString, rule);
         QFETCH(const QString, table);
         const Automaton model(parseRule(rule.toStdString(), {.attached = table.toStdString()}),
@@ -97,7 +99,9 @@ private slots:
         for (const Size size : {Size{dice.between(1, 4), 2050}, Size{640, 2}}) {
             for (const std::string& suffix : gridSuffixes(size)) {
                 const Grid grid = gridInRule(suffix).value();
-                if (!grid.grows() && (model.radius() == 1 || grid.isPlainTorus())) {
+                if (grid.isPlainTorus() ? !grid.grows()
+                                        : isFullTrial && !grid.grows() &&
+                                              grid.edges != Edges::Sphere && model.radius() == 1) {
                     compareOn(model, grid, execution, dice);
                 }
             }

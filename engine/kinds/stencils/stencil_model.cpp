@@ -251,9 +251,13 @@ Demanding::Demand StencilModel::demandOn(const Execution& /*resolved*/) const {
     // A vector unit takes as long over a byte as over eight gates.
     double wholeBits = 0;
     std::set<Index> read;
+    std::set<Index> written;
     const stencil::Program program = optimised(*program_);
     for (const stencil::Stage& stage : program.stepStages()) {
         read.merge(program.readBy(stage.roots()));
+        for (const auto& [layer, id] : withoutCopies(program, stage).writes) {
+            written.insert(layer);
+        }
         for (const stencil::NodeId id : program.graph.neededBy(stage.roots())) {
             const stencil::Node& node = program.graph[id];
             const bool counts =
@@ -274,7 +278,7 @@ Demanding::Demand StencilModel::demandOn(const Execution& /*resolved*/) const {
     if (demand.operations == 0) {
         demand = {wholeBits, Arithmetic::Logic};
     }
-    for (const std::set<Index>& layers : {read, program_->writtenInSteps()}) {
+    for (const std::set<Index>& layers : {read, written}) {
         for (const Index layer : layers) {
             demand.bytes += shareOf(schema().layers[layer].bytes(), schema().grid.cells());
         }

@@ -40,9 +40,20 @@ extern "C" __global__ void wrapMargin(Group* groups, GridLayout layout, Index ro
     forEachItem({sideWordCount(layout), grid.height()}, [&](Index side, Index row) {
         wrapWord(words, sideWord(layout, side), grid.top + row, grid.top + row + 1);
     });
-    forEachItem({layout.pitch, 2 * rows}, [&](Index column, Index row) {
+    forEachItem({layout.pitch / 2, 2 * rows}, [&](Index column, Index row) {
         const Index y = row < rows ? grid.top - 1 - row : grid.bottom + row - rows;
-        wrapWord(words, layout.firstWord + column, y, y + 1);
+        const Index word = layout.firstWord + 2 * column;
+        const Index x = word * kWordCells;
+        if (x < grid.left || x + kGroupCells > grid.right) {
+            wrapWord(words, word, y, y + 1);
+            wrapWord(words, word + 1, y, y + 1);
+            return;
+        }
+        const Group* from = words.groupAt({x, wrapInto(y, grid.top, grid.bottom)});
+        for (Index plane = 0; plane < layout.planes; ++plane) {
+            words.groupAt({x, y})[plane * layout.planeWords() / 2] =
+                from[plane * layout.planeWords() / 2];
+        }
     });
 }
 

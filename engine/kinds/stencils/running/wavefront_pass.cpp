@@ -124,16 +124,12 @@ private:
             }
         }
         const Box& own = tile.own;
-        const bool isOwn = at[1] >= own.first[1] && at[1] < own.end(1) && at[2] >= own.first[2] &&
-                           at[2] < own.end(2);
-        if (stream.isSource || (stream.target && isOwn && !nt_)) {
-            void* first = stream.isSource ? tile.fields.sources[stream.component]
-                                          : tile.fields.targets[stream.target.value_or(0)];
-            return {static_cast<std::byte*>(first) +
+        if (stream.isSource) {
+            return {static_cast<std::byte*>(tile.fields.sources[stream.component]) +
                         (at[1] * layout.stride[1] + at[2] * layout.stride[2]) * layout.elementBytes,
                     rowBytesOf(stream)};
         }
-        if (nt_ && !stream.isRead) {
+        if (!stream.isRead) {
             return {tile.workspace + rings_[number].first, 0};
         }
         return {tile.workspace + rings_[number].first +
@@ -212,7 +208,7 @@ private:
             }
             const Index run = firstRun + (y >= 0 && y < height ? y : floorMod(y, height));
             isSound &= kernels_[level.stage](call, run, run + 1) == kNoCause;
-            if (nt_ && y >= tile.own.first[1] && y < tile.own.end(1) && z >= tile.own.first[2] &&
+            if (y >= tile.own.first[1] && y < tile.own.end(1) && z >= tile.own.first[2] &&
                 z < tile.own.end(2)) {
                 storeRows(tile, level, call, {0, y, z});
             }
@@ -240,7 +236,6 @@ private:
         return isSound;
     }
 
-    bool nt_ = getenv("NT");
     const Program& program_;
     Execution execution_;
     Wavefront front_;

@@ -77,21 +77,20 @@ public:
     __device__ WordReader(const Step& step, const Patch& patch, int column, int word)
         : step_(step), own_(patch.sourceColumn(column)->words), word_(word),
           leftmost_(static_cast<int>(max(patch.firstColumn() - column, Index{-8})) * kGroupWords),
-          rowWords_(patch.offsetOf(1, 0) * kGroupWords),
+          rowWords_(static_cast<int>(patch.offsetOf(1, 0) * kGroupWords)),
           planeWords_(patch.offsetOf(0, 1) * kGroupWords) {}
 
     /// Rows above those that the patch's first one counts are taken for empty.
-    __device__ unsigned read(int dx, int row) const {
-
+    template <bool kMayBeAbove> __device__ unsigned read(int dx, int row) const {
+        const bool isAbove = kMayBeAbove && row < -step_.radius;
         const int cell = word_ + dx;
         const int place = (cell >> 7) * kGroupWords + (cell & 3);
-        const unsigned* words = own_ + max(row, -step_.radius) * rowWords_;
+        const unsigned* words = own_ + Index{isAbove ? 0 : row} * rowWords_;
         // What lies before the row's first group counts only for cells beside the grid.
         const int first = max(place, leftmost_);
         const int second = max(place + kGroupWords, leftmost_);
         // A branch would keep a batch's loads from overlapping.
-        return (row < -step_.radius ? 0 : ~0U) &
-               cellsInStateOne(step_.layout.planes, [&](int plane) {
+        return (isAbove ? 0 : ~0U) & cellsInStateOne(step_.layout.planes, [&](int plane) {
                    return __funnelshift_r(words[plane * planeWords_ + first],
                                           words[plane * planeWords_ + second], cell >> 2);
                });
@@ -102,9 +101,29 @@ private:
     const unsigned* own_;
     int word_;
     int leftmost_;
-    Index rowWords_;
+    int rowWords_;
     Index planeWords_;
 };
+
+template <int kBits, bool kMayBeAbove>
+__device__ Counts<kBits> sumOfTaps(const Step& step, const WordReader& reader, int row) {
+    Counts<kBits> sum;
+#pragma unroll 1
+    for (const TapBatch batch : step.sum.batches) {
+        unsigned cells[kBatchTaps];
+#pragma unroll
+        for (int tap = 0; tap < kBatchTaps; ++tap) {
+            cells[tap] = reader.read<kMayBeAbove>(batch.taps[tap].dx, row + batch.taps[tap].dy) ^
+                         batch.inversion;
+        }
+#pragma unroll 1
+        for (int doubling = 0; doubling < batch.doublings; ++doubling) {
+            sum.redouble();
+        }
+        sum += Counts<kBits>::sumOf(cells);
+    }
+    return sum;
+}
 
 template <int kBits> __device__ void stepTapPatch(const Step& step, Patch& patch, int lane) {
     const int column = lane / kGroupWords;
@@ -116,21 +135,8 @@ template <int kBits> __device__ void stepTapPatch(const Step& step, Patch& patch
     const WordReader reader(step, patch, column, word);
     Counts<kBits> counts = Counts<kBits>::allOf(step.sum.offset);
     for (int row = step.sum.slides ? -2 * step.radius : 0; row < patch.rows(); ++row) {
-        Counts<kBits> sum;
-#pragma unroll 1
-        for (const TapBatch batch : step.sum.batches) {
-            unsigned cells[kBatchTaps];
-#pragma unroll
-            for (int tap = 0; tap < kBatchTaps; ++tap) {
-                cells[tap] =
-                    reader.read(batch.taps[tap].dx, row + batch.taps[tap].dy) ^ batch.inversion;
-            }
-#pragma unroll 1
-            for (int doubling = 0; doubling < batch.doublings; ++doubling) {
-                sum.redouble();
-            }
-            sum += Counts<kBits>::sumOf(cells);
-        }
+        Counts<kBits> sum = row > 0 ? sumOfTaps<kBits, false>(step, reader, row)
+                                    : sumOfTaps<kBits, true>(step, reader, row);
         sum += Counts<kBits>::allOf(step.sum.bias);
         sum += counts;
         if (step.sum.slides) {
