@@ -47,11 +47,10 @@ SourceText readSource(const std::string& path);
 std::string suggestionFor(std::string_view misspelt, const std::vector<std::string>& names);
 
 /// The item with this `name`. Throws InputError, with a suggestion.
-template <class Item>
-const Item& itemNamed(std::string_view what, std::string_view name,
-                      const std::vector<Item>& items) {
+template <class Items>
+const auto& itemNamed(std::string_view what, std::string_view name, const Items& items) {
     std::vector<std::string> names;
-    for (const Item& item : items) {
+    for (const auto& item : items) {
         if (item.name == name) {
             return item;
         }

@@ -133,6 +133,8 @@ public:
     /// no fixed places.
     virtual bool visitWork(const WorkVisitor& /*visit*/) const { return false; }
 
+    /// In the model's own units, if it has any besides steps.
+    virtual std::optional<double> time() const { return std::nullopt; }
     virtual Values values() const = 0;
     virtual Summary summary() const { return {values()}; }
     /// A hash of the state, which is the same on every backend.

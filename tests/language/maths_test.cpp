@@ -172,7 +172,12 @@ class MathsTest : public QObject {
     template <class Real> static void checkStencil() {
         QFETCH_GLOBAL(const Execution, execution);
         std::vector<Formula> formulas = sharedFormulas();
-        formulas.push_back({"div(a, b)", wholeQuotient<MPFR_RNDD>});
+        formulas.insert(formulas.end(), {{"div(a, b)", wholeQuotient<MPFR_RNDD>},
+                                         {"tan(a)", ofFirst<mpfr_tan>},
+                                         {"sinh(a)", ofFirst<mpfr_sinh>},
+                                         {"cosh(a)", ofFirst<mpfr_cosh>},
+                                         {"erf(a)", ofFirst<mpfr_erf>},
+                                         {"atan2(a, b)", mpfr_atan2}});
         const Fields fast = stencilResults<Real>(formulas, execution);
         const Fields slow = stencilResults<Real>(formulas, {Backend::Reference});
         const auto [first, second] = arguments<Real>(false);

@@ -146,9 +146,9 @@ private slots:
         row("expected a condition", "step { if u { u = 1 } }");
         row("not a condition", "step { u = 1 < u < 2 }");
         row("use int(...)", "field n: i32 = u");
-        row("belongs in a report", "step { u = sum(u) }");
+
         row("differs from cell to cell", "report r = u");
-        row("a cell cannot read", "report r = sum(u) step { u = r }");
+
         row("already defined", "const u = 2");
         row("a step block of its own", "field v: f32 staggered y step { u = 1 v = 1 }");
         row("u varies along y", "field k: f32 along x = u");

@@ -180,17 +180,17 @@ private:
             isOutOfBounds_ = false;
             waitForPass(compiling);
         }
-        if (tablesMadeFor_ != settings()) {
+        if (auto now = std::pair(settings(), hostValues()); tablesMadeFor_ != now) {
             tables_ = tableEntriesFor(*optimised_, callFor(0));
-            tablesMadeFor_ = settings();
+            tablesMadeFor_ = std::move(now);
         }
         call.tables = tables_;
         return call;
     }
 
-    std::optional<Failure> runStartStage(Index stage) override {
-        stages_.runStage(stage, completed(callFor(0)), placement());
-        return failureOf(stages_.kernels().takeFailure(), 0);
+    std::optional<Failure> runStageAlone(Index stage, Index step) override {
+        stages_.runStage(stage, completed(callFor(step)), placement());
+        return failureOf(stages_.kernels().takeFailure(), step);
     }
 
     std::optional<Failure> runSteps(Index first, Index count) override {
@@ -276,7 +276,7 @@ private:
     std::shared_ptr<const Program> optimised_;
     bool isOutOfBounds_ = false;
     bool bandsFailed_ = false;
-    std::optional<FieldSettings> tablesMadeFor_;
+    std::optional<std::pair<FieldSettings, std::vector<double>>> tablesMadeFor_;
     TableEntries tables_{};
     /// Before the stages, so that both compile at once.
     std::unique_ptr<PassTuner> tuner_;

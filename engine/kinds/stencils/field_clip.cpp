@@ -22,8 +22,9 @@ void requireClipSize(Size size) {
 /// The layer that a view shows, and then the others of its shape.
 std::vector<Index> layersBeside(const FieldSchema& schema, const FieldView& view) {
     std::vector<Index> layers{suitedTo(schema, view).layer};
+    schema.requireStored(layers.front());
     for (Index layer = 0; layer < std::ssize(schema.layers); ++layer) {
-        if (layer != layers.front() &&
+        if (layer != layers.front() && schema.layers[layer].isStored() &&
             schema.layers[layer].shape == schema.layers[layers.front()].shape) {
             layers.push_back(layer);
         }

@@ -58,6 +58,7 @@ Edit paintEdit(const FieldSchema& schema, const FieldView& view, const Shape& sh
         boxes.push_back(cellsUnder(schema, view, part));
     }
     const FieldPiece whole{suitedTo(schema, view).layer, cellsUnder(schema, view, boundsOf(shape))};
+    schema.requireStored(whole.layer);
     const auto bytes = static_cast<Index>(boxes.capacity() * sizeof(Box));
     const auto apply = [whole, value, boxes = std::move(boxes)](Simulation& simulation) {
         auto& fields = simulation.expect<FieldSimulation>();
@@ -98,6 +99,7 @@ Edit fileEdit(const FieldSchema& schema, const std::vector<Index>& layers,
 
 GivenLayers fittedTo(const FieldSchema& schema, const std::vector<Index>& layers, FieldArray array,
                      const std::string& name) try {
+    schema.requireStored(layers.front());
     const Layer& first = schema.layers[layers.front()];
     const std::vector<Index> wanted = arrayShapeOf(first.shape, std::ssize(layers));
     if (array.isImage && wanted.size() == 2 && array.shape != wanted) {

@@ -13,20 +13,32 @@ FieldSettings FieldSchema::defaultSettings() const {
 double FieldSchema::stateBytes() const {
     double bytes = 0;
     for (const Layer& layer : layers) {
-        bytes += static_cast<double>(layer.bytes());
+        bytes += layer.isStored() ? static_cast<double>(layer.bytes()) : 0;
     }
     return bytes;
 }
 
+std::span<const Layer> FieldSchema::namedLayers() const {
+    return {layers.begin(), std::ranges::find(layers, Layer::Role::Scratch, &Layer::role)};
+}
+
+void FieldSchema::requireStored(Index layer) const {
+    if (!layers[layer].isStored()) {
+        throw InputError(layers[layer].name +
+                         " is a view, which follows from the fields: change one of those");
+    }
+}
+
 std::vector<Index> FieldSchema::layersNamed(std::string_view name) const {
     std::vector<Index> found;
-    for (Index layer = 0; layer < std::ssize(layers); ++layer) {
+    for (Index layer = 0; layer < std::ssize(namedLayers()); ++layer) {
         if (layers[layer].field() == name) {
             found.push_back(layer);
         }
     }
-    return found.empty() ? std::vector<Index>{&itemNamed("field", name, layers) - layers.data()}
-                         : found;
+    return found.empty()
+               ? std::vector<Index>{&itemNamed("field", name, namedLayers()) - layers.data()}
+               : found;
 }
 
 Index FieldSchema::parameterNamed(std::string_view name) const {

@@ -4,17 +4,29 @@
 #include "model/capabilities.h"
 
 #include <map>
+#include <span>
 #include <vector>
 
 namespace tessera {
 
 /// A number in each cell: a field, or one element of a field of arrays.
 struct Layer {
+    enum class Role {
+        /// A part of the state.
+        Stored,
+        /// Computed from those whenever it is looked at.
+        View,
+        /// Holds a stage of a scheme, within a step. These come last, and have no names.
+        Scratch
+    };
+
     /// "u", or "f(3)"
     std::string name;
     Storage storage = Storage::F32;
     FieldShape shape;
+    Role role = Role::Stored;
 
+    bool isStored() const { return role == Role::Stored; }
     std::string field() const { return name.substr(0, name.find('(')); }
     Index bytes() const { return shape.cells() * bytesOf(storage); }
 };
@@ -54,11 +66,17 @@ struct FieldSchema {
     FieldView view;
     Brush brush;
     Index pace = 250;
+    /// Whether it has an `evolve`.
+    bool hasTime = false;
 
     /// One for each of the grid's axes.
     std::vector<Index> sides() const { return {grid.size.begin(), grid.size.begin() + dimensions}; }
     FieldSettings defaultSettings() const;
     double stateBytes() const;
+    /// All but the scratch ones.
+    std::span<const Layer> namedLayers() const;
+    /// Throws InputError for a view.
+    void requireStored(Index layer) const;
 
     // The next three throw InputError, with a suggestion, for an unknown name. `layersNamed` gives
     // the one layer of that name, or every layer of a field of arrays.

@@ -3,6 +3,7 @@
 #include "fields/cell_tools.h"
 #include "fields/host_cells.h"
 
+#include <cmath>
 #include <fmt/format.h>
 
 namespace tessera {
@@ -44,7 +45,7 @@ double FieldSimulation::valueAt(Index layer, const Triple& cell) const {
 std::uint64_t FieldSimulation::checksum() const {
     std::uint64_t sum = 0;
     for (Index layer = 0; layer < std::ssize(schema_->layers); ++layer) {
-        sum += survey(layer, true).checksum;
+        sum += schema_->layers[layer].isStored() ? survey(layer, true).checksum : 0;
     }
     return sum;
 }
@@ -57,6 +58,7 @@ void FieldSimulation::sample(const Viewport& viewport, Residence residence,
                              Samples& samples) const {
     samples.viewport = viewport;
     const FieldView view = samples.viewport.field = suitedTo(*schema_, viewport.field);
+    refresh(view.layer);
     const ValueRange range = rangeFor(view);
     samples.holdsStates = true;
     samples.range = range;
@@ -65,7 +67,7 @@ void FieldSimulation::sample(const Viewport& viewport, Residence residence,
 
 Summary FieldSimulation::summary() const {
     Summary summary{values()};
-    for (const Layer& layer : schema_->layers) {
+    for (const Layer& layer : schema_->namedLayers()) {
         summary.shapes.emplace_back(layer.shape.size.begin(),
                                     layer.shape.size.begin() + schema_->dimensions);
     }
@@ -78,6 +80,7 @@ Sight FieldSimulation::sightAt(const FieldView& view, std::optional<Point> point
     if (box.cells() == 0) {
         return {};
     }
+    refresh(suited.layer);
     const double value = valueAt(suited.layer, box.first);
     std::string text;
     for (int axis = 0; axis < schema_->dimensions; ++axis) {
@@ -89,7 +92,8 @@ Sight FieldSimulation::sightAt(const FieldView& view, std::optional<Point> point
 std::vector<FieldPiece> piecesOf(const FieldSchema& schema) {
     std::vector<FieldPiece> pieces;
     for (Index layer = 0; layer < std::ssize(schema.layers); ++layer) {
-        for (const Box& box : piecesOf(schema.layers[layer].shape.box())) {
+        for (const Box& box :
+             piecesOf(schema.layers[layer].isStored() ? schema.layers[layer].shape.box() : Box{})) {
             pieces.push_back({layer, box});
         }
     }
@@ -105,10 +109,21 @@ void FieldSimulation::save(const RecordSink& sink) const {
     for (const FieldPiece& piece : piecesOf(*schema_)) {
         sink({Record::Type::Numbers, placeOf(piece), read(piece)});
     }
+    if (schema_->hasTime) {
+        sink({Record::Type::Numbers, ModelTime::place(), rawBytesOf(std::span(&time_, 1))});
+    }
 }
 
 void FieldSimulation::restore(const Record& record) {
     const std::vector<Index>& place = record.place;
+    if (place == ModelTime::place()) {
+        const std::vector<double> numbers = itemsIn<double>(record.bytes);
+        requireUndamaged(numbers.size() == 4 && std::ranges::all_of(numbers, [](double number) {
+                             return number >= 0 && std::isfinite(number);
+                         }));
+        time_ = {numbers[0], numbers[1], numbers[2], numbers[3]};
+        return;
+    }
     const Box box{{place.at(1), place.at(2), place.at(3)}, {place.at(4), place.at(5), place.at(6)}};
     const Layer& layer = schema_->layers.at(place.front());
     requireUndamaged(box.within(layer.shape.box()) == box &&
@@ -120,7 +135,7 @@ void inheritLayer(const FieldSimulation& from, FieldSimulation& to, Index layer)
     const Layer& wanted = to.schema().layers[layer];
     const std::vector<Layer>& layers = from.schema().layers;
     const auto old = std::ranges::find(layers, wanted.name, &Layer::name);
-    if (old == layers.end()) {
+    if (old == layers.end() || !old->isStored()) {
         return;
     }
     for (const Box& box : piecesOf(wanted.shape.box().within(old->shape.box()))) {

@@ -16,6 +16,23 @@ struct FieldPiece {
 /// Snapshots are laid out in these pieces, so they must not change.
 std::vector<Box> piecesOf(const Box& box);
 
+/// The time of a model that has one. It is not summed step by step, which would gather rounding.
+struct ModelTime {
+    double base = 0;
+    /// The steps since then, all of one length.
+    double steps = 0;
+    double step = 0;
+    /// What an adaptive scheme will try next, or zero.
+    double nextStep = 0;
+
+    double now() const { return steps * step + base; }
+    void stepBy(double length) {
+        *this = length == step ? *this : ModelTime{now(), 0, length, nextStep};
+    }
+    /// That of its record, which is of no layer.
+    static std::vector<Index> place() { return {-1, 0, 0, 0, 4, 1, 1}; }
+};
+
 /// A simulation whose state is fields of numbers. They start as zeros. `advance` throws
 /// BlowUpError, naming the field and the step, if one turns to NaN or infinity.
 class FieldSimulation : public Simulation {
@@ -28,6 +45,16 @@ public:
     /// Gives each field in turn its start value. `replace` may then write to its layers, before
     /// the next field reads them.
     virtual void start(const std::function<void(Index layer)>& replace) = 0;
+
+    ModelTime& modelTime() { return time_; }
+    const ModelTime& modelTime() const { return time_; }
+    std::optional<double> time() const final {
+        return schema_->hasTime ? std::optional(time_.now()) : std::nullopt;
+    }
+    /// The distance between cells along each axis, if the model says.
+    virtual std::vector<double> spacing() const = 0;
+    /// Brings a view up to date, for `read` and `survey`. Other layers always are.
+    virtual void refresh(Index layer) const = 0;
 
     /// The box must lie within the layer.
     virtual Cells read(const FieldPiece& piece) const = 0;
@@ -64,9 +91,10 @@ private:
 
     std::shared_ptr<const FieldSchema> schema_;
     FieldSettings settings_;
+    ModelTime time_;
 };
 
-/// Every layer's pieces in turn: one for each record of a state.
+/// Every stored layer's pieces in turn: one for each record of a state.
 std::vector<FieldPiece> piecesOf(const FieldSchema& schema);
 /// The place of a piece's record.
 std::vector<Index> placeOf(const FieldPiece& piece);

@@ -11,6 +11,7 @@ namespace tessera {
 namespace {
 
 void writeLayer(AtomicFile& file, const FieldSimulation& simulation, Index layer, Storage storage) {
+    simulation.refresh(layer);
     const Layer& own = simulation.schema().layers[layer];
     for (const Box& box : piecesOf(own.shape.box())) {
         const Cells cells = simulation.read({layer, box});
@@ -87,7 +88,7 @@ _)",
 void exportFields(const std::filesystem::path& path, const FieldSimulation& simulation, Index shown,
                   std::vector<Index> named) {
     const bool asNpy = lowerCase(path.extension().string()) == ".npy";
-    const std::vector<Layer>& all = simulation.schema().layers;
+    const std::span<const Layer> all = simulation.schema().namedLayers();
     const bool chosen = !named.empty();
     for (Index layer = 0; layer < std::ssize(all) && !chosen; ++layer) {
         if (asNpy ? all[layer].field() == all[shown].field()

@@ -74,7 +74,7 @@ Projection projectionOfSlice(const Triple& size, const Viewport& viewport) {
 } // namespace
 
 FieldView suitedTo(const FieldSchema& schema, FieldView view) {
-    view.layer = std::min(view.layer, std::ssize(schema.layers) - 1);
+    view.layer = std::min(view.layer, std::ssize(schema.namedLayers()) - 1);
     if (schema.dimensions < kAxes) {
         view.axis = 2;
         view.orbit.reset();

@@ -56,8 +56,8 @@ private:
         }
     }
 
-    std::optional<Failure> runStartStage(Index stage) override {
-        runStage(stage, 0);
+    std::optional<Failure> runStageAlone(Index stage, Index step) override {
+        runStage(stage, step);
         return std::exchange(failure_, std::nullopt);
     }
 

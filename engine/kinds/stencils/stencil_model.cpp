@@ -161,6 +161,14 @@ StencilModel::StencilModel(std::shared_ptr<const stencil::Program> program, Fiel
         }
         value = std::isnormal(value) ? value : 0;
     }
+    for (const auto& [node, place, name] : program_->positives) {
+        if (const double value = valueUnder(settings_, program_->graph, node);
+            !(value > 0) || !std::isfinite(value)) {
+            program_->source->fail(
+                place,
+                fmt::format("the {} is {}: make it a finite number above zero", name, value));
+        }
+    }
 }
 
 std::shared_ptr<const StencilModel> StencilModel::with(FieldSettings settings) const {
@@ -194,7 +202,7 @@ std::string StencilModel::inherit(const Model& before, const Simulation& from, S
     if (what == Inherited::Changes && old.generation() == 0) {
         const std::unique_ptr<Simulation> fresh = before.instantiate(old.execution());
         fresh->restart();
-        for (Index layer = 0; layer < std::ssize(old.schema().layers); ++layer) {
+        for (Index layer = 0; layer < std::ssize(old.schema().namedLayers()); ++layer) {
             if (fresh->expect<FieldSimulation>().survey(layer, true).checksum ==
                 old.survey(layer, true).checksum) {
                 untouched.insert(old.schema().layers[layer].name);
@@ -207,6 +215,7 @@ std::string StencilModel::inherit(const Model& before, const Simulation& from, S
             inheritLayer(old, fields, layer);
         }
     });
+    fields.modelTime() = schema().hasTime ? old.modelTime() : ModelTime{};
     return "";
 }
 
@@ -280,20 +289,24 @@ Demanding::Demand StencilModel::demandOn(const Execution& /*resolved*/) const {
     }
     for (const std::set<Index>& layers : {read, written}) {
         for (const Index layer : layers) {
-            demand.bytes += shareOf(schema().layers[layer].bytes(), schema().grid.cells());
+            demand.bytes += schema().layers[layer].isStored()
+                                ? shareOf(schema().layers[layer].bytes(), schema().grid.cells())
+                                : 0;
         }
     }
     return demand;
 }
 
 Brush StencilModel::brushFor(Index layer) const {
-    return layer == schema().view.layer || layer == schema().brush.layer ? schema().brush
-                                                                         : Brush{layer};
+    return layer == schema().view.layer || layer == schema().brush.layer ||
+                   !schema().layers.at(layer).isStored()
+               ? schema().brush
+               : Brush{layer};
 }
 
 std::vector<std::string> StencilModel::layerNames() const {
-    std::vector<std::string> names(schema().layers.size());
-    std::ranges::transform(schema().layers, names.begin(), &Layer::name);
+    std::vector<std::string> names(schema().namedLayers().size());
+    std::ranges::transform(schema().namedLayers(), names.begin(), &Layer::name);
     return names;
 }
 
@@ -315,11 +328,10 @@ FieldView StencilModel::viewFor(const ViewRequest& request) const {
 
 SourceCode::Language StencilModel::language() const {
     return {"Stencil models", ".stencil",
-            "model about grid edges param preset const function field step report stop show paint "
-            "pace let "
-            "if then else for in and or not when every with along staggered red black torus plane "
-            "noflux "
-            "f32 f64 u8 i32 i64",
+            "model about grid edges spacing param preset const function field boundary view step "
+            "evolve report stop show paint pace let if then else for in and or not when every with "
+            "within by at slope along staggered red black torus plane noflux euler midpoint rk4 "
+            "adaptive f16 f32 f64 u8 i32 i64",
             "#", true};
 }
 

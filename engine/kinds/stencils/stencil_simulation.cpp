@@ -29,13 +29,43 @@ Value leafValue(const Node& node, const Call& call, const Triple& cell) {
 
 StencilSimulation::StencilSimulation(std::shared_ptr<const Program> program,
                                      const Execution& execution)
-    : FieldSimulation(program, execution), program_(std::move(program)) {}
+    : FieldSimulation(program, execution), program_(std::move(program)),
+      hostValues_(kFirstHostValue - kTimeBase + program_->hostValues.size()) {}
 
 Call StencilSimulation::callFor(Index step) const {
     Call call{.step = step, .firstStep = step, .seed = static_cast<Index>(settings().seed)};
     std::ranges::copy(settings().parameters, std::begin(call.parameters));
-
+    std::ranges::copy(hostValues_, std::begin(call.parameters) + kTimeBase);
     return call;
+}
+
+void StencilSimulation::tellTime() const {
+    const ModelTime& time = modelTime();
+    if (schema().hasTime) {
+        std::ranges::copy(
+            std::array{time.base, static_cast<double>(clock()) - time.steps, time.step},
+            hostValues_.begin());
+    }
+}
+
+tessera::Value StencilSimulation::valueOf(const Report& report, Index step) const {
+    tellTime();
+    return HostEvaluator(*this, callFor(step)).valueOf(report);
+}
+
+std::vector<double> StencilSimulation::spacing() const {
+    std::vector<double> distances(program_->spacing.size());
+    std::ranges::transform(program_->spacing, distances.begin(),
+                           [&](NodeId id) { return valueUnder(settings(), program_->graph, id); });
+    return distances;
+}
+
+void StencilSimulation::refresh(Index layer) const {
+    if (program_->layers[layer].role == Layer::Role::View) {
+        // A view is a cache, and no part of the state.
+        // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast)
+        const_cast<StencilSimulation*>(this)->runLedStage(program_->components[layer], clock());
+    }
 }
 
 void StencilSimulation::throwIf(const std::optional<Failure>& failure) const {
@@ -45,9 +75,13 @@ void StencilSimulation::throwIf(const std::optional<Failure>& failure) const {
     const std::string when =
         failure->step == 0 ? "in its start value" : "in step " + formatCount(failure->step);
     if (failure->cause >= kNotFinite) {
-        throw BlowUpError(fmt::format("{} turned to NaN or infinity {}",
-                                      program_->layers[failure->cause - kNotFinite].name, when),
-                          failure->step);
+        throw BlowUpError(
+            fmt::format("{} turned to NaN or infinity {}{}",
+                        program_->layers[failure->cause - kNotFinite].name, when,
+                        schema().hasTime && failure->step > 0
+                            ? fmt::format(": try a smaller step than {:.3g}", modelTime().step)
+                            : ""),
+            failure->step);
     }
     const Fault& fault = program_->faults[failure->cause];
     throw BlowUpError(program_->source->pointingAt(
@@ -57,8 +91,12 @@ void StencilSimulation::throwIf(const std::optional<Failure>& failure) const {
 }
 
 void StencilSimulation::start(const std::function<void(Index layer)>& replace) {
+    modelTime() = {};
     for (Index stage = 0; stage < program_->startStages; ++stage) {
-        throwIf(runStartStage(stage));
+        if (!program_->layers[program_->fields[stage].firstComponent].isStored()) {
+            continue;
+        }
+        runLedStage(stage, 0);
         for (const auto& [layer, id] : program_->stages[stage].writes) {
             if (replace) {
                 replace(layer);
@@ -70,7 +108,7 @@ void StencilSimulation::start(const std::function<void(Index layer)>& replace) {
 bool StencilSimulation::hasStopped() const {
     const std::optional<Report>& condition = program_->stopCondition;
     return condition && clock() > 0 && clock() % program_->stopEvery == 0 &&
-           HostEvaluator(*this, callFor(clock())).valueOf(*condition) != tessera::Value(Index{0});
+           valueOf(*condition, clock()) != tessera::Value(Index{0});
 }
 
 Index StencilSimulation::advanceSome(Index steps, const Interrupt& /*interrupt*/) {
@@ -80,14 +118,18 @@ Index StencilSimulation::advanceSome(Index steps, const Interrupt& /*interrupt*/
     }
     const Index untilCheck =
         program_->stopCondition ? program_->stopEvery - clock() % program_->stopEvery : steps;
-    const Index made = std::min({steps, untilCheck, batch_ * preferredSteps()});
+    const Index made = isLed() ? 1 : std::min({steps, untilCheck, batch_ * preferredSteps()});
     const Stopwatch spent;
     const double haloBefore = timings().halo;
-    throwIf(runSteps(clock() + 1, made));
+    if (program_->evolution) {
+        chooseTimeStep(*program_->evolution);
+    }
+    isLed() ? runLedStep() : throwIf(runSteps(clock() + 1, made));
+    modelTime().steps += schema().hasTime ? static_cast<double>(made) : 0;
     ownTimings().evolve -= timings().halo - haloBefore;
     if (spent.seconds() > 4 * kBatchSeconds) {
         batch_ = ceilDiv(batch_, 2);
-    } else if (spent.seconds() < kBatchSeconds && made < std::min(steps, untilCheck)) {
+    } else if (!isLed() && spent.seconds() < kBatchSeconds && made < std::min(steps, untilCheck)) {
         batch_ *= 2;
     }
     addWork({static_cast<double>(program_->grid.cells()) * static_cast<double>(made), 0});
@@ -95,6 +137,7 @@ Index StencilSimulation::advanceSome(Index steps, const Interrupt& /*interrupt*/
 }
 
 Values StencilSimulation::values() const {
+    tellTime();
     HostEvaluator evaluator(*this, callFor(clock()));
     Values values;
     for (const Report& report : program_->reports) {

@@ -24,15 +24,22 @@ public:
     void start(const std::function<void(Index layer)>& replace) final;
     bool hasStopped() const final;
     Values values() const final;
+    std::vector<double> spacing() const final;
+    void refresh(Index layer) const final;
 
-    // Runs one start stage. It is public for owners that use this as a part of a larger grid.
-    virtual std::optional<Failure> runStartStage(Index stage) = 0;
+    // These are public for owners that use this as a part of a larger grid.
+
+    /// The step is 0 for a start value.
+    virtual std::optional<Failure> runStageAlone(Index stage, Index step) = 0;
     /// From the step with this number on. The generation is left as it is.
     virtual std::optional<Failure> runSteps(Index first, Index count) = 0;
     /// A reduction's partial results: any number of them, each of at most 2^27 terms.
     virtual std::vector<Tally> tally(Index reduction, const Call& call) const = 0;
     /// With the settings, and no fields yet.
     Call callFor(Index step) const;
+    /// The parameters from kTimeBase on.
+    const std::vector<double>& hostValues() const { return hostValues_; }
+    void setHostValues(std::vector<double> values) { hostValues_ = std::move(values); }
 
 protected:
     StencilSimulation(std::shared_ptr<const Program> program, const Execution& execution);
@@ -40,10 +47,24 @@ protected:
 private:
     Index advanceSome(Index steps, const Interrupt& interrupt) final;
     void throwIf(const std::optional<Failure>& failure) const;
+    /// For the fields as they are, within this step or at its end.
+    tessera::Value valueOf(const Report& report, Index step) const;
+    void tellTime() const;
+
+    // In equations/led_steps.cpp.
+
+    /// Whether the host has a part in every step.
+    bool isLed() const;
+    void runLedStep();
+    void runLedStage(Index stage, Index step);
+    void runAdaptiveStages(const Evolution& evolution, Index step);
+    void chooseTimeStep(const Evolution& evolution);
 
     std::shared_ptr<const Program> program_;
     /// The passes between interrupts.
     Index batch_ = 1;
+    /// A cache of what follows from the state.
+    mutable std::vector<double> hostValues_;
 };
 
 /// The value at a cell of any leaf node but a read or a reduction.

@@ -72,9 +72,11 @@ Scenario scenarioOfSnapshot(const Source& source, const ModelOptions& options) {
     requireUndamaged(model->schema().stateBytes() <=
                      static_cast<double>(std::ssize(saved->records) * kRecordLimit));
     const std::vector<FieldPiece> pieces = piecesOf(model->schema());
-    requireUndamaged(std::ranges::equal(
-        pieces, saved->records, {}, [](const FieldPiece& piece) { return placeOf(piece); },
-        &Record::place));
+    std::vector<std::vector<Index>> places(pieces.size());
+    std::ranges::transform(pieces, places.begin(),
+                           [](const FieldPiece& piece) { return placeOf(piece); });
+    places.insert(places.end(), model->schema().hasTime ? 1 : 0, ModelTime::place());
+    requireUndamaged(std::ranges::equal(places, saved->records, {}, {}, &Record::place));
     const auto fill = [saved, pieces](Simulation& simulation) {
         auto& fields = simulation.expect<FieldSimulation>();
         for (std::size_t index = 0; index < pieces.size(); ++index) {
@@ -85,6 +87,9 @@ Scenario scenarioOfSnapshot(const Source& source, const ModelOptions& options) {
             // Unlike `restore`, this refuses numbers that are not finite.
             fields.writeArray(layer, box.first,
                               CellArray::packed(cells.data(), storage, box.count));
+        }
+        if (fields.schema().hasTime) {
+            fields.restore(saved->records.back().unpacked());
         }
     };
     return {.model = withOptions(*model, options),

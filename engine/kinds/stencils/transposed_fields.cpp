@@ -36,8 +36,8 @@ public:
     bool isTuning() const override { return flat_->isTuning(); }
     MemoryUse memory() const override { return flat_->memory(); }
 
-    std::optional<Failure> runStartStage(Index stage) override {
-        return configured().runStartStage(stage);
+    std::optional<Failure> runStageAlone(Index stage, Index step) override {
+        return configured().runStageAlone(stage, step);
     }
     std::optional<Failure> runSteps(Index first, Index count) override {
         return configured().runSteps(first, count);
@@ -49,6 +49,7 @@ public:
 private:
     LocalSimulation& configured() const {
         flat_->configure(settings());
+        flat_->setHostValues(hostValues());
         return *flat_;
     }
 

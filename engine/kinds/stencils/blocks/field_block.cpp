@@ -96,6 +96,7 @@ BlockStatus FieldBlock::status() const {
 
 Index FieldBlock::takeSubject(Message& details) {
     own_->configure({details.take<std::vector<double>>(), details.take<std::uint64_t>()});
+    own_->setHostValues(details.take<std::vector<double>>());
     return details.take<Index>();
 }
 
@@ -103,7 +104,7 @@ void FieldBlock::obey(Order order, Message& details, Message& answer) {
     const Index subject = takeSubject(details);
     switch (order) {
     case Order::Fill:
-        return answer.put(own_->runStartStage(subject));
+        return answer.put(own_->runStageAlone(subject, details.take<Index>()));
     case Order::Write: {
         const auto box = details.take<Box>();
         return own_->write(local({subject, box}), details.take<Cells>());

@@ -39,7 +39,7 @@ void PartitionedFields::recut(const Cutting& cutting) {
 }
 
 Message PartitionedFields::about(Index subject) const {
-    return Message::of(settings().parameters, settings().seed, subject);
+    return Message::of(settings().parameters, settings().seed, hostValues(), subject);
 }
 
 void PartitionedFields::refreshHalos() const {
@@ -105,10 +105,10 @@ Survey PartitionedFields::survey(Index layer, bool withChecksum) const {
     return whole;
 }
 
-std::optional<stencil::Failure> PartitionedFields::runStartStage(Index stage) {
+std::optional<stencil::Failure> PartitionedFields::runStageAlone(Index stage, Index step) {
     refreshHalos();
     std::optional<stencil::Failure> failure;
-    for (Message& answer : blocks_->askAll(Order::Fill, about(stage))) {
+    for (Message& answer : blocks_->askAll(Order::Fill, about(stage) + Message::of(step))) {
         keepEarliest(failure, answer);
     }
     for (const auto& [layer, id] : program().stages[stage].writes) {

@@ -28,7 +28,7 @@ public:
     void recut(const Cutting& cutting);
 
 private:
-    std::optional<stencil::Failure> runStartStage(Index stage) override;
+    std::optional<stencil::Failure> runStageAlone(Index stage, Index step) override;
     std::optional<stencil::Failure> runSteps(Index first, Index count) override;
     std::vector<stencil::Tally> tally(Index reduction, const stencil::Call& call) const override;
     void paint(Index layer, const Projection& projection, Residence residence,

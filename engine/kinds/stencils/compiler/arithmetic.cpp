@@ -3,6 +3,7 @@
 #include "language/kernels/exponentials.h"
 
 #include <fmt/format.h>
+#include <numbers>
 
 #include <cmath>
 
@@ -77,6 +78,34 @@ const std::vector<Arithmetic::Function>& Arithmetic::functions() {
         {"sin", 1, [](A a, T t) { return a.unary(Op::Sin, a.asReal(t[0])); }},
         {"cos", 1, [](A a, T t) { return a.unary(Op::Cos, a.asReal(t[0])); }},
         {"tanh", 1, [](A a, T t) { return a.unary(Op::Tanh, a.asReal(t[0])); }},
+        {"tan", 1, [](A a, T t) { return a.unary(Op::Tan, a.asReal(t[0])); }},
+        {"sinh", 1, [](A a, T t) { return a.unary(Op::Sinh, a.asReal(t[0])); }},
+        {"cosh", 1, [](A a, T t) { return a.unary(Op::Cosh, a.asReal(t[0])); }},
+        {"erf", 1, [](A a, T t) { return a.unary(Op::Erf, a.asReal(t[0])); }},
+        {"atan2", 2, [](A a, T t) { return a.binary(Op::Atan2, a.asReal(t[0]), a.asReal(t[1])); }},
+        {"sign", 1, [](A a, T t) { return a.sign(t[0]); }, {}, true},
+        {"round", 1, [](A a, T t) { return a.nearest(t[0]); }, {}, true},
+        {"ceil",
+         1,
+         [](A a, T t) { return a.apply("unary -", {a.floorOf(a.apply("unary -", t))}); },
+         {},
+         true},
+        {"bit_and", 2, [](A a, T t) { return a.onBits(Op::BitAnd, t[0], t[1]); }, {}, true},
+        {"bit_or", 2, [](A a, T t) { return a.onBits(Op::BitOr, t[0], t[1]); }, {}, true},
+        {"bit_xor", 2, [](A a, T t) { return a.onBits(Op::BitXor, t[0], t[1]); }, {}, true},
+        {"bit_not", 1, [](A a, T t) { return a.onBits(Op::BitXor, t[0], a.whole(-1)); }, {}, true},
+        {"shift_left", 2, [](A a, T t) { return a.onBits(Op::ShiftLeft, t[0], t[1]); }, {}, true},
+        {"shift_right",
+         2,
+         [](A a, T t) { return a.onBits(Op::ShiftLeft, t[0], a.apply("unary -", {t[1]})); },
+         {},
+         true},
+        {"position", 1, [](A a, T t) { return a.position(t[0]); }},
+        {"normal", 0, [](A a, T) { return a.normal(); }},
+        {"noise", 0,
+         [](A a, T) {
+             return a.apply("*", {a.normal(), {a.graph().leaf(Op::NoiseScale, Type::F64)}});
+         }},
         {"f32", 1, [](A a, T t) { return a.converted(t[0], Type::F32); }, {}, true},
         {"f64", 1, [](A a, T t) { return a.converted(t[0], Type::F64); }, {}, true},
         {"int", 1, [](A a, T t) { return a.truncated(t[0]); }, {}, true},
@@ -335,26 +364,48 @@ Term Arithmetic::realPower(const Term& base, const Term& exponent) {
     return binary(isFew ? Op::WholePower : Op::Power, x, y);
 }
 
-Term Arithmetic::beside(const Term& a, int axis, Index distance) {
-    if (axis >= program().dimensions) {
-        throw InputError(
-            fmt::format("this grid has only {}", formatCount(program().dimensions, "dimension")));
-    }
-    Triple offset{};
-    offset.at(axis) = distance;
-    return shifted(a, offset);
+Term Arithmetic::sign(const Term& a) {
+    return choose(apply(">", {a, whole(0)}), whole(1),
+                  choose(apply("<", {a, whole(0)}), whole(-1), a));
 }
 
-Term Arithmetic::laplacian(const Term& a) {
-    Term sum = apply("+", {beside(a, 0, -1), beside(a, 0, 1)});
-    for (int axis = 1; axis < program().dimensions; ++axis) {
-        sum = apply("+", {apply("+", {sum, beside(a, axis, -1)}), beside(a, axis, 1)});
+/// Halves go away from zero.
+Term Arithmetic::nearest(const Term& a) {
+    if (typeOfTerm(a) == Type::Integer) {
+        return a;
     }
-    return apply("-", {sum, apply("*", {whole(Index{2} * program().dimensions), a})});
+    const Term size = apply("abs", {a});
+    const Term down = floorOf(size);
+    const Term rounded = choose(apply("<", {apply("-", {size, down}), real(0.5)}), down,
+                                apply("+", {down, whole(1)}));
+    return choose(apply("<", {a, whole(0)}), apply("unary -", {rounded}), rounded);
 }
 
-Term Arithmetic::slope(const Term& a, int axis) {
-    return apply("*", {apply("-", {beside(a, axis, 1), beside(a, axis, -1)}), real(0.5)});
+Term Arithmetic::onBits(Op op, const Term& a, const Term& b) {
+    if (typeOfTerm(a) != Type::Integer || typeOfTerm(b) != Type::Integer) {
+        throw InputError("only whole numbers have bits: use int(...)");
+    }
+    return binary(op, converted(a, Type::Integer), converted(b, Type::Integer));
+}
+
+Term Arithmetic::entryOf(std::span<const Term> table, Index first, const Term& given, Place place) {
+    if (typeOfTerm(given) != Type::Integer) {
+        throw InputError("an index is a whole number: use int(...)");
+    }
+    const Term index = converted(given, Type::Integer);
+    const std::function<Term(Index, Index)> among = [&](Index begin, Index end) {
+        const Index middle = (begin + end) / 2;
+        return begin == middle ? table[begin]
+                               : choose(binary(Op::Less, index, whole(first + middle)),
+                                        among(begin, middle), among(middle, end));
+    };
+    Term entry = among(0, std::ssize(table));
+    const Term isInside = both(binary(Op::AtMost, whole(first), index),
+                               binary(Op::Less, index, whole(first + std::ssize(table))));
+    entry.fault = firstOf(
+        firstOf(index.fault, unless(isInside.id, place, "this index is past the end of its table")),
+        entry.fault);
+    return entry;
 }
 
 Term Arithmetic::random() {
@@ -368,6 +419,14 @@ Term Arithmetic::random() {
         bits = graph().apply(Op::Hash, {bits, graph().leaf(Op::Coordinate, Type::Integer, axis)});
     }
     return quotient(remainder({bits}, whole(kLevels)), whole(kLevels));
+}
+
+/// Box and Muller's, in floats: the random numbers have no more bits than those.
+Term Arithmetic::normal() {
+    const Term size = converted(apply("-", {whole(1), random()}), Type::F32);
+    const Term angle = converted(apply("*", {real(2 * std::numbers::pi), random()}), Type::F32);
+    const Term radius = apply("sqrt", {apply("*", {whole(-2), apply("log", {size})})});
+    return {graph().converted(apply("*", {radius, apply("cos", {angle})}).id, Type::F64)};
 }
 
 } // namespace tessera::stencil

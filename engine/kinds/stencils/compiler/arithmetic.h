@@ -17,6 +17,11 @@ public:
     /// A whole product over the grid, from its lowest 64 bits and its value as a real.
     Term wholeProduct(NodeId wrapped, NodeId real, Place place);
 
+    /// By an index that is no constant. `first` is that of the table's first entry.
+    Term entryOf(std::span<const Term> table, Index first, const Term& given, Place place);
+
+    /// Whether anything so far has depended on the spacing.
+    bool hasUsedSpacing() const { return hasUsedSpacing_; }
     /// The calls of `random` so far.
     Index randomSites() const { return randomSites_; }
 
@@ -42,14 +47,23 @@ private:
     Term power(const Term& base, const Term& exponent);
     Term wholePower(const Term& base, Index exponent);
     Term realPower(const Term& base, const Term& exponent);
+    Term sign(const Term& a);
+    Term nearest(const Term& a);
+    Term onBits(Op op, const Term& a, const Term& b);
+    Term random();
+    Term normal();
+
+    // In equations/derivatives.cpp.
+    Term spacingAlong(Index axis);
+    Term position(const Term& coordinate);
     Term beside(const Term& a, int axis, Index distance);
     Term laplacian(const Term& a);
     Term slope(const Term& a, int axis);
-    Term random();
 
     /// Of the call that is being made.
     Place place_ = 0;
     Index randomSites_ = 0;
+    bool hasUsedSpacing_ = false;
 };
 
 } // namespace tessera::stencil

@@ -1,5 +1,4 @@
 #include "kinds/stencils/compiler/block_lowering.h"
-#include "kinds/stencils/compiler/loop_sums.h"
 
 #include <fmt/format.h>
 
@@ -19,10 +18,21 @@ DiscardError::DiscardError(const SourceText& source, const Assignments::Discard&
 
 Stage BlockLowering::lowerStep(const Declaration& step) {
     carryOut(step.body, domainOf(step));
+    requireNoDiscard();
+    return finish(step.keyword.place, Moment::ofStep());
+}
+
+std::map<Index, Term> BlockLowering::lowerRates(const Declaration& evolve) {
+    takesRates_ = true;
+    carryOut(evolve.body, {program_.graph.truth(true)});
+    requireNoDiscard();
+    return written_;
+}
+
+void BlockLowering::requireNoDiscard() {
     if (const auto discard = assignments_.firstDiscard()) {
         throw DiscardError(source_, *discard);
     }
-    return finish(step.keyword.place);
 }
 
 Stage BlockLowering::lowerStart(const Declaration& declaration, const Field& field) {
@@ -36,23 +46,16 @@ Stage BlockLowering::lowerStart(const Declaration& declaration, const Field& fie
                                            : stored(field, declaration.values[0]);
         });
     }
-    return finish(declaration.name.place);
+    return finish(declaration.name.place, Moment::ofStart());
 }
 
-Stage BlockLowering::finish(Place place) {
-    Stage stage{shape_};
+Stage BlockLowering::finish(Place place, const Moment& moment) {
+    FaultNode fault;
     for (const auto& [component, term] : written_) {
-        stage.writes[component] = term.id;
-        stage.fault = math_.firstOf(stage.fault, term.fault);
+        fault = math_.firstOf(fault, term.fault);
     }
-    const std::vector<NodeId> roots = withSumsAsLoops(program_.graph, stage.roots());
-    auto root = roots.begin();
-    for (auto& [component, id] : stage.writes) {
-        id = *root++;
-    }
-    stage.fault = stage.fault ? FaultNode(*root) : std::nullopt;
-    expressions_.requireWithin(shape_, stage.roots(), place);
-    return stage;
+    return expressions_.at(
+        place, [&] { return expressions_.hostValues().stageOf(shape_, written_, fault, moment); });
 }
 
 Term BlockLowering::stored(const Field& field, const Expression& expression) {
@@ -61,8 +64,9 @@ Term BlockLowering::stored(const Field& field, const Expression& expression) {
         source_.fail(expression.token.place, field.name + " holds whole numbers: use int(...)");
     }
     Term result = math_.converted(term, typeOf(field.storage));
-    result.id =
-        field.storage == Storage::F16 ? program_.graph.apply(Op::ToF16, {result.id}) : result.id;
+    result.id = field.storage == Storage::F16 && !takesRates_
+                    ? program_.graph.apply(Op::ToF16, {result.id})
+                    : result.id;
     return result;
 }
 
@@ -107,7 +111,7 @@ void BlockLowering::carryOut(const Statement& statement, const Term& guard) {
                              [&] { carryOut(statement.body, guard); });
     } else if (statement.kind == Statement::Kind::Let) {
         expressions_.bind(statement.name, expressions_.value(statement.value));
-    } else if (statement.kind == Statement::Kind::Assign) {
+    } else if (statement.kind != Statement::Kind::If) {
         assign(statement, guard);
     } else {
         const Term condition = expressions_.value(statement.value);
@@ -125,6 +129,18 @@ void BlockLowering::carryOut(const Statement& statement, const Term& guard) {
 
 void BlockLowering::assign(const Statement& statement, const Term& guard) {
     const Field& field = expressions_.fieldNamed(statement.name);
+    program_.requireStored(field.firstComponent);
+    if ((statement.kind == Statement::Kind::Rate) != takesRates_) {
+        throw InputError(fmt::format(
+            takesRates_
+                ? fmt::runtime("evolve takes rates: write {0}' = ..., or set {0} in a step block")
+                : fmt::runtime("a rate such as {0}' belongs in an evolve block"),
+            field.name));
+    }
+    if (takesRates_ && isWhole(field.storage)) {
+        throw InputError(field.name +
+                         " holds whole numbers, and so has no rate: make it f32 or f64");
+    }
     if (field.firstElement.has_value() != statement.element.has_value()) {
         throw InputError(field.name + (statement.element ? " is not an array"
                                                          : " is an array: say which element"));
@@ -136,8 +152,9 @@ void BlockLowering::assign(const Statement& statement, const Term& guard) {
     }
     shape_ = field.shape;
     const Index component = expressions_.componentOf(field, statement.element);
-    Term& written =
-        written_.try_emplace(component, expressions_.present(field, component)).first->second;
+    const Term unchanged = takesRates_ ? math_.converted(math_.whole(0), typeOf(field.storage))
+                                       : expressions_.present(field, component);
+    Term& written = written_.try_emplace(component, unchanged).first->second;
     written = math_.choose(guard, stored(field, statement.value), written);
     assignments_.add(statement, component);
 }

@@ -25,6 +25,8 @@ public:
     /// It writes nothing if the block assigns nothing.
     Stage lowerStep(const Declaration& step);
     Stage lowerStart(const Declaration& declaration, const Field& field);
+    /// An `evolve`'s rates, by component. Their fields have one shape.
+    std::map<Index, Term> lowerRates(const Declaration& evolve);
 
 private:
     /// Where a block applies.
@@ -33,7 +35,8 @@ private:
     void carryOut(const Statement& statement, const Term& guard);
     void assign(const Statement& statement, const Term& guard);
     Term stored(const Field& field, const Expression& expression);
-    Stage finish(Place place);
+    Stage finish(Place place, const Moment& moment);
+    void requireNoDiscard();
 
     const SourceText& source_;
     Program& program_;
@@ -41,6 +44,7 @@ private:
     Arithmetic& math_;
     Assignments assignments_;
     Shape shape_;
+    bool takesRates_ = false;
     /// By component.
     std::map<Index, Term> written_;
 };

@@ -1,6 +1,5 @@
 #include "kinds/stencils/compiler/expressions.h"
 
-#include "kinds/stencils/compiler/loop_sums.h"
 #include "kinds/stencils/compiler/shifting.h"
 #include "kinds/stencils/kernels/tally.h"
 
@@ -18,7 +17,7 @@ constexpr Index kCounterLimit = 1'000'000;
 constexpr Index kTurnLimit = 500'000;
 
 bool gathers(std::string_view name) {
-    return name == "sum" || name == "product" || name == "min" || name == "max";
+    return name == "sum" || name == "mean" || name == "product" || name == "min" || name == "max";
 }
 
 } // namespace
@@ -78,13 +77,11 @@ Term Expressions::value(const Expression& expression) {
 }
 
 Term Expressions::reportValue(const Expression& expression) {
-    mayReduce_ = true;
     Term term = value(expression);
-    mayReduce_ = false;
     for (const NodeId id : program_.graph.neededBy({&term.id, 1})) {
         if (const Op op = program_.graph[id].op; op == Op::Read || op == Op::Coordinate) {
-            source_.fail(expression.token.place,
-                         "this differs from cell to cell: use sum, product, min or max");
+            source_.fail(expression.token.place, "this differs from cell to cell: use sum, mean, "
+                                                 "product, min or max, or name a cell with at");
         }
     }
     return term;
@@ -108,12 +105,16 @@ Node Expressions::soundConstant(const Term& term) const {
 }
 
 Index Expressions::wholeConstant(const Expression& expression, Index least, Index most) {
-    const Term term = constant(expression);
+    return wholeIn(constant(expression), expression.token.place, {least, most});
+}
+
+Index Expressions::wholeIn(const Term& term, Place place, const Bounds& bounds) {
+    const auto [least, most] = bounds;
     const Node node =
         soundConstant(term.overflow ? arithmetic_.converted(term, Type::Integer) : term);
     if (node.type != Type::Integer || node.number < least || node.number > most) {
         source_.fail(
-            expression.token.place,
+            place,
             fmt::format("expected a whole number from {} to {}{}", formatCount(least),
                         formatCount(most),
                         node.type == Type::Integer ? ", not " + formatCount(node.number) : ""));
@@ -130,28 +131,21 @@ double Expressions::realConstant(const Expression& expression) {
     return number;
 }
 
-void Expressions::requireWithin(const Shape& shape, std::span<const NodeId> roots,
-                                Place place) const {
-    const std::vector<NodeId> needed = program_.graph.neededBy(roots);
-    if (program_.graph.costOf(needed) > kOperationLimit) {
-        source_.fail(place, fmt::format("this passes the limit of {} operations for a cell",
-                                        formatCount(kOperationLimit)));
+bool Expressions::hasOnlyParameters(NodeId id) const {
+    return std::ranges::all_of(program_.graph.neededBy({&id, 1}), [&](NodeId each) {
+        const Op op = program_.graph[each].op;
+        return op <= Op::Parameter || op >= Op::Add;
+    });
+}
+
+NodeId Expressions::positive(const Expression& expression, std::string_view name) {
+    const Term term = arithmetic_.converted(value(expression), Type::F64);
+    if (!hasOnlyParameters(term.id)) {
+        source_.fail(expression.token.place,
+                     fmt::format("the {} may depend only on parameters", name));
     }
-    for (const NodeId id : needed) {
-        const Node& node = program_.graph[id];
-        for (int axis = 0; axis < kAxes && node.op == Op::Read; ++axis) {
-            const Field& field = program_.fieldOf(node.number);
-            if (std::abs(node.offset.at(axis)) > kOffsetLimit) {
-                source_.fail(place, fmt::format("this reads {} past the limit of {} cells away",
-                                                field.name, kOffsetLimit));
-            }
-            if (field.shape.has.at(axis) && !shape.has.at(axis)) {
-                source_.fail(place,
-                             fmt::format("{} varies along {}, which the field written here lacks",
-                                         field.name, "xyz"[axis]));
-            }
-        }
-    }
+    program_.positives.push_back({term.id, expression.token.place, name});
+    return term.id;
 }
 
 const Expressions::Meaning* Expressions::find(const std::string& name) const {
@@ -174,7 +168,7 @@ void Expressions::unknown(const Token& name) const {
     add(globals_);
     add(builtIn_);
     std::vector<std::string> functions = Arithmetic::functionNames();
-    functions.insert(functions.end(), {"sum", "product"});
+    functions.insert(functions.end(), {"sum", "mean", "product"});
     if (std::ranges::count(functions, name.text) > 0) {
         throw InputError(name.text + " is a function, and needs its arguments in parentheses");
     }
@@ -194,7 +188,7 @@ Term Expressions::evaluate(const Expression& expression) {
     case Expression::Kind::Call:
         return called(expression);
     default:
-        throw InputError("a loop can only be the one argument of sum, product, min or max");
+        throw InputError("a loop can only be the one argument of sum, mean, product, min or max");
     }
 }
 
@@ -222,9 +216,7 @@ Term Expressions::named(const Token& name) {
     if (meaning->function != nullptr || meaning->firstElement) {
         throw InputError(fmt::format("{0} needs parentheses, as in {0}(1)", name.text));
     }
-    if (meaning->isReport && !mayReduce_) {
-        throw InputError(name.text + " is a report, which a cell cannot read");
-    }
+
     return meaning->terms.front();
 }
 
@@ -248,15 +240,10 @@ Term Expressions::called(const Expression& call) {
     }
     const Meaning* meaning = find(name);
     if (meaning != nullptr && meaning->firstElement) {
-        if (operands.size() != 1) {
-            throw InputError(name + " takes one index");
-        }
-        const Index first = *meaning->firstElement;
-        return meaning
-            ->terms[wholeConstant(operands[0], first, first + std::ssize(meaning->terms) - 1) -
-                    first];
+        return indexed(*meaning, call);
     }
-    if (meaning == nullptr && gathers(name) && operands.size() == 1) {
+    if ((meaning == nullptr || meaning->function == nullptr) && gathers(name) &&
+        operands.size() == 1) {
         return operands[0].kind == Expression::Kind::Loop ? gathered(call.token, operands[0])
                                                           : reduced(call.token, operands[0]);
     }
@@ -275,6 +262,21 @@ Term Expressions::called(const Expression& call) {
                              : name + " is not a function: a neighbour is read with brackets");
     }
     unknown(call.token);
+}
+
+Term Expressions::indexed(const Meaning& table, const Expression& call) {
+    if (call.operands.size() != 1 || table.terms.empty()) {
+        throw InputError(call.token.text +
+                         (table.terms.empty() ? " is empty" : " takes one index"));
+    }
+    const Index first = table.firstElement.value_or(0);
+    const Term index = value(call.operands[0]);
+    if (program_.graph[index.id].op != Op::Constant) {
+        return arithmetic_.entryOf(table.terms, first, index, call.token.place);
+    }
+    return table.terms[wholeIn(index, call.operands[0].token.place,
+                               {first, first + std::ssize(table.terms) - 1}) -
+                       first];
 }
 
 Term Expressions::inlined(const Declaration& function, const Arithmetic::Terms& arguments) {
@@ -341,45 +343,41 @@ Term Expressions::gathered(const Token& name, const Expression& loops) {
     if (terms.empty()) {
         throw InputError(name.text + " has no terms");
     }
-    const std::string step = name.text == "sum" ? "+" : (name.text == "product" ? "*" : name.text);
+    const bool isMean = name.text == "mean";
+    const std::string step =
+        name.text == "sum" || isMean ? "+" : (name.text == "product" ? "*" : name.text);
     Term result = terms.front();
     for (const Term& term : std::span(terms).subspan(1)) {
         result = arithmetic_.call(step, {result, term}, name.place).value();
     }
-    return result;
+    return isMean
+               ? arithmetic_.call("/", {result, arithmetic_.whole(std::ssize(terms))}, name.place)
+                     .value()
+               : result;
 }
 
 Term Expressions::reduced(const Token& name, const Expression& expression) {
-    constexpr std::size_t kMostReductions = 64;
-    if (!std::exchange(mayReduce_, false)) {
-        throw InputError(name.text + " over the grid belongs in a report, outside any other");
-    }
     const Term given = value(expression);
     const Type type = arithmetic_.typeOfTerm(given) < Type::F32 ? Type::Integer : Type::F64;
     const Term term = arithmetic_.converted(given, type);
-    mayReduce_ = true;
-    if (program_.reductions.size() == kMostReductions) {
-        throw InputError(
-            fmt::format("a model's reports pass the limit of {} reductions", kMostReductions));
-    }
     using enum ReductionKind;
     const std::map<std::string, ReductionKind> kinds{
-        {"sum", Sum}, {"min", Least}, {"max", Most}, {"product", Product}};
-    Reduction reduction{kinds.at(name.text), shapeOf(program_, {&term.id, 1}, false), term.id,
-                        term.fault};
-    const std::vector<NodeId> roots = withSumsAsLoops(program_.graph, reduction.roots());
-    reduction.term = roots.front();
-    reduction.fault = term.fault ? FaultNode(roots.back()) : std::nullopt;
-    requireWithin(reduction.shape, reduction.roots(), expression.token.place);
-    const auto outcome = [&, number = std::ssize(program_.reductions)](Op op, Type as) {
-        return program_.graph.leaf(op, as, number);
-    };
-    program_.reductions.push_back(reduction);
+        {"sum", Sum}, {"mean", Sum}, {"min", Least}, {"max", Most}, {"product", Product}};
+    const Reduction reduction{kinds.at(name.text), shapeOf(program_, {&term.id, 1}, false), term.id,
+                              term.fault};
+    const auto outcome = [&, number = hostValues_.add(reduction, expression.token.place)](
+                             Op op, Type as) { return program_.graph.leaf(op, as, number); };
+
     Term result = reduction.kind == Product && type == Type::Integer
                       ? arithmetic_.wholeProduct(outcome(Op::Reduced, type),
                                                  outcome(Op::Reduced, Type::F64), name.place)
                       : Term{outcome(Op::Reduced, type), type == Type::F64};
     result.fault = term.fault ? outcome(Op::ReducedFault, Type::Integer) : FaultNode();
+    if (name.text == "mean") {
+        result =
+            arithmetic_.call("/", {result, arithmetic_.whole(reduction.shape.cells())}, name.place)
+                .value();
+    }
     return result;
 }
 

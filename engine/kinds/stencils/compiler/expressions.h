@@ -2,6 +2,7 @@
 
 #include "kinds/stencils/compiler/arithmetic.h"
 #include "kinds/stencils/compiler/syntax.h"
+#include "kinds/stencils/equations/host_values.h"
 
 #include <functional>
 
@@ -15,14 +16,16 @@ public:
         std::vector<Term> terms;
         std::optional<Index> firstElement;
         const Declaration* function = nullptr;
-        /// Reports can be used only by reports.
-        bool isReport = false;
     };
 
     Expressions(const SourceText& source, Program& program)
-        : source_(source), program_(program), arithmetic_(program) {}
+        : source_(source), program_(program), arithmetic_(program), hostValues_(program) {}
 
     Arithmetic& arithmetic() { return arithmetic_; }
+    HostValues& hostValues() { return hostValues_; }
+    /// The model's own names so far. A declaration that is written out late puts back those that it
+    /// saw.
+    std::map<std::string, Meaning>& names() { return globals_; }
     /// A model's own names may hide the built-in ones.
     void defineBuiltIn(const std::string& name, const Term& term) { builtIn_[name] = {{term}}; }
     void define(const Token& name, Meaning meaning);
@@ -44,8 +47,9 @@ public:
     Term constant(const Expression& expression);
     Index wholeConstant(const Expression& expression, Index least, Index most);
     double realConstant(const Expression& expression);
-    /// Fails unless all that these read suits a visit to the shape's cells.
-    void requireWithin(const Shape& shape, std::span<const NodeId> roots, Place place) const;
+    /// Of parameters and constants, as a double. It must be above zero, now and under any settings.
+    NodeId positive(const Expression& expression, std::string_view name);
+    bool hasOnlyParameters(NodeId id) const;
 
     /// Points any InputError that does not yet say where at this place.
     template <class Action> auto at(Place place, const Action& action) const {
@@ -63,6 +67,7 @@ private:
     [[noreturn]] void unknown(const Token& name) const;
     /// Fails if the constant has a fault.
     Node soundConstant(const Term& term) const;
+    Index wholeIn(const Term& term, Place place, const Bounds& bounds);
     Term evaluate(const Expression& expression);
     Term number(const Token& token);
     Term named(const Token& name);
@@ -70,7 +75,8 @@ private:
     Term called(const Expression& call);
     Term inlined(const Declaration& function, const Arithmetic::Terms& arguments);
     Term conditional(const Expression& call);
-    /// sum, product, min or max, over loops or over the grid.
+    Term indexed(const Meaning& table, const Expression& call);
+    /// sum, mean, product, min or max, over loops or over the grid.
     Term gathered(const Token& name, const Expression& loops);
     void collect(const Expression& expression, Arithmetic::Terms& terms);
     Term reduced(const Token& name, const Expression& expression);
@@ -78,12 +84,13 @@ private:
     const SourceText& source_;
     Program& program_;
     Arithmetic arithmetic_;
+    HostValues hostValues_;
     std::map<std::string, Meaning> builtIn_;
     std::map<std::string, Meaning> globals_;
     std::vector<std::pair<std::string, Term>> locals_;
     /// The weights of a large sum call the same functions over and over. By function and arguments.
     std::map<std::pair<const Declaration*, std::vector<NodeId>>, Term> constantCalls_;
-    bool mayReduce_ = false;
+
     int depth_ = 0;
     Index turns_ = 0;
 };

@@ -62,6 +62,16 @@ template <class Real> Value evaluateOnReals(Op op, Real a, Real b) {
         return valueOf(op::cos(a));
     case Op::Tanh:
         return valueOf(op::tanh(a));
+    case Op::Tan:
+        return valueOf(op::tan(a));
+    case Op::Sinh:
+        return valueOf(op::sinh(a));
+    case Op::Cosh:
+        return valueOf(op::cosh(a));
+    case Op::Erf:
+        return valueOf(op::erf(a));
+    case Op::Atan2:
+        return valueOf(op::atan2(a, b));
     case Op::Power:
         return valueOf(op::power(a, b));
     case Op::WholePower:
@@ -70,6 +80,21 @@ template <class Real> Value evaluateOnReals(Op op, Real a, Real b) {
         return valueOf(op::modulo(a, b));
     default:
         return valueOf(op::flooredDivide(a, b));
+    }
+}
+
+op::Whole evaluateOnBits(Op op, op::Whole a, op::Whole b) {
+    switch (op) {
+    case Op::BitAnd:
+        return op::bitAnd(a, b);
+    case Op::BitOr:
+        return op::bitOr(a, b);
+    case Op::BitXor:
+        return op::bitXor(a, b);
+    case Op::ShiftLeft:
+        return op::shiftLeft(a, b);
+    default:
+        return op::hash(a, b);
     }
 }
 
@@ -103,7 +128,7 @@ template <class Number> Value evaluateOn(Op op, Number a, Number b) {
     if constexpr (std::is_floating_point_v<Number>) {
         return evaluateOnReals(op, a, b);
     } else {
-        return valueOf(op::hash(a, b));
+        return valueOf(evaluateOnBits(op, a, b));
     }
 }
 

@@ -26,6 +26,11 @@ enum class Op {
     Reduced,
     /// The first fault among a reduction's terms.
     ReducedFault,
+    /// A component in the one cell that its offset names.
+    Probe,
+    /// These two stand in for what depends on where an expression is used. See HostValues.
+    Time,
+    NoiseScale,
     /// A LoopSum. Its operands are reads that span all of its own.
     Sum,
     /// In the body of one: a read at the term's offset, and one of its constants, whose least and
@@ -53,12 +58,21 @@ enum class Op {
     ToF64,
     ToWhole,
     Hash,
+    BitAnd,
+    BitOr,
+    BitXor,
+    ShiftLeft,
     FitsWhole,
     Exp,
     Log,
     Sin,
     Cos,
     Tanh,
+    Tan,
+    Sinh,
+    Cosh,
+    Erf,
+    Atan2,
     Power,
     WholePower,
     Modulo,

@@ -29,6 +29,17 @@ std::optional<Large> exactly(Op op, const Large& a, const Large& b) {
         }
         mpz_pow_ui(result.get_mpz_t(), a.get_mpz_t(), b.get_ui());
         return result;
+    case Op::BitAnd:
+        return a & b;
+    case Op::BitOr:
+        return a | b;
+    case Op::BitXor:
+        return a ^ b;
+    case Op::ShiftLeft:
+        if (b < 0) {
+            return a >> std::min<Large>(-b, kMostBits + 1).get_ui();
+        }
+        return b + bitsOf(a) <= kMostBits ? std::optional<Large>(a << b.get_ui()) : std::nullopt;
     case Op::Negate:
         return -a;
     case Op::Abs:

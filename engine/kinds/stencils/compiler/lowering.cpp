@@ -1,5 +1,6 @@
 #include "base/choice.h"
 #include "kinds/stencils/compiler/block_lowering.h"
+#include "kinds/stencils/equations/equations.h"
 #include "kinds/stencils/kernels/call.h"
 
 #include <numbers>
@@ -22,13 +23,24 @@ public:
         program_.source = std::make_shared<const SourceText>(source_);
         expressions_.defineBuiltIn("pi", math().real(std::numbers::pi));
         expressions_.defineBuiltIn("step", {graph().leaf(Op::StepNumber, Type::Integer)});
+        program_.hasTime = std::ranges::any_of(
+            declarations_, [](const Declaration& each) { return each.keyword.text == "evolve"; });
+        if (program_.hasTime) {
+            expressions_.defineBuiltIn("time", {graph().leaf(Op::Time, Type::F64)});
+        }
         for (const Declaration& declaration : declarations_) {
             expressions_.at(declaration.keyword.place, [&] { take(declaration); });
+        }
+        if (evolve_) {
+            expressions_.at(evolve_->declaration->keyword.place, [&] { takeEvolve(*evolve_); });
         }
         if (steps_.empty()) {
             source_.fail(0, "a model needs a grid, a field, and a step that writes to it");
         }
-        program_.brush.layer = seen_.contains("paint") ? program_.brush.layer : program_.view.layer;
+        program_.brush.layer =
+            seen_.contains("paint") || !program_.layers[program_.view.layer].isStored()
+                ? program_.brush.layer
+                : program_.view.layer;
         program_.view.position = program_.grid.size[2] / 2;
         program_.startStages = std::ssize(program_.stages);
         program_.stages.insert(program_.stages.end(), steps_.begin(), steps_.end());
@@ -37,6 +49,13 @@ public:
     }
 
 private:
+    /// An `evolve` is written out last, so that its scratch layers come after every field.
+    struct Postponed {
+        const Declaration* declaration;
+        Index firstStage;
+        std::map<std::string, Expressions::Meaning> names;
+    };
+
     Graph& graph() { return program_.graph; }
     Arithmetic& math() { return expressions_.arithmetic(); }
 
@@ -44,7 +63,7 @@ private:
         const std::string& keyword = declaration.keyword.text;
         const bool once = keyword == "model" || keyword == "grid" || keyword == "edges" ||
                           keyword == "stop" || keyword == "show" || keyword == "paint" ||
-                          keyword == "pace";
+                          keyword == "pace" || keyword == "spacing" || keyword == "evolve";
         if (once && !seen_.insert(keyword).second) {
             throw InputError("a model has only one " + keyword);
         }
@@ -78,23 +97,70 @@ private:
             takeField(declaration);
         } else if (keyword == "step") {
             takeStep(declaration);
+        } else if (keyword == "evolve") {
+            evolve_ = {&declaration, std::ssize(steps_), expressions_.names()};
+        } else if (keyword == "spacing") {
+            takeSpacing(declaration, program_, expressions_);
+        } else if (keyword == "boundary") {
+            takeBoundary(declaration, program_, expressions_);
+        } else if (keyword == "view") {
+            takeView(declaration);
         } else if (keyword == "show") {
             takeShow(declaration);
         } else if (keyword == "paint") {
             program_.brush = {layerOf(declaration),
                               expressions_.realConstant(declaration.values[0])};
+            program_.requireStored(program_.brush.layer);
         } else if (keyword == "report") {
-            const Term term = expressions_.reportValue(declaration.values[0]);
-            program_.reports.push_back({declaration.name.text, term.id, term.fault, term.overflow});
-            expressions_.define(declaration.name, {.terms = {term}, .isReport = true});
+            takeReport(declaration);
         } else if (keyword == "stop") {
             const Term condition = expressions_.reportValue(declaration.values[0]);
             math().requireTruth(condition);
-            program_.stopCondition = {"", condition.id, condition.fault};
+            program_.stopCondition = expressions_.hostValues().forHost(condition, {});
             program_.stopEvery =
                 declaration.values.size() > 1
                     ? expressions_.wholeConstant(declaration.values[1], 1, kSideLimit)
                     : 1;
+        }
+    }
+
+    void takeReport(const Declaration& declaration) {
+        const Term term = declaration.values.size() > 1
+                              ? probeOf(declaration)
+                              : expressions_.reportValue(declaration.values[0]);
+        program_.reports.push_back(expressions_.hostValues().forHost(term, {}));
+        program_.reports.back().name = declaration.name.text;
+        expressions_.define(declaration.name, {.terms = {term}});
+    }
+
+    Term probeOf(const Declaration& report) {
+        if (std::ssize(report.values) != program_.dimensions + 1) {
+            throw InputError(fmt::format("expected {} after at, one for each axis",
+                                         formatCount(program_.dimensions, "coordinate")));
+        }
+        Triple cell{};
+        for (int axis = 0; axis < program_.dimensions; ++axis) {
+            cell.at(axis) = expressions_.wholeConstant(report.values[axis + 1], 0,
+                                                       program_.grid.size.at(axis) - 1);
+        }
+        const Term given = expressions_.value(report.values[0]);
+        const Term term = given.overflow ? math().converted(given, Type::F64) : given;
+        HostValues& values = expressions_.hostValues();
+        return {values.probeOf(term.id, cell), term.firm,
+                term.fault ? FaultNode(values.probeOf(*term.fault, cell)) : std::nullopt};
+    }
+
+    void takeEvolve(const Postponed& evolve) {
+        expressions_.names() = evolve.names;
+        const std::vector<Stage> stages =
+            lowerEvolve(*evolve.declaration, evolve.firstStage, program_, expressions_);
+        steps_.insert(steps_.begin() + evolve.firstStage, stages.begin(), stages.end());
+        requireRoomForBlocks(0);
+    }
+
+    void requireRoomForBlocks(std::size_t more) const {
+        if (steps_.size() + more > kBlockLimit) {
+            throw InputError(fmt::format("a model has at most {} step blocks", kBlockLimit));
         }
     }
 
@@ -248,11 +314,7 @@ private:
             field.firstElement = lowest;
             field.elements = expressions_.wholeConstant(last, lowest, kSideLimit) - lowest + 1;
         }
-        if (field.firstComponent + field.elements > kComponentLimit) {
-            throw InputError(
-                fmt::format("a model has at most {} fields, counting each element of an array",
-                            kComponentLimit));
-        }
+        requireRoomFor(field);
         Expressions::Meaning meaning{.firstElement = field.firstElement};
         for (Index element = 0; element < field.elements; ++element) {
             program_.layers.push_back(
@@ -264,17 +326,44 @@ private:
         }
         Stage start = BlockLowering(source_, program_, expressions_).lowerStart(declaration, field);
         expressions_.define(declaration.name, std::move(meaning));
+        add(field, std::move(start));
+    }
+
+    /// In other expressions it is written out, as a function would be.
+    void takeView(const Declaration& declaration) {
+        const Term term = expressions_.value(declaration.values[0]);
+        const Type type =
+            term.overflow ? Type::F64 : std::max(Type::Integer, math().typeOfTerm(term));
+        const Field field{declaration.name.text,
+                          type == Type::Integer ? Storage::I64
+                                                : (type == Type::F32 ? Storage::F32 : Storage::F64),
+                          program_.grid, std::ssize(program_.components)};
+        requireRoomFor(field);
+        program_.layers.push_back({field.name, field.storage, field.shape, Layer::Role::View});
+        expressions_.define(declaration.name, {.terms = {term}});
+        add(field,
+            expressions_.hostValues().stageOf(
+                field.shape, {{field.firstComponent, math().converted(term, type)}}, {}, {}));
+    }
+
+    static void requireRoomFor(const Field& field) {
+        if (field.firstComponent + field.elements > kComponentLimit) {
+            throw InputError(
+                fmt::format("a model has at most {} fields, counting each element of an array",
+                            kComponentLimit));
+        }
+    }
+
+    void add(const Field& field, Stage stage) {
         program_.components.resize(field.firstComponent + field.elements,
                                    std::ssize(program_.fields));
         program_.fields.push_back(field);
-        program_.stages.push_back(std::move(start));
+        program_.stages.push_back(std::move(stage));
     }
 
     void takeStep(const Declaration& step) {
         Stage stage = BlockLowering(source_, program_, expressions_).lowerStep(step);
-        if (steps_.size() == kBlockLimit) {
-            throw InputError(fmt::format("a model has at most {} step blocks", kBlockLimit));
-        }
+        requireRoomForBlocks(1);
         if (!stage.writes.empty()) {
             steps_.push_back(std::move(stage));
         }
@@ -286,6 +375,7 @@ private:
     Program program_;
     Expressions expressions_;
     std::vector<Stage> steps_;
+    std::optional<Postponed> evolve_;
     std::set<std::string> seen_;
 };
 

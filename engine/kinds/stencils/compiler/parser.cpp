@@ -10,11 +10,8 @@ namespace tessera::stencil {
 namespace {
 
 constexpr Lexicon kStencilLexicon{.lineComment = "#",
-                                  .symbols = ".. <= >= == != + - * / ^ < > = ( ) [ ] { } , :",
+                                  .symbols = ".. <= >= == != + - * / ^ < > = ( ) [ ] { } , : '",
                                   .deepestNesting = 100};
-
-constexpr std::string_view kDeclarations =
-    " model about grid edges param const report function field preset step stop show paint pace ";
 
 constexpr int kTallestExpression = 1000;
 
@@ -71,12 +68,12 @@ private:
         const std::string keyword = result.keyword.text;
         if (keyword == "model" || keyword == "about") {
             result.name = text();
-        } else if (keyword == "grid") {
+        } else if (keyword == "grid" || keyword == "spacing") {
             result.values = listOf(&Parser::expression);
         } else if (keyword == "edges") {
             result.words = listOf(&Parser::name);
         } else if (keyword == "param" || keyword == "const" || keyword == "report" ||
-                   keyword == "function") {
+                   keyword == "function" || keyword == "view") {
             definition(result);
         } else if (keyword == "field") {
             field(result);
@@ -84,6 +81,10 @@ private:
             preset(result);
         } else if (keyword == "step") {
             step(result);
+        } else if (keyword == "evolve") {
+            evolve(result);
+        } else if (keyword == "boundary") {
+            boundary(result);
         } else if (keyword == "stop") {
             tokens_.expect("when");
             result.values.push_back(expression());
@@ -98,12 +99,12 @@ private:
         } else if (keyword == "pace") {
             result.values.push_back(expression());
         } else {
-            source_.fail(
-                result.keyword.place,
-                "unknown keyword " + keyword +
-                    suggestionFor(keyword, {"model", "about", "grid", "edges", "param", "const",
-                                            "report", "function", "field", "preset", "step", "stop",
-                                            "show", "paint", "pace"}));
+            std::vector<std::string> known;
+            for (std::string_view rest = trimmed(kDeclarations); !rest.empty();) {
+                known.emplace_back(takeWord(rest));
+            }
+            source_.fail(result.keyword.place,
+                         "unknown keyword " + keyword + suggestionFor(keyword, known));
         }
         return result;
     }
@@ -114,6 +115,27 @@ private:
             result.element = expression();
             tokens_.expect(")");
         }
+    }
+
+    void evolve(Declaration& result) {
+        tokens_.expect("by");
+        result.values.push_back(expression());
+        tokens_.expect("with");
+        result.words = {name()};
+        if (tokens_.accept("within")) {
+            result.values.push_back(expression());
+        }
+        result.body = block();
+    }
+
+    void boundary(Declaration& result) {
+        layer(result);
+        result.words = listOf(&Parser::name);
+        result.isSlope = tokens_.accept("slope");
+        if (!result.isSlope && !tokens_.accept("=")) {
+            tokens_.expected("= or slope");
+        }
+        result.values.push_back(expression());
     }
 
     void show(Declaration& result) {
@@ -142,6 +164,9 @@ private:
             result.values.push_back(expression());
         }
         result.valuePlaces[1] = tokens_.takenUpTo();
+        if (keyword == "report" && tokens_.accept("at")) {
+            std::ranges::move(listOf(&Parser::expression), std::back_inserter(result.values));
+        }
         if (keyword == "param" && tokens_.accept("in")) {
             result.ranges.push_back(range());
         }
@@ -225,6 +250,7 @@ private:
             assignment.element = expression();
             tokens_.expect(")");
         }
+        assignment.kind = tokens_.accept("'") ? Statement::Kind::Rate : assignment.kind;
         if (tokens_.sees("[")) {
             source_.fail(tokens_.peek().place, "a step writes only to its own cell");
         }

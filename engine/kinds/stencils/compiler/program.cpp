@@ -34,6 +34,27 @@ std::set<Index> Program::readBy(std::span<const NodeId> roots) const {
     return read;
 }
 
+NodeId spacingOf(Program& program, Index axis) {
+    return program.spacing.empty() ? program.graph.real(1) : program.spacing.at(axis);
+}
+
+double valueUnder(const FieldSettings& settings, const Graph& graph, NodeId root) {
+    const DenormalsFlushed flushed;
+    std::map<NodeId, Value> values;
+    for (const NodeId id : graph.neededBy({&root, 1})) {
+        const Node& node = graph[id];
+        std::array<Value, 3> operands{};
+        std::ranges::transform(node.operands, operands.begin(),
+                               [&](NodeId each) { return values[each]; });
+        if (node.op == Op::Parameter) {
+            values[id] = {.real = settings.parameters.at(node.number)};
+        } else {
+            values[id] = node.op == Op::Constant ? node.constant() : graph.evaluate(node, operands);
+        }
+    }
+    return values[root].real;
+}
+
 std::vector<NodeId> Program::stepRoots() const {
     std::vector<NodeId> all;
     for (const Stage& stage : stepStages()) {
@@ -46,7 +67,9 @@ std::set<Index> Program::writtenInSteps() const {
     std::set<Index> written;
     for (const Stage& stage : stepStages()) {
         for (const auto& [component, id] : stage.writes) {
-            written.insert(component);
+            if (layers[component].isStored()) {
+                written.insert(component);
+            }
         }
     }
     return written;

@@ -87,6 +87,34 @@ struct Report {
     std::optional<Overflow> overflow;
 };
 
+/// The condition on one side of a component.
+struct Boundary {
+    NodeId value;
+    /// Whether the value is the derivative along the axis, rather than the field's own.
+    bool isSlope;
+};
+
+/// The stages that an `evolve` has become.
+struct Evolution {
+    /// In time. For an adaptive scheme, it is the longest.
+    Report step;
+    /// Whether that depends only on parameters.
+    bool isSteady = true;
+    /// Counted from a step's first.
+    Index firstStage = 0;
+    Index lastStage = 0;
+    /// Of an adaptive scheme, before its last stage: the error, over the tolerance.
+    std::optional<Report> error;
+    Place place = 0;
+};
+
+/// A node of parameters, which must stay above zero.
+struct Positive {
+    NodeId value;
+    Place place;
+    std::string_view name;
+};
+
 /// The least and the most that a whole number can be.
 struct Bounds {
     Index least = std::numeric_limits<Index>::min();
@@ -125,7 +153,8 @@ struct Program : FieldSchema {
     std::vector<Field> fields;
     /// For each component, the index of its field.
     std::vector<Index> components;
-    /// The first `startStages` stages give each field its start value, and the rest make a step.
+    /// The first `startStages` stages give each field its start value, or a view its own, and the
+    /// rest make a step.
     std::vector<Stage> stages;
     Index startStages = 0;
     /// These two are set only in an optimised program. A whole component stays within its bounds.
@@ -136,6 +165,14 @@ struct Program : FieldSchema {
     std::optional<Report> stopCondition;
     Index stopEvery = 1;
     std::vector<Fault> faults;
+    /// One for each axis, or none.
+    std::vector<NodeId> spacing;
+    /// By component, axis, and whether it is the higher side. Shifts are written out with them.
+    std::map<std::tuple<Index, int, bool>, Boundary> boundaries;
+    std::optional<Evolution> evolution;
+    std::vector<Positive> positives;
+    /// The reductions and probes that cells read, as the parameters from kFirstHostValue on.
+    std::vector<NodeId> hostValues;
     /// What the faults' places are in.
     std::shared_ptr<const SourceText> source;
     /// Of a part of a grid: the whole one's size along each axis that is cut, and otherwise 0.
@@ -146,12 +183,17 @@ struct Program : FieldSchema {
     const Field& fieldNamed(std::string_view name) const;
 
     std::span<const Stage> stepStages() const { return std::span(stages).subspan(startStages); }
-    /// The components that these nodes read, and those that a step writes.
+    /// The components that these nodes read, and those of the state that a step writes.
     std::set<Index> readBy(std::span<const NodeId> roots) const;
     std::set<Index> writtenInSteps() const;
     /// Of all the stages of a step.
     std::vector<NodeId> stepRoots() const;
 };
+
+/// A node of parameters, which is 1 by default.
+NodeId spacingOf(Program& program, Index axis);
+/// Of a real node that depends only on parameters.
+double valueUnder(const FieldSettings& settings, const Graph& graph, NodeId root);
 
 /// What the user lays over the file.
 struct Overrides {

@@ -15,6 +15,70 @@ public:
           size_(size), distance_(distance), firstLap_(floorDiv(distance, size)) {}
 
     NodeId of(NodeId id) {
+        const NodeId usual = byEdges(id);
+        if (!meetsBoundary(id)) {
+            return usual;
+        }
+        if (std::abs(distance_) > size_) {
+            throw InputError("this reaches further past a boundary than the grid is long");
+        }
+        const NodeId ghostly = graph_.rebuilt(id, [&](NodeId leaf) {
+            return boundaryOf(graph_[leaf]) != nullptr ? ghostOf(leaf) : inLap(leaf, 0);
+        });
+        const NodeId isBefore = graph_.apply(
+            Op::Less, {coordinate(), graph_.whole(distance_ < 0 ? -distance_ : size_ - distance_)});
+        return graph_.apply(Op::Select, {isBefore, distance_ < 0 ? ghostly : usual,
+                                         distance_ < 0 ? usual : ghostly});
+    }
+
+private:
+    const Boundary* boundaryOf(const Node& node) const {
+        const auto found = program_.boundaries.find({node.number, axis_, distance_ > 0});
+        return node.op == Op::Read && found != program_.boundaries.end() ? &found->second : nullptr;
+    }
+
+    /// An expression that has neighbours along the axis in it is a field of its own, with none.
+    bool meetsBoundary(NodeId id) const {
+        if (program_.boundaries.empty()) {
+            return false;
+        }
+        const std::vector<NodeId> nodes = graph_.neededBy({&id, 1});
+        return std::ranges::any_of(
+                   nodes, [&](NodeId each) { return boundaryOf(graph_[each]) != nullptr; }) &&
+               std::ranges::none_of(nodes, [&](NodeId each) {
+                   return graph_[each].op == Op::Read && graph_[each].offset.at(axis_) != 0;
+               });
+    }
+
+    /// What a read finds past the boundary, from the cell that is as far within it.
+    NodeId ghostOf(NodeId leaf) {
+        const Node read = graph_[leaf];
+        const auto [value, isSlope] = *boundaryOf(read);
+        const Index outwards = distance_ < 0 ? -1 : 1;
+        NodeId ghost = 0;
+        for (Index inside = 0; inside < std::abs(distance_); ++inside) {
+            const Index past = std::abs(distance_) - 1 - inside;
+            Triple offset = read.offset;
+            offset.at(axis_) = outwards * (inside - past);
+            const NodeId inner = graph_.leaf(Op::Read, read.type, read.number, offset);
+            const NodeId factor =
+                isSlope ? graph_.apply(Op::Multiply,
+                                       {graph_.real(static_cast<double>(outwards * (2 * past + 1))),
+                                        spacingOf(program_, axis_)})
+                        : graph_.real(2);
+            const NodeId given = graph_.converted(
+                graph_.apply(Op::Multiply, {graph_.converted(factor, graph_[value].type), value}),
+                read.type);
+            const NodeId own = graph_.apply(isSlope ? Op::Add : Op::Subtract, {given, inner});
+            const NodeId isHere = graph_.apply(
+                Op::Equal,
+                {coordinate(), graph_.whole(distance_ < 0 ? inside : size_ - 1 - inside)});
+            ghost = inside == 0 ? own : graph_.apply(Op::Select, {isHere, own, ghost});
+        }
+        return ghost;
+    }
+
+    NodeId byEdges(NodeId id) {
         if (edge_ != Edge::Plane) {
             return graph_.rebuilt(id, [&](NodeId leaf) {
                 return byLap(inLap(leaf, firstLap_), inLap(leaf, firstLap_ + 1));
@@ -27,7 +91,6 @@ public:
                    : byLap(firstLap_ == 0 ? inside : zero, firstLap_ == -1 ? inside : zero);
     }
 
-private:
     NodeId zeroLike(NodeId id) { return graph_.leaf(Op::Constant, graph_[id].type); }
     NodeId coordinate() { return graph_.leaf(Op::Coordinate, Type::Integer, axis_); }
 
@@ -76,7 +139,7 @@ private:
         });
     }
 
-    const Program& program_;
+    Program& program_;
     Graph& graph_;
     int axis_;
     Edge edge_;

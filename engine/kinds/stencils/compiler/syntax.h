@@ -36,7 +36,7 @@ struct Range {
 };
 
 struct Statement {
-    enum class Kind { Let, Assign, If, For };
+    enum class Kind { Let, Assign, Rate, If, For };
 
     Kind kind = Kind::Let;
     Token name;
@@ -55,11 +55,14 @@ struct Statement {
 struct Declaration {
     Token keyword;
     Token name;
-    /// Edges, a field's type, a function's arguments, a preset's parameters or colours.
+    /// Edges, sides, a scheme, a field's type, a function's arguments, a preset's parameters or
+    /// colours.
     std::vector<Token> words;
     std::vector<Expression> values;
     /// Of a parameter: where its value begins and ends in the text, and where any range ends.
     std::array<Place, 3> valuePlaces{};
+    /// Whether a boundary gives the slope.
+    bool isSlope = false;
     /// Whether a constant's values are in brackets.
     bool isTable = false;
     /// Of a parameter, an array, a step's box or a picture.
@@ -72,6 +75,11 @@ struct Declaration {
     std::vector<Token> staggered;
     std::vector<Statement> body;
 };
+
+/// The words that begin a declaration, each between blanks.
+inline constexpr std::string_view kDeclarations =
+    " model about grid edges spacing param const report function field boundary view preset step "
+    "evolve stop show paint pace ";
 
 /// Throws InputError.
 std::vector<Declaration> parse(const SourceText& source);

@@ -6,6 +6,13 @@ namespace tessera::stencil {
 
 inline constexpr int kComponentLimit = 64;
 inline constexpr int kParameterLimit = 64;
+/// After the model's parameters come the values that the host works out. The time at step s is
+/// `(s - kTimeOffset) * kTimeStep + kTimeBase`, and the rest are the program's `hostValues`.
+inline constexpr int kTimeBase = kParameterLimit;
+inline constexpr int kTimeOffset = kTimeBase + 1;
+inline constexpr int kTimeStep = kTimeBase + 2;
+inline constexpr int kFirstHostValue = kTimeBase + 3;
+inline constexpr int kHostValueLimit = 32;
 inline constexpr int kNarrowLimit = 288;
 inline constexpr int kWideLimit = 96;
 /// A CPU kernel is given runs of a row, of at most this many cells.
@@ -32,9 +39,9 @@ struct TableEntries {
 
 struct Call {
     /// Each component's cell 0, 0, 0. One that is updated in place has the same in both.
-    void* sources[kComponentLimit];     // NOLINT(modernize-avoid-c-arrays)
-    void* targets[kComponentLimit];     // NOLINT(modernize-avoid-c-arrays)
-    double parameters[kParameterLimit]; // NOLINT(modernize-avoid-c-arrays)
+    void* sources[kComponentLimit];                       // NOLINT(modernize-avoid-c-arrays)
+    void* targets[kComponentLimit];                       // NOLINT(modernize-avoid-c-arrays)
+    double parameters[kFirstHostValue + kHostValueLimit]; // NOLINT(modernize-avoid-c-arrays)
     TableEntries tables;
     long long step;
     /// Failures are counted from this step, and name this stage.

@@ -7,6 +7,7 @@
 
 #include "language/kernels/half.h"
 #include "language/kernels/remainders.h"
+#include "language/kernels/special_functions.h"
 #include "language/kernels/trigonometry.h"
 
 namespace tessera::stencil::op {
@@ -166,6 +167,23 @@ TESSERA_INLINE Whole hash(Whole a, Whole b) {
     return static_cast<Whole>(value ^ (value >> 31U));
 }
 
+TESSERA_INLINE Whole bitAnd(Whole a, Whole b) {
+    return a & b;
+}
+TESSERA_INLINE Whole bitOr(Whole a, Whole b) {
+    return a | b;
+}
+TESSERA_INLINE Whole bitXor(Whole a, Whole b) {
+    return a ^ b;
+}
+/// To the right for a negative count, which rounds down.
+TESSERA_INLINE Whole shiftLeft(Whole a, Whole count) {
+    if (count < 0) {
+        return a >> (count < -63 ? 63 : -count);
+    }
+    return count > 63 ? 0 : static_cast<Whole>(wrapping(a) << count);
+}
+
 template <class Real> TESSERA_INLINE Real roundedTo(double a) {
     if constexpr (sizeof(Real) == sizeof(float)) {
         return toF32(a);
@@ -191,6 +209,21 @@ template <class Real> TESSERA_INLINE Real cos(Real a) {
 }
 template <class Real> TESSERA_INLINE Real tanh(Real a) {
     return roundedTo<Real>(maths::tanh<maths::WideFor<Real>>(a));
+}
+template <class Real> TESSERA_INLINE Real tan(Real a) {
+    return roundedTo<Real>(maths::tan(a));
+}
+template <class Real> TESSERA_INLINE Real sinh(Real a) {
+    return roundedTo<Real>(maths::sinh<maths::WideFor<Real>>(a));
+}
+template <class Real> TESSERA_INLINE Real cosh(Real a) {
+    return roundedTo<Real>(maths::cosh<maths::WideFor<Real>>(a));
+}
+template <class Real> TESSERA_INLINE Real erf(Real a) {
+    return roundedTo<Real>(maths::erf<maths::WideFor<Real>>(a));
+}
+template <class Real> TESSERA_INLINE Real atan2(Real a, Real b) {
+    return roundedTo<Real>(flushed(maths::atan2<maths::WideFor<Real>>(a, b)));
 }
 template <class Real> TESSERA_INLINE Real power(Real a, Real b) {
     return roundedTo<Real>(maths::pow<maths::WideFor<Real>>(a, b));

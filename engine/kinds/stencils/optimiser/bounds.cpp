@@ -2,6 +2,7 @@
 
 #include "kinds/stencils/kernels/operations.h"
 
+#include <bit>
 #include <cmath>
 
 namespace tessera::stencil {
@@ -119,6 +120,16 @@ Bounds NodeBounds::ofOperation(const Node& node, const std::function<Bounds(Node
         return negated(a);
     case Op::Abs:
         return a.least == Bounds{}.least ? Bounds{} : Bounds{0, std::max(-a.least, a.most)};
+    case Op::BitAnd:
+        return std::max(a.least, b.least) < 0 ? Bounds{}
+                                              : Bounds{0, std::min(a.least < 0 ? b.most : a.most,
+                                                                   b.least < 0 ? a.most : b.most)};
+    case Op::BitOr:
+    case Op::BitXor:
+        return std::min(a.least, b.least) < 0
+                   ? Bounds{}
+                   : Bounds{0, static_cast<Index>(lowBits(
+                                   std::bit_width(static_cast<std::uint64_t>(a.most | b.most))))};
     case Op::ToWhole: {
         constexpr int kDepth = 6;
         const std::optional<ValueRange> range = ofReal(node.operands[0], kDepth);

@@ -41,18 +41,18 @@ void shareMargins(const Program& program, std::vector<FieldLayout>& layouts) {
     }
 }
 
-void arrange(FieldLayout& layout, const Field& field) {
-    layout.size = field.shape.size;
-    layout.elementBytes = bytesOf(field.storage);
+void arrange(FieldLayout& layout, const Layer& layer) {
+    layout.size = layer.shape.size;
+    layout.elementBytes = bytesOf(layer.storage);
     const Index unit = kRowAlignment / layout.elementBytes;
     Index stride = 1;
     for (int axis = 0; axis < kAxes; ++axis) {
         const Index before =
             axis == 0 ? ceilDiv(layout.margin[0], unit) * unit : layout.margin.at(axis);
         const Index length = before + layout.size.at(axis) + layout.margin.at(axis);
-        layout.stride.at(axis) = field.shape.has.at(axis) ? stride : 0;
+        layout.stride.at(axis) = layer.shape.has.at(axis) ? stride : 0;
         layout.origin += before * stride;
-        stride *= axis == 0 && field.shape.has[0] ? ceilDiv(length, unit) * unit : length;
+        stride *= axis == 0 && layer.shape.has[0] ? ceilDiv(length, unit) * unit : length;
     }
     layout.cells = stride;
 }
@@ -121,7 +121,7 @@ std::vector<FieldLayout> layoutsOf(const Program& program) {
     }
     shareMargins(program, layouts);
     for (Index component = 0; component < std::ssize(layouts); ++component) {
-        arrange(layouts[component], program.fieldOf(component));
+        arrange(layouts[component], program.layers[component]);
     }
     return layouts;
 }

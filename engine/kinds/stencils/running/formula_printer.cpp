@@ -14,10 +14,11 @@ namespace {
 
 /// From Op::Add on.
 constexpr std::array kOperationNames{
-    "add",   "subtract", "multiply", "divide",     "negate", "abs",          "sqrt",
-    "floor", "less",     "atMost",   "equal",      "select", "toF16",        "toF32",
-    "toF64", "toWhole",  "hash",     "fitsWhole",  "exp",    "log",          "sin",
-    "cos",   "tanh",     "power",    "wholePower", "modulo", "flooredDivide"};
+    "add",   "subtract",   "multiply", "divide",       "negate",    "abs",       "sqrt",  "floor",
+    "less",  "atMost",     "equal",    "select",       "toF16",     "toF32",     "toF64", "toWhole",
+    "hash",  "bitAnd",     "bitOr",    "bitXor",       "shiftLeft", "fitsWhole", "exp",   "log",
+    "sin",   "cos",        "tanh",     "tan",          "sinh",      "cosh",      "erf",   "atan2",
+    "power", "wholePower", "modulo",   "flooredDivide"};
 
 /// fmt's own hexadecimal form follows the locale, which may have a decimal comma.
 std::string printExactly(double value) {

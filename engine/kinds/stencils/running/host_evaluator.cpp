@@ -1,4 +1,5 @@
 #include "kinds/stencils/running/host_evaluator.h"
+#include "kinds/stencils/compiler/loop_sums.h"
 
 #include <fmt/format.h>
 
@@ -55,22 +56,59 @@ struct Totals {
 
 } // namespace
 
-double HostEvaluator::realSum(Index reduction, double largest) const {
+std::vector<Index> hostValuesIn(const Program& program, std::span<const NodeId> roots) {
+    std::vector<NodeId> all(roots.begin(), roots.end());
+    for (const NodeId sum : loopSumsIn(program.graph, roots)) {
+        all.push_back(program.graph.sums[program.graph[sum].number].body);
+    }
+    std::vector<Index> numbers;
+    for (const NodeId id : program.graph.neededBy(all)) {
+        if (const Node& node = program.graph[id];
+            node.op == Op::Parameter && node.number >= kFirstHostValue) {
+            numbers.push_back(node.number - kFirstHostValue);
+        }
+    }
+    return numbers;
+}
+
+Call HostEvaluator::callServing(std::span<const NodeId> roots) {
+    const Program& program = simulation_.program();
+    Call call = call_;
+    for (const Index number :
+         program.hostValues.empty() ? std::vector<Index>() : hostValuesIn(program, roots)) {
+        const NodeId id = program.hostValues[number];
+        const auto& [whole, real] = numberOf(id);
+        call.parameters[kFirstHostValue + number] =
+            program.graph[id].type == Type::Integer ? nearestDouble(whole) : real;
+    }
+    return call;
+}
+
+HostEvaluator::Number HostEvaluator::probed(const Node& probe) const {
+    const Cells cell = simulation_.read({probe.number, {probe.offset, {1, 1, 1}}});
+    return CellArray::packed(cell.data(), simulation_.schema().layers[probe.number].storage,
+                             {1, 1, 1})
+        .visit({}, []<class Stored>(const Stored* stored) {
+            return std::is_integral_v<Stored> ? Number{static_cast<Index>(*stored)}
+                                              : Number{0, static_cast<double>(*stored)};
+        });
+}
+
+double HostEvaluator::realSum(Index reduction, Call call, double largest) const {
     // The largest term fills the high digit.
     const int shift = kDigitBits - 1 - std::ilogb(largest);
-    Call call = call_;
     call.scales[0] = std::ldexp(1.0, shift / 2);
     call.scales[1] = std::ldexp(1.0, shift - shift / 2);
     const Totals totals(simulation_.tally(reduction, call), false);
     return op::zeroIfDenormal(std::ldexp(nearestDouble(totals.digits), -shift - 2 * kDigitBits));
 }
 
-HostEvaluator::Outcome HostEvaluator::reduce(Index reduction) const {
+HostEvaluator::Outcome HostEvaluator::reduce(Index reduction) {
     const Program& program = simulation_.program();
     const ReductionKind kind = program.reductions[reduction].kind;
     const bool isWholeSum = kind == ReductionKind::Sum &&
                             program.graph[program.reductions[reduction].term].type == Type::Integer;
-    Call call = call_;
+    Call call = callServing(program.reductions[reduction].roots());
     call.scales[0] = isWholeSum ? 1 : 0;
     const Totals totals(simulation_.tally(reduction, call), isWholeSum);
     const auto cause = static_cast<unsigned>(totals.rest.cause);
@@ -89,10 +127,14 @@ HostEvaluator::Outcome HostEvaluator::reduce(Index reduction) const {
     }
     const double largest = std::max(-totals.least(), totals.most());
     const bool isPlain = largest == 0 || !std::isfinite(largest);
-    return {{0, isPlain ? totals.least() + totals.most() : realSum(reduction, largest)}, cause};
+    return {{0, isPlain ? totals.least() + totals.most() : realSum(reduction, call, largest)},
+            cause};
 }
 
 HostEvaluator::Number HostEvaluator::leafOf(const Node& node) {
+    if (node.op == Op::Probe) {
+        return probed(node);
+    }
     if (node.op != Op::Reduced && node.op != Op::ReducedFault) {
         const Value value = leafValue(node, call_, {});
         return {value.whole, value.real};

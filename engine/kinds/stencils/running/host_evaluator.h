@@ -5,6 +5,9 @@
 
 namespace tessera::stencil {
 
+/// The numbers of the program's `hostValues` that these nodes read.
+std::vector<Index> hostValuesIn(const Program& program, std::span<const NodeId> roots);
+
 /// Computes what is the same for every cell: reductions and reports. Whole numbers have any size,
 /// and do not wrap round.
 class HostEvaluator {
@@ -14,6 +17,8 @@ public:
 
     /// Throws BlowUpError if it meets a fault.
     tessera::Value valueOf(const Report& report);
+    /// With the host values that these nodes read.
+    Call callServing(std::span<const NodeId> roots);
 
 private:
     /// A node's type says which part counts.
@@ -31,8 +36,9 @@ private:
     const Number& numberOf(NodeId root);
     Number leafOf(const Node& node);
     Number resultOf(const Node& node) const;
-    Outcome reduce(Index reduction) const;
-    double realSum(Index reduction, double largest) const;
+    Outcome reduce(Index reduction);
+    Number probed(const Node& probe) const;
+    double realSum(Index reduction, Call call, double largest) const;
 
     const StencilSimulation& simulation_;
     Call call_;

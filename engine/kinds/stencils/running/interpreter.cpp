@@ -111,7 +111,7 @@ unsigned Interpreter::runStage(const Stage& stage, const std::vector<CellArray>&
                     *stored = static_cast<Stored>(value.real);
                 }
             });
-            cause = std::isfinite(value.real)
+            cause = std::isfinite(value.real) || !program_.layers[component].isStored()
                         ? cause
                         : std::min(cause, kNotFinite + static_cast<unsigned>(component));
         }

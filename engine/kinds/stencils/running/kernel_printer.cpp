@@ -158,7 +158,7 @@ private:
                 fmt::format("        {} = storedAs<{}>(cell.c{});\n", cell("targets", component),
                             typeNameOf(program_.layers[component].storage), component);
             stored.push_back(cell("targets", component));
-            if (type != Type::Integer) {
+            if (type != Type::Integer && program_.layers[component].isStored()) {
                 marks += fmt::format("op::markOf(cell.c{}) | ", component);
                 failures +=
                     fmt::format("!op::isFinite(cell.c{0}) ? kNotFinite + {0} : ", component);

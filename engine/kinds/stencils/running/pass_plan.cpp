@@ -55,6 +55,8 @@ std::set<Index> componentsOfSteps(const Program& program) {
     for (const Stage& stage : program.stepStages()) {
         components.merge(program.readBy(stage.roots()));
     }
+    std::erase_if(components,
+                  [&](Index component) { return !program.layers[component].isStored(); });
     return components;
 }
 

@@ -215,6 +215,7 @@ PassProgram::PassProgram(const Program& optimised)
     for (Stage stage : optimised.stepStages()) {
         for (const auto& [component, id] : stage.writes) {
             if (!isWhole(program.layers[component].storage) &&
+                program.layers[component].isStored() &&
                 !keepsFailure(program.graph, id, component)) {
                 mayHeal.insert(component);
             }
