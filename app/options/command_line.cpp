@@ -125,7 +125,8 @@ void Command::modelOptions(ModelOptions& options) {
     soupOptions(options);
     parameterOptions(options);
     repeatable("--start", "FIELD=FILE",
-               "Start a field, or a program's input, from a .npy array or a PNG image",
+               "Start a field, or a program's input, from a .npy array or a PNG image; a field "
+               "also from .vti, and at a corner with FILE@X,Y",
                [&](const std::string& text) {
                    options.starts.push_back(assignmentIn(text, "u=start.npy"));
                });

@@ -15,6 +15,8 @@ struct Viewport {
     Index stride = 1;
     /// How to show the fields of a model that has no states.
     FieldView field;
+    /// The pixels along a sample's side. A picture with lines in it is drawn as finely.
+    Index magnification = 1;
 
     constexpr bool operator==(const Viewport&) const = default;
     constexpr Index sampleCount() const { return size.width * size.height; }
@@ -63,6 +65,10 @@ struct Samples {
     bool onDevice = false;
     std::vector<std::uint8_t> host;
     std::shared_ptr<DeviceBuffer> device;
+    /// The values along the side of each of the viewport's samples.
+    Index detail = 1;
+
+    Size size() const { return {viewport.size.width * detail, viewport.size.height * detail}; }
 };
 
 /// Where the caller would like samples to be left. A CPU backend always leaves them on the host.

@@ -24,6 +24,7 @@ CellTools::CellTools(const Device& device) : device_(device) {
         copy_ = module.kernel("copyArray");
         survey_ = module.kernel("surveyArray");
         paint_ = module.kernel("paintArray");
+        strokes_ = module.kernel("drawStrokes");
     }
 }
 
@@ -79,12 +80,12 @@ Survey CellTools::survey(const SurveyCall& call) const {
 }
 
 void CellTools::paint(const CellArray& array, const FieldPicture& picture, Residence residence,
-                      Samples& samples) const {
+                      Samples& samples, std::span<const Stroke> strokes) const {
     const Index count = picture.size.width * picture.size.height;
     device_.sample(count, residence, samples, [&](std::uint8_t* values) {
         if (device_.isGpu()) {
-            return Stream().launch(paint_, cellBlocksFor(count), kCellThreads, array, picture,
-                                   values);
+            Stream().launch(paint_, cellBlocksFor(count), kCellThreads, array, picture, values);
+            return draw(strokes, picture, values);
         }
         parallelFor(device_.execution(), picture.size.height, [&](Index row, int) {
             // Copies, which no store of a byte can be taken to change.
@@ -95,7 +96,25 @@ void CellTools::paint(const CellArray& array, const FieldPicture& picture, Resid
                 line[column] = own.sample(cells, column, row);
             }
         });
+        draw(strokes, picture, values);
     });
+}
+
+void CellTools::draw(std::span<const Stroke> strokes, const FieldPicture& picture,
+                     std::uint8_t* samples) const {
+    if (!device_.isGpu() || strokes.empty()) {
+        for (const Stroke& stroke : strokes) {
+            stroke.draw(picture, samples, LinedSample::kThirds);
+        }
+        return;
+    }
+    const auto bytes = static_cast<Index>(strokes.size_bytes());
+    staging_.reserve(bytes);
+    Stream().upload(strokes.data(), staging_, bytes);
+    for (int thirds = 1; thirds <= LinedSample::kThirds; ++thirds) {
+        Stream().launch(strokes_, cellBlocksFor(std::ssize(strokes)), kCellThreads,
+                        staging_.as<Stroke>(), std::ssize(strokes), picture, samples, thirds);
+    }
 }
 
 ValueRange rangeShowing(const Survey& found, ColourMap colours) {

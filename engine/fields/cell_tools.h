@@ -3,6 +3,8 @@
 #include "device/device.h"
 #include "fields/field_picture.h"
 
+#include <span>
+
 namespace tessera {
 
 /// What is done to arrays of cells whatever the model, on the device that has them.
@@ -18,11 +20,13 @@ public:
     Survey survey(const SurveyCall& call) const;
     /// Sets only the samples' values, and where they are.
     void paint(const CellArray& array, const FieldPicture& picture, Residence residence,
-               Samples& samples) const;
+               Samples& samples, std::span<const Stroke> strokes = {}) const;
 
 private:
     /// Room on the GPU for the array's cells, packed together.
     CellArray staged(const CellArray& array) const;
+    void draw(std::span<const Stroke> strokes, const FieldPicture& picture,
+              std::uint8_t* samples) const;
 
     const Device& device_;
     /// Only for a GPU.
@@ -30,6 +34,7 @@ private:
     GpuKernel copy_ = nullptr;
     GpuKernel survey_ = nullptr;
     GpuKernel paint_ = nullptr;
+    GpuKernel strokes_ = nullptr;
     mutable DeviceBuffer staging_;
 };
 

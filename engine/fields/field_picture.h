@@ -2,15 +2,12 @@
 
 // Turns cells into samples, in the same way on the host and on a device.
 
-#include "device/field_view.h"
-#include "fields/cell_array.h"
-#include <cmath>
+#include "fields/ray_picture.h"
 
 namespace tessera {
 
 struct FieldPicture {
-    enum class Kind { Slice, Profile, Volume, Stretched, Curve };
-    using Vector = std::array<float, kAxes>;
+    enum class Kind { Slice, Profile, Lined, Rays, Stretched, Curve };
 
     Kind kind = Kind::Slice;
     /// In samples.
@@ -23,13 +20,12 @@ struct FieldPicture {
     /// Of a profile: the samples from its top to its bottom.
     Index profileRows = 1;
 
-    /// Of a volume, in the array's cells: a point on the ray of sample 0, 0, what leads to the next
-    /// sample across and down, and a step along a ray.
-    Vector corner{};
-    Vector across{};
-    Vector down{};
-    Vector forward{};
-    float outlineWidth = 0;
+    /// Of a slice with lines: the samples along a cell's side, and across a line.
+    Index detail = 1;
+    float lineWidth = 1;
+    bool hasContours = false;
+
+    RayPicture rays;
 
     /// Of a stretched slice or a curve, in shares of its width and height: where sample 0, 0
     /// starts, and a sample's size.
@@ -37,18 +33,18 @@ struct FieldPicture {
     std::array<double, 2> sampleShare{};
 
     TESSERA_ANYWHERE std::uint8_t sample(const CellArray& cells, Index column, Index row) const {
-        if (kind == Kind::Volume) {
-            return alongRay(cells, static_cast<float>(column), static_cast<float>(row));
+        if (kind == Kind::Rays) {
+            return rays.sample(cells, range, static_cast<int>(column), static_cast<int>(row));
+        }
+        if (kind == Kind::Lined) {
+            return smoothly(cells, column, row);
         }
         if (kind == Kind::Stretched || kind == Kind::Curve) {
             const double x = firstShare[0] + (static_cast<double>(column) + 0.5) * sampleShare[0];
             const double y = firstShare[1] + (static_cast<double>(row) + 0.5) * sampleShare[1];
             return kind == Kind::Curve ? onCurve(cells, x, 1 - y) : stretched(cells, x, y);
         }
-        Triple cell{};
-        cell[axes[0]] = std::clamp<Index>(firstCell.x + column, 0, cells.size[axes[0]] - 1);
-        cell[axes[1]] = std::clamp<Index>(firstCell.y + row, 0, cells.size[axes[1]] - 1);
-        const float share = shareOfRange(cells.value(cell));
+        const float share = shareAt(cells, column, row);
         const auto height = static_cast<float>(profileRows - 1 - firstCell.y - row);
         return kind == Kind::Profile && height > share * static_cast<float>(profileRows - 1)
                    ? kBackdropSample
@@ -56,23 +52,11 @@ struct FieldPicture {
     }
 
 private:
-    /// The opacity of the greatest values, over the whole length of the volume.
-    static constexpr float kDensity = 24;
-    static constexpr float kOpaque = 0.01F;
-
-    /// Where a value lies in the range, from 0 to 1. Halving keeps the differences finite.
-    TESSERA_ANYWHERE float shareOfRange(double value) const {
-        const double above = value / 2 - range.least / 2;
-        const double span = range.most / 2 - range.least / 2;
-        if (above > 0 && above < span) {
-            return static_cast<float>(above / span);
-        }
-        return above > 0 ? 1.0F : 0.0F;
-    }
-
-    static TESSERA_ANYWHERE std::uint8_t levelOf(float share) {
-        // NOLINTNEXTLINE(bugprone-incorrect-roundings)
-        return static_cast<std::uint8_t>(share * kTopLevel + 0.5F);
+    TESSERA_ANYWHERE float shareAt(const CellArray& cells, Index column, Index row) const {
+        Triple cell{};
+        cell[axes[0]] = std::clamp<Index>(firstCell.x + column, 0, cells.size[axes[0]] - 1);
+        cell[axes[1]] = std::clamp<Index>(firstCell.y + row, 0, cells.size[axes[1]] - 1);
+        return shareOfRange(range, cells.value(cell));
     }
 
     TESSERA_ANYWHERE std::uint8_t stretched(const CellArray& cells, double x, double y) const {
@@ -81,7 +65,7 @@ private:
         }
         const Triple cell{static_cast<Index>(x * static_cast<double>(cells.size[0])),
                           static_cast<Index>(y * static_cast<double>(cells.size[1])), 0};
-        return levelOf(shareOfRange(cells.value(cell)));
+        return levelOf(shareOfRange(range, cells.value(cell)));
     }
 
     /// The height at `x` of the line that joins the middles of the cells.
@@ -89,9 +73,9 @@ private:
         const auto count = static_cast<double>(cells.size[0]);
         const double position = std::clamp(x * count - 0.5, 0.0, count - 1);
         const auto before = static_cast<Index>(position);
-        const float low = shareOfRange(cells.value({before, 0, 0}));
+        const float low = shareOfRange(range, cells.value({before, 0, 0}));
         const float high =
-            shareOfRange(cells.value({std::min(before + 1, cells.size[0] - 1), 0, 0}));
+            shareOfRange(range, cells.value({std::min(before + 1, cells.size[0] - 1), 0, 0}));
         return low + (high - low) * static_cast<float>(position - static_cast<double>(before));
     }
 
@@ -115,89 +99,72 @@ private:
                                              : std::uint8_t{kBackdropSample};
     }
 
-    /// Whether a point on the volume's surface is near two of its faces.
-    TESSERA_ANYWHERE bool isOnOutline(const CellArray& cells, const Vector& start,
-                                      float distance) const {
-        int faces = 0;
-        for (int axis = 0; axis < kAxes; ++axis) {
-            const float position = start[axis] + distance * forward[axis];
-            const float inside =
-                std::min(position, static_cast<float>(cells.size[axis]) - position);
-            faces += inside < outlineWidth ? 1 : 0;
-        }
-        return faces > 1;
+    /// Linear between the middles of cells. Contours cut the range into equal parts.
+    TESSERA_ANYWHERE std::uint8_t smoothly(const CellArray& cells, Index column, Index row) const {
+        constexpr float kParts = 10;
+        const auto fineness = static_cast<float>(detail);
+        const float x = (static_cast<float>(column) + 0.5F) / fineness - 0.5F;
+        const float y = (static_cast<float>(row) + 0.5F) / fineness - 0.5F;
+        const float right = x - std::floor(x);
+        const float lower = y - std::floor(y);
+        const auto corner = [&](Index dx, Index dy) {
+            return shareAt(cells, static_cast<Index>(std::floor(x)) + dx,
+                           static_cast<Index>(std::floor(y)) + dy);
+        };
+        const float first = corner(0, 0);
+        const float below = corner(0, 1);
+        const float riseAbove = corner(1, 0) - first;
+        const float riseBelow = corner(1, 1) - below;
+        const float riseAcross = riseAbove + lower * (riseBelow - riseAbove);
+        const float riseDown = below - first + right * (riseBelow - riseAbove);
+        const float share = std::clamp(first + right * riseAbove + lower * riseDown, 0.0F, 1.0F);
+        const float slope = std::sqrt(riseAcross * riseAcross + riseDown * riseDown) / fineness;
+        const float contour =
+            std::clamp(std::floor(share * kParts + 0.5F), 1.0F, kParts - 1) / kParts;
+        return hasContours && slope > 0 && share > 0 && share < 1
+                   ? LinedSample::covered(LinedSample::of(share), std::abs(share - contour) / slope,
+                                          lineWidth)
+                   : LinedSample::of(share);
     }
+};
 
-    /// The share of the range that is drawn as transparent. If most of some scattered cells agree,
-    /// as round a drop in a phase field, it is their value. Otherwise it is that of zero, or the
-    /// end of the range nearest to zero.
-    TESSERA_ANYWHERE float clearShare(const CellArray& cells) const {
-        constexpr float kAlike = 0.02F;
-        constexpr int kProbes = 27;
-        std::array<float, kProbes> shares{};
-        // Boyer and Moore's vote finds the only value that can have a majority.
-        float leader = 0;
-        int lead = 0;
-        for (int number = 0; number < kProbes; ++number) {
-            // Not from end to end, since a torus's ends are neighbours.
-            const auto place = [&](int axis, int third) {
-                return cells.size[axis] * (1 + 7 * (third % 3)) / 16;
-            };
-            const float share = shares[number] = shareOfRange(
-                cells.value({place(0, number), place(1, number / 3), place(2, number / 9)}));
-            leader = lead == 0 ? share : leader;
-            lead += std::abs(share - leader) < kAlike ? 1 : -1;
-        }
-        int alike = 0;
-        for (const float share : shares) {
-            alike += std::abs(share - leader) < kAlike ? 1 : 0;
-        }
-        return 3 * alike > 2 * kProbes ? leader : shareOfRange(0);
-    }
+/// A straight piece of a line, in samples.
+struct Stroke {
+    std::array<float, 2> from;
+    std::array<float, 2> to;
 
-    /// The mean of the values along a ray, each weighted by how much of it is seen.
-    TESSERA_ANYWHERE std::uint8_t alongRay(const CellArray& cells, float column, float row) const {
-        Vector start{};
-        float entry = -std::numeric_limits<float>::max();
-        float exit = std::numeric_limits<float>::max();
-        for (int axis = 0; axis < kAxes; ++axis) {
-            start[axis] = corner[axis] + column * across[axis] + row * down[axis];
-            const float low = -start[axis] / forward[axis];
-            const float high = (static_cast<float>(cells.size[axis]) - start[axis]) / forward[axis];
-            entry = std::max(entry, std::min(low, high));
-            exit = std::min(exit, std::max(low, high));
-        }
-        if (entry >= exit) {
-            return kBackdropSample;
-        }
-        if (isOnOutline(cells, start, entry)) {
-            return kOutlineSample;
-        }
-
-        const float clear = clearShare(cells);
-        const float furthest = std::max(clear, 1 - clear);
-        const auto longest =
-            static_cast<float>(std::max(cells.size[0], std::max(cells.size[1], cells.size[2])));
-        const float density = kDensity / (longest * furthest * furthest);
-        float seen = 0;
-        float through = 1;
-        // NOLINTNEXTLINE(*FloatLoopCounter,cert-flp30-c)
-        for (float distance = entry; distance < exit && through > kOpaque; distance += 1) {
-            const float length = std::min(1.0F, exit - distance);
-            Triple cell{};
-            for (int axis = 0; axis < kAxes; ++axis) {
-                const auto position =
-                    static_cast<int>(start[axis] + (distance + length / 2) * forward[axis]);
-                cell[axis] = std::clamp<Index>(position, 0, cells.size[axis] - 1);
+    /// Strokes that are drawn at once must not differ in how much they cover. So a GPU draws them
+    /// all a third at a time.
+    TESSERA_ANYWHERE void draw(const FieldPicture& picture, std::uint8_t* samples,
+                               int mostThirds) const {
+        const auto span = [&](int axis, Index size) {
+            return std::pair(std::max<Index>(0, static_cast<Index>(std::min(from[axis], to[axis]) -
+                                                                   picture.lineWidth)),
+                             std::min(size, static_cast<Index>(std::max(from[axis], to[axis]) +
+                                                               picture.lineWidth) +
+                                                1));
+        };
+        const auto [left, right] = span(0, picture.size.width);
+        const auto [top, bottom] = span(1, picture.size.height);
+        const float dx = to[0] - from[0];
+        const float dy = to[1] - from[1];
+        for (Index row = top; row < bottom; ++row) {
+            for (Index column = left; column < right; ++column) {
+                const float x = static_cast<float>(column) + 0.5F - from[0];
+                const float y = static_cast<float>(row) + 0.5F - from[1];
+                const float along =
+                    std::clamp((x * dx + y * dy) / (dx * dx + dy * dy + 1e-6F), 0.0F, 1.0F);
+                const float distance = std::sqrt((x - along * dx) * (x - along * dx) +
+                                                 (y - along * dy) * (y - along * dy));
+                const Index at = row * picture.size.width + column;
+                const std::uint8_t old = samples[at];
+                if (const std::uint8_t next =
+                        LinedSample::covered(old, distance, picture.lineWidth, mostThirds);
+                    next != old) {
+                    samples[at] = next;
+                }
             }
-            const float share = shareOfRange(cells.value(cell));
-            const float hidden =
-                through * std::min(1.0F, (share - clear) * (share - clear) * density * length);
-            seen += hidden * share;
-            through -= hidden;
         }
-        return through > 0.5F && isOnOutline(cells, start, exit) ? kOutlineSample
-                                                                 : levelOf(seen + through * clear);
     }
 };
 

@@ -37,6 +37,9 @@ struct ViewRequest {
     /// An axis, and a position along it.
     std::optional<std::pair<int, Index>> slice;
     bool volume = false;
+    std::optional<Look> look;
+    /// The names of a flow's parts. With none, no flow is drawn.
+    std::optional<std::pair<Flow::Marks, std::vector<std::string>>> flow;
 };
 
 /// A model with several things to show, such as fields or arrays.
@@ -46,7 +49,7 @@ public:
     /// Throws InputError if the model has no such view.
     virtual FieldView viewFor(const ViewRequest& request) const = 0;
     /// The nearest view to `view` that the model can show.
-    virtual FieldView suited(FieldView view) const { return view; }
+    virtual FieldView suited(FieldView view) const { return view.flattened(); }
     /// Throws InputError if the layer cannot be saved: ever, or once the run has ended.
     virtual void requireLayer(Index /*layer*/, bool /*atEnd*/) const {}
     /// The subscript that the model's language gives to the first slice.

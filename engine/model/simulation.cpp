@@ -87,6 +87,7 @@ void copyState(const Simulation& from, Simulation& to) {
         to.restore(record.isPacked ? record.unpacked() : std::move(record));
     });
     to.setGeneration(from.generation());
+    to.takeMemoriesOf(from);
 }
 
 } // namespace tessera

@@ -4,8 +4,8 @@
 #include "base/progress.h"
 #include "device/device.h"
 #include "model/capable.h"
+#include "model/readings.h"
 #include "model/record.h"
-#include "model/values.h"
 
 namespace tessera {
 
@@ -66,34 +66,6 @@ struct GridPart {
 /// Is told of some cells that were computed, and of the thread that did so. A GPU is thread 0.
 using WorkVisitor = std::function<void(const Box& cells, int thread)>;
 
-/// What one reading of the whole state tells.
-struct Summary {
-    Values values;
-    /// The part of the picture that has something in it, if that is less than all.
-    Region content;
-    /// Exactly where the content lies, on an endless grid. `content` has only what is near.
-    std::optional<BigRegion> reach;
-    /// The sides of each layer that a view can show, x first.
-    std::vector<std::vector<Index>> shapes;
-    /// Set only if the same reading yields the checksum too.
-    std::optional<std::uint64_t> checksum;
-    /// The grid's present sides. Set only for a grid that may outgrow the model's.
-    std::vector<Index> sides;
-};
-
-/// What a view shows at one point, or as a whole.
-struct Sight {
-    /// One line, such as "C[3, 4] = 12".
-    std::string text;
-    /// The number there, if a brush could paint it.
-    std::optional<double> value;
-    /// What a click there should make the view's position.
-    std::optional<Index> position;
-    /// A heading and a description of whatever the view's position picks out.
-    std::string title;
-    std::string details;
-};
-
 class SnapshotWriter;
 
 /// A model's state on one backend. One thread uses it at a time.
@@ -152,6 +124,11 @@ public:
     virtual Sight sightAt(const FieldView& /*view*/, std::optional<Point> /*point*/) const {
         return {};
     }
+
+    virtual PictureAxes axesOf(const FieldView& /*view*/) const { return {}; }
+    virtual GaugeReading readingOf(const Gauge& /*gauge*/) const { return {}; }
+    /// Takes over what another simulation of the model has kept for its pictures.
+    virtual void takeMemoriesOf(const Simulation& /*before*/) {}
 
     /// Returns to the state that the model starts from. The caller sets the generation.
     virtual void restart() = 0;

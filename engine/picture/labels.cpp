@@ -56,12 +56,11 @@ void drawLabel(Image& image, const Region& plate, std::string_view text, Colour 
 }
 
 Region drawCaption(Image& image, const Region& area, const BigCount& generation,
-                   const Palette& palette) {
+                   std::optional<double> time, const Palette& palette) {
     const Index height = lineHeightIn(area);
-    const std::string number = formatCount(generation);
-    const std::string text = labelWidth("Generation " + number, height) <= area.width()
-                                 ? "Generation " + number
-                                 : number;
+    const std::string number = time ? fmt::format("{:.6g}", *time) : formatCount(generation);
+    const std::string whole = (time ? "Time " : "Generation ") + number;
+    const std::string text = labelWidth(whole, height) <= area.width() ? whole : number;
     const Region plate{area.left, area.bottom - height,
                        std::min(area.right, area.left + labelWidth(text, height)), area.bottom};
     drawLabel(image, plate, text, palette.alive, palette.outside);
@@ -69,7 +68,7 @@ Region drawCaption(Image& image, const Region& area, const BigCount& generation,
 }
 
 void drawColourBar(Image& image, const Region& area, std::string_view name, const ValueRange& range,
-                   std::span<const Ink> inks) {
+                   ColourMap colours) {
 
     const Index line = lineHeightIn(area);
     // In a thumbnail, the bar would hide the field and its words would not fit.
@@ -83,8 +82,9 @@ void drawColourBar(Image& image, const Region& area, std::string_view name, cons
                      words.top};
     image.fill(bar.grown(line / 4), image.inkFor({}));
     for (Index x = 0; x < bar.width(); ++x) {
-        image.fill(Region::at({bar.left + x, bar.top}, {1, bar.height()}),
-                   inks[x * std::ssize(inks) / bar.width()]);
+        image.fill(
+            Region::at({bar.left + x, bar.top}, {1, bar.height()}),
+            image.inkFor(colourOn(colours, shareOf(x * (kTopLevel + 1) / bar.width(), kTopLevel))));
     }
     drawLabel(image, words, fmt::format("{:.3g}", range.least), kWhite, {});
     drawLabel(image, words.moved({third, 0}), name, kWhite, {}, 0.5);

@@ -17,13 +17,13 @@ LabelInks labelInks(Image& image, Colour lettering, Colour ground);
 void drawLabel(Image& image, const Region& plate, std::string_view text, Colour lettering,
                Colour ground, double alignment = 0);
 
-/// Writes "Generation 1,234" in the area's bottom left corner, and returns the plate that it is on.
-/// A narrow area gets only the number.
+/// Writes "Generation 1,234", or "Time 2.5" if there is one, in the area's bottom left corner, and
+/// returns the plate that it is on. A narrow area gets only the number.
 Region drawCaption(Image& image, const Region& area, const BigCount& generation,
-                   const Palette& palette);
+                   std::optional<double> time, const Palette& palette);
 
-/// A field's inks and the values at their ends, in the area's bottom left corner.
+/// A field's colours and the values at their ends, in the area's bottom left corner.
 void drawColourBar(Image& image, const Region& area, std::string_view name, const ValueRange& range,
-                   std::span<const Ink> inks);
+                   ColourMap colours);
 
 } // namespace tessera

@@ -10,7 +10,7 @@ public:
     ExposurePainter(Image& image, Point corner, const Exposure& exposure)
         : image_(image), corner_(corner), exposure_(exposure), shot_(*exposure.shot),
           viewport_(exposure.framing.viewport),
-          states_(shot_.field ? levelStyles(shot_.field->colours, shot_.palette) : shot_.states),
+          states_(shot_.field ? levelStyles(viewport_.field, shot_.palette) : shot_.states),
           palette_(adapted(shot_.palette, states_)), picture_(Region::at({}, exposure.size)),
           area_(exposure.framing.pixels().intersected(picture_)) {}
 
@@ -29,11 +29,12 @@ public:
         }
         Region rest = picture_.moved(corner_);
         if (shot_.caption) {
-            rest.bottom = drawCaption(image_, rest, exposure_.generation, shot_.palette).top;
+            rest.bottom =
+                drawCaption(image_, rest, exposure_.generation, exposure_.time, shot_.palette).top;
         }
-        if (shot_.legend && exposure_.samples.range) {
+        if (shot_.legend && exposure_.samples.range && viewport_.field.look != Look::Isosurface) {
             drawColourBar(image_, rest, *shot_.legend, *exposure_.samples.range,
-                          std::span(sampleInks_).first(kTopLevel + 1));
+                          viewport_.field.colours);
         }
     }
 

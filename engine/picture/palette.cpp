@@ -1,5 +1,6 @@
 #include "picture/palette.h"
 #include "base/cell_words.h"
+#include "fields/levels.h"
 
 #include <cmath>
 
@@ -193,15 +194,53 @@ constexpr std::array<std::array<std::uint32_t, 9>, kColourMaps.size()> kColourSt
 
 } // namespace
 
-std::vector<StateStyle> levelStyles(ColourMap map, const Palette& theme) {
+Colour colourOn(ColourMap map, double share) {
     const auto& stops = kColourStops.at(static_cast<std::size_t>(map));
+    const double place = std::min(share, 1.0) * static_cast<double>(stops.size() - 1);
+    const std::size_t before = std::min(static_cast<std::size_t>(place), stops.size() - 2);
+    return mixedColour(hexColour(stops.at(before)), hexColour(stops.at(before + 1)),
+                       place - static_cast<double>(before));
+}
+
+namespace {
+
+/// The brightest light leaves a sheen.
+Colour underLight(Colour colour, double light) {
+    return mixedColour(mixedColour({}, colour, std::min(1.0, 0.38 + 0.72 * light)),
+                       hexColour(0xFFFFFF), 0.25 * std::pow(light, 12));
+}
+
+/// See fields/levels.h.
+Colour colourOfLevel(const FieldView& view, int sample) {
+    const auto on = [&](int level, int levels) {
+        return colourOn(view.colours, shareOf(level, levels - 1));
+    };
+    if (view.look == Look::Surface) {
+        return underLight(on(sample % LitSample::kLevels, LitSample::kLevels),
+                          shareOf(sample / LitSample::kLevels, LitSample::kLights - 1));
+    }
+    if (view.look == Look::Isosurface) {
+        return underLight(colourOn(view.colours, sample < kIsosurfaceLights ? 0.85 : 0.35),
+                          shareOf(sample % kIsosurfaceLights, kIsosurfaceLights - 1));
+    }
+    if (!view.hasLines() || sample < LinedSample::kBare) {
+        return on(sample, view.hasLines() ? LinedSample::kBare : kTopLevel + 1);
+    }
+    const auto [thirds, level] = std::div(sample - LinedSample::kBare, LinedSample::kCovered);
+    const Colour ground = on(level * LinedSample::kBareInCovered + 1, LinedSample::kBare);
+    const bool isLight = 3 * ground.red + 6 * ground.green + ground.blue > 1500 ||
+                         view.colours == ColourMap::CoolWarm;
+    return mixedColour(
+        ground, hexColour(isLight ? 0 : 0xFFFFFF),
+        0.85 * shareOf(std::min(thirds + 1, LinedSample::kThirds), LinedSample::kThirds));
+}
+
+} // namespace
+
+std::vector<StateStyle> levelStyles(const FieldView& view, const Palette& theme) {
     std::vector<StateStyle> styles(kBackdropSample + 1);
-    for (int level = 0; level <= kTopLevel; ++level) {
-        const double place = shareOf(level * (std::ssize(stops) - 1), kTopLevel);
-        const std::size_t before = std::min(static_cast<std::size_t>(place), stops.size() - 2);
-        styles[level].colour =
-            mixedColour(hexColour(stops.at(before)), hexColour(stops.at(before + 1)),
-                        place - static_cast<double>(before));
+    for (int sample = 0; sample <= kTopLevel; ++sample) {
+        styles[sample].colour = colourOfLevel(view, sample);
     }
     styles[kOutlineSample].colour = mixedColour(theme.gridLine, theme.alive, 0.45);
     styles[kBackdropSample].colour = theme.outside;

@@ -54,7 +54,10 @@ Colour shade(const Palette& palette, std::uint8_t sample);
 std::vector<Colour> sampleColours(const Palette& theme, std::span<const StateStyle> states,
                                   bool holdsStates);
 
+/// The colour for a share of a field's range.
+Colour colourOn(ColourMap map, double share);
+
 /// A style for each of a field's samples: its levels, and then the theme's outline and backdrop.
-std::vector<StateStyle> levelStyles(ColourMap map, const Palette& theme);
+std::vector<StateStyle> levelStyles(const FieldView& view, const Palette& theme);
 
 } // namespace tessera

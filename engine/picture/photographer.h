@@ -15,6 +15,7 @@ struct Exposure {
     /// Null unless the shot remembers.
     std::shared_ptr<const Afterglow> glow;
     BigCount generation;
+    std::optional<double> time;
 };
 
 /// Takes one exposure after another, moving its camera and remembering what it has seen.
@@ -30,9 +31,10 @@ public:
     /// `bounds` are the grid's. `fraction` moves the camera on by a part of a generation.
     Exposure expose(const Simulation& simulation, const Region& bounds, double fraction = 0);
 
-private:
-    Framing framingFor(const Simulation& simulation, double fraction);
+    /// The cells that a shot with a camera is aimed at by now.
+    Pose poseFor(const Simulation& simulation, double fraction = 0);
 
+private:
     std::shared_ptr<const Shot> shot_;
     Size size_;
     std::shared_ptr<const Afterglow> glow_;

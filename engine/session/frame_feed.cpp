@@ -70,6 +70,7 @@ void FrameFeed::refresh(const Scene& scene) {
                        : sampled_.viewport;
     const std::vector<GridPart> parts = simulation.parts();
     sampling_.samples.range.reset();
+    sampling_.samples.detail = 1;
     throttle_.run([&] {
         sampleThrough(sampled_.lens, simulation, viewport, sampled_.residence, sampling_.samples);
         sampling_.work = sampled_.showsWork && parts.empty()

@@ -10,6 +10,11 @@ bool Monitor::probe(const FieldView& view, std::optional<Point> point) {
     return std::exchange(wanted_, request) != request;
 }
 
+void Monitor::setGauges(std::vector<Gauge> gauges) {
+    const std::scoped_lock lock(mutex_);
+    wantedGauges_ = std::move(gauges);
+}
+
 Clock::time_point Monitor::refresh(const Session& session, bool stepping,
                                    Clock::time_point lastJobAt, double& samplingSeconds) {
     Clock::time_point next = kNever;
@@ -33,7 +38,10 @@ Clock::time_point Monitor::refreshSummary(const Session& session, bool stepping,
     if (std::exchange(summaryBackend_, backend) != backend) {
         summaryThrottle_.release();
     }
-    if (summaryVersion_ == session.version()) {
+    std::unique_lock lock(mutex_);
+    const std::vector<Gauge> gauges = wantedGauges_;
+    lock.unlock();
+    if (summaryVersion_ == session.version() && gauges == gauges_) {
         return kNever;
     }
     // When paused, a slow summary waits for a lull, so as not to hold up a stroke.
@@ -43,9 +51,13 @@ Clock::time_point Monitor::refreshSummary(const Session& session, bool stepping,
         return due;
     }
     summaryVersion_ = session.version();
+    gauges_ = gauges;
     summaryThrottle_.run([&] {
         try {
             summary_ = session.simulation().summary();
+            for (const Gauge& gauge : gauges) {
+                summary_.readings.push_back(session.simulation().readingOf(gauge));
+            }
         } catch (const BlowUpError& error) {
             summary_.values.clear();
             fault_ = error.what();

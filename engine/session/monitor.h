@@ -15,6 +15,8 @@ public:
     FrameFeed& feed(View view) { return view == View::Main ? mainFeed_ : overviewFeed_; }
     /// Asks for `sight` to follow a point of a view. Returns whether the request is a new one.
     bool probe(const FieldView& view, std::optional<Point> point);
+    /// Asks for the summary to hold their readings.
+    void setGauges(std::vector<Gauge> gauges);
 
     // Called by the stepping thread. Renews whatever is due, and returns when more will be. The
     // time spent on frames is added to `samplingSeconds`.
@@ -39,12 +41,14 @@ private:
     Summary summary_;
     Session::Version summaryVersion_;
     Backend summaryBackend_{};
+    std::vector<Gauge> gauges_;
     Throttle summaryThrottle_{0.1, 0.01};
     std::optional<std::string> fault_;
 
     std::mutex mutex_;
-    /// The viewer's latest probe. The mutex guards only this member.
+    /// The viewer's latest wishes. The mutex guards only these two members.
     Probe wanted_;
+    std::vector<Gauge> wantedGauges_;
     std::pair<Probe, Session::Version> probed_;
     Sight sight_;
     Throttle sightThrottle_{0.05, 0.01};

@@ -153,6 +153,11 @@ void Runner::probe(const FieldView& view, std::optional<Point> point) {
     }
 }
 
+void Runner::setGauges(std::vector<Gauge> gauges) {
+    monitor_.setGauges(std::move(gauges));
+    wake();
+}
+
 void Runner::wake() {
     const std::scoped_lock lock(mutex_);
     woken_ = true;

@@ -66,6 +66,8 @@ public:
     void request(View view, const FrameRequest& request);
     /// Keeps Status::sight up to date with what a view shows at a point.
     void probe(const FieldView& view, std::optional<Point> point);
+    /// Asks for the status's summary to hold their readings.
+    void setGauges(std::vector<Gauge> gauges);
     /// A view's newest frame, which is valid until the next call for that view.
     const Frame& latestFrame(View view) { return monitor_.feed(view).latest(); }
     bool hasNewFrame(View view) { return monitor_.feed(view).hasNew(); }

@@ -313,7 +313,7 @@ private slots:
         QCOMPARE(cli("run a.stencil --size 3x2 --steps 6 --out a.vti").status, 0);
         const std::string vti = readFile(file("a.vti")).value();
         TESSERA_CONTAINS(vti.c_str(), R"(type="UInt8" Name="n" format="appended" offset="32")");
-        QCOMPARE(vti.substr(vti.find("\n_") + 2 + 40, 6), npy.substr(128));
+        QCOMPARE(vti.substr(vti.find("\n_") + 2 + 40, 6), npy.substr(131) + npy.substr(128, 3));
         const Outcome blown = cli("run wave --size 30 --set speed=9 --out a.npy");
         TESSERA_CONTAINS(blown.errors, "turned to NaN or infinity in step");
         QVERIFY(blown.status == 1 && !exists(file("a.npy")));
@@ -327,8 +327,8 @@ private slots:
         const QJsonObject json = cli("run a.stencil --start a=a,b.npy --json").json();
         QCOMPARE(json["size"], (QJsonArray{3, 2}));
         QCOMPARE(json["values"]["total"], 2 * (1 + 2 + 3 + 11 + 12 + 13));
-        TESSERA_CONTAINS(cli("run a.stencil --start a=a,b.npy --size 4").errors,
-                         "its shape is (2, 3), and that of a is (4, 4)");
+        TESSERA_CONTAINS(cli("run a.stencil --start a=a,b.npy --size 2").errors,
+                         "its shape is (2, 3), and that of a is (2, 2)");
 
         // A picture that is white all over, stretched to another size.
         QCOMPARE(cli("run a.stencil --size 2 --steps 13 --out a.png").status, 0);

@@ -13,6 +13,7 @@
 #include <QClipboard>
 #include <QComboBox>
 #include <QDirIterator>
+#include <QLabel>
 #include <QLineEdit>
 #include <QPlainTextEdit>
 #include <QPushButton>
@@ -72,7 +73,7 @@ paint u = 250
             canvas().camera().pixelsOf(Region::at(cell, {1, 1})).center().toPoint());
     }
     QRgb colourOf(int level, ColourMap map = ColourMap::Grey) const {
-        return toQColor(levelStyles(map, canvas().appearance().palette)
+        return toQColor(levelStyles({.colours = map}, canvas().appearance().palette)
                             .at(level)
                             .colour.value_or(Colour{}))
             .rgb();
@@ -356,6 +357,72 @@ private slots:
         settle();
         QCOMPARE(QImage(pathOf("frames/frame-000001.png")).pixel(30, 20),
                  colourOf(31, ColourMap::Viridis));
+    }
+
+    void probesAndProfilesAreCharted() {
+        launchText("grid 60, 40 spacing 2 field u: f32 = x evolve by 0.5 with euler { u' = 1 }");
+        press("P");
+        drag({{10, 5}});
+        drag({{20, 30}, {50, 30}});
+        press("Space");
+        QTRY_COMPARE(window().findChildren<QLabel*>("report-u at 10, 5").size(), 1);
+        QTRY_COMPARE(textOf("report-u at 10, 5"), "u at 10, 5 = 10.5");
+        QCOMPARE(find<ChartView>("chart-of-u at 10, 5").chart().series.at(0).samples.back().x, 0.5);
+        const std::vector<Chart::Sample> profile =
+            find<ChartView>("chart-of-u from 20, 30 to 50, 30").chart().series.at(0).samples;
+        QCOMPARE(std::tuple(profile.size(), profile.back().x, profile.back().y),
+                 std::tuple(31U, 101.0, 50.5));
+        drag({{40, 29}}, Qt::RightButton);
+        QTRY_COMPARE(status().summary.readings.size(), 1U);
+        QCOMPARE(status().summary.readings.front().name, "u at 10, 5");
+
+        inDialog("Ctrl+I", [&](QDialog& dialog) {
+            retype(find<QLineEdit>("path"), pathOf("figure.pdf"));
+            clickButton(dialog, "Save");
+        });
+        settle();
+        QVERIFY(readFile(pathOf("figure.pdf").toStdString()).value_or("").starts_with("%PDF"));
+    }
+
+    void everyLookIsSavedAsItIsSeen_data() { addCpuAndGpu(); }
+    void everyLookIsSavedAsItIsSeen() {
+        QFETCH(const Execution, execution);
+        if (const std::string reason = whyMissing(execution); !reason.empty()) {
+            QSKIP(reason.c_str());
+        }
+        launchText("grid 24, 20, 16 field u: f32 = sin(y / 3) + z / 9 field v: f32 = cos(x / 3) "
+                   "field w: f32 step { w = w }",
+                   execution.backend);
+        QImage before;
+        for (const auto& [list, item] : {std::pair("look", "Contours"),
+                                         {"flow", "Streamlines"},
+                                         {"flow", "Arrows"},
+                                         {"look", "Lit surface"},
+                                         {"look", "Isosurface"}}) {
+            choose(list, item);
+            const QString path = pathOf(QString(item) + ".png");
+            inDialog("Ctrl+I", [&](QDialog& dialog) {
+                retype(find<QLineEdit>("path"), path);
+                clickButton(dialog, "Save");
+            });
+            settle();
+            const QImage seen = canvas().grabFramebuffer();
+            const QImage saved(path);
+            QCOMPARE(canvas().usingInterop(), execution.backend == Backend::Cuda);
+            int unlike = 0;
+            for (int x = 0; x < seen.width(); ++x) {
+                const QPoint pixel(x, seen.height() * 2 / 5);
+                unlike +=
+                    std::abs(qGray(seen.pixel(pixel)) - qGray(saved.pixel(pixel))) > 25 ? 1 : 0;
+            }
+            QVERIFY2(seen != before && unlike < seen.width() / 100, item);
+            before = seen;
+        }
+        QVERIFY(find<QLineEdit>("level").isVisible() && !find<QSlider>("opacity").isVisible());
+        choose("look", "Plain");
+        choose("slice", "Volume");
+        QTest::keyClick(&find<QSlider>("opacity"), Qt::Key_Home);
+        QCOMPARE(document().view().opacity, 0.01);
     }
 
     void fieldsAreSelectedCopiedAndPasted_data() { addCpuAndGpu(); }

@@ -8,6 +8,8 @@
 #include "kinds/automata/formats/pattern_writer.h"
 #include "kinds/stencils/compiler/program.h"
 #include "kinds/stencils/field_writers.h"
+#include "kinds/stencils/start_files.h"
+#include "kinds/stencils/stencil_model.h"
 #include "model/snapshot_file.h"
 #include "support/shipped.h"
 
@@ -159,6 +161,14 @@ const std::vector<Reader>& readers() {
          [] { return textsOf(stencilsKind().shipped()); }},
         {"ready",
          [](std::string_view text) { loadScenario({.source = scratchFile("fuzz.vti", text)}); },
+         readySamples},
+        {"vti",
+         [](std::string_view bytes) {
+             static const auto kModel =
+                 StencilModel::of({"fuzz", "grid 3, 2 field a: f32 step { a = a }"});
+             fittedTo(kModel->schema(), {0},
+                      readStart(kModel->schema(), {0}, scratchFile("fuzz.vti", bytes)));
+         },
          readySamples},
         {"npy", [](std::string_view bytes) { readFieldFile(scratchFile("fuzz.npy", bytes)); },
          [] {

@@ -100,6 +100,18 @@ private slots:
                  fresh.model->expect<SourceCode>().text());
     }
 
+    void aSnapshotWithATimeStillOpens() {
+        const Scenario saved =
+            loadScenario({.source = TESSERA_FIXTURE_FOLDER "/version-1-equation.tessera"});
+        const std::unique_ptr<Simulation> resumed = saved.start({Backend::Reference});
+        const Fields repeated =
+            started({"a", saved.model->expect<SourceCode>().text()}, {Backend::Reference});
+        resumed->advance(2);
+        repeated->advance(7);
+        QCOMPARE(resumed->checksum(), repeated->checksum());
+        QCOMPARE(resumed->time(), repeated->time());
+    }
+
     void aDamagedSnapshotIsRefused() {
         const TemporaryFolder folder;
         const std::filesystem::path path = folder.path() / "a.tessera";

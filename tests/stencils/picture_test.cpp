@@ -107,7 +107,8 @@ private slots:
                    16;
         };
         for (const ColourMap map : {ColourMap::Viridis, ColourMap::Inferno, ColourMap::Grey}) {
-            const std::vector<StateStyle> styles = levelStyles(map, palettes().front());
+            const std::vector<StateStyle> styles =
+                levelStyles({.colours = map}, palettes().front());
             for (int level = 20; level < kTopLevel; ++level) {
                 TESSERA_NEAR(lightness(styles[level]),
                              std::lerp(lightness(styles[20]), lightness(styles[kTopLevel]),

@@ -36,8 +36,8 @@ public:
     /// On this thread's own stream, so that it never queues behind steps.
     void copy(const Samples& samples) override {
         cudaGraphicsResource_t resource = resource_.get();
-        const auto width = static_cast<std::size_t>(samples.viewport.size.width);
-        const auto height = static_cast<std::size_t>(samples.viewport.size.height);
+        const auto width = static_cast<std::size_t>(samples.size().width);
+        const auto height = static_cast<std::size_t>(samples.size().height);
         checkCuda(cudaGraphicsMapResources(1, &resource, cudaStreamPerThread),
                   "map an OpenGL texture");
         // If any of this fails, unregistering the texture unmaps it.

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "desktop/widgets/controls.h"
 #include "options/command_line.h"
+#include "picture/charts/figure.h"
 #include "picture/framing.h"
 
 #include <QCheckBox>
@@ -39,6 +40,9 @@ CaptureDialog::CaptureDialog(const Workbench& bench, Purpose purpose)
         addPace();
     }
     addRow({}, "caption", caption_);
+    if (purpose == Purpose::Image && bench.document.status().summary.time) {
+        preferFigure();
+    }
     connect(area_, &QComboBox::currentIndexChanged, this, &CaptureDialog::advise);
     connect(size_, &QComboBox::currentTextChanged, this, &CaptureDialog::advise);
     advise();
@@ -108,6 +112,10 @@ CaptureDialog::Length CaptureDialog::length() const {
     return length_ != nullptr ? static_cast<Length>(length_->currentData().toInt()) : Length::Open;
 }
 
+bool CaptureDialog::isSizeAutomatic() const {
+    return size_->currentText().trimmed().compare(kAutomaticSize, Qt::CaseInsensitive) == 0;
+}
+
 CapturePlan CaptureDialog::checkedPlan() const {
     const Document& document = bench_.document;
     const int choice = area_->currentData().toInt();
@@ -123,7 +131,7 @@ CapturePlan CaptureDialog::checkedPlan() const {
                                    ? std::nullopt
                                    : std::optional(Size{std::min(view.width, kPictureSideLimit),
                                                         std::min(view.height, kPictureSideLimit)});
-    if (size_->currentText().trimmed().compare(kAutomaticSize, Qt::CaseInsensitive) != 0) {
+    if (!isSizeAutomatic()) {
         size = parseSize(size_->currentText().toStdString());
     }
     return {isFixed ? CapturePlan::Area::Fixed : moving, region, document.lens(),
@@ -181,11 +189,15 @@ void CaptureDialog::apply() {
     Runner& runner = bench_.document.runner();
     if (purpose_ == Purpose::Image) {
         recording.shot.glow = bench_.canvas.glow();
-        return runner.post("save the image", [recording](Session& session, const Progress&) {
-            saveImage(
-                session.simulation(),
-                session.timeline().model()->frameOf(recording.shot.field.value_or(FieldView{})),
-                recording.shot, recording.path);
+        if (wantsFigure() && isSizeAutomatic()) {
+            recording.shot.size.reset();
+        }
+        return runner.post("save the image", [recording,
+                                              save = wantsFigure() ? saveFigure : saveImage](
+                                                 Session& session, const Progress&) {
+            save(session.simulation(),
+                 session.timeline().model()->frameOf(recording.shot.field.value_or(FieldView{})),
+                 recording.shot, recording.path);
             session.notify("saved " + recording.path.string());
         });
     }

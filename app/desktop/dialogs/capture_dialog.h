@@ -37,6 +37,7 @@ private:
     void addPace();
     Length length() const;
     CapturePlan checkedPlan() const;
+    bool isSizeAutomatic() const;
     /// The first and last generation of a stretch.
     Storyboard::Stretch stretch() const;
     void advise();

@@ -29,10 +29,21 @@ QString unusedPath(const QDir& folder, const QString& stem, const QString& exten
 
 CaptureForm::CaptureForm(QWidget* parent, const QString& heading, const QString& verb,
                          const QString& title, bool isFilm)
-    : FormDialog(parent, heading, verb), path_(new QLineEdit) {
+    : FormDialog(parent, heading, verb), path_(new QLineEdit), isFilm_(isFilm),
+      format_(new QComboBox) {
     if (isFilm) {
-        addFormats();
+        addFilmFormats();
+    } else {
+        format_->addItem("Picture (PNG)", ".png");
+        for (const QString extension : {".png", ".svg", ".pdf"}) {
+            format_->addItem("Figure with axes (" + extension.mid(1).toUpper() + ')', extension);
+        }
     }
+    addRow("&Format", "format", format_);
+    connect(format_, &QComboBox::currentIndexChanged, this, [this] {
+        const QFileInfo old(path_->text());
+        path_->setText(unusedPath(old.dir(), old.completeBaseName(), extension()));
+    });
     const QString stem = QFileInfo(title).completeBaseName().toLower().replace(' ', '-');
     path_->setObjectName("path");
     path_->setText(unusedPath(QSettings().value(kCaptureFolderKey, QDir::homePath()).toString(),
@@ -60,8 +71,7 @@ QSpinBox* CaptureForm::addNumber(const QString& label, const QString& name, int 
     return field;
 }
 
-void CaptureForm::addFormats() {
-    format_ = new QComboBox;
+void CaptureForm::addFilmFormats() {
     format_->addItem("MP4 video", ".mp4");
     format_->addItem("WebM video", ".webm");
     format_->addItem("Animated GIF", ".gif");
@@ -74,15 +84,18 @@ void CaptureForm::addFormats() {
             qobject_cast<QStandardItemModel*>(format_->model())->item(row)->setEnabled(false);
         }
     }
-    addRow("&Format", "format", format_);
-    connect(format_, &QComboBox::currentIndexChanged, this, [this] {
-        const QFileInfo old(path_->text());
-        path_->setText(unusedPath(old.dir(), old.completeBaseName(), extension()));
-    });
+}
+
+bool CaptureForm::wantsFigure() const {
+    return !isFilm_ && format_->currentIndex() > 0;
+}
+
+void CaptureForm::preferFigure() {
+    format_->setCurrentIndex(1);
 }
 
 QString CaptureForm::extension() const {
-    return format_ != nullptr ? format_->currentData().toString() : ".png";
+    return format_->currentData().toString();
 }
 
 void CaptureForm::browse() {
@@ -104,10 +117,15 @@ std::string CaptureForm::confirmedPath() {
     if (path.startsWith("~/")) {
         path.replace(0, 1, QDir::homePath());
     }
+    if (const int typed = format_->findData('.' + QFileInfo(path).suffix().toLower());
+        !isFilm_ && typed >= 0 && format_->itemData(typed) != extension()) {
+        const QSignalBlocker blocker(format_);
+        format_->setCurrentIndex(std::max(1, typed));
+    }
     if (extension().isEmpty()) {
         path += path.endsWith('/') ? "" : "/";
     } else if (!path.endsWith(extension(), Qt::CaseInsensitive) &&
-               (format_ == nullptr || QFileInfo(path).suffix().isEmpty())) {
+               (!isFilm_ || QFileInfo(path).suffix().isEmpty())) {
         path += extension();
     }
     const QFileInfo target(QDir::cleanPath(path));
@@ -120,8 +138,7 @@ std::string CaptureForm::confirmedPath() {
     }
     QSettings().setValue(kCaptureFolderKey, target.absolutePath());
 
-    if (format_ != nullptr) {
-        // Throws here, while the name can still be corrected.
+    if (isFilm_) { // Throws here, while the name can still be corrected.
         recordingFormatOf(path.toStdString());
     }
     return path.toStdString();

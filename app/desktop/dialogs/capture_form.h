@@ -23,15 +23,20 @@ protected:
     /// Asks before a file is replaced. Throws InputError unless the place will do.
     std::string confirmedPath();
 
+    /// Whether an image is to have axes. It needs `confirmedPath` first, since a typed ending
+    /// counts.
+    bool wantsFigure() const;
+    void preferFigure();
+
 private:
-    void addFormats();
+    void addFilmFormats();
     /// The chosen format's extension, or nothing for a folder.
     QString extension() const;
     void browse();
 
     QLineEdit* path_;
-    /// Null for an image.
-    QComboBox* format_ = nullptr;
+    bool isFilm_;
+    QComboBox* format_;
 };
 
 } // namespace tessera

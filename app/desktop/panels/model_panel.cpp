@@ -33,6 +33,11 @@ std::map<std::string, double> reportsOf(const Document& document) {
             reports[name] = *number;
         }
     }
+    for (const GaugeReading& reading : document.status().summary.readings) {
+        if (reading.points.size() == 1) {
+            reports[reading.name] = reading.points.front().second;
+        }
+    }
     return reports;
 }
 
@@ -93,39 +98,66 @@ void ModelPanel::record() {
     const Status& status = document_.status();
     for (const auto& [name, value] : reportsOf(document_)) {
         if (std::isfinite(value)) {
-            addToTrace(traces_[name], {status.summaryGeneration.nearestDouble(), value});
+            addToTrace(
+                traces_[name],
+                {status.summary.time.value_or(status.summaryGeneration.nearestDouble()), value});
         }
     }
     redrawTimer_.request();
 }
 
+std::vector<std::pair<QString, Chart>> ModelPanel::chartsNow() {
+    const Summary& summary = document_.status().summary;
+    const Colour colour = toColour(palette().color(QPalette::Highlight).lighter(130));
+    std::vector<std::pair<QString, Chart>> charts;
+    for (const auto& [name, value] : reportsOf(document_)) {
+        charts.emplace_back(qt(name) + " = " + QString::number(value, 'g', 8),
+                            Chart{.x = summary.time ? Chart::Axis{"Time"}
+                                                    : Chart::Axis{"Step", Chart::Axis::Unit::Count},
+                                  .y = {.title = name},
+                                  .series = {{.colour = colour,
+                                              .style = summary.time ? Chart::Series::Style::Line
+                                                                    : Chart::Series::Style::Steps,
+                                              .samples = traces_[name]}}});
+    }
+    // What the user has just added comes first, and so is in sight.
+    for (const GaugeReading& reading : summary.readings) {
+        if (reading.points.size() > 1) {
+            Chart::Series profile{.colour = colour};
+            for (const auto& [place, value] : reading.points) {
+                profile.samples.push_back({place, value});
+            }
+            charts.emplace_back(
+                qt(reading.name),
+                Chart{.x = {reading.along}, .y = {reading.name}, .series = {profile}});
+        }
+        std::ranges::stable_partition(
+            charts, [&](const auto& chart) { return chart.second.y.title == reading.name; });
+    }
+    return charts;
+}
+
 void ModelPanel::redraw() {
-    const std::map<std::string, double> reports = reportsOf(document_);
-    if (!std::ranges::equal(reports, charts_, [](const auto& report, const auto& chart) {
-            return report.first == chart.first;
-        })) {
+    std::vector<std::pair<QString, Chart>> charts = chartsNow();
+    if (!std::ranges::equal(
+            charts, charts_, {}, [](const auto& chart) { return chart.second.y.title; },
+            &Report::name)) {
         deleteWidgetsOf(*reports_);
         charts_.clear();
-        for (const auto& [name, value] : reports) {
-            const Report& chart = charts_[name] = {plainLabel(qt("report-" + name)),
-                                                   new ChartView(qt("chart-of-" + name), {})};
-            chart.label->setSizePolicy(chart.label->sizePolicy().horizontalPolicy(),
-                                       QSizePolicy::Fixed);
-
-            chart.plot->setMinimumHeight(110);
-            chart.plot->setMaximumHeight(200);
-            reports_->addWidget(chart.label);
-            reports_->addWidget(chart.plot, 1);
+        for (const auto& [label, chart] : charts) {
+            const std::string& name = chart.y.title;
+            const Report& report = charts_.emplace_back(Report{
+                name, plainLabel(qt("report-" + name)), new ChartView(qt("chart-of-" + name), {})});
+            report.label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+            report.plot->setMinimumHeight(110);
+            report.plot->setMaximumHeight(200);
+            reports_->addWidget(report.label);
+            reports_->addWidget(report.plot, 1);
         }
     }
-    for (const auto& [name, chart] : charts_) {
-        chart.label->setText(qt(name) + " = " + QString::number(reports.at(name), 'g', 8));
-        chart.plot->setChart(
-            {.x = {.title = "Step", .unit = Chart::Axis::Unit::Count},
-             .y = {.title = name},
-             .series = {{.colour = toColour(palette().color(QPalette::Highlight).lighter(130)),
-                         .style = Chart::Series::Style::Steps,
-                         .samples = traces_[name]}}});
+    for (std::size_t index = 0; index < charts.size(); ++index) {
+        charts_[index].label->setText(charts[index].first);
+        charts_[index].plot->setChart(std::move(charts[index].second));
     }
 }
 

@@ -33,12 +33,15 @@ signals:
 
 private:
     struct Report {
+        std::string name;
         QLabel* label;
         ChartView* plot;
     };
 
     void rebuild();
     void record();
+    /// Each with its label.
+    std::vector<std::pair<QString, Chart>> chartsNow();
     void redraw();
 
     Document& document_;
@@ -47,9 +50,9 @@ private:
     QHBoxLayout* buttons_;
     QVBoxLayout* reports_;
     std::map<const Kind*, std::function<QWidget*()>> makers_;
-    /// Both by the reports' names.
+    /// By the names of reports and probes.
     std::map<std::string, std::vector<Chart::Sample>> traces_;
-    std::map<std::string, Report> charts_;
+    std::vector<Report> charts_;
     RedrawTimer redrawTimer_;
 };
 

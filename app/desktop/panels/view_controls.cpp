@@ -28,6 +28,7 @@ ViewControls::ViewControls(Document& document, const Canvas& canvas)
     form_->addRow("Show", row);
     addRangeRow();
     addSliceRow();
+    looks_ = new LookControls(*form_, document, canvas);
     for (QWidget* widget :
          std::initializer_list<QWidget*>{layer_, colours_, automatic_, slice_, position_}) {
         widget->setFocusPolicy(Qt::TabFocus);
@@ -83,6 +84,7 @@ void ViewControls::showLayer(int layer) {
     document_.changeView([&](FieldView& view) {
         view.layer = layer;
         view.range = layered.viewFor({layered.layerNames().at(layer)}).range;
+        view.level.reset();
         view.position = std::min(view.position, slicesOf(view).value_or(1) - 1);
     });
     if (const auto* paintable = document_.model().as<Paintable>()) {
@@ -92,6 +94,9 @@ void ViewControls::showLayer(int layer) {
 
 void ViewControls::chooseSlice(int choice) {
     document_.changeView([&](FieldView& view) {
+        if (view.look != Look::Plain && (choice == kAxes) != (view.look == Look::Isosurface)) {
+            view.look = Look::Plain;
+        }
         view.orbit = choice == kAxes ? std::optional(view.orbit.value_or(Orbit{})) : std::nullopt;
         if (choice < kAxes && choice != view.axis) {
             view.axis = choice;
@@ -117,6 +122,7 @@ void ViewControls::listLayers() {
         for (const std::string& name : layered->layerNames()) {
             layer_->addItem(qt(name));
         }
+        looks_->listChoices();
     }
     refresh();
 }
@@ -141,17 +147,19 @@ void ViewControls::refresh() {
     least_->showValue(range.least);
     most_->showValue(range.most);
 
+    looks_->refresh(view);
+    const bool isWhole = view.orbit && view.look != Look::Surface;
     const std::optional<Index> slices = slicesOf(view);
     form_->setRowVisible(sliceRow_, slices.has_value());
     slice_->setEnabled(layered->suited({.axis = 0}).axis == 0);
     const QSignalBlocker blocker(position_);
-    slice_->setCurrentIndex(view.orbit ? kAxes : view.axis);
-    position_->setEnabled(!view.orbit);
+    slice_->setCurrentIndex(isWhole ? kAxes : view.axis);
+    position_->setEnabled(!isWhole);
     position_->setMaximum(
         static_cast<int>(std::min<Index>(slices.value_or(1) - 1, std::numeric_limits<int>::max())));
     position_->setValue(static_cast<int>(view.position));
-    positionText_->setText(view.orbit ? QString()
-                                      : QString::number(view.position + layered->firstSubscript()));
+    positionText_->setText(isWhole ? QString()
+                                   : QString::number(view.position + layered->firstSubscript()));
 }
 
 } // namespace tessera

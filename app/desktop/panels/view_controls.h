@@ -1,7 +1,6 @@
 #pragma once
 
-#include "desktop/view/canvas.h"
-#include "desktop/widgets/controls.h"
+#include "desktop/panels/look_controls.h"
 
 class QCheckBox;
 class QFormLayout;
@@ -37,6 +36,7 @@ private:
     QSlider* position_;
     QLabel* positionText_;
     QLayout* sliceRow_ = nullptr;
+    LookControls* looks_ = nullptr;
 };
 
 } // namespace tessera

@@ -53,6 +53,7 @@ void RaceView::moveCamera(const std::function<void(Camera&)>& move) {
         camera_.keepInSight(bounds, Size{1 << 30, 1 << 30});
         Viewport viewport = camera_.viewport();
         viewport.field = shot_.field.value_or(FieldView{});
+        viewport.magnification = camera_.pixelsPerCell();
         race_->aim({viewport, residence_, shot_.lens}, shot());
     }
     update();

@@ -83,7 +83,7 @@ QString Toolbox::hint() const {
         return carrierHint_;
     }
     if (context_.document.view().orbit) {
-        return "Drag to turn the volume; choose a slice to paint";
+        return "Drag to turn it; choose a flat picture to paint";
     }
     return chosen_->name == "pick" && picking != pickHints_.end()
                ? picking->second + "; the wheel zooms, and the middle button pans"

@@ -75,7 +75,7 @@ void Canvas::followModel() {
 
 void Canvas::followView() {
     const bool hasLevels = !document_.hasStates();
-    if (hasLevels && colourMap_ != document_.view().colours) {
+    if (hasLevels && colouredView_.colours != document_.view().colours) {
         recolour();
     }
     const Region bounds = hasLevels ? document_.bounds() : Region{};
@@ -163,10 +163,10 @@ void Canvas::setAppearance(const Appearance& appearance) {
 
 void Canvas::recolour() {
     const Model& model = *document_.status().model;
-    colourMap_ = !model.hasStates() ? std::optional(document_.view().colours) : std::nullopt;
+    colouredView_.colours = document_.view().colours;
     colouring_ =
-        colourMap_
-            ? Colouring(appearance_.palette, levelStyles(*colourMap_, appearance_.palette), {})
+        !model.hasStates()
+            ? Colouring(appearance_.palette, levelStyles(colouredView_, appearance_.palette), {})
             : Colouring(appearance_.palette, model.states(), rememberedColours(model.name()));
     update();
     emit appearanceChanged();
@@ -204,6 +204,7 @@ void Canvas::followSize() {
 void Canvas::requestFrame() {
     Viewport viewport = camera_.viewport();
     viewport.field = document_.view();
+    viewport.magnification = camera_.pixelsPerCell();
     anchor_ = camera_;
     if (track_) {
         track_->since = shownGeneration_;
@@ -229,6 +230,11 @@ void Canvas::paintGL() {
     if (fresh) {
         usingInterop_ = frame.samples.onDevice;
         followTrack(frame.generation);
+        if (const FieldView& drawn = frame.samples.viewport.field;
+            drawn.look != colouredView_.look || drawn.flow != colouredView_.flow) {
+            colouredView_ = drawn;
+            recolour();
+        }
     }
     if (interopProblem_ != renderer.interopProblem()) {
         interopProblem_ = renderer.interopProblem();
@@ -260,9 +266,10 @@ void Canvas::paintOverlays(const Frame& frame) {
         paintFrame(painter, camera_, document_.selection(), toQColor(colouring_.palette().accent));
     }
     if (const std::optional<std::string> name =
-            frame.samples.range ? shot().legend : std::nullopt) {
+            frame.samples.range && colouredView_.look != Look::Isosurface ? shot().legend
+                                                                          : std::nullopt) {
         paintLegend(painter, camera_, QString::fromStdString(*name), *frame.samples.range,
-                    colouring_, devicePixelRatioF());
+                    colouredView_.colours, devicePixelRatioF());
     }
     for (const Overlay& overlay : overlays_) {
         overlay(painter, frame);

@@ -99,7 +99,8 @@ private:
     Colouring colouring_;
     /// The bounds of the fields' picture when the camera was last fitted to it.
     Region fieldBounds_;
-    std::optional<ColourMap> colourMap_;
+    /// What a field's colours were made for. Its look is that of the frame on the screen.
+    FieldView colouredView_;
     /// The frame on the screen. The runner keeps it valid until the next paint.
     const Frame* shown_ = nullptr;
     std::vector<Overlay> overlays_;

@@ -47,6 +47,7 @@ bool GridRenderer::take(const Frame& frame) {
     bounds_ = frame.bounds;
     holdsStates_ = frame.samples.holdsStates;
     isField_ = frame.samples.range.has_value();
+    detail_ = frame.samples.detail;
     if (glows_[0]) {
         renewGlow(offset, advances);
     }
@@ -125,10 +126,10 @@ void GridRenderer::draw(const QOpenGLWidget& widget, Point corner, const Camera&
                             static_cast<GLint>(glows && !holdsStates_ && viewport_.stride == 1));
     program.setUniformValue("viewCorner", top);
     program.setUniformValue("samplesPerPixel",
-                            static_cast<float>(shareOf(camera.cellsPerPixel(),
+                            static_cast<float>(shareOf(detail_ * camera.cellsPerPixel(),
                                                        camera.pixelsPerCell() * viewport_.stride)));
     program.setUniformValue("firstSample",
-                            (camera.corner() - origin) / static_cast<double>(viewport_.stride));
+                            (camera.corner() - origin) * shareOf(detail_, viewport_.stride));
     program.setUniformValue("gridEdges",
                             QVector4D(QVector2D(edges.topLeft()), static_cast<float>(edges.right()),
                                       static_cast<float>(edges.bottom())));

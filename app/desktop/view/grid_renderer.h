@@ -51,6 +51,7 @@ private:
     Viewport viewport_;
     Region bounds_;
     bool holdsStates_ = false;
+    Index detail_ = 1;
     bool isField_ = false;
 };
 

@@ -72,7 +72,7 @@ void paintParts(QPainter& painter, const Camera& camera,
 }
 
 void paintLegend(QPainter& painter, const Camera& camera, const QString& name,
-                 const ValueRange& range, const Colouring& colouring, double scale) {
+                 const ValueRange& range, ColourMap map, double scale) {
     painter.save();
     painter.translate(12 * scale, static_cast<double>(camera.viewSize().height) - 56 * scale);
     painter.scale(scale, scale);
@@ -83,7 +83,7 @@ void paintLegend(QPainter& painter, const Camera& camera, const QString& name,
 
     QImage colours(kTopLevel + 1, 1, QImage::Format_RGB32);
     for (int level = 0; level <= kTopLevel; ++level) {
-        colours.setPixelColor(level, 0, colouring.colourOf(level));
+        colours.setPixelColor(level, 0, toQColor(colourOn(map, shareOf(level, kTopLevel))));
     }
     painter.drawImage(QRectF(8, 8, 240, 12), colours);
 

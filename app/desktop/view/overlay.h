@@ -34,6 +34,6 @@ void paintOutline(QPainter& painter, const Camera& camera, const Pose& pose, dou
 
 /// A field's colours and the values at their ends, in the bottom left corner.
 void paintLegend(QPainter& painter, const Camera& camera, const QString& name,
-                 const ValueRange& range, const Colouring& colouring, double scale);
+                 const ValueRange& range, ColourMap map, double scale);
 
 } // namespace tessera

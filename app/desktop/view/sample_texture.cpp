@@ -8,7 +8,7 @@
 namespace tessera {
 
 bool SampleTexture::load(const Samples& samples) {
-    const Size size = samples.viewport.size;
+    const Size size = samples.size();
     if (!texture_ || Size{texture_->width(), texture_->height()} != size) {
         interop_.reset();
         texture_ = std::make_unique<QOpenGLTexture>(QOpenGLTexture::Target2D);

@@ -93,7 +93,10 @@ void StatusLine::showCudaProblem(const QString& reason) {
 
 void StatusLine::refresh() {
     const Status& status = bench_.document.status();
-    showFigure(*generation_, "Generation " + formatCount(status.generation));
+    showFigure(
+        *generation_,
+        "Generation " + formatCount(status.generation) +
+            (status.summary.time ? fmt::format("    Time {:.5g}", *status.summary.time) : ""));
     const auto population = status.summary.values.find("population");
     const bool hasPopulation = population != status.summary.values.end();
     showFigure(*population_,

@@ -56,4 +56,11 @@ extern "C" __global__ void paintArray(CellArray cells, FieldPicture picture,
     }
 }
 
+extern "C" __global__ void drawStrokes(const Stroke* strokes, Index count, FieldPicture picture,
+                                       std::uint8_t* samples, int mostThirds) {
+    for (Index item = threadNumber(); item < count; item += threadCount()) {
+        strokes[item].draw(picture, samples, mostThirds);
+    }
+}
+
 } // namespace tessera

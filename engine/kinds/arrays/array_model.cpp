@@ -237,8 +237,7 @@ FieldView ArrayModel::viewFor(const ViewRequest& request) const {
 
 FieldView ArrayModel::suited(FieldView view) const {
     view.axis = 2;
-    view.orbit.reset();
-    return view;
+    return view.flattened();
 }
 
 void ArrayModel::requireLayer(Index layer, bool atEnd) const {

@@ -44,7 +44,7 @@ void saveCarpetImage(const std::filesystem::path& path, const Saving& saving) {
     const Size size{sideFor(simulation.carpet().steps()),
                     sideFor(std::ssize(simulation.system().rules))};
     const Palette& theme = palettes().front();
-    writePng(path, {size, stateColours(theme, levelStyles(ColourMap::Inferno, theme)),
+    writePng(path, {size, stateColours(theme, levelStyles({.colours = ColourMap::Inferno}, theme)),
                     membrane::paintWholeCarpet(simulation, size)});
 }
 

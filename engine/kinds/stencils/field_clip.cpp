@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "fields/host_cells.h"
-#include "kinds/stencils/projection.h"
+#include "kinds/stencils/views/projection.h"
 
 #include <cmath>
 #include <fmt/format.h>

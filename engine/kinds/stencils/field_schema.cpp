@@ -53,6 +53,7 @@ FieldView FieldSchema::viewOf(Index layer) const {
     FieldView other = view;
     other.layer = layer;
     other.range = layer == view.layer ? view.range : std::nullopt;
+    other.level = layer == view.layer ? view.level : std::nullopt;
     return other;
 }
 

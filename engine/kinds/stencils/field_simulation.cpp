@@ -1,10 +1,8 @@
 #include "kinds/stencils/field_simulation.h"
 
-#include "fields/cell_tools.h"
 #include "fields/host_cells.h"
 
 #include <cmath>
-#include <fmt/format.h>
 
 namespace tessera {
 
@@ -38,8 +36,7 @@ void FieldSimulation::writeArray(Index layer, const Triple& first, const CellArr
 }
 
 double FieldSimulation::valueAt(Index layer, const Triple& cell) const {
-    const Cells cells = read({layer, {cell, {1, 1, 1}}});
-    return CellArray::packed(cells.data(), schema_->layers[layer].storage, {1, 1, 1}).value({});
+    return numbersIn({layer, {cell, {1, 1, 1}}}).front();
 }
 
 std::uint64_t FieldSimulation::checksum() const {
@@ -50,43 +47,25 @@ std::uint64_t FieldSimulation::checksum() const {
     return sum;
 }
 
-ValueRange FieldSimulation::rangeFor(const FieldView& view) const {
-    return view.range ? *view.range : rangeShowing(survey(view.layer, false), view.colours);
-}
-
-void FieldSimulation::sample(const Viewport& viewport, Residence residence,
-                             Samples& samples) const {
-    samples.viewport = viewport;
-    const FieldView view = samples.viewport.field = suitedTo(*schema_, viewport.field);
-    refresh(view.layer);
-    const ValueRange range = rangeFor(view);
-    samples.holdsStates = true;
-    samples.range = range;
-    paint(view.layer, projectionOf(*schema_, samples.viewport, range), residence, samples);
+std::vector<double> FieldSimulation::numbersIn(const FieldPiece& piece) const {
+    refresh(piece.layer);
+    const Cells cells = read(piece);
+    const auto array = CellArray::packed(cells.data(), schema_->layers[piece.layer].storage,
+                                         {piece.box.cells(), 1, 1});
+    std::vector<double> numbers(array.cells());
+    for (Index cell = 0; cell < array.cells(); ++cell) {
+        numbers[cell] = array.value({cell, 0, 0});
+    }
+    return numbers;
 }
 
 Summary FieldSimulation::summary() const {
-    Summary summary{values()};
+    Summary summary{.values = values(), .time = time()};
     for (const Layer& layer : schema_->namedLayers()) {
         summary.shapes.emplace_back(layer.shape.size.begin(),
                                     layer.shape.size.begin() + schema_->dimensions);
     }
     return summary;
-}
-
-Sight FieldSimulation::sightAt(const FieldView& view, std::optional<Point> point) const {
-    const FieldView suited = suitedTo(*schema_, view);
-    const Box box = point ? cellsUnder(*schema_, suited, Region::at(*point, {1, 1})) : Box{};
-    if (box.cells() == 0) {
-        return {};
-    }
-    refresh(suited.layer);
-    const double value = valueAt(suited.layer, box.first);
-    std::string text;
-    for (int axis = 0; axis < schema_->dimensions; ++axis) {
-        text += fmt::format("{} {}  ", "xyz"[axis], box.first[axis]);
-    }
-    return {fmt::format("{}  {} = {:.6g}", text, schema_->layers[suited.layer].name, value), value};
 }
 
 std::vector<FieldPiece> piecesOf(const FieldSchema& schema) {

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "kinds/stencils/projection.h"
+#include "kinds/stencils/views/projection.h"
+#include "kinds/stencils/views/space_time.h"
 
 namespace tessera {
 
@@ -53,6 +54,10 @@ public:
     }
     /// The distance between cells along each axis, if the model says.
     virtual std::vector<double> spacing() const = 0;
+    /// The same along all three axes, with 1 where it does not.
+    std::array<double, kAxes> cellSides() const;
+    /// That of the middle of a layer's first cell. Without a spacing, positions are cells' numbers.
+    double firstPosition(Index layer, int axis) const;
     /// Brings a view up to date, for `read` and `survey`. Other layers always are.
     virtual void refresh(Index layer) const = 0;
 
@@ -61,7 +66,9 @@ public:
     virtual void write(const FieldPiece& piece, const Cells& cells) = 0;
     /// From the host, in any type. Throws InputError as `storeValue` does.
     void writeArray(Index layer, const Triple& first, const CellArray& cells);
+    /// These two bring a view up to date first.
     double valueAt(Index layer, const Triple& cell) const;
+    std::vector<double> numbersIn(const FieldPiece& piece) const;
     virtual Survey survey(Index layer, bool withChecksum) const = 0;
 
     std::uint64_t checksum() const final;
@@ -73,6 +80,9 @@ public:
         return true;
     }
     Sight sightAt(const FieldView& view, std::optional<Point> point) const final;
+    PictureAxes axesOf(const FieldView& view) const final;
+    GaugeReading readingOf(const Gauge& gauge) const final;
+    void takeMemoriesOf(const Simulation& before) final;
 
     void restart() final { start({}); }
     void save(const RecordSink& sink) const final;
@@ -80,6 +90,10 @@ public:
     double stateBytes() const final { return schema_->stateBytes(); }
 
 protected:
+    /// To be called before steps are made. Returns how many of them may be made before the next
+    /// call.
+    Index keepPast(Index steps) const;
+
     FieldSimulation(std::shared_ptr<const FieldSchema> schema, const Execution& execution);
 
     /// See CellTools::paint.
@@ -87,11 +101,14 @@ protected:
                        Samples& samples) const = 0;
 
 private:
-    ValueRange rangeFor(const FieldView& view) const;
+    const SpaceTime& pastUpToNow(Index layer) const;
+    void samplePast(Samples& samples) const;
 
     std::shared_ptr<const FieldSchema> schema_;
     FieldSettings settings_;
     ModelTime time_;
+    /// By layer: of each whose history has been looked at, from then on.
+    mutable std::map<Index, SpaceTime> pasts_;
 };
 
 /// Every stored layer's pieces in turn: one for each record of a state.

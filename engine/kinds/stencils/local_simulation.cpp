@@ -57,7 +57,8 @@ Survey LocalSimulation::survey(Index layer, bool withChecksum) const {
 
 void LocalSimulation::paint(Index layer, const Projection& projection, Residence residence,
                             Samples& samples) const {
-    tools_.paint(cellsOf(layer).part(projection.cells), projection.picture, residence, samples);
+    tools_.paint(cellsOf(layer).part(projection.cells), projection.picture, residence, samples,
+                 projection.strokes);
 }
 
 } // namespace tessera::stencil

@@ -316,14 +316,26 @@ FieldView StencilModel::viewFor(const ViewRequest& request) const {
     }
     FieldView view = request.layer ? schema().viewOf(schema().layersNamed(*request.layer).front())
                                    : schema().view;
-    view.orbit = request.volume ? std::optional(Orbit{}) : std::nullopt;
+    view.look = request.look.value_or(request.volume || request.slice || request.flow ? Look::Plain
+                                                                                      : view.look);
+    if (request.volume || request.slice || request.flow || request.look) {
+        view.orbit = request.volume ? std::optional(Orbit{}) : std::nullopt;
+    }
+    if (request.flow) {
+        view.flow =
+            request.flow->second.empty()
+                ? std::nullopt
+                : std::optional(flowOf(schema(), request.flow->first, request.flow->second));
+    } else if (request.volume || request.look) {
+        view.flow = suited(view).flow;
+    }
     if (request.slice) {
         std::tie(view.axis, view.position) = *request.slice;
-        if (suited(view) != view) {
+        if (suited(view).position != view.position) {
             throw InputError("--slice: that position is off the grid");
         }
     }
-    return view;
+    return requireSuited(schema(), view);
 }
 
 SourceCode::Language StencilModel::language() const {
@@ -331,7 +343,7 @@ SourceCode::Language StencilModel::language() const {
             "model about grid edges spacing param preset const function field boundary view step "
             "evolve report stop show paint pace let if then else for in and or not when every with "
             "within by at slope along staggered red black torus plane noflux euler midpoint rk4 "
-            "adaptive f16 f32 f64 u8 i32 i64",
+            "adaptive as arrows streamlines f16 f32 f64 u8 i32 i64",
             "#", true};
 }
 

@@ -118,7 +118,8 @@ Index StencilSimulation::advanceSome(Index steps, const Interrupt& /*interrupt*/
     }
     const Index untilCheck =
         program_->stopCondition ? program_->stopEvery - clock() % program_->stopEvery : steps;
-    const Index made = isLed() ? 1 : std::min({steps, untilCheck, batch_ * preferredSteps()});
+    const Index most = keepPast(std::min(steps, untilCheck));
+    const Index made = isLed() ? 1 : std::min(most, batch_ * preferredSteps());
     const Stopwatch spent;
     const double haloBefore = timings().halo;
     if (program_->evolution) {
@@ -129,7 +130,7 @@ Index StencilSimulation::advanceSome(Index steps, const Interrupt& /*interrupt*/
     ownTimings().evolve -= timings().halo - haloBefore;
     if (spent.seconds() > 4 * kBatchSeconds) {
         batch_ = ceilDiv(batch_, 2);
-    } else if (!isLed() && spent.seconds() < kBatchSeconds && made < std::min(steps, untilCheck)) {
+    } else if (!isLed() && spent.seconds() < kBatchSeconds && made < most) {
         batch_ *= 2;
     }
     addWork({static_cast<double>(program_->grid.cells()) * static_cast<double>(made), 0});

@@ -1,7 +1,7 @@
 #include "embedded/model_files.h"
 #include "kinds/stencils/compiler/syntax.h"
-#include "kinds/stencils/field_edit.h"
 #include "kinds/stencils/ready/ready_reader.h"
+#include "kinds/stencils/start_files.h"
 #include "kinds/stencils/stencil_model.h"
 #include "model/kind.h"
 
@@ -42,20 +42,22 @@ Scenario scenarioOfText(const std::string& name, ImportedModel text, const Model
     }
     GivenLayers given;
     for (auto& [field, cells] : text.fields) {
-        given[model->schema().layersNamed(field).front()] = std::move(cells);
+        const Index layer = model->schema().layersNamed(field).front();
+        given[layer] = {model->schema().layers[layer].shape.box(), std::move(cells)};
     }
     for (const auto& [field, path] : options.starts) {
-        FieldArray array = readFieldFile(path);
         const std::vector<Index> layers = model->schema().layersNamed(field);
+        StartFile file = readStart(model->schema(), layers, path);
+        const FieldArray& array = file.array;
         const Index axes = std::ssize(array.shape) - (layers.size() > 1 ? 1 : 0);
-        if (recipe.sides.empty() && given.empty() && axes == model->schema().dimensions &&
-            !array.cells.empty() &&
+        if (recipe.sides.empty() && given.empty() && !file.corner &&
+            axes == model->schema().dimensions && !array.cells.empty() &&
             model->schema().layers[layers.front()].shape == model->schema().grid) {
             recipe.sides.assign(array.shape.rbegin(), array.shape.rbegin() + axes);
             model = StencilModel::of(recipe);
         }
-        for (auto& [layer, cells] : fittedTo(model->schema(), model->schema().layersNamed(field),
-                                             std::move(array), path)) {
+        for (auto& [layer, cells] :
+             fittedTo(model->schema(), model->schema().layersNamed(field), std::move(file))) {
             given[layer] = std::move(cells);
         }
     }

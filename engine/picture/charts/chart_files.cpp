@@ -59,11 +59,8 @@ void requireChartFormat(const std::filesystem::path& path) {
 
 void saveCharts(const std::filesystem::path& path, std::span<const Chart> charts) {
     requireChartFormat(path);
-    const Pen::Medium drawn = hasExtension(path, ".svg") ? Pen::Medium::Svg : Pen::Medium::Pdf;
     writeFile(path,
-              hasExtension(path, ".csv")
-                  ? csvOf(charts)
-                  : slideOf(charts, hasExtension(path, ".png") ? Pen::Medium::Pixels : drawn));
+              hasExtension(path, ".csv") ? csvOf(charts) : slideOf(charts, Pen::mediumOf(path)));
 }
 
 std::string csvText(std::string_view text) {

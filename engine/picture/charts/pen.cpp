@@ -1,4 +1,7 @@
 #include "picture/charts/pen.h"
+#include "base/files.h"
+#include "base/text.h"
+#include "picture/image.h"
 
 #include <cairo-pdf.h>
 #include <cairo-svg.h>
@@ -8,6 +11,8 @@
 
 namespace tessera {
 namespace {
+
+using CairoSurface = std::unique_ptr<cairo_surface_t, decltype(&cairo_surface_destroy)>;
 
 void checkCairo(cairo_status_t status) {
     if (status != CAIRO_STATUS_SUCCESS) {
@@ -44,8 +49,7 @@ struct Pen::Cairo {
     Medium medium;
     /// Declared before the surface, which writes to it for as long as it lives.
     std::string file;
-    std::unique_ptr<cairo_surface_t, decltype(&cairo_surface_destroy)> surface{
-        nullptr, cairo_surface_destroy};
+    CairoSurface surface{nullptr, cairo_surface_destroy};
     std::unique_ptr<cairo_t, decltype(&cairo_destroy)> context{nullptr, cairo_destroy};
     double fontSize = 0;
 };
@@ -74,6 +78,13 @@ Pen::Pen(Medium medium, double width, double height, double scale) : cairo_(new 
 }
 
 Pen::~Pen() = default;
+
+Pen::Medium Pen::mediumOf(const std::filesystem::path& path) {
+    if (hasExtension(path, ".png")) {
+        return Medium::Pixels;
+    }
+    return hasExtension(path, ".svg") ? Medium::Svg : Medium::Pdf;
+}
 
 void Pen::setColour(Colour colour, double opacity) {
     cairo_set_source_rgba(cairo_->context.get(), colour.red / 255.0, colour.green / 255.0,
@@ -106,6 +117,34 @@ void Pen::line(std::span<const Spot> spots, double thickness, bool dashed) {
 void Pen::dot(Spot centre, double radius) {
     cairo_arc(cairo_->context.get(), centre.x, centre.y, radius, 0, 2 * std::numbers::pi);
     cairo_fill(cairo_->context.get());
+}
+
+void Pen::draw(const Image& image, const Rectangle& area) {
+    const CairoSurface source(cairo_image_surface_create(CAIRO_FORMAT_RGB24,
+                                                         static_cast<int>(image.size.width),
+                                                         static_cast<int>(image.size.height)),
+                              cairo_surface_destroy);
+    checkCairo(cairo_surface_status(source.get()));
+    std::ranges::transform(
+        image.pixels, reinterpret_cast<std::uint32_t*>(cairo_image_surface_get_data(source.get())),
+        [&](Ink ink) {
+            const auto [red, green, blue] = image.colours[ink];
+            return static_cast<std::uint32_t>(red << 16U | green << 8U | blue);
+        });
+    cairo_surface_mark_dirty(source.get());
+    cairo_t* context = cairo_->context.get();
+    cairo_save(context);
+    cairo_rectangle(context, area.left, area.top, area.width(), area.height());
+    cairo_translate(context, area.left, area.top);
+    cairo_scale(context, area.width() / static_cast<double>(image.size.width),
+                area.height() / static_cast<double>(image.size.height));
+    cairo_set_source_surface(context, source.get(), 0, 0);
+    // Vector formats would embed a padded image as a far larger one.
+    cairo_pattern_set_extend(cairo_get_source(context), cairo_->medium == Medium::Pixels
+                                                            ? CAIRO_EXTEND_PAD
+                                                            : CAIRO_EXTEND_NONE);
+    cairo_fill(context);
+    cairo_restore(context);
 }
 
 double Pen::widthOf(std::string_view text) const {

@@ -3,9 +3,12 @@
 #include "base/pinned.h"
 #include "model/model.h"
 
+#include <filesystem>
 #include <span>
 
 namespace tessera {
+
+struct Image;
 
 /// A place on a drawing. y grows downwards.
 struct Spot {
@@ -27,6 +30,8 @@ struct Rectangle {
 class Pen : Pinned {
 public:
     enum class Medium { Pixels, Svg, Pdf };
+    /// By the extension, which must be .png, .svg or .pdf.
+    static Medium mediumOf(const std::filesystem::path& path);
 
     /// `scale` is the number of pixels in a unit. Throws Error if there is no room.
     Pen(Medium medium, double width, double height, double scale = 1);
@@ -41,6 +46,8 @@ public:
         line(std::array{from, to}, thickness, dashed);
     }
     void dot(Spot centre, double radius);
+    /// Stretches an image over an area. An SVG or a PDF keeps all of its pixels.
+    void draw(const Image& image, const Rectangle& area);
 
     double widthOf(std::string_view text) const;
     /// `spot` is at the line's middle height, and this share of the way along it.

@@ -2,6 +2,7 @@
 
 #include "desktop/kinds/stencils/field_selector.h"
 #include "desktop/kinds/stencils/parameter_controls.h"
+#include "desktop/kinds/stencils/probe_tool.h"
 #include "desktop/menus/file_menu.h"
 #include "desktop/panels/model_panel.h"
 #include "desktop/widgets/icons.h"
@@ -18,12 +19,13 @@ namespace {
 constexpr auto kNewModel = R"(model "A hot spot cools"
 grid 256, 256
 edges noflux
+spacing 0.5
 
-param rate = 0.2 in 0 .. 0.25
+param D = 1 in 0 .. 1.25
 
-field t: f32 = if abs(x - 128) < 20 and abs(y - 128) < 20 then 100 else 0
+field t: f32 = if abs(position(x) - 64) < 10 and abs(position(y) - 64) < 10 then 100 else 0
 
-step { t = t + rate * laplacian(t) }
+evolve by 0.05 with euler { t' = D * laplacian(t) }
 
 report hottest = max(t)
 
@@ -51,7 +53,7 @@ void loadField(QWidget* window, Document& document) {
     const Index layer = document.brush().layer;
     const QString path = QFileDialog::getOpenFileName(
         window, qt("Load into " + document.model().expect<Layered>().layerNames().at(layer)),
-        FileMenu::lastFolder().path(), "Arrays and images (*.npy *.png);;All files (*)");
+        FileMenu::lastFolder().path(), "Arrays and images (*.npy *.png *.vti);;All files (*)");
     if (!path.isEmpty()) {
         document.edit("Load Field", [layer, file = path.toStdString()](const Model& model) {
             const FieldSchema& schema = model.expect<StencilModel>().schema();
@@ -82,8 +84,14 @@ void installStencils(Workspace& window) {
     window.modelPanel().addControls(stencilsKind(),
                                     [&] { return new ParameterControls(document); });
 
+    Toolbox& tools = window.workbench().tools;
+    tools.add({"probe", "Probe", "P",
+               "Click to chart a cell, or drag for a profile; the right button takes one away",
+               std::make_unique<ProbeTool>(tools.context()), false, false,
+               [](const Model& model) { return &model.kind() == &stencilsKind(); }},
+              "select");
     window.workbench().canvas.showLegendFor(stencilsKind());
-    window.workbench().tools.setSelector(stencilsKind(), *new FieldSelector(window));
+    tools.setSelector(stencilsKind(), *new FieldSelector(window));
 }
 
 } // namespace

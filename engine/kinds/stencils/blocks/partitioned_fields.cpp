@@ -148,7 +148,7 @@ void PartitionedFields::paint(Index layer, const Projection& projection, Residen
     const Device host(resolved({.backend = Backend::OpenMp}));
     CellTools(host).paint(
         CellArray::packed(cells.data(), schema().layers[layer].storage, projection.cells.count),
-        projection.picture, residence, samples);
+        projection.picture, residence, samples, projection.strokes);
 }
 
 } // namespace tessera

@@ -2,6 +2,7 @@
 #include "kinds/stencils/compiler/block_lowering.h"
 #include "kinds/stencils/equations/equations.h"
 #include "kinds/stencils/kernels/call.h"
+#include "kinds/stencils/views/projection.h"
 
 #include <numbers>
 #include <set>
@@ -243,6 +244,26 @@ private:
         for (const Token& word : show.words) {
             program_.view.colours = choice("colour map", word, kColourMaps);
         }
+        FieldView& view = program_.view;
+        if (show.look && show.look->text == "volume" && program_.dimensions == kAxes) {
+            view.orbit.emplace();
+        } else if (show.look) {
+            view.look = choice("look", *show.look, kLooks);
+        }
+        for (const Expression& level : show.values) {
+            view.level = view.look == Look::Isosurface
+                             ? expressions_.realConstant(level)
+                             : throw InputError("only an isosurface is at a level");
+        }
+        if (!show.flow.empty()) {
+            std::vector<std::string> names(show.flow.size() - 1);
+            std::ranges::transform(std::span(show.flow).subspan(1), names.begin(), &Token::text);
+            view.flow = flowOf(program_,
+                               show.flow.front().text == "arrows" ? Flow::Marks::Arrows
+                                                                  : Flow::Marks::Streamlines,
+                               names);
+        }
+        view = requireSuited(program_, view);
     }
 
     void takeConstant(const Declaration& constant) {

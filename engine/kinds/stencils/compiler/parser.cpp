@@ -146,6 +146,16 @@ private:
         if (tokens_.accept("with")) {
             result.words.push_back(name());
         }
+        if (tokens_.accept("as")) {
+            result.look = name();
+            if (tokens_.accept("at")) {
+                result.values.push_back(expression());
+            }
+        }
+        if (tokens_.sees("arrows") || tokens_.sees("streamlines")) {
+            result.flow = {name()};
+            std::ranges::move(listOf(&Parser::name), std::back_inserter(result.flow));
+        }
     }
 
     void definition(Declaration& result) {

@@ -61,6 +61,9 @@ struct Declaration {
     std::vector<Expression> values;
     /// Of a parameter: where its value begins and ends in the text, and where any range ends.
     std::array<Place, 3> valuePlaces{};
+    /// Of a picture: the word after `as`, and then `arrows` or `streamlines` with its fields.
+    std::optional<Token> look;
+    std::vector<Token> flow;
     /// Whether a boundary gives the slope.
     bool isSlope = false;
     /// Whether a constant's values are in brackets.

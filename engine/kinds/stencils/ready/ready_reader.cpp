@@ -111,7 +111,8 @@ ImportedModel translatePattern(const VtkImage& image) {
     const pugi::xml_node pattern = image.root().child("RD");
     const pugi::xml_node rule = pattern.child("rule");
     if (rule.empty()) {
-        throw InputError("it is a VTK image, but has no rule in an RD element as Ready's have");
+        throw InputError("it is a VTK image, but has no rule in an RD element as Ready's have: "
+                         "open a model, and start a field from this file");
     }
     FormulaSettings settings;
     const std::string formula = readRuleKind(rule, settings);

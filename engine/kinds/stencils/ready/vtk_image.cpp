@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 #include "device/host/host_memory.h"
+#include "fields/host_cells.h"
+#include "language/source_text.h"
 
 #include <fmt/format.h>
 #include <zlib.h>
@@ -14,7 +16,6 @@
 namespace tessera::ready {
 namespace {
 
-constexpr std::size_t kLongestVtkFile = std::size_t{256} << 20U;
 /// An element takes far more memory than its text.
 constexpr Index kMostVtkTags = 100'000;
 constexpr double kMostVtkCells = 0x1p30;
@@ -24,12 +25,13 @@ constexpr Index kMostChemicals = 64;
     throw InputError("its saved cells are damaged, cut short, or not of the image's size");
 }
 
-std::string textOfVtkFile(const ByteSource& source) {
+std::string textOfVtkFile(const ByteSource& source, Index mostBytes) {
     std::string text;
     std::vector<char> buffer(std::size_t{1} << 16U);
     while (const std::size_t count = source(buffer)) {
-        if (text.size() + count > kLongestVtkFile) {
-            throw InputError("the file passes the limit of 256 MiB");
+        if (text.size() + count > static_cast<std::size_t>(mostBytes)) {
+            throw InputError(
+                fmt::format("the file passes the limit of {} MiB", formatCount(mostBytes >> 20U)));
         }
         text.append(buffer.data(), count);
     }
@@ -116,13 +118,23 @@ std::string inflatedArray(ArrayBytes& input, std::size_t numberBytes, std::size_
     return cells;
 }
 
-template <class Number> std::string arrayFromWords(const char* text) {
+Storage storageOfArray(pugi::xml_node array) {
+    const std::string_view type = array.attribute("type").value();
+    const auto* const found = std::ranges::find(kVtkTypes, type);
+    return found != kVtkTypes.end()
+               ? static_cast<Storage>(found - kVtkTypes.begin())
+               : throw InputError(fmt::format("its cells are {}, and not one of {}", inQuotes(type),
+                                              fmt::join(kVtkTypes, ", ")));
+}
+
+Cells arrayFromWords(const char* text, Storage storage) {
     std::istringstream words(text);
-    std::string cells;
-    for (Number number{}; words >> number;) {
-        cells.append(reinterpret_cast<const char*>(&number), sizeof number);
+    std::vector<double> numbers;
+    for (double number = 0; words >> number;) {
+        numbers.push_back(number);
     }
-    return cells;
+    return convertedCells(
+        CellArray::packed(numbers.data(), Storage::F64, {std::ssize(numbers), 1, 1}), storage);
 }
 
 Index componentsOfArray(pugi::xml_node array) {
@@ -148,8 +160,8 @@ double realAttribute(pugi::xml_node node, const char* name) {
                   fmt::format("the {} of {}", name, inQuotes(node.name())));
 }
 
-VtkImage::VtkImage(const ByteSource& source) {
-    std::string text = textOfVtkFile(source);
+VtkImage::VtkImage(const ByteSource& source, Index mostBytes) {
+    std::string text = textOfVtkFile(source, mostBytes);
     const std::size_t tag = text.find("<AppendedData");
     const std::size_t mark = text.find('_', tag);
     if (mark != std::string::npos && text.find("raw", tag) < mark) {
@@ -198,8 +210,7 @@ Triple VtkImage::size() const {
 }
 
 std::vector<pugi::xml_node> VtkImage::arrays() const {
-    const auto found =
-        root().child("ImageData").child("Piece").child("PointData").children("DataArray");
+    const auto found = pointData().children("DataArray");
     std::vector<pugi::xml_node> arrays(found.begin(), found.end());
     if (arrays.empty()) {
         throw InputError("it has no DataArray in its PointData");
@@ -234,8 +245,7 @@ Storage VtkImage::storage() const {
 std::string VtkImage::decoded(pugi::xml_node array, Index bytes) const {
     const std::string_view format = array.attribute("format").value();
     if (format == "ascii") {
-        return storage() == Storage::F32 ? arrayFromWords<float>(array.child_value())
-                                         : arrayFromWords<double>(array.child_value());
+        return arrayFromWords(array.child_value(), storageOfArray(array));
     }
     if (std::string_view(root().attribute("byte_order").value()) == "BigEndian") {
         throw InputError("BigEndian cells cannot be imported");
@@ -260,31 +270,63 @@ std::string VtkImage::decoded(pugi::xml_node array, Index bytes) const {
     return inflatedArray(input, numberBytes, bytes);
 }
 
-std::vector<Cells> VtkImage::cellsFromTop() const {
-    const auto [width, height, depth] = size();
-    const Index cellBytes = bytesOf(storage());
-    const Index bytes = width * height * depth * cellBytes;
-    requireMemory("its saved state", 2 * static_cast<double>(bytes * componentCount()),
-                  availableHostMemory());
+std::vector<Cells> VtkImage::cellsFromTop(pugi::xml_node array) const {
+    const Index count = componentsOfArray(array);
+    const Storage storage = storageOfArray(array);
+    const Triple sides = size();
+    const Index bytes = Box{{}, sides}.cells() * bytesOf(storage) * count;
+    requireMemory("its saved state", 2 * static_cast<double>(bytes), availableHostMemory());
+    const std::string source = decoded(array, bytes);
+    if (std::ssize(source) != bytes) {
+        failDamagedCells();
+    }
     std::vector<Cells> components;
-    for (const pugi::xml_node array : arrays()) {
-        const Index count = componentsOfArray(array);
-        const std::string source = decoded(array, bytes * count);
-        if (std::ssize(source) != bytes * count) {
-            failDamagedCells();
-        }
-        for (Index component = 0; component < count; ++component) {
-            Cells& cells = components.emplace_back();
-            cells.reserve(bytes);
-            for (Index row = 0; row < height * depth; ++row) {
-                const Index from = (row / height * height + height - 1 - row % height) * width;
-                for (Index x = 0; x < width; ++x) {
-                    cells.append(source, ((from + x) * count + component) * cellBytes, cellBytes);
-                }
-            }
-        }
+    for (Index component = 0; component < count; ++component) {
+        CellArray cells =
+            CellArray::packed(source.data() + component * bytesOf(storage), storage, sides);
+        cells.stride = {count, count * sides[0], count * sides[0] * sides[1]};
+        cells.first = cells.at({0, sides[1] - 1, 0});
+        cells.stride[1] = -cells.stride[1];
+        components.push_back(packCells(cells));
     }
     return components;
+}
+
+std::vector<Cells> VtkImage::cellsFromTop() const {
+    requireMemory(
+        "its saved state",
+        2 * static_cast<double>(Box{{}, size()}.cells() * bytesOf(storage()) * componentCount()),
+        availableHostMemory());
+    std::vector<Cells> components;
+    for (const pugi::xml_node array : arrays()) {
+        std::ranges::move(cellsFromTop(array), std::back_inserter(components));
+    }
+    return components;
+}
+
+FieldArray VtkImage::arraysNamed(const std::vector<std::string>& names) const {
+    struct Named {
+        std::string name;
+        pugi::xml_node array;
+    };
+    std::vector<Named> all;
+    for (const pugi::xml_node array : pointData().children("DataArray")) {
+        all.push_back({array.attribute("Name").value(), array});
+    }
+    const auto [width, height, depth] = size();
+    FieldArray found{{std::ssize(names), depth, height, width}};
+    for (const std::string& name : names) {
+        const pugi::xml_node array =
+            (all.size() == 1 && names.size() == 1 ? all.front() : itemNamed("array", name, all))
+                .array;
+        if (componentsOfArray(array) != 1 ||
+            (!found.cells.empty() && storageOfArray(array) != found.storage)) {
+            throw InputError("a field's arrays must have the same type, and one component each");
+        }
+        found.storage = storageOfArray(array);
+        found.cells += cellsFromTop(array).front();
+    }
+    return found;
 }
 
 } // namespace tessera::ready

@@ -7,8 +7,16 @@
 
 namespace tessera {
 
-/// With a layer and a slice that the model has.
+/// The array's axes across and down a slice that is cut across this one.
+std::array<int, 2> axesAcross(int axis);
+
+/// With a layer, a slice, a look and a flow that the model has.
 FieldView suitedTo(const FieldSchema& schema, FieldView view);
+
+/// The same, but throws InputError if the look or the flow does not suit the model.
+FieldView requireSuited(const FieldSchema& schema, const FieldView& view);
+/// From the names of its parts, one for each axis. Throws InputError.
+Flow flowOf(const FieldSchema& schema, Flow::Marks marks, const std::vector<std::string>& names);
 
 /// The picture's cells. Those of a slice are the layer's. A 1-D grid is shown as a profile, and a
 /// volume within a square.
@@ -24,9 +32,11 @@ Region regionShowing(const FieldSchema& schema, const FieldView& view, const Box
 struct Projection {
     Box cells;
     FieldPicture picture;
+    std::vector<Stroke> strokes;
 };
 
-/// The viewport's view must suit the model.
+/// The viewport's view must suit the model. A history is taken to be one array, which fills its
+/// frame.
 Projection projectionOf(const FieldSchema& schema, const Viewport& viewport,
                         const ValueRange& range);
 
