@@ -2,7 +2,9 @@
 
 #include "base/choice.h"
 #include "cli/run_host.h"
+#include "picture/charts/figure.h"
 
+#include <cmath>
 #include <fmt/format.h>
 
 namespace tessera {
@@ -32,13 +34,45 @@ std::pair<int, Index> parseSlice(const std::string& text) {
     return {static_cast<int>(axis), parseCount(text.substr(2), 0)};
 }
 
+double parseReal(std::string_view text) {
+    const std::optional<double> number = parseNumber<double>(trimmed(text));
+    return number && std::isfinite(*number)
+               ? *number
+               : throw InputError("expected a number, not " + inQuotes(text));
+}
+
+ValueRange parseRange(std::string_view text) {
+    const std::size_t comma = text.find(',');
+    if (comma == std::string::npos) {
+        throw InputError("expected two numbers, as in -1,1, not " + inQuotes(text));
+    }
+    const ValueRange range{parseReal(text.substr(0, comma)), parseReal(text.substr(comma + 1))};
+    return range.least < range.most ? range : throw InputError("the range to show must rise");
+}
+
+std::vector<std::string> parseNames(std::string_view text) {
+    std::vector<std::string> names;
+    while (!text.empty() && lowerCase(text) != "none") {
+        names.emplace_back(trimmed(takeWord(text, ",")));
+    }
+    return names;
+}
+
 } // namespace
 
 void OutputOptions::declare(Command& command) {
-    command.option("--out", "FILE",
-                   "Save as .rle, .tessera, .mc, .cells, .lif, .npy, .vti, .pli or a .png picture; "
-                   "gen-%06d.rle saves a series",
-                   [this](const std::string& text) { out = text; });
+    command.repeatable(
+        "--out", "FILE",
+        "Save as .rle, .tessera, .mc, .cells, .lif, .npy, .vti, .pli or a .png picture; "
+        "gen-%06d.rle saves a series, as does ParaView's .pvd",
+        [this](const std::string& text) { outs.push_back(text); });
+    command.repeatable(
+        "--figure", "FILE",
+        "Save a .png, .svg or .pdf with axes, a colour bar and the time; %d saves a series",
+        [this](const std::string& text) {
+            requireFigureFormat(text);
+            figures.push_back(text);
+        });
     command.option("--record", "PATH",
                    "Record to .mp4, .webm, .gif, .mkv or a folder of PNG frames",
                    [this](const std::string& text) { record = text; });
@@ -87,6 +121,13 @@ void OutputOptions::declare(Command& command) {
                    [this](const std::string& text) {
                        recording.shot.palette = parseChoice("theme", text, palettes());
                    });
+    command.flag("--caption", recording.shot.caption,
+                 "Write the generation, or the time, on each picture");
+    declareView(command);
+    declareCamera(command);
+}
+
+void OutputOptions::declareView(Command& command) {
     command.option(
         "--field", "NAME",
         "The field or array to save or record; of a membrane system, objects, carpet or solutions",
@@ -99,8 +140,30 @@ void OutputOptions::declare(Command& command) {
                    "The slice of a 3-D field to show (default: the middle along z)",
                    [this](const std::string& text) { view.slice = parseSlice(text); });
     command.flag("--volume", view.volume, "Show the whole of a 3-D field");
-    command.flag("--caption", recording.shot.caption, "Write the generation on each picture");
-    declareCamera(command);
+    command.option("--opacity", "FACTOR", "How opaque a volume is, against the usual 1",
+                   [this](const std::string& text) {
+                       opacity = parseReal(text);
+                       if (opacity <= 0 || opacity > kOpacityLimit) {
+                           throw InputError(
+                               fmt::format("expected a number above 0, up to {}", kOpacityLimit));
+                       }
+                   });
+    command.option("--range", "LEAST,MOST", "The values that a field's colours span",
+                   [this](const std::string& text) { range = parseRange(text); });
+    command.option(
+        "--look", "NAME",
+        "For a field: plain, contours, surface, isosurface (3-D) or history (1-D)",
+        [this](const std::string& text) { view.look = parseChoice("look", text, kLooks); });
+    command.option("--level", "VALUE", "That of an isosurface (default: the middle of the range)",
+                   [this](const std::string& text) { level = parseReal(text); });
+    command.option("--arrows", "U,V[,W]", "Draw these fields as arrows; none draws no flow",
+                   [this](const std::string& text) {
+                       view.flow = {Flow::Marks::Arrows, parseNames(text)};
+                   });
+    command.option("--streamlines", "U,V[,W]", "Draw these fields as streamlines",
+                   [this](const std::string& text) {
+                       view.flow = {Flow::Marks::Streamlines, parseNames(text)};
+                   });
 }
 
 void OutputOptions::declareCamera(Command& command) {
@@ -214,9 +277,18 @@ bool NumberedPath::mayName(const std::filesystem::path& file) const {
 }
 
 void OutputOptions::requireApartFrom(const ModelOptions& inputs) const {
-    const auto isOut = [&](const std::filesystem::path& file) {
-        return out && NumberedPath(*out).mayName(file);
+    std::vector<std::string> files = outs;
+    files.insert(files.end(), figures.begin(), figures.end());
+    const auto writersOf = [&](const std::filesystem::path& file) {
+        return std::ranges::count_if(
+            files, [&](const std::string& pattern) { return NumberedPath(pattern).mayName(file); });
     };
+    const auto isOut = [&](const std::filesystem::path& file) { return writersOf(file) > 0; };
+    for (const std::string& file : files) {
+        if (writersOf(NumberedPath(file).at(0)) > 1) {
+            throw InputError(inQuotes(file) + " is named twice among --out and --figure");
+        }
+    }
     for (const auto& [option, path] : extras) {
         if (series && isSameFile(*series, path)) {
             throw InputError(
@@ -247,7 +319,12 @@ void OutputOptions::requireApartFrom(const ModelOptions& inputs) const {
                     !hasExtension(*inputs.source, ".png") && !hasExtension(*inputs.source, ".vti"));
     }
     for (const auto& [name, file] : inputs.starts) {
-        requireKept(file, hasExtension(file, ".npy") && view.layer.value_or(name) == name);
+        requireKept(file, (hasExtension(file, ".npy") || hasExtension(file, ".vti")) &&
+                              view.layer.value_or(name) == name);
+        // What is placed at a corner is only a part of its field.
+        if (const std::size_t mark = file.rfind('@'); mark != std::string::npos) {
+            requireKept(file.substr(0, mark), false);
+        }
     }
 }
 

@@ -7,7 +7,8 @@
 namespace tessera {
 
 struct OutputOptions {
-    std::optional<std::string> out;
+    std::vector<std::string> outs;
+    std::vector<std::string> figures;
     std::optional<std::string> record;
     std::optional<std::filesystem::path> checkpoint;
     std::optional<std::filesystem::path> series;
@@ -17,6 +18,9 @@ struct OutputOptions {
     /// These say what to show of a model without states.
     ViewRequest view;
     std::optional<ColourMap> colours;
+    std::optional<ValueRange> range;
+    std::optional<double> level;
+    std::optional<double> opacity;
     /// The settings for a recording, except its path.
     Recording recording;
     enum class Follow { Fit, Ship };
@@ -33,6 +37,7 @@ struct OutputOptions {
     void planCamera(const Scenario& scenario);
 
 private:
+    void declareView(Command& command);
     void declareCamera(Command& command);
 };
 

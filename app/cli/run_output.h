@@ -4,6 +4,7 @@
 #include "cli/run_host.h"
 #include "cli/safety_net.h"
 #include "cli/series_file.h"
+#include "cli/vtk_series.h"
 #include "picture/recorder.h"
 
 #include <filesystem>
@@ -25,11 +26,24 @@ public:
     void finish(const Simulation& simulation, const BigCount& done);
 
 private:
+    /// A file of --out or --figure.
+    struct Target {
+        NumberedPath path;
+        bool isFigure = false;
+        /// Null unless it is a .pvd.
+        std::unique_ptr<VtkSeries> collection;
+
+        bool isPaced() const { return path.numbered() || collection; }
+    };
+
+    void addOut(const std::string& pattern, const BigCount& start, bool runsToEnd);
+    void begin(const Simulation& simulation);
+    bool isDue(const BigCount& done) const { return every_ && (done + lead_) % *every_ == 0; }
     void chooseView(const OutputOptions& options);
-    void requireOut(const std::filesystem::path& path, bool runsToEnd) const;
-    void save(const Simulation& simulation) const;
+
+    void save(const Target& target, const Simulation& simulation) const;
     Saving savingOf(const Simulation& simulation) const;
-    Shot shotOf(const Simulation& simulation) const;
+    Shot shotOf(const Target& target, const Simulation& simulation) const;
 
     SafetyNet& net_;
     std::shared_ptr<const Model> model_;
@@ -39,8 +53,11 @@ private:
     Region bounds_;
     std::vector<std::string> comments_;
     std::optional<std::string> field_;
-    std::optional<NumberedPath> out_;
+    std::string layerName_;
+    std::vector<Target> targets_;
     std::optional<BigCount> every_;
+    /// The steps from the first entry of a series that is carried on, whose pace is kept.
+    BigCount lead_;
     std::optional<SeriesFile> series_;
     std::vector<std::pair<Format, std::filesystem::path>> extras_;
     bool pacedCheckpoint_;

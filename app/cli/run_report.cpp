@@ -133,6 +133,9 @@ void printRunJson(const Model& model, const Simulation& simulation, const RunCos
          {"cell_updates_per_second", rateOf(simulation.work().updates, simulation)},
          {"skipped_share", simulation.work().skippedShare()},
          {"memory_bytes", simulation.memory().host + simulation.memory().device}});
+    if (const std::optional<double> time = simulation.time()) {
+        report["time"] = *time;
+    }
     if (const std::optional<BigRegion>& box = subject.reach) {
         for (const BigCount& number : {box->first.x, box->first.y, box->width(), box->height()}) {
             report["bounding_box"].push_back(jsonOf(valueOf(number)));
@@ -199,6 +202,9 @@ void printRunText(const Model& model, const Simulation& simulation, const RunCos
         line("algorithm", subject.running.algorithm);
     }
     line("generation", formatCount(simulation.generation()));
+    if (const std::optional<double> time = simulation.time()) {
+        line("time", formatValue(*time));
+    }
     for (const auto& [name, value] : subject.values) {
         line(name, formatValue(value));
     }

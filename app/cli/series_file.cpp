@@ -11,7 +11,15 @@ SeriesFile::SeriesFile(std::filesystem::path path, BigCount start)
     const AtomicFile rehearsal(path_);
 }
 
-void SeriesFile::begin(const std::string& header) {
+std::optional<BigCount> SeriesFile::begin(const Simulation& simulation) {
+    // The names of reports are identifiers, and need no quotes.
+    std::string header = simulation.time() ? "generation,time" : "generation";
+    for (const auto& [name, value] : simulation.values()) {
+        if (numberIn(value)) {
+            header += ',' + names_.emplace_back(name);
+        }
+    }
+    std::optional<BigCount> first;
     std::ifstream old(path_);
     std::string line;
     std::uintmax_t kept = 0;
@@ -19,14 +27,18 @@ void SeriesFile::begin(const std::string& header) {
         // A last line with no end was cut short.
         for (kept = line.size() + 1; std::getline(old, line) && !old.eof();
              kept += line.size() + 1) {
-            if (BigCount::parse(line.substr(0, line.find(','))).value_or(start_) >= start_) {
+            const BigCount generation =
+                BigCount::parse(line.substr(0, line.find(','))).value_or(start_);
+            if (generation >= start_) {
                 break;
             }
+            first = first.value_or(generation);
         }
         resize_file(path_, kept);
     }
     file_.open(path_, kept > 0 ? std::ios::app : std::ios::trunc);
     file_ << (kept > 0 ? "" : header + '\n');
+    return first;
 }
 
 void SeriesFile::add(const Simulation& simulation) {
@@ -34,18 +46,12 @@ void SeriesFile::add(const Simulation& simulation) {
         return;
     }
     const Values values = simulation.values();
-    if (!last_) {
-        // The names of reports are identifiers, and need no quotes.
-        std::string header = "generation";
-        for (const auto& [name, value] : values) {
-            if (numberIn(value)) {
-                header += ',' + names_.emplace_back(name);
-            }
-        }
-        begin(header);
-    }
+
     last_ = simulation.generation();
     file_ << simulation.generation().digits();
+    if (const std::optional<double> time = simulation.time()) {
+        file_ << ',' << jsonOf(*time).dump();
+    }
     for (const std::string& name : names_) {
         const auto found = values.find(name);
         const auto* large = found != values.end() ? std::get_if<BigCount>(&found->second) : nullptr;
