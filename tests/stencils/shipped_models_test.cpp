@@ -65,6 +65,79 @@ private slots:
         }
     }
 
+    /// The tip meanders a little, so a cell is excited at nearly even intervals.
+    void barkleysSpiralKeepsTurning() {
+        const Fields fields = run(model("barkley"), {160}, 3000);
+        std::vector<double> arrivals;
+        for (bool wasExcited = true; arrivals.size() < 4 && fields->clock() < 8000;
+             fields->advance(2)) {
+            const bool isExcited = fields->valueAt(0, {30, 30, 0}) > 0.5;
+            arrivals.insert(arrivals.end(), isExcited && !wasExcited ? 1 : 0,
+                            fields->time().value());
+            wasExcited = isExcited;
+        }
+        QCOMPARE(arrivals.size(), 4U);
+
+        TESSERA_NEAR(arrivals[3] - arrivals[2], arrivals[1] - arrivals[0], 0.3);
+    }
+
+    /// With v held at zero, a front moves at (1 - 2 b / a) / √(2 eps).
+    void barkleysFrontHasNagumosSpeed() {
+        const Fields fields = run(varied("barkley", {{"v' = u - v", "v' = 0"},
+                                                     {"a / 2 else", "0 else"},
+                                                     {"spacing 0.25", "spacing 0.05"},
+                                                     {"by 0.01", "by 0.0005"}}),
+                                  {4, 400}, 1000);
+        const double before = reportOf(fields, "excited");
+        fields->advance(2000);
+        TESSERA_NEAR(20 * (reportOf(fields, "excited") - before),
+                     (1 - 2 * 0.06 / 0.75) / std::sqrt(2 * 0.02), 0.02);
+    }
+
+    /// Bramson found that it lags by 3 / (2 t).
+    void fishersFrontTendsToItsSpeed() {
+        const Fields fields = run(
+            varied("fisher", {{"dx = 0.25", "dx = 0.1"}, {"by 0.02", "by 0.005"}}), {2000}, 4000);
+        const double early = reportOf(fields, "speed");
+        fields->advance(12'000);
+        QVERIFY(early < reportOf(fields, "speed") && reportOf(fields, "speed") < 2);
+        TESSERA_NEAR(reportOf(fields, "speed"), 2 - 1.5 / 80, 0.005);
+    }
+
+    void theCavityHasGhiasStreamFunction() {
+        TESSERA_NEAR(reportOf(run(model("cavity"), {96}, 14'000), "least_stream"), -0.1034, 0.0003);
+    }
+
+    /// Merian's formula: the longest wave sloshes to the other side in L / √(g h).
+    void shallowWaterSloshesInTime() {
+        const auto steps = std::llround(10 / std::sqrt(9.81) / (1.0 / 64));
+        const Fields fields =
+            run(varied("shallow-water",
+                       {{"0.5 * exp(", "0.001 * cos(pi * position(x) / 10) + 0 * exp("}}),
+                {64}, steps / 2);
+        TESSERA_NEAR(fields->valueAt(0, {}), 1, 2e-5);
+        fields->advance(steps / 2);
+        TESSERA_NEAR(fields->valueAt(0, {}), 0.999, 2e-5);
+        TESSERA_NEAR(reportOf(run(model("shallow-water"), {64}, 1000), "volume"),
+                     100 + std::numbers::pi / 4, 1e-4);
+    }
+
+    /// The order of toppling makes no difference (Dhar, 1990).
+    void theSandpileSettlesAsItDoesGrainByGrain() {
+        constexpr Index kSide = 41;
+        std::vector<double> grains(kSide * kSide);
+        for (std::vector<Index> falling(2000, kSide * kSide / 2); !falling.empty();) {
+            const Index cell = falling.back();
+            falling.pop_back();
+            if (++grains.at(cell) == 4) {
+                grains[cell] = 0;
+                falling.insert(falling.end(), {cell - 1, cell + 1, cell - kSide, cell + kSide});
+            }
+        }
+        QCOMPARE(cellsOf(run(model("sandpile"), {kSide}, 1200, {{"pile", 2000}}), "grains"),
+                 grains);
+    }
+
     void diffusionHasItsKnownError() {
         const Fields fields = run(model("diffusion-3d"), {32}, 100);
         TESSERA_NEAR(reportOf(fields, "accuracy"), 7.083e-5, 5e-8);
