@@ -74,8 +74,8 @@ private slots:
     }
 
     void inWavefronts() {
-        if (modelOf(source())->schema().dimensions < kAxes) {
-            QSKIP("wavefronts serve 3-D models");
+        if (modelOf(source())->schema().dimensions == 1) {
+            QSKIP("a line has no slices");
         }
         compare(*started(source(), {}, {}, {}, {{2, {30, 18, 0}}}));
     }

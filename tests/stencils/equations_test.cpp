@@ -134,6 +134,21 @@ private slots:
         QCOMPARE(cellsOf(fields, "n"), (Numbers{15, 15, 15, 15}));
     }
 
+    void aSumIsExactWhileItsTermsChangeSize() {
+        const Fields fields =
+            started({"a", "grid 40, 9 param by = 1 field u: f32 = x - 20 step { u = u * by } "
+                          "report total = sum(u) report least = min(u)"},
+                    {});
+        double size = 1;
+        for (const double factor : {0x1p100, 1.0, 0x1p-110, 0x1p-90, 2.0, 0.0}) {
+            fields->configure({{factor}});
+            fields->advance(1);
+            size *= factor;
+            QVERIFY(reportOf(fields, "total") == -180 * size &&
+                    reportOf(fields, "least") == -20 * size);
+        }
+    }
+
     void aReductionInARateSeesEachStage() {
         const Fields fields =
             after(100, "grid 2 field u: f64 = 1 evolve by 0.01 with rk4 { u' = mean(u) }");

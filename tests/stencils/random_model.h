@@ -38,8 +38,8 @@ public:
     }
 
     /// One that a GPU can make in a pass: it reads only near cells, in one to three blocks.
-    std::string nearText(int fewestDimensions = 2) {
-        dimensions_ = static_cast<int>(dice_.between(fewestDimensions, 3));
+    std::string nearText(int fewestDimensions = 2, int mostDimensions = 3) {
+        dimensions_ = static_cast<int>(dice_.between(fewestDimensions, mostDimensions));
         radius_ = dice_.between(1, dimensions_ == 2 ? 3 : 2);
         const Index unit = Index{1} << dice_.between(0, 3);
         const Index longest = dimensions_ == 2 ? 290 : 90;

@@ -41,6 +41,9 @@ public:
     const std::vector<double>& hostValues() const { return hostValues_; }
     void setHostValues(std::vector<double> values) { hostValues_ = std::move(values); }
 
+    /// Of a real sum's largest term. It is only a guess at the next.
+    int& lastExponentOf(Index reduction) const { return lastExponents_[reduction]; }
+
 protected:
     StencilSimulation(std::shared_ptr<const Program> program, const Execution& execution);
 
@@ -65,6 +68,7 @@ private:
     Index batch_ = 1;
     /// A cache of what follows from the state.
     mutable std::vector<double> hostValues_;
+    mutable std::map<Index, int> lastExponents_;
 };
 
 /// The value at a cell of any leaf node but a read or a reduction.

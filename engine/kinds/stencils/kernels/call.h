@@ -59,11 +59,11 @@ struct Call {
     long long slabEnd;
     /// Of a GPU's stage: the number of the launch's first block.
     unsigned firstBlock;
-    /// A sum's terms are multiplied by both. They are zero while only the range is wanted.
+    /// A real sum's terms are multiplied by both.
     double scales[2]; // NOLINT(modernize-avoid-c-arrays)
     /// The least `failureCode` so far. A pass of several steps gives only its first step.
     unsigned long long* failure;
-    /// On the GPU: one for each warp.
+    /// On the GPU: one for each block, and then room for one for each warp.
     Tally* tallies;
 
     constexpr unsigned long long failureCode(unsigned cause) const {

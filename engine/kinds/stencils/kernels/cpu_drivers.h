@@ -93,7 +93,7 @@ template <class Stage> unsigned runStage(const Call& given, Whole firstRun, Whol
                 }
             }
         }
-        if constexpr (Stage::kWidth <= kRunCells) {
+        if (run.end == Stage::kWidth) {
             Stage::fillEnds(call, run.y, run.z);
         }
         if (marks != 0) {
@@ -107,7 +107,7 @@ template <class Stage> unsigned runStage(const Call& given, Whole firstRun, Whol
 template <class Term>
 void tallyRuns(const Call& given, Whole firstRun, Whole endRun, Tally& result) {
     const Call call = given;
-    Tally tally;
+    Gatherer<Term::kKind> gatherer;
     unsigned cause = kNoCause;
     typename Term::Number terms[kRunCells]; // NOLINT(modernize-avoid-c-arrays)
     for (Whole number = firstRun; number < endRun; ++number) {
@@ -119,11 +119,11 @@ void tallyRuns(const Call& given, Whole firstRun, Whole endRun, Tally& result) {
             cause = lesser(cause, causeOf(cell.fault));
         }
         for (Whole at = 0; at < own.count; ++at) {
-            tallyTerm(tally, Term::kKind, terms[at], call);
+            gatherer.add(terms[at], call);
         }
     }
-    tally.cause = cause;
-    result = tally;
+    result = gatherer.tally();
+    result.cause = cause;
 }
 
 } // namespace tessera::stencil

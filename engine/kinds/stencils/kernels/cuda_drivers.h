@@ -56,27 +56,54 @@ template <class Visit> TESSERA_INLINE void forEachItem(Whole count, const Visit&
     }
 }
 
-template <class Term> TESSERA_INLINE void tallyCells(const Call& call) {
-    Tally tally;
-    forEachItem(Term::kWidth * Term::kHeight * Term::kDepth, [&](Whole cell) {
-        const Whole row = cell / Term::kWidth;
-        const Whole x = cell % Term::kWidth;
-        const Whole y = row % Term::kHeight;
-        const Whole z = row / Term::kHeight;
-        if (owns(call, x, y, z)) {
-            const auto value = Term::compute(call, x, y, z);
-            tallyTerm(tally, Term::kKind, value.term, call);
-            tally.cause = lesser<Whole>(tally.cause, causeOf(value.fault));
+/// As in `runStage`, a thread's rows are all loaded before any is gathered.
+template <class Term> TESSERA_INLINE Tally tallyOfThread(const Call& call) {
+    constexpr Whole kDown = (Term::kHeight + Term::kThreadRows - 1) / Term::kThreadRows;
+    Gatherer<Term::kKind> gatherer;
+    unsigned cause = kNoCause;
+    forEachItem(Term::kWidth * kDown * Term::kDepth, [&](Whole item) {
+        const Whole x = item % Term::kWidth;
+        const Whole top = item / Term::kWidth % kDown * Term::kThreadRows;
+        const Whole z = item / Term::kWidth / kDown;
+        typename Term::Cell cells[Term::kThreadRows];
+#pragma unroll
+        for (int row = 0; row < Term::kThreadRows; ++row) {
+            const bool isWhole = Term::kHeight % Term::kThreadRows == 0;
+            cells[row] = Term::compute(
+                call, x, isWhole ? top + row : lesser(top + row, Term::kHeight - 1), z);
+        }
+#pragma unroll
+        for (int row = 0; row < Term::kThreadRows; ++row) {
+            if (owns(call, x, top + row, z)) {
+                gatherer.add(cells[row].term, call);
+                cause = lesser(cause, causeOf(cells[row].fault));
+            }
         }
     });
+    Tally tally = gatherer.tally();
+    tally.cause = cause;
+    return tally;
+}
+
+template <class Term> TESSERA_INLINE void tallyCells(const Call& call) {
+    Tally tally = tallyOfThread<Term>(call);
     for (int distance = warpSize / 2; distance > 0; distance /= 2) {
         const auto other = [&](auto value) { return __shfl_xor_sync(0xFFFFFFFF, value, distance); };
         tally.merge({other(tally.least), other(tally.most), other(tally.high), other(tally.middle),
                      other(tally.low), other(tally.doublings), other(tally.negatives),
                      other(tally.wrappedProduct), other(tally.cause)});
     }
+    const unsigned warps = blockDim.x / warpSize;
+    Tally* const ofWarps = call.tallies + gridDim.x + blockIdx.x * warps;
     if (threadIdx.x % warpSize == 0) {
-        call.tallies[(blockIdx.x * blockDim.x + threadIdx.x) / warpSize] = tally;
+        ofWarps[threadIdx.x / warpSize] = tally;
+    }
+    __syncthreads();
+    if (threadIdx.x == 0) {
+        for (unsigned warp = 1; warp < warps; ++warp) {
+            tally.merge(ofWarps[warp]);
+        }
+        call.tallies[blockIdx.x] = tally;
     }
 }
 

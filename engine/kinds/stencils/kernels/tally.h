@@ -34,22 +34,25 @@ struct Tally {
     TESSERA_INLINE void merge(const Tally& other) {
         least = lesser(least, other.least);
         most = other.most > most ? other.most : most;
-        high += other.high;
-        middle += other.middle;
-        low += other.low;
+        high = op::add(high, other.high);
+        middle = op::add(middle, other.middle);
+        low = op::add(low, other.low);
         doublings += other.doublings;
         negatives += other.negatives;
         wrappedProduct = op::multiply(wrappedProduct, other.wrappedProduct);
         cause = lesser(cause, other.cause);
     }
 
-    /// Adds a number below 2^kDigitBits, in units of the high digit.
+    /// Adds a number in units of the high digit. One past 2^kDigitBits spoils the digits.
     TESSERA_INLINE void addFixed(double number) {
         const double second = (number - maths::nearestWhole(number)) * kDigitBase;
-        high += static_cast<Whole>(maths::bitsOfNearestWhole(number));
-        middle += static_cast<Whole>(maths::bitsOfNearestWhole(second));
-        low += static_cast<Whole>(
-            maths::bitsOfNearestWhole((second - maths::nearestWhole(second)) * kDigitBase));
+        high = withNearestWhole(high, number);
+        middle = withNearestWhole(middle, second);
+        low = withNearestWhole(low, (second - maths::nearestWhole(second)) * kDigitBase);
+    }
+
+    static TESSERA_INLINE Whole withNearestWhole(Whole digit, double number) {
+        return op::add(digit, static_cast<Whole>(maths::bitsOfNearestWhole(number)));
     }
 };
 
@@ -100,12 +103,53 @@ TESSERA_INLINE void multiplyInto(Tally& tally, Whole term) {
 template <class Number>
 TESSERA_INLINE void tallyTerm(Tally& tally, ReductionKind kind, Number term, const Call& call) {
     if (kind == ReductionKind::Product) {
-        multiplyInto(tally, term);
-    } else if (kind == ReductionKind::Sum && call.scales[0] != 0) {
+        return multiplyInto(tally, term);
+    }
+    widen(tally, term);
+    if (kind == ReductionKind::Sum) {
         addTo(tally, term, call);
-    } else {
-        widen(tally, term);
     }
 }
+
+/// Comes to the same as `tallyTerm`. Floats are ranked in 32 bits, of which a vector holds twice as
+/// many.
+template <ReductionKind kKind> class Gatherer {
+public:
+    template <class Number> TESSERA_INLINE void add(Number term, const Call& call) {
+        tallyTerm(tally_, kKind, term, call);
+    }
+
+    TESSERA_INLINE void add(float term, const Call& call) {
+        if constexpr (kKind == ReductionKind::Product) {
+            return multiplyInto(tally_, op::toF64(term));
+        }
+        const int rank = flipped(op::sameBits<int>(term));
+        least_ = lesser(least_, rank);
+        most_ = rank > most_ ? rank : most_;
+        if constexpr (kKind == ReductionKind::Sum) {
+            // The scales of floats are small enough to be multiplied first.
+            tally_.addFixed(op::toF64(term) * (call.scales[0] * call.scales[1]));
+        }
+    }
+
+    TESSERA_INLINE Tally tally() const {
+        Tally all = tally_;
+        // A NaN ranks past the infinity of its sign, and so is one of these.
+        if (least_ <= most_) {
+            widen(all, op::toF64(op::sameBits<float>(flipped(least_))));
+            widen(all, op::toF64(op::sameBits<float>(flipped(most_))));
+        }
+        return all;
+    }
+
+private:
+    static constexpr int kLargestRank = 0x7FFF'FFFF;
+
+    static TESSERA_INLINE int flipped(int bits) { return bits < 0 ? bits ^ kLargestRank : bits; }
+
+    Tally tally_;
+    int least_ = kLargestRank;
+    int most_ = -kLargestRank - 1;
+};
 
 } // namespace tessera::stencil

@@ -65,10 +65,12 @@ public:
     std::uint64_t takeFailure() override { return takeFailureFrom(failure_); }
 
     std::vector<Tally> tally(Index reduction, const Call& given) override {
-        const Index blocks = itemBlocks(program_.reductions[reduction].shape.cells());
-        std::vector<Tally> parts(blocks * kWarpsInBlock);
+        const Index cells = program_.reductions[reduction].shape.cells();
+        // A tally has a limit on its terms.
+        const Index blocks = std::max(itemBlocks(cells), cells >> 26);
+        std::vector<Tally> parts(blocks);
         const Index bytes = std::ssize(parts) * Index{sizeof(Tally)};
-        tallies_.reserve(bytes);
+        tallies_.reserve(bytes * (1 + kWarpsInBlock));
         Call call = given;
         call.tallies = tallies_.as<Tally>();
         stream_.launch(terms_[reduction], blocks, kItemThreads, call);

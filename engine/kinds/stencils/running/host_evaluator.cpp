@@ -94,23 +94,36 @@ HostEvaluator::Number HostEvaluator::probed(const Node& probe) const {
         });
 }
 
-double HostEvaluator::realSum(Index reduction, Call call, double largest) const {
-    // The largest term fills the high digit.
-    const int shift = kDigitBits - 1 - std::ilogb(largest);
-    call.scales[0] = std::ldexp(1.0, shift / 2);
-    call.scales[1] = std::ldexp(1.0, shift - shift / 2);
-    const Totals totals(simulation_.tally(reduction, call), false);
-    return op::zeroIfDenormal(std::ldexp(nearestDouble(totals.digits), -shift - 2 * kDigitBits));
+HostEvaluator::Outcome HostEvaluator::realSum(Index reduction, Call call) const {
+    // The largest term fills the high digit. Its size seldom changes, so the last is tried first.
+    int& exponent = simulation_.lastExponentOf(reduction);
+    for (;;) {
+        const int shift = kDigitBits - 1 - exponent;
+        call.scales[0] = std::ldexp(1.0, shift / 2);
+        call.scales[1] = std::ldexp(1.0, shift - shift / 2);
+        const Totals totals(simulation_.tally(reduction, call), false);
+        const auto cause = static_cast<unsigned>(totals.rest.cause);
+        const double largest = std::max(-totals.least(), totals.most());
+        if (largest == 0 || !std::isfinite(largest)) {
+            return {{0, totals.least() + totals.most()}, cause};
+        }
+        if (std::exchange(exponent, std::ilogb(largest)) == std::ilogb(largest)) {
+            return {{0, op::zeroIfDenormal(
+                            std::ldexp(nearestDouble(totals.digits), -shift - 2 * kDigitBits))},
+                    cause};
+        }
+    }
 }
 
 HostEvaluator::Outcome HostEvaluator::reduce(Index reduction) {
     const Program& program = simulation_.program();
     const ReductionKind kind = program.reductions[reduction].kind;
-    const bool isWholeSum = kind == ReductionKind::Sum &&
-                            program.graph[program.reductions[reduction].term].type == Type::Integer;
-    Call call = callServing(program.reductions[reduction].roots());
-    call.scales[0] = isWholeSum ? 1 : 0;
-    const Totals totals(simulation_.tally(reduction, call), isWholeSum);
+    const Call call = callServing(program.reductions[reduction].roots());
+    if (kind == ReductionKind::Sum &&
+        program.graph[program.reductions[reduction].term].type != Type::Integer) {
+        return realSum(reduction, call);
+    }
+    const Totals totals(simulation_.tally(reduction, call), kind == ReductionKind::Sum);
     const auto cause = static_cast<unsigned>(totals.rest.cause);
     switch (kind) {
     case ReductionKind::Least:
@@ -122,13 +135,7 @@ HostEvaluator::Outcome HostEvaluator::reduce(Index reduction) {
     case ReductionKind::Sum:
         break;
     }
-    if (isWholeSum) {
-        return {{totals.digits}, cause};
-    }
-    const double largest = std::max(-totals.least(), totals.most());
-    const bool isPlain = largest == 0 || !std::isfinite(largest);
-    return {{0, isPlain ? totals.least() + totals.most() : realSum(reduction, call, largest)},
-            cause};
+    return {{totals.digits}, cause};
 }
 
 HostEvaluator::Number HostEvaluator::leafOf(const Node& node) {

@@ -38,7 +38,7 @@ private:
     Number resultOf(const Node& node) const;
     Outcome reduce(Index reduction);
     Number probed(const Node& probe) const;
-    double realSum(Index reduction, Call call, double largest) const;
+    Outcome realSum(Index reduction, Call call) const;
 
     const StencilSimulation& simulation_;
     Call call_;

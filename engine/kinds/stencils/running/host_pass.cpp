@@ -196,7 +196,10 @@ std::vector<PassPlan> cpuPlansFor(const Program& program) {
     const auto cells = static_cast<Index>(0.6 * static_cast<double>(coreCacheBytes()) *
                                           static_cast<double>(program.grid.cells()) / bytes);
 
-    for (const int steps : {2, 4, 5, 6, 10, 12, 24, 25}) {
+    for (const int steps : {1, 2, 4, 5, 6, 10, 12, 24, 25}) {
+        if (steps * program.stepStages().size() == 1) {
+            continue;
+        }
         const Triple halo = reachOf(program, program.stepStages(), steps);
         std::map<double, PassPlan> shapes;
         for (const Index width : {64, 128, 256, 512, 1024}) {
@@ -204,9 +207,11 @@ std::vector<PassPlan> cpuPlansFor(const Program& program) {
             if (const auto waste = wasteOf(program, tile, halo);
                 waste && *waste < kMostWaste && Box{{}, tile}.cells() <= 2 * cells) {
                 // Every row has a start and an end that vectors do not fill.
-                shapes.emplace(*waste * (1 + shareOf(192, tile[0])) * (1 + kCopyCost / steps) /
-                                   kCostWithoutTiles,
-                               PassPlan{steps, tile});
+                shapes.emplace(
+                    *waste * (1 + shareOf(192, tile[0])) *
+                        (1 + kCopyCost / static_cast<double>(steps * program.stepStages().size())) /
+                        kCostWithoutTiles,
+                    PassPlan{steps, tile});
             }
         }
         byCost.insert(shapes.begin(), shapes.empty() ? shapes.end() : std::next(shapes.begin()));

@@ -34,26 +34,7 @@ public:
             text += stage(index);
         }
         for (std::size_t index = 0; index < program_.reductions.size(); ++index) {
-            const Reduction& reduction = program_.reductions[index];
-            text +=
-                fmt::format(R"(
-struct Term{0} {{
-{1}
-    static constexpr auto kKind = ReductionKind({2});
-    using Number = {3};
-    struct Cell {{ Number term; Whole fault; }};
-{6}
-    static TESSERA_INLINE Cell compute(const Call& call, Whole x, Whole y, Whole z, int at = 0) {{
-        const Sums sums = sumsAt(call, x, y, z);
-{4}        return {{v{5}}};
-    }}
-}};
-TESSERA_TERM(term{0}, Term{0})
-)",
-                            index, sizes(reduction.shape), static_cast<int>(reduction.kind),
-                            typeNameOf(program_.graph[reduction.term].type),
-                            values(reduction.roots(), nullptr), fmt::join(reduction.roots(), ", v"),
-                            printSums(program_, layouts_, reduction.roots(), 1, onHost_));
+            text += term(index);
         }
         return text;
     }
@@ -67,8 +48,9 @@ private:
     std::string cell(std::string_view side, Index component, const Triple& offset = {}) const {
         const Triple& stride = layouts_[component].stride;
         if (rows_) {
-            const Index row = std::ranges::find(*rows_, RowRead{component, offset[1], offset[2]}) -
-                              rows_->begin();
+            const auto [dx, dy, dz] = inPassAxes(program_, offset);
+            const Index row =
+                std::ranges::find(*rows_, RowRead{component, dy, dz}) - rows_->begin();
             return fmt::format("static_cast<{}*>(call.{}[{}])[(x + {}) * {}]",
                                typeNameOf(program_.layers[component].storage), side,
                                side == "sources" ? row : component, offset[0], stride[0]);
@@ -129,11 +111,13 @@ private:
                        : threadRowsOf(program_, stage);
     }
 
+    /// Threads may share a row of several runs, except in a Wavefront.
     std::string ends(const Stage& stage) const {
         std::string calls;
         for (const auto& [component, id] : stage.writes) {
             if (const Index margin = layouts_[component].margin[0];
-                margin > 0 && program_.edges[0] != Edge::Plane) {
+                margin > 0 && program_.edges[0] != Edge::Plane &&
+                (rows_ || stage.shape.size[0] <= kRunCells)) {
                 calls += fmt::format("        stencil::fillEnds<{}>(&{}, kWidth, {});\n",
                                      program_.edges[0] == Edge::Torus, cell("targets", component),
                                      margin);
@@ -142,6 +126,37 @@ private:
         return fmt::format("    static TESSERA_INLINE void fillEnds(const Call& call, Whole y, "
                            "Whole z, Whole x = 0) {{\n{}    }}\n",
                            calls);
+    }
+
+    std::string term(std::size_t index) const {
+        Reduction reduction = program_.reductions[index];
+        // The drivers are quicker with floats, and widen them themselves.
+        if (const Node& node = program_.graph[reduction.term];
+            node.op == Op::ToF64 && program_.graph[node.operands[0]].type == Type::F32) {
+            reduction.term = node.operands[0];
+        }
+        const bool hasSums = !loopSumsIn(program_.graph, reduction.roots()).empty();
+        return fmt::format(
+            R"(
+struct Term{0} {{
+{1}
+    static constexpr auto kKind = ReductionKind({2});
+    static constexpr int kThreadRows = {7};
+    using Number = {3};
+    struct Cell {{ Number term; Whole fault; }};
+{6}
+    static TESSERA_INLINE Cell compute(const Call& call, Whole x, Whole y, Whole z, int at = 0) {{
+        const Sums sums = sumsAt(call, x, y, z);
+{4}        return {{v{5}}};
+    }}
+}};
+TESSERA_TERM(term{0}, Term{0})
+)",
+            index, sizes(reduction.shape), static_cast<int>(reduction.kind),
+            typeNameOf(program_.graph[reduction.term].type), values(reduction.roots(), nullptr),
+            fmt::join(reduction.roots(), ", v"),
+            printSums(program_, layouts_, reduction.roots(), 1, onHost_),
+            hasSums ? 1 : threadRowsOf(program_, {reduction.shape, {{0, reduction.term}}}));
     }
 
     std::string stage(std::size_t index) const {

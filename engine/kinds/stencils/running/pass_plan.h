@@ -23,6 +23,15 @@ struct PassPlan {
 
 std::string describe(const PassPlan& plan);
 
+/// A pass walks along its last axis, so in 2-D that is y, and a slice has one row.
+template <class Item>
+std::array<Item, kAxes> inPassAxes(const Program& program, std::array<Item, kAxes> items) {
+    if (program.dimensions == 2) {
+        std::swap(items[1], items[2]);
+    }
+    return items;
+}
+
 /// What a GPU has room for. These are an H100's.
 struct GpuLimits {
     Index multiprocessors = 132;

@@ -11,8 +11,9 @@ namespace {
 
 /// The least and the most offset that a read may come to. A mirror turns it round.
 std::pair<Index, Index> spanOf(const Program& program, int axis, Index offset) {
-    return program.edges.at(axis) == Edge::NoFlux ? std::pair(-std::abs(offset), std::abs(offset))
-                                                  : std::pair(offset, offset);
+    return inPassAxes(program, program.edges).at(axis) == Edge::NoFlux
+               ? std::pair(-std::abs(offset), std::abs(offset))
+               : std::pair(offset, offset);
 }
 
 void widen(Wavefront::Halo& halo, const Wavefront::Halo& other, int axis,
@@ -22,8 +23,14 @@ void widen(Wavefront::Halo& halo, const Wavefront::Halo& other, int axis,
 }
 
 bool suitsWavefront(const Program& program) {
-    return program.dimensions == 3 && program.grid.size[0] <= kRunCells &&
-           stepsKeepToGrid(program) && loopSumsIn(program.graph, program.stepRoots()).empty() &&
+    // A longer row would not stay in the cache, and a shorter slice would not repay finding its
+    // rows.
+    constexpr Index kLongestRow = 16'384;
+    constexpr Index kShortestSlice = 512;
+    const Index width = program.grid.size[0];
+    return (program.dimensions == 3 || (program.dimensions == 2 && width >= kShortestSlice)) &&
+           width <= kLongestRow && stepsKeepToGrid(program) &&
+           loopSumsIn(program.graph, program.stepRoots()).empty() &&
            std::ranges::all_of(program.stepStages(), [&](const Stage& stage) {
                return rowsReadBy(program, stage).size() <= kComponentLimit;
            });
@@ -35,7 +42,8 @@ std::vector<RowRead> rowsReadBy(const Program& program, const Stage& stage) {
     std::set<RowRead> rows;
     for (const NodeId id : program.graph.neededBy(stage.roots())) {
         if (const Node& node = program.graph[id]; node.op == Op::Read) {
-            rows.insert({node.number, node.offset[1], node.offset[2]});
+            const Triple offset = inPassAxes(program, node.offset);
+            rows.insert({node.number, offset[1], offset[2]});
         }
     }
     return {rows.begin(), rows.end()};
@@ -105,7 +113,7 @@ std::multimap<double, PassPlan> wavefrontPlansFor(const Program& program) {
     if (!suitsWavefront(program)) {
         return {};
     }
-    const auto [width, height, depth] = program.grid.size;
+    const auto [width, height, depth] = inPassAxes(program, program.grid.size);
     const auto bytesOfCell = [&](Index component) {
         return shareOf(program.layers[component].bytes(), program.grid.cells());
     };

@@ -5,7 +5,8 @@
 
 namespace tessera::stencil {
 
-/// A row of a component that a stage reads, counted from the cell's own.
+/// A row of a component that a stage reads, counted from the cell's own. Like all here, it is in
+/// the axes of `inPassAxes`.
 struct RowRead {
     Index component;
     Index dy;
@@ -17,7 +18,7 @@ struct RowRead {
 /// In order.
 std::vector<RowRead> rowsReadBy(const Program& program, const Stage& stage);
 
-/// The schedule of a pass through a 3-D grid on a CPU.
+/// The schedule of a pass through a 2-D or 3-D grid on a CPU.
 ///
 /// A thread takes some whole rows of every slice in a band, and walks along z. Each block of each
 /// step is a level, which runs a few slices behind the one before, and on fewer of the rows round

@@ -13,11 +13,22 @@
 namespace tessera::stencil {
 namespace {
 
+/// The second stride is always that of a row.
+std::vector<FieldLayout> passLayoutsOf(const Program& program) {
+    std::vector<FieldLayout> layouts = layoutsOf(program);
+    for (FieldLayout& layout : layouts) {
+        layout.size = inPassAxes(program, layout.size);
+        layout.stride[2] = layout.stride.at(program.dimensions - 1);
+    }
+    return layouts;
+}
+
 class WavefrontPass {
 public:
     WavefrontPass(const Program& program, const Execution& execution, const PassPlan& plan)
         : program_(program), execution_(execution), front_(program, plan.steps),
-          layouts_(layoutsOf(program)), rows_(plan.tile[1]),
+          size_(inPassAxes(program, program.grid.size)), edges_(inPassAxes(program, program.edges)),
+          layouts_(passLayoutsOf(program)), rows_(std::min(plan.tile[1], size_[1])),
           vectors_(execution.instructionSet.value_or(InstructionSet::Sse2)),
           module_(cpuRowKernelsOf(program, vectors_), vectors_) {
         for (Index stage = program.startStages; stage < std::ssize(program.stages); ++stage) {
@@ -50,7 +61,7 @@ public:
             return;
         }
         std::atomic<bool> failed = false;
-        const auto [width, height, depth] = program_.grid.size;
+        const auto [width, height, depth] = size_;
         const Index down = ceilDiv(height, rows_);
         const Box slab{{0, 0, call.slabFirst}, {width, height, call.slabEnd - call.slabFirst}};
         const Index slices = ceilDiv(slab.count[2], ceilDiv(depth, slices_));
@@ -60,7 +71,8 @@ public:
                 {0, number % down * rows_, call.slabFirst + number / down * slices},
                 {width, rows_,
                  slices}}.within(slab);
-            shares[number] = {own, thread};
+            shares[number] = {{inPassAxes(program_, own.first), inPassAxes(program_, own.count)},
+                              thread};
             if (!walk({call, own, static_cast<std::byte*>(workspaces_[thread].get())})) {
                 failed = true;
             }
@@ -93,7 +105,7 @@ private:
 
     /// Every band pays to fill its levels, and the last round of tiles may leave threads idle.
     void chooseBands() {
-        const auto [width, height, depth] = program_.grid.size;
+        const auto [width, height, depth] = size_;
         std::map<Index, Index> byCost;
         for (Index bands = 1; bands <= std::min<Index>(depth, 4 * Index{execution_.threads});
              ++bands) {
@@ -112,7 +124,7 @@ private:
         const Wavefront::Stream& stream = front_.streams[number];
         const FieldLayout& layout = layouts_[stream.component];
         for (const int axis : {1, 2}) {
-            const Edge edge = program_.edges[axis];
+            const Edge edge = edges_[axis];
             if ((at[axis] >= 0 && at[axis] < layout.size[axis]) || layout.stride[axis] == 0) {
                 continue;
             }
@@ -143,9 +155,9 @@ private:
                                     int axis) const {
         const Index first = tile.own.first[axis] - level.halo.before[axis];
         const Index end = tile.own.end(axis) + level.halo.after[axis];
-        return program_.edges[axis] == Edge::Torus
+        return edges_[axis] == Edge::Torus
                    ? std::pair(first, end)
-                   : std::pair(std::max<Index>(0, first), std::min(end, program_.grid.size[axis]));
+                   : std::pair(std::max<Index>(0, first), std::min(end, size_[axis]));
     }
 
     /// With their margins, and past the cache, which would otherwise first read what they replace.
@@ -161,9 +173,9 @@ private:
                     static_cast<std::byte*>(tile.fields.targets[*target]) +
                     (at[1] * layout.stride[1] + at[2] * layout.stride[2] - lead) *
                         layout.elementBytes);
-                for (Index piece = 0;
-                     piece < layout.stride[1] * layout.elementBytes / Index{sizeof(__m128i)};
-                     ++piece) {
+                const Index pieces =
+                    layout.stride[1] * layout.elementBytes / Index{sizeof(__m128i)};
+                for (Index piece = 0; piece < pieces; ++piece) {
                     _mm_stream_si128(to + piece, _mm_load_si128(from + piece));
                 }
             }
@@ -172,12 +184,13 @@ private:
 
     /// Returns whether nothing failed.
     bool makeSlice(const Tile& tile, const Wavefront::Level& level, Index z, Call& call) const {
-        const auto [width, height, depth] = program_.grid.size;
+        const auto [width, height, depth] = size_;
         const auto [top, bottom] = rangeOf(tile, level, 1);
-        const Index firstRun = floorMod(z, depth) * height;
+        const Index firstRow = floorMod(z, depth) * height;
+        const Index runsInRow = ceilDiv(width, kRunCells);
         struct Cursor {
             void** pointer;
-            RowRead row;
+            RowRead read;
             Place place;
             /// The row at which it may no longer lie after the one before.
             Index until;
@@ -194,20 +207,21 @@ private:
         }
         bool isSound = true;
         for (Index y = top; y < bottom; ++y) {
-            for (auto& [pointer, row, place, until] : std::span(all).first(count)) {
+            for (auto& [pointer, read, place, until] : std::span(all).first(count)) {
                 place.row += place.stride;
                 if (y == until) {
-                    const Index at = y + row.dy;
-                    place = placeOf(tile, row.component, {0, at, z + row.dz});
+                    const Index at = y + read.dy;
+                    place = placeOf(tile, read.component, {0, at, z + read.dz});
                     const Index end = at < tile.own.first[1]
                                           ? tile.own.first[1]
                                           : (at < tile.own.end(1) ? tile.own.end(1) : height);
-                    until = at < 0 || at >= height ? y + 1 : end - row.dy;
+                    until = at < 0 || at >= height ? y + 1 : end - read.dy;
                 }
                 *pointer = place.row;
             }
-            const Index run = firstRun + (y >= 0 && y < height ? y : floorMod(y, height));
-            isSound &= kernels_[level.stage](call, run, run + 1) == kNoCause;
+            const Index row = firstRow + (y >= 0 && y < height ? y : floorMod(y, height));
+            isSound &=
+                kernels_[level.stage](call, row * runsInRow, (row + 1) * runsInRow) == kNoCause;
             if (y >= tile.own.first[1] && y < tile.own.end(1) && z >= tile.own.first[2] &&
                 z < tile.own.end(2)) {
                 storeRows(tile, level, call, {0, y, z});
@@ -239,6 +253,8 @@ private:
     const Program& program_;
     Execution execution_;
     Wavefront front_;
+    Triple size_;
+    std::array<Edge, kAxes> edges_;
     std::vector<FieldLayout> layouts_;
     /// Of a tile.
     Index rows_;

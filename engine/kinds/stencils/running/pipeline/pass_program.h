@@ -1,17 +1,8 @@
 #pragma once
 
-#include "kinds/stencils/compiler/program.h"
+#include "kinds/stencils/running/pass_plan.h"
 
 namespace tessera::stencil {
-
-/// The axes of kernels/cuda_pass.h: in 2-D, y comes last.
-template <class Item>
-std::array<Item, kAxes> inPassAxes(const Program& program, std::array<Item, kAxes> items) {
-    if (program.dimensions == 2) {
-        std::swap(items[1], items[2]);
-    }
-    return items;
-}
 
 /// An optimised program, as the passes of a GPU need it. None of this depends on the plan.
 struct PassProgram {
