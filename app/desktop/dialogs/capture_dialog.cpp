@@ -33,7 +33,8 @@ CaptureDialog::CaptureDialog(const Workbench& bench, Purpose purpose)
                   kCaptureVerbs.at(static_cast<std::size_t>(purpose)), bench.document.title(),
                   purpose != Purpose::Image),
       bench_(bench), purpose_(purpose), area_(new QComboBox),
-      caption_(new QCheckBox("Show the ge&neration")) {
+      caption_(new QCheckBox(bench.document.status().summary.time ? "Show the ti&me"
+                                                                  : "Show the ge&neration")) {
     addAreas();
     size_ = addSizes({kAutomaticSize, "640x480", "1280x720", "1920x1080", "3840x2160"});
     if (purpose != Purpose::Image) {
@@ -43,6 +44,7 @@ CaptureDialog::CaptureDialog(const Workbench& bench, Purpose purpose)
     if (purpose == Purpose::Image && bench.document.status().summary.time) {
         preferFigure();
     }
+    connect(formatChoice(), &QComboBox::currentIndexChanged, this, &CaptureDialog::advise);
     connect(area_, &QComboBox::currentIndexChanged, this, &CaptureDialog::advise);
     connect(size_, &QComboBox::currentTextChanged, this, &CaptureDialog::advise);
     advise();
@@ -166,9 +168,17 @@ void CaptureDialog::advise() {
     }
     try {
         const CapturePlan planned = checkedPlan();
+        const Size cells =
+            planned.poseIn(bench_, bench_.document.status().generation).cells().size();
+        // A picture from an orbit has no cells of its own.
         std::string note =
-            formatSize(planned.poseIn(bench_, bench_.document.status().generation).cells().size()) +
-            " cells in " + formatSize(planned.size) + " pixels, as they look in the window.";
+            fmt::format("{}{} pixels, as they look in the window.",
+                        bench_.document.view().orbit ? "" : formatSize(cells) + " cells in ",
+                        formatSize(planned.size));
+        form().setRowVisible(caption_, !wantsFigure());
+        if (wantsFigure()) {
+            note = "With axes, any colour bar, and the time or generation.";
+        }
         if (length() == Length::Generations) {
             const auto [first, last] = stretch();
             const Index frames = ((last - first).clamped() / every_->value() + 1) * hold_->value();

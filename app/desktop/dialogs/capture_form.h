@@ -26,6 +26,7 @@ protected:
     /// Whether an image is to have axes. It needs `confirmedPath` first, since a typed ending
     /// counts.
     bool wantsFigure() const;
+    const QComboBox* formatChoice() const { return format_; }
     void preferFigure();
 
 private:

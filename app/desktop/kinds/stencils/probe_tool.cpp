@@ -10,6 +10,11 @@ bool isOnSlice(const Gauge& gauge, const FieldView& view) {
     return !view.orbit && gauge.view.axis == view.axis && gauge.view.position == view.position;
 }
 
+Point nearestIn(const Region& bounds, Point cell) {
+    return {std::clamp(cell.x, bounds.left, bounds.right - 1),
+            std::clamp(cell.y, bounds.top, bounds.bottom - 1)};
+}
+
 } // namespace
 
 ProbeTool::ProbeTool(const ToolContext& context) : Tool(context) {
@@ -29,10 +34,9 @@ void ProbeTool::press(const Pointer& pointer) {
         throw InputError("there are " + formatCount(kMostGauges, "probe") +
                          " already: right-click one to take it away");
     }
-    if (document().bounds().contains(pointer.cell)) {
-        drawn_ = {document().view(), pointer.cell, pointer.cell};
-        pressed_ = pointer.pixel;
-    }
+    const Point cell = nearestIn(document().bounds(), pointer.cell);
+    drawn_ = {document().view(), cell, cell};
+    pressed_ = pointer.pixel;
 }
 
 void ProbeTool::drag(const Pointer& pointer) {
@@ -40,20 +44,20 @@ void ProbeTool::drag(const Pointer& pointer) {
     if (!drawn_) {
         return;
     }
-    const Region bounds = document().bounds();
+    const Point cell = nearestIn(document().bounds(), pointer.cell);
     const Point moved = pointer.pixel - pressed_;
     const bool movesAcross = std::abs(moved.x) > kShakyPixels &&
                              (!pointer.constrained || std::abs(moved.x) >= std::abs(moved.y));
     const bool movesDown =
         std::abs(moved.y) > kShakyPixels && (!pointer.constrained || !movesAcross);
-    drawn_->to = {
-        movesAcross ? std::clamp(pointer.cell.x, bounds.left, bounds.right - 1) : drawn_->from.x,
-        movesDown ? std::clamp(pointer.cell.y, bounds.top, bounds.bottom - 1) : drawn_->from.y};
+    drawn_->to = {movesAcross ? cell.x : drawn_->from.x, movesDown ? cell.y : drawn_->from.y};
 }
 
 void ProbeTool::release(const Pointer& pointer) {
     drag(pointer);
-    if (const std::optional<Gauge> gauge = std::exchange(drawn_, std::nullopt)) {
+    // A line may start beside the grid, but a click there means nothing.
+    if (const std::optional<Gauge> gauge = std::exchange(drawn_, std::nullopt);
+        gauge && (gauge->from != gauge->to || document().bounds().contains(pointer.cell))) {
         gauges_.push_back(*gauge);
         document().runner().setGauges(gauges_);
     }
