@@ -45,6 +45,8 @@ std::vector<Workload> workloads() {
         {"star9", plane},
         {"gray-scott", plane},
         {"wave", plane},
+        {"barkley", plane},
+        {"shallow-water", {"256", "4096", "8192"}},
         {"cahn-hilliard", plane},
         {"heat-red-black", plane},
         {"ising", plane},

@@ -69,6 +69,15 @@ private slots:
                 {{2 + seed % 3, {0, 2 + seed % 7, 0}}}, 9);
     }
 
+    void flatRandomModelsInWavefronts_data() { randomModelsInWavefronts_data(); }
+    /// Some have rows of several runs.
+    void flatRandomModelsInWavefronts() {
+        QFETCH(const int, seed);
+        const SourceText source("random", RandomModel(seed).nearText(2, 2));
+        compare(source, {seed % 4 == 0 ? 4100 + seed : 20 + seed, 25 - seed % 23}, kThreads,
+                {{2 + seed % 3, {0, 1, 0}}}, 9);
+    }
+
     void randomModelsOnAGpu_data() { addSeeds(gpu().available() ? 48 : 1); }
     void randomModelsOnAGpu() {
         if (!gpu().available()) {
@@ -145,6 +154,25 @@ private slots:
             QCOMPARE(failureOn({Backend::Cuda}, {6, {128, 1}, 4, 1, 2}),
                      "b turned to NaN or infinity in step 44");
         }
+    }
+
+    void stepsThatAreLeftOverGetAPassOfTheirOwn() {
+        const SourceText source(
+            "a",
+            "grid 1200, 1800 field u: f64 = random() evolve by 0.1 with rk4 { u' = laplacian(u) }");
+        const Fields stepped = started(source, kThreads, {}, {}, {{4, {0, 1, 0}}, {}});
+        const auto partsOfAStep = [&] {
+            int parts = 0;
+            stepped->advance(1);
+            stepped->visitWork([&](auto&&...) { ++parts; });
+            return parts;
+        };
+        const int inStages = partsOfAStep();
+        QTRY_VERIFY_WITH_TIMEOUT(partsOfAStep() != inStages, 60'000);
+        stepped->advance(7);
+        const Fields plain = started(source, kThreads, {}, {}, {stencil::PassPlan{}});
+        plain->advance(stepped->clock());
+        QCOMPARE(stepped->checksum(), plain->checksum());
     }
 
     void aFaultWithinAPassIsNamedExactly() {

@@ -45,8 +45,8 @@ PassTuner::Maker passMakerFor(const std::shared_ptr<const Program>& program,
     };
 }
 
-std::optional<std::filesystem::path> tuningMemoryOf(const Program& program,
-                                                    const Execution& execution) {
+std::optional<std::filesystem::path>
+tuningMemoryOf(const Program& program, const Execution& execution, std::string_view purpose) {
     // Parts that wait for each other would disturb each other's trials.
     if (program.grid.cells() < kCellsWorthTuning || program.cutFrom != Triple{}) {
         return std::nullopt;
@@ -54,9 +54,10 @@ std::optional<std::filesystem::path> tuningMemoryOf(const Program& program,
     const InstructionSet vectors = execution.instructionSet.value_or(InstructionSet::Sse2);
     return cacheEntryOf(
         cpuKernelsOf(program, vectors),
-        fmt::format(
-            "plan for {} edges on {} threads of {} with {}", program.edgeNames, execution.threads,
-            execution.backend == Backend::Cuda ? gpu().name : processorName(), nameOf(vectors)));
+        fmt::format("{} for {} edges on {} threads of {} with {}", purpose, program.edgeNames,
+                    execution.threads,
+                    execution.backend == Backend::Cuda ? gpu().name : processorName(),
+                    nameOf(vectors)));
 }
 
 /// Of a call that was made for this step.
@@ -147,7 +148,19 @@ private:
 
     std::unique_ptr<PassTuner> makeTuner(const std::shared_ptr<const Program>& kernels) const {
         return std::make_unique<PassTuner>(plans_, passMakerFor(kernels, execution()),
-                                           tuningMemoryOf(*kernels, execution()));
+                                           tuningMemoryOf(*kernels, execution(), "plan"));
+    }
+
+    /// Frequent reports or frames leave steps over that are too few for a deep pass. A pass of one
+    /// step still saves the trips to memory between its stages.
+    void noteLeftOver() {
+        constexpr int kTimesToIgnore = 2;
+        if (timesLeftOver_++ == kTimesToIgnore && plans_.size() > 1 &&
+            program().cutFrom == Triple{} && program().stepStages().size() > 1) {
+            singles_ = std::make_unique<PassTuner>(
+                plansFor(program(), execution().backend, 1), passMakerFor(optimised_, execution()),
+                tuningMemoryOf(*optimised_, execution(), "plan of one step"));
+        }
     }
 
     void waitForPass(const Stopwatch& compiling) {
@@ -175,6 +188,8 @@ private:
             auto tuner = makeTuner(general);
             stages_.replaceKernels(kernelsFor(program(), *general, device()));
             tuner_ = std::move(tuner);
+            singles_.reset();
+            timesLeftOver_ = 0;
             optimised_ = general;
             tablesMadeFor_.reset();
             isOutOfBounds_ = false;
@@ -194,23 +209,34 @@ private:
     }
 
     std::optional<Failure> runSteps(Index first, Index count) override {
-        const Call start = completed(callFor(first));
+        const Index end = first + count;
+        // It may replace the tuners.
+        completed({});
+        PassTuner* tuner = tuner_.get();
+        if (tuner->pass()) {
+            const bool hasLeftOver = count % preferredSteps() != 0;
+            first += runPasses(*tuner, first, count);
+            if (hasLeftOver) {
+                noteLeftOver();
+            }
+            tuner = singles_.get();
+        }
+        if (tuner != nullptr && tuner->pass()) {
+            first += runPasses(*tuner, first, end - first);
+            tuner = nullptr;
+        }
+        if (first == end) {
+            return std::nullopt;
+        }
         const Stopwatch spent;
-        const Index inPasses = tuner_->pass() ? runPasses(start, count / preferredSteps()) : 0;
-        const double passSeconds = spent.seconds();
-
-        for (Call call = completed(callFor(first + inPasses)); call.step - first < count;
-             ++call.step) {
+        for (Call call = completed(callFor(first)); call.step < end; ++call.step) {
             stages_.runStep(call, placement());
         }
-        const std::uint64_t failure =
-            inPasses < count ? stages_.kernels().takeFailure() : kNoFailure;
-        if (!tuner_->pass()) {
-            tuner_->note(count, spent.seconds());
-        } else if (inPasses > 0) {
-            tuner_->note(inPasses, passSeconds);
+        const std::uint64_t failure = stages_.kernels().takeFailure();
+        if (tuner != nullptr) {
+            tuner->note(end - first, spent.seconds());
         }
-        return failureOf(failure, first + inPasses);
+        return failureOf(failure, first);
     }
 
     /// Leaves out the halos, which are about to be replaced. Returns whether it has traded them,
@@ -249,19 +275,26 @@ private:
 
     /// Returns the steps made. A pass does not say exactly what failed, so that one is taken back,
     /// to be made again a block at a time.
-    Index runPasses(Call call, Index passes) {
-        const Index first = call.step;
-
-        for (Index pass = 0; pass < passes; ++pass, call.step += preferredSteps()) {
-            stages_.runPass(tuner_->pass(), call, placement());
+    Index runPasses(PassTuner& tuner, Index first, Index count) {
+        const Index depth = tuner.plan().steps;
+        const Index passes = count / depth;
+        if (passes == 0) {
+            return 0;
         }
-        const std::optional<Failure> failure =
-            passes > 0 ? failureOf(stages_.kernels().takeFailure(), first) : std::nullopt;
-        const Index made = failure ? (failure->step - first) / preferredSteps() : passes;
+        const Stopwatch spent;
+        for (Call call = completed(callFor(first)); call.step < first + passes * depth;
+             call.step += depth) {
+            stages_.runPass(tuner.pass(), call, placement());
+        }
+        const std::optional<Failure> failure = failureOf(stages_.kernels().takeFailure(), first);
+        const Index made = failure ? (failure->step - first) / depth : passes;
         for (Index pass = made; pass < passes; ++pass) {
-            stages_.undoPass(tuner_->pass());
+            stages_.undoPass(tuner.pass());
         }
-        return made * preferredSteps();
+        if (made > 0) {
+            tuner.note(made * depth, spent.seconds());
+        }
+        return made * depth;
     }
 
     std::vector<Tally> tally(Index reduction, const Call& call) const override {
@@ -280,6 +313,9 @@ private:
     TableEntries tables_{};
     /// Before the stages, so that both compile at once.
     std::unique_ptr<PassTuner> tuner_;
+    /// For the steps that are left over.
+    std::unique_ptr<PassTuner> singles_;
+    Index timesLeftOver_ = 0;
     /// Margins are filled when they are first read.
     mutable StageRunner stages_;
 };
