@@ -62,6 +62,15 @@ private slots:
                       {"max(int(3^mod(x, 31)))", "205891132094649"}});
     }
 
+    void aWideNumberOverMinusOneKeepsItsBounds() {
+        QFETCH_GLOBAL(const Execution, execution);
+        const Fields fields = started(
+            {"a", "grid 3 field n: i64 step { n = div(x * 2^40, -1) } report least = min(n)"},
+            execution);
+        fields->advance(1);
+        QCOMPARE(reportOf(fields, "least"), -0x1p41);
+    }
+
     void reportsOfWholeNumbersAreExact() {
         checkReports("grid 3000, 3 field n: i64 = 2^62 + x step { n = n }",
                      {{"sum(n)", "41505174165846504631500"},

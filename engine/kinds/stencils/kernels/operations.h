@@ -79,15 +79,15 @@ template <class Real> TESSERA_INLINE Real negate(Real a) {
 
 // Whole numbers come in any width that holds them. The usual promotions could overflow.
 
-template <class Number> struct Wrapping {
+template <int kBytes> struct Wrapping {
     using Type = unsigned;
 };
-template <> struct Wrapping<Whole> {
+template <> struct Wrapping<sizeof(Whole)> {
     using Type = Bits;
 };
 
 template <class Number> TESSERA_INLINE auto wrapping(Number a) {
-    return static_cast<typename Wrapping<Number>::Type>(a);
+    return static_cast<typename Wrapping<sizeof(Number)>::Type>(a);
 }
 template <class Number> TESSERA_INLINE Number addWhole(Number a, Number b) {
     return static_cast<Number>(wrapping(a) + wrapping(b));
