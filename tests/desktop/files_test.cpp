@@ -204,6 +204,13 @@ private slots:
         QCOMPARE(QDir(autosaves).entryList(QDir::Dirs | QDir::NoDotAndDotDot).size(), 2);
     }
 
+    void theBenchmarkTurnsAViewThatCannotBeDrawnOn() {
+        QProcess process;
+        process.start(program(), {"shallow-water", "--size", "16", "--benchmark", "1"});
+        QVERIFY(process.waitForFinished(100'000));
+        TESSERA_CONTAINS(process.readAllStandardOutput(), "turning_frames_per_second");
+    }
+
     void theProgramRefusesBadInputBeforeOpeningAWindow() {
         QProcess process;
         process.start(program(), {"--size", "0"});

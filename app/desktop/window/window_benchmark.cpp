@@ -98,6 +98,19 @@ public:
         result["input_to_grid_seconds"] = summary(applied);
     }
 
+    /// While paused: new pictures a second, as if a drag kept turning the view.
+    double turningRate(double seconds) {
+        QTimer drag;
+        connect(&drag, &QTimer::timeout, this, [this] {
+            bench_.document.changeView([](FieldView& view) { view.orbit.value().turn += 0.5; });
+        });
+        drag.start(4);
+        const Index firstFrame = frames_;
+        const Stopwatch turned;
+        runEventsFor(seconds);
+        return static_cast<double>(frames_ - firstFrame) / turned.seconds();
+    }
+
     /// As `tessera-cli bench` would have it, from the state of the moment.
     Trial headlessTrial() {
         std::optional<Trial> trial;
@@ -157,8 +170,13 @@ QJsonObject benchmarkWindow(const Workbench& bench, const Stopwatch& sinceLaunch
     const Trial headless = benchmark.headlessTrial();
     result["headless_computed_cell_updates_per_second"] = headless.computedRate();
     result["headless_cell_updates_per_second"] = headless.totalRate();
-    bench.document.runner().play();
-    benchmark.measureInput(result);
+    // A picture from an orbit cannot be drawn on.
+    if (bench.document.view().orbit) {
+        result["turning_frames_per_second"] = benchmark.turningRate(seconds);
+    } else {
+        bench.document.runner().play();
+        benchmark.measureInput(result);
+    }
 
     const Size grid = bench.document.whole().size();
     QJsonArray sides;
