@@ -5,6 +5,23 @@
 
 namespace tessera {
 
+namespace {
+
+void requireHonoured(const OutputOptions& options, const FieldView& view) {
+    if (options.view.look.value_or(view.look) != view.look ||
+        (options.view.flow && !options.view.flow->second.empty() && !view.flow)) {
+        throw InputError("--look, --arrows and --streamlines apply only to stencil models");
+    }
+    if (options.level && view.look != Look::Isosurface) {
+        throw InputError("--level needs --look isosurface");
+    }
+    if (options.opacity && (!view.orbit || view.look != Look::Plain)) {
+        throw InputError("--opacity needs --volume");
+    }
+}
+
+} // namespace
+
 RunOutput::RunOutput(SafetyNet& net, const OutputOptions& options, const Scenario& scenario,
                      std::optional<Index> steps)
     : net_(net), model_(scenario.model), recording_(options.recording),
@@ -72,17 +89,7 @@ void RunOutput::chooseView(const OutputOptions& options) {
     } else if (options.colourBar || options.range) {
         throw InputError("--colour-bar and --range apply only to fields and arrays");
     }
-    const FieldView view = recording_.shot.field.value_or(FieldView{});
-    if (options.view.look.value_or(view.look) != view.look ||
-        (options.view.flow && !options.view.flow->second.empty() && !view.flow)) {
-        throw InputError("--look, --arrows and --streamlines apply only to stencil models");
-    }
-    if (options.level && view.look != Look::Isosurface) {
-        throw InputError("--level needs --look isosurface");
-    }
-    if (options.opacity && (!view.orbit || view.look != Look::Plain)) {
-        throw InputError("--opacity needs --volume");
-    }
+    requireHonoured(options, recording_.shot.field.value_or(FieldView{}));
 }
 
 void RunOutput::addOut(const std::string& pattern, const BigCount& start, bool runsToEnd) {

@@ -170,6 +170,19 @@ void printRunJson(const Model& model, const Simulation& simulation, const RunCos
     printJson(report);
 }
 
+namespace {
+
+std::string modelText(const Model& model, const RunSubject& subject) {
+    const std::string edges = model.traits().edges;
+    if (edges == "none") {
+        return model.name();
+    }
+    return fmt::format("{} on a {} {}{}", model.name(), subject.sizeText(), edges,
+                       edges == "open" || model.traits().noun == "model" ? " grid" : "");
+}
+
+} // namespace
+
 void printRunText(const Model& model, const Simulation& simulation, const RunCosts& costs) {
     const RunSubject subject(model, simulation);
     std::string text;
@@ -189,12 +202,7 @@ void printRunText(const Model& model, const Simulation& simulation, const RunCos
     };
     const Timings& timings = simulation.timings();
     const MemoryUse memory = simulation.memory();
-    line("model", model.traits().edges == "none"
-                      ? model.name()
-                      : fmt::format("{} on a {} {}", model.name(), subject.sizeText(),
-                                    model.traits().edges == "open" || model.traits().noun == "model"
-                                        ? model.traits().edges + " grid"
-                                        : model.traits().edges));
+    line("model", modelText(model, subject));
     line("backend",
          labelOf(subject.running) + (costs.team ? ", " + formatSides(subject.blocks()) + " blocks"
                                                 : partsText(simulation, subject)));

@@ -63,9 +63,8 @@ struct LitSample {
     /// Bayer's matrix of 4 by 4.
     static constexpr float dither(int x, int y) {
         const int other = x ^ y;
-        return (static_cast<float>((other & 1) * 8 + (y & 1) * 4 + (other & 2) + (y & 2) / 2) +
-                0.5F) /
-               16;
+        const int rank = (other & 1) * 8 + (y & 1) * 4 + (other & 2) + (y & 2) / 2;
+        return (static_cast<float>(rank) + 0.5F) / 16;
     }
 };
 

@@ -20,7 +20,7 @@ struct uint2 {
     unsigned y;
 };
 
-double ceil(double);
+extern "C" double ceil(double) noexcept;
 float __fadd_rn(float, float);
 double __dadd_rn(double, double);
 int __popc(unsigned);

@@ -15,7 +15,7 @@ namespace tessera {
 
 namespace {
 
-constexpr int kRefreshMilliseconds = 40;
+constexpr int kStatusMilliseconds = 40;
 
 /// A very long number loses its middle, and is whole in the tooltip.
 void showFigure(QLabel& label, const std::string& text) {
@@ -38,7 +38,7 @@ StatusLine::StatusLine(const Workbench& bench)
       pointer_(addFigure("pointer-text", {})), recording_(plainLabel("recording-text")),
       task_(new QWidget), progress_(new QProgressBar), cancel_(new QToolButton),
       path_(faintLabel("path-text")),
-      redrawTimer_(bench.document, kRefreshMilliseconds, [this] { refresh(); }) {
+      redrawTimer_(bench.document, kStatusMilliseconds, [this] { refresh(); }) {
     setSizeGripEnabled(false);
     pointer_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     removeWidget(pointer_);

@@ -80,7 +80,7 @@ public:
         return true;
     }
     Sight sightAt(const FieldView& view, std::optional<Point> point) const final;
-    PictureAxes axesOf(const FieldView& view) const final;
+    PictureAxes axesOf(const FieldView& given) const final;
     GaugeReading readingOf(const Gauge& gauge) const final;
     void takeMemoriesOf(const Simulation& before) final;
 

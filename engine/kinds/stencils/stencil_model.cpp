@@ -6,6 +6,7 @@
 #include "kinds/stencils/compiler/block_lowering.h"
 #include "kinds/stencils/field_edit.h"
 #include "kinds/stencils/field_writers.h"
+#include "kinds/stencils/optimiser/demand.h"
 #include "kinds/stencils/optimiser/optimiser.h"
 #include "kinds/stencils/running/kernel_printer.h"
 
@@ -251,50 +252,7 @@ Edit StencilModel::paint(Shape shape, const Brush& brush, const FieldView& view)
 }
 
 Demanding::Demand StencilModel::demandOn(const Execution& /*resolved*/) const {
-    using stencil::Op;
-    using stencil::Type;
-    Demand demand{.arithmetic = Arithmetic::Single};
-    const auto shareOfGrid = [&](const FieldShape& shape) {
-        return shareOf(shape.cells(), schema().grid.cells());
-    };
-    // A vector unit takes as long over a byte as over eight gates.
-    double wholeBits = 0;
-    std::set<Index> read;
-    std::set<Index> written;
-    const stencil::Program program = optimised(*program_);
-    for (const stencil::Stage& stage : program.stepStages()) {
-        read.merge(program.readBy(stage.roots()));
-        for (const auto& [layer, id] : withoutCopies(program, stage).writes) {
-            written.insert(layer);
-        }
-        for (const stencil::NodeId id : program.graph.neededBy(stage.roots())) {
-            const stencil::Node& node = program.graph[id];
-            const bool counts =
-                node.op >= Op::Add && node.op <= Op::Divide && node.type != Type::Integer;
-            demand.operations += counts ? shareOfGrid(stage.shape) : 0;
-            wholeBits +=
-                node.op >= Op::Add ? (node.op == Op::Hash ? 64 : 8) * shareOfGrid(stage.shape) : 0;
-            if (node.op == Op::Sum && node.type != Type::Integer) {
-                const stencil::LoopSum& sum = program.graph.sums[node.number];
-                demand.operations +=
-                    shareOfGrid(stage.shape) *
-                    static_cast<double>(sum.terms.size() * (sum.weights.size() + 1));
-            }
-            demand.arithmetic =
-                counts && node.type == Type::F64 ? Arithmetic::Double : demand.arithmetic;
-        }
-    }
-    if (demand.operations == 0) {
-        demand = {wholeBits, Arithmetic::Logic};
-    }
-    for (const std::set<Index>& layers : {read, written}) {
-        for (const Index layer : layers) {
-            demand.bytes += schema().layers[layer].isStored()
-                                ? shareOf(schema().layers[layer].bytes(), schema().grid.cells())
-                                : 0;
-        }
-    }
-    return demand;
+    return demandOf(optimised(*program_));
 }
 
 Brush StencilModel::brushFor(Index layer) const {

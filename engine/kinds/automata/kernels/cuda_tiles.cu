@@ -92,9 +92,11 @@ template <bool kClip> TESSERA_INLINE void stepTile(const Pass& pass, int depth) 
         __syncthreads();
         const Strip upper{wests[above], easts[above]};
         const Strip lower{wests[below], easts[below]};
+        // NOLINTBEGIN(misc-redundant-expression): most rules have one phase
         cells = (pass.phase + generation) % kPhases == 0
                     ? nextGeneration<0>(upper, cells, lower)
                     : nextGeneration<kPhases - 1>(upper, cells, lower);
+// NOLINTEND(misc-redundant-expression)
 #pragma unroll
         for (int word = 0; word < (kClip ? kGroupWords : 0); ++word) {
             cells.west.words[word] &= mask.west.words[word];

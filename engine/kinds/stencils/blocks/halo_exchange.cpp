@@ -21,7 +21,7 @@ HaloExchange::HaloExchange(stencil::LocalSimulation& fields, const FieldCut& cut
       mayWiden_(team.parcelsAreSlow() && axis > 0 && axis == fields.program().dimensions - 1) {
     const Box own = cut.placementOf(team.rank()).own;
     const Index depth = cut.halo()[axis];
-    const bool isReachable = !isOnGpu_ || team.parcelResidence() == Residence::Device;
+
     for (const int side : {-1, 1}) {
         const std::optional<int> rank = cut.rankBeside(team.rank(), axis, side);
         if (!rank) {
@@ -31,10 +31,10 @@ HaloExchange::HaloExchange(stencil::LocalSimulation& fields, const FieldCut& cut
         const Index border = side < 0 ? own.first[axis] : own.end(axis);
         for (const Index component : components) {
             const FieldShape& shape = fields.schema().layers[component].shape;
+            if (!shape.has[axis]) {
+                continue;
+            }
             for (const bool isOutgoing : {true, false}) {
-                if (!shape.has[axis]) {
-                    break;
-                }
                 Band band{{component, shape.box()},
                           isOutgoing,
                           *rank,
@@ -42,20 +42,23 @@ HaloExchange::HaloExchange(stencil::LocalSimulation& fields, const FieldCut& cut
                 band.piece.box.first[axis] = (side < 0) == isOutgoing ? border : border - depth;
                 band.piece.box.count[axis] = depth;
                 band.cells = fields.exposed(band.piece, mayWiden_);
-                const auto words = static_cast<Index>(wordsIn(band.cells));
-                const bool isRowOfWords =
-                    band.cells.storage == Storage::I64 && band.cells.size[0] == words;
-                if (!isOnGpu_ && !isRowOfWords) {
-                    band.buffer = std::make_shared<std::uint64_t[]>(
-                        words); // NOLINT(modernize-avoid-c-arrays)
-                } else if (isOnGpu_ && !(isRowOfWords && isReachable)) {
-                    band.buffer =
-                        isReachable ? allocateOnGpu(8 * words) : allocatePinned(8 * words);
-                }
+                band.buffer = bufferFor(band.cells);
                 bands_.push_back(std::move(band));
             }
         }
     }
+}
+
+Memory HaloExchange::bufferFor(const CellArray& cells) const {
+    const auto words = static_cast<Index>(wordsIn(cells));
+    const bool isReachable = !isOnGpu_ || team_.parcelResidence() == Residence::Device;
+    if (isReachable && cells.storage == Storage::I64 && cells.size[0] == words) {
+        return nullptr;
+    }
+    if (!isOnGpu_) {
+        return std::make_shared<std::uint64_t[]>(words); // NOLINT(modernize-avoid-c-arrays)
+    }
+    return isReachable ? allocateOnGpu(8 * words) : allocatePinned(8 * words);
 }
 
 void HaloExchange::pack() {

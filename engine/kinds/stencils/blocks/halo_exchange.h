@@ -35,6 +35,7 @@ private:
         CellArray cells;
     };
 
+    Memory bufferFor(const CellArray& cells) const;
     CellArray packedIn(const Band& band) const {
         return CellArray::packed(band.buffer.get(), band.cells.storage, band.cells.size);
     }

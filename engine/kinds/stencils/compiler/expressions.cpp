@@ -39,7 +39,8 @@ void Expressions::forEach(const Token& counter, const Expression& first, const E
                           const std::function<void()>& body) {
     const Index begin = wholeConstant(first, -kCounterLimit, kCounterLimit);
     const Index end = wholeConstant(last, -kCounterLimit, kCounterLimit);
-    if ((turns_ += std::max<Index>(0, end - begin + 1)) > kTurnLimit) {
+    turns_ += std::max<Index>(0, end - begin + 1);
+    if (turns_ > kTurnLimit) {
         source_.fail(counter.place, fmt::format("the model's loops pass the limit of {} turns",
                                                 formatCount(kTurnLimit)));
     }

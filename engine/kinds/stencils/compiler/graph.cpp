@@ -156,7 +156,8 @@ void Graph::spendEffort() {
 
 NodeId& Graph::slotOf(const Node& node) {
     std::uint64_t hash = hashPosition(node.number, node.offset[0], node.offset[1]) + node.offset[2];
-    hash = scramble(hash) + 4 * static_cast<unsigned>(node.op) + static_cast<unsigned>(node.type);
+    hash =
+        scramble(hash) + 4 * static_cast<std::uint64_t>(node.op) + static_cast<unsigned>(node.type);
     for (const NodeId operand : node.operands) {
         hash = scramble(hash) + operand;
     }

@@ -64,7 +64,7 @@ struct Stretch {
 /// nothing.
 template <class Value, int kCells, int kStretches, class TermOf>
 TESSERA_INLINE void
-addUp(Value (&totals)[kCells],
+addUp(Value (&totals)[kCells],                // NOLINT(modernize-avoid-c-arrays)
       const Stretch (&stretches)[kStretches], // NOLINT(modernize-avoid-c-arrays)
       const TermOf& termOf) {
     const auto plus = [](Value a, Value b) {

@@ -227,11 +227,13 @@ std::vector<Bounds> settledBounds(const Program& program) {
     }
     const Index paint = std::llround(std::clamp(program.brush.value, -0x1p62, 0x1p62));
     widen(program.brush.layer, {paint, paint});
+    const auto writesWhole = [&](const auto& write) {
+        return isWhole(program.layers[write.first].storage);
+    };
     for (int round = 0, grown = 1; std::exchange(grown, 0) > 0; ++round) {
+        const Index factor = round < 2 * kPatientRounds ? 2 : Bounds{}.most;
         for (const Stage& stage : program.stages) {
-            if (std::ranges::none_of(stage.writes, [&](const auto& write) {
-                    return isWhole(program.layers[write.first].storage);
-                })) {
+            if (std::ranges::none_of(stage.writes, writesWhole)) {
                 continue;
             }
             NodeBounds nodes(program, stage.roots(), bounds);
@@ -242,7 +244,6 @@ std::vector<Bounds> settledBounds(const Program& program) {
                 }
                 ++grown;
                 if (round >= kPatientRounds) {
-                    const Index factor = round < 2 * kPatientRounds ? 2 : Bounds{}.most;
                     widen(component, fromEnds(Op::Multiply, bounds[component], {1, factor}));
                 }
             }

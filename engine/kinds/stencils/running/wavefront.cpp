@@ -36,6 +36,53 @@ bool suitsWavefront(const Program& program) {
            });
 }
 
+double cellBytesOf(const Program& program, Index component) {
+    return shareOf(program.layers[component].bytes(), program.grid.cells());
+}
+
+/// What a step moves for a cell, a block at a time.
+double plainBytesOf(const Program& program) {
+    double bytes = 0;
+    for (const Stage& stage : program.stepStages()) {
+        const Stage made = withoutCopies(program, stage);
+        for (const Index component : program.readBy(made.roots())) {
+            bytes += cellBytesOf(program, component);
+        }
+        for (const auto& [component, id] : made.writes) {
+            bytes +=
+                (needsSpare(program, stage, component) ? 2 : 1) * cellBytesOf(program, component);
+        }
+    }
+    return bytes;
+}
+
+double guessedCost(const Program& program, const Wavefront& front, const PassPlan& plan) {
+    // With every core at work, as against a byte in a core's own cache.
+    constexpr double kMemoryCost = 5;
+    const Index rows = plan.tile[1];
+    const auto rowsWith = [&](const Wavefront::Halo& halo) {
+        return shareOf(rows + halo.before[1] + halo.after[1], rows);
+    };
+    double held = 0;
+    double moved = 0;
+    double waste = 0;
+    for (const Wavefront::Stream& stream : front.streams) {
+        const double cellBytes = cellBytesOf(program, stream.component);
+        const double bytes = cellBytes * rowsWith(stream.halo);
+        held += bytes * static_cast<double>(stream.slices * rows * plan.tile[0]);
+        moved += (stream.isSource ? bytes : 0) + (stream.target ? 2 * cellBytes : 0);
+    }
+    for (const Wavefront::Level& level : front.levels) {
+        waste += rowsWith(level.halo) / static_cast<double>(front.levels.size());
+    }
+    // What a core's cache cannot hold comes from the shared one, at about half of memory's cost.
+    const double spilt =
+        std::max(0.0, std::log2(held / static_cast<double>(coreCacheBytes())) + 0.3) / 3;
+    return (waste * (1 + spilt * kMemoryCost / 2) +
+            kMemoryCost * moved / plainBytesOf(program) / plan.steps) /
+           (1 + kMemoryCost);
+}
+
 } // namespace
 
 std::vector<RowRead> rowsReadBy(const Program& program, const Stage& stage) {
@@ -80,26 +127,29 @@ Wavefront::Wavefront(const Program& program, int steps) {
     for (const Index component : program.writtenInSteps()) {
         streams[current[component]].target = component;
     }
-    std::for_each(levels.rbegin(), levels.rend(), [&](Level& level) {
-        for (const int axis : {1, 2}) {
-            for (const auto& [component, stream] : level.outputs) {
-                widen(level.halo, streams[stream].halo, axis, {});
-            }
-            for (const RowRead& read : level.reads) {
-                widen(streams[read.component].halo, level.halo, axis,
-                      spanOf(program, axis, axis == 1 ? read.dy : read.dz));
-            }
-        }
+    std::for_each(levels.rbegin(), levels.rend(),
+                  [&](Level& level) { passNeedsBack(program, level); });
+}
+
+void Wavefront::passNeedsBack(const Program& program, Level& level) {
+    for (const int axis : {1, 2}) {
         for (const auto& [component, stream] : level.outputs) {
-            streams[stream].halo = level.halo;
+            widen(level.halo, streams[stream].halo, axis, {});
         }
         for (const RowRead& read : level.reads) {
-            Stream& input = streams[read.component];
-            input.isRead = true;
-            input.slices = std::max(input.slices,
-                                    level.lag - spanOf(program, 2, read.dz).first - input.lag + 1);
+            widen(streams[read.component].halo, level.halo, axis,
+                  spanOf(program, axis, axis == 1 ? read.dy : read.dz));
         }
-    });
+    }
+    for (const auto& [component, stream] : level.outputs) {
+        streams[stream].halo = level.halo;
+    }
+    for (const RowRead& read : level.reads) {
+        Stream& input = streams[read.component];
+        input.isRead = true;
+        input.slices =
+            std::max(input.slices, level.lag - spanOf(program, 2, read.dz).first - input.lag + 1);
+    }
 }
 
 bool Wavefront::writesAll() const {
@@ -108,54 +158,17 @@ bool Wavefront::writesAll() const {
 }
 
 std::multimap<double, PassPlan> wavefrontPlansFor(const Program& program) {
-    // With every core at work, as against a byte in a core's own cache.
-    constexpr double kMemoryCost = 5;
     if (!suitsWavefront(program)) {
         return {};
     }
     const auto [width, height, depth] = inPassAxes(program, program.grid.size);
-    const auto bytesOfCell = [&](Index component) {
-        return shareOf(program.layers[component].bytes(), program.grid.cells());
-    };
-    double plainBytes = 0;
-    for (const Stage& stage : program.stepStages()) {
-        const Stage made = withoutCopies(program, stage);
-        for (const Index component : program.readBy(made.roots())) {
-            plainBytes += bytesOfCell(component);
-        }
-        for (const auto& [component, id] : made.writes) {
-            plainBytes += (needsSpare(program, stage, component) ? 2 : 1) * bytesOfCell(component);
-        }
-    }
     std::multimap<double, PassPlan> plans;
     for (const int steps : {1, 2, 3, 4, 6, 8}) {
         const Wavefront front(program, steps);
         std::map<double, PassPlan> byRows;
         for (const Index wanted : {4, 6, 8, 12, 16, 24, 32, 48, 64, 128}) {
-            const Index rows = ceilDiv(height, ceilDiv(height, wanted));
-            const auto rowsWith = [&](const Wavefront::Halo& halo) {
-                return shareOf(rows + halo.before[1] + halo.after[1], rows);
-            };
-            double held = 0;
-            double moved = 0;
-            double waste = 0;
-            for (const Wavefront::Stream& stream : front.streams) {
-                const double bytes = bytesOfCell(stream.component) * rowsWith(stream.halo);
-                held += bytes * static_cast<double>(stream.slices * rows * width);
-                moved += (stream.isSource ? bytes : 0) +
-                         (stream.target ? 2 * bytesOfCell(stream.component) : 0);
-            }
-            for (const Wavefront::Level& level : front.levels) {
-                waste += rowsWith(level.halo) / static_cast<double>(front.levels.size());
-            }
-            // What a core's cache cannot hold comes from the shared one, at about half of memory's
-            // cost.
-            const double spilt =
-                std::max(0.0, std::log2(held / static_cast<double>(coreCacheBytes())) + 0.3) / 3;
-            byRows.emplace(
-                (waste * (1 + spilt * kMemoryCost / 2) + kMemoryCost * moved / plainBytes / steps) /
-                    (1 + kMemoryCost),
-                PassPlan{steps, {width, rows, 0}});
+            const PassPlan plan{steps, {width, ceilDiv(height, ceilDiv(height, wanted)), 0}};
+            byRows.emplace(guessedCost(program, front, plan), plan);
         }
         if (front.writesAll() && front.levels.size() > 1) {
             plans.insert(*byRows.begin());

@@ -63,6 +63,10 @@ struct Wavefront {
 
     std::vector<Stream> streams;
     std::vector<Level> levels;
+
+private:
+    /// From the streams that a level writes to those that it reads.
+    void passNeedsBack(const Program& program, Level& level);
 };
 
 /// All that suit the program, by their guessed cost against a block at a time. Their tiles have no

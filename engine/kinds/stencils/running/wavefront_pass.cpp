@@ -61,15 +61,14 @@ public:
             return;
         }
         std::atomic<bool> failed = false;
-        const auto [width, height, depth] = size_;
-        const Index down = ceilDiv(height, rows_);
-        const Box slab{{0, 0, call.slabFirst}, {width, height, call.slabEnd - call.slabFirst}};
-        const Index slices = ceilDiv(slab.count[2], ceilDiv(depth, slices_));
+        const Index down = ceilDiv(size_[1], rows_);
+        const Box slab{{0, 0, call.slabFirst}, {size_[0], size_[1], call.slabEnd - call.slabFirst}};
+        const Index slices = ceilDiv(slab.count[2], ceilDiv(size_[2], slices_));
         shares.resize(down * ceilDiv(slab.count[2], slices));
         parallelFor(execution_, std::ssize(shares), [&](Index number, int thread) {
             const Box own = Box{
                 {0, number % down * rows_, call.slabFirst + number / down * slices},
-                {width, rows_,
+                {size_[0], rows_,
                  slices}}.within(slab);
             shares[number] = {{inPassAxes(program_, own.first), inPassAxes(program_, own.count)},
                               thread};
@@ -182,6 +181,15 @@ private:
         }
     }
 
+    /// The rows from this one to there lie one after another.
+    Index endOfEvenRows(const Tile& tile, Index row) const {
+        if (row < 0 || row >= size_[1]) {
+            return row + 1;
+        }
+        return row < tile.own.first[1] ? tile.own.first[1]
+                                       : (row < tile.own.end(1) ? tile.own.end(1) : size_[1]);
+    }
+
     /// Returns whether nothing failed.
     bool makeSlice(const Tile& tile, const Wavefront::Level& level, Index z, Call& call) const {
         const auto [width, height, depth] = size_;
@@ -212,10 +220,7 @@ private:
                 if (y == until) {
                     const Index at = y + read.dy;
                     place = placeOf(tile, read.component, {0, at, z + read.dz});
-                    const Index end = at < tile.own.first[1]
-                                          ? tile.own.first[1]
-                                          : (at < tile.own.end(1) ? tile.own.end(1) : height);
-                    until = at < 0 || at >= height ? y + 1 : end - read.dy;
+                    until = endOfEvenRows(tile, at) - read.dy;
                 }
                 *pointer = place.row;
             }

@@ -37,7 +37,7 @@ bool isColour(const Program& program, NodeId id) {
     }
     std::multiset<Index> axes;
     for (std::vector open{remainder->first};
-         !open.empty() && open.size() + axes.size() <= 2 * kAxes;) {
+         !open.empty() && open.size() + axes.size() <= 2 * std::size_t{kAxes};) {
         const Node& node = graph[open.back()];
         open.pop_back();
         if (node.op == Op::Add) {

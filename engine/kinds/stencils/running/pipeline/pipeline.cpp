@@ -236,12 +236,12 @@ Index Pipeline::bandSlicesFor(Index resident) const {
     // In 2-D, several waves even out the slower warps beside an edge.
     for (Index waves = program_.program.dimensions == 2 ? 4 : 1; waves <= kMostWaves; ++waves) {
         // Bands start on even slices, so that all see the same colours.
-        const Index slices =
+        const Index band =
             2 * ceilDiv(std::max(leadOut(),
                                  ceilDiv(depth, std::max<Index>(1, waves * resident / tiles()))),
                         2);
-        const Index turns = ceilDiv(slices + leadIn() + leadOut(), unrolling_) * unrolling_;
-        byCost.emplace(ceilDiv(blocksFor(slices, depth), resident) * turns, slices);
+        const Index turns = ceilDiv(band + leadIn() + leadOut(), unrolling_) * unrolling_;
+        byCost.emplace(ceilDiv(blocksFor(band, depth), resident) * turns, band);
     }
     return byCost.begin()->second;
 }
