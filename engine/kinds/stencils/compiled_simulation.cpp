@@ -40,8 +40,8 @@ PassTuner::Maker passMakerFor(const std::shared_ptr<const Program>& program,
         };
     }
     return [program, execution](const PassPlan& plan) {
-        return plan.tile[2] == 0 ? makeWavefrontPass(*program, execution, plan)
-                                 : makeHostPass(*program, execution, plan);
+        return plan.isWavefront() ? makeWavefrontPass(*program, execution, plan)
+                                  : makeHostPass(*program, execution, plan);
     };
 }
 

@@ -67,7 +67,7 @@ public:
     std::vector<Tally> tally(Index reduction, const Call& given) override {
         const Index cells = program_.reductions[reduction].shape.cells();
         // A tally has a limit on its terms.
-        const Index blocks = std::max(itemBlocks(ceilDiv(cells, kMostThreadRows)), cells >> 26);
+        const Index blocks = std::max(itemBlocks(cells), cells >> 26);
         std::vector<Tally> parts(blocks);
         const Index bytes = std::ssize(parts) * Index{sizeof(Tally)};
         tallies_.reserve(bytes * (1 + kWarpsInBlock));

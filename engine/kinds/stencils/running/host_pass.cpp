@@ -207,11 +207,9 @@ std::vector<PassPlan> cpuPlansFor(const Program& program) {
             if (const auto waste = wasteOf(program, tile, halo);
                 waste && *waste < kMostWaste && Box{{}, tile}.cells() <= 2 * cells) {
                 // Every row has a start and an end that vectors do not fill.
-                shapes.emplace(
-                    *waste * (1 + shareOf(192, tile[0])) *
-                        (1 + kCopyCost / static_cast<double>(steps * program.stepStages().size())) /
-                        kCostWithoutTiles,
-                    PassPlan{steps, tile});
+                shapes.emplace(*waste * (1 + shareOf(192, tile[0])) * (1 + kCopyCost / steps) /
+                                   kCostWithoutTiles,
+                               PassPlan{steps, tile});
             }
         }
         byCost.insert(shapes.begin(), shapes.empty() ? shapes.end() : std::next(shapes.begin()));

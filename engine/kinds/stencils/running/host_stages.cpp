@@ -132,6 +132,7 @@ private:
     /// Returns whether the kernels are there.
     bool load() {
         if (stages_.empty() && isReady(coming_)) {
+            stages_.reserve(program_.stages.size());
             for (std::size_t index = 0; index < program_.stages.size(); ++index) {
                 stages_.push_back(kernelNamed<StageKernel>("stage" + std::to_string(index)));
             }

@@ -4,6 +4,7 @@
 #include "kinds/stencils/optimiser/optimiser.h"
 
 #include <fmt/format.h>
+#include <functional>
 
 namespace tessera::stencil {
 
@@ -27,6 +28,14 @@ std::vector<PassPlan> plansFor(const Program& program, Backend backend, Index ro
         backend == Backend::Cuda ? gpuPlansFor(optimised(program), limits()) : cpuPlansFor(program);
     std::erase_if(plans,
                   [&](const PassPlan& plan) { return plan.steps > 0 && round % plan.steps != 0; });
+    // In 2-D, deep tiles are the better first guess, and one wavefront is worth a trial beside
+    // them.
+    if (const auto front = std::ranges::find_if(plans, &PassPlan::isWavefront);
+        backend != Backend::Cuda && program.dimensions == 2 && front != plans.end()) {
+        const PassPlan best = *front;
+        std::erase_if(plans, std::mem_fn(&PassPlan::isWavefront));
+        plans.insert(plans.begin() + (plans.empty() || plans.front().steps < 2 ? 0 : 1), best);
+    }
     // The guesses are least sure of the best depth.
     std::map<int, int> ofDepth;
     std::erase_if(plans, [&](const PassPlan& plan) { return ++ofDepth[plan.steps] > 4; });

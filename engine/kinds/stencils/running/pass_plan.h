@@ -17,6 +17,8 @@ struct PassPlan {
     int lookahead = 1;
 
     bool operator==(const PassPlan&) const = default;
+    /// Of a CPU's plan.
+    bool isWavefront() const { return steps > 0 && tile[2] == 0; }
     int threadsAcross() const { return static_cast<int>(tile[0] / patchColumns); }
     int threads() const { return static_cast<int>(threadsAcross() * tile[1] / patchRows); }
 };

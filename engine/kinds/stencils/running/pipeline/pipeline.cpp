@@ -237,9 +237,11 @@ Index Pipeline::bandSlicesFor(Index resident) const {
     for (Index waves = program_.program.dimensions == 2 ? 4 : 1; waves <= kMostWaves; ++waves) {
         // Bands start on even slices, so that all see the same colours.
         const Index band =
-            2 * ceilDiv(std::max(leadOut(),
-                                 ceilDiv(depth, std::max<Index>(1, waves * resident / tiles()))),
-                        2);
+            2 *
+            ceilDiv(std::max(leadOut(),
+                             ceilDiv(depth, std::max<Index>(1, waves * resident /
+                                                                   std::max<Index>(1, tiles())))),
+                    2);
         const Index turns = ceilDiv(band + leadIn() + leadOut(), unrolling_) * unrolling_;
         byCost.emplace(ceilDiv(blocksFor(band, depth), resident) * turns, band);
     }
