@@ -102,6 +102,9 @@ nlohmann::ordered_json trialJson(const Trial& trial, Backend baseline,
          {"checksum",
           trial.checksum ? nlohmann::ordered_json(formatChecksum(*trial.checksum)) : nullptr},
          {"check", nameOf(trial.check)}});
+    if (trial.difference) {
+        object["largest_difference"] = *trial.difference;
+    }
     if (trial.limit) {
         object.update({{"share_of_limit", orNull(trial.shareOfLimit())},
                        {"limited_by", trial.limit->cause()}});

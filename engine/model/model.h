@@ -50,6 +50,8 @@ struct Traits {
     bool passesYield = false;
     /// Whether a single step may be the whole run, or never end. See Alarm.
     bool hasLongSteps = false;
+    /// Whether backends may round in their own ways, and the model make those differences grow.
+    bool roundingGrows = false;
 
     bool hasEvenSteps() const { return cellCost > 0; }
 };

@@ -13,17 +13,29 @@
 namespace tessera {
 namespace {
 
-/// Whether each number is within a millionth of the largest in its variable, or of 1.
-bool areClose(const std::vector<double>& ones, const std::vector<double>& others) {
-    // Rounding is all that there is of a residual, so small numbers get the tolerance of 1.
-    double largest = 1;
-    for (const double one : ones) {
-        largest = std::isfinite(one) ? std::max(largest, std::abs(one)) : largest;
+/// The largest difference, as a share of the largest number in its variable, or of 1.
+double differenceOf(const Results& ones, const Results& others) {
+    const auto length = std::ranges::size;
+    if (ones.empty() || !std::ranges::equal(ones, others, {}, length, length)) {
+        return HUGE_VAL;
     }
-    return std::ranges::equal(ones, others, [&](double one, double other) {
-        return one == other || (std::isnan(one) && std::isnan(other)) ||
-               std::abs(one - other) <= 1e-6 * largest;
-    });
+    double most = 0;
+    for (std::size_t variable = 0; variable < ones.size(); ++variable) {
+        // Rounding is all that there is of a residual, so small numbers get the tolerance of 1.
+        double largest = 1;
+        for (const double one : ones[variable]) {
+            largest = std::isfinite(one) ? std::max(largest, std::abs(one)) : largest;
+        }
+        for (std::size_t index = 0; index < ones[variable].size(); ++index) {
+            const double one = ones[variable][index];
+            const double other = others[variable][index];
+            if (one != other && !(std::isnan(one) && std::isnan(other))) {
+                most = std::isfinite(one - other) ? std::max(most, std::abs(one - other) / largest)
+                                                  : HUGE_VAL;
+            }
+        }
+    }
+    return most;
 }
 
 class Comparison {
@@ -215,6 +227,9 @@ private:
                                     : std::nullopt) {
             return conclude(trial, *agrees ? Check::LightCones : Check::Failed);
         }
+        if (scenario_.model->traits().roundingGrows) {
+            return compareFirstSteps(trial);
+        }
         const std::unique_ptr<Simulation> other =
             small.start(pinned({rowOf(fast.backend).isDevice ? fast.backend : Backend::OpenMp}));
         other->advance(trial.steps);
@@ -247,11 +262,26 @@ private:
         if (witness_ == nullptr) {
             witnessResults_ = simulation.roundedResults();
             witness_ = &trial;
+        } else if (scenario_.model->traits().roundingGrows &&
+                   trial.checksum != witness_->checksum) {
+            compareFirstSteps(trial);
         } else {
             conclude(trial, trial.checksum == witness_->checksum
                                 ? Check::Checksum
                                 : checkRounded(witnessResults_, simulation.roundedResults()));
         }
+    }
+
+    /// Chaos makes anything of a difference, given time.
+    void compareFirstSteps(Trial& trial) {
+        constexpr double kTolerance = 1e-4;
+        const auto resultsOn = [&](const Execution& execution) {
+            const std::unique_ptr<Simulation> simulation = scenario_.start(pinned(execution));
+            simulation->advance(1);
+            return simulation->roundedResults();
+        };
+        trial.difference = differenceOf(resultsOn(witness_->execution), resultsOn(trial.execution));
+        conclude(trial, trial.difference <= kTolerance ? Check::Tolerance : Check::Failed);
     }
 
     void conclude(Trial& trial, Check check) {
@@ -288,8 +318,7 @@ Execution onCommonAlgorithm(const Model& model, const BenchmarkSettings& setting
 }
 
 Check checkRounded(const Results& ones, const Results& others) {
-    return !ones.empty() && std::ranges::equal(ones, others, areClose) ? Check::Tolerance
-                                                                       : Check::Failed;
+    return differenceOf(ones, others) <= 1e-6 ? Check::Tolerance : Check::Failed;
 }
 
 std::vector<Trial> compareBackends(const Scenario& scenario, const BenchmarkSettings& settings,

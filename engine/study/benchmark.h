@@ -30,7 +30,8 @@ enum class Check {
     Checksum,
     /// See Resizable::agreesOnLightCones. For a `reference` that could not make every step.
     LightCones,
-    /// See Simulation::roundedResults. The checksums differ, as they may where BLAS has a part.
+    /// See Simulation::roundedResults. The checksums differ, as they may where BLAS or a Fourier
+    /// transform has a part.
     Tolerance,
     Failed,
 };
@@ -79,6 +80,8 @@ struct Trial {
     /// Set only if the trial made every step on the whole grid.
     std::optional<std::uint64_t> checksum;
     Check check = Check::None;
+    /// See Traits::roundingGrows. The largest after one step, as a share of its variable's size.
+    std::optional<double> difference;
     /// Set only by `measureLimits`.
     std::optional<Limit> limit;
 

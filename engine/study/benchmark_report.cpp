@@ -121,7 +121,9 @@ std::string benchmarkTable(const std::vector<Trial>& trials, Backend baseline) {
             trial.spread > 0 ? fmt::format("{:.0f}%", 100 * trial.spread) : "-",
             formatRate(trial.computedRate()), formatRate(trial.totalRate()),
             formatSpeedUp(speedUp(trial, baseline, trials)),
-            std::string(nameOf(trial.check)) + part +
+            std::string(nameOf(trial.check)) +
+                (trial.difference ? fmt::format(", differs by {:.1e}", *trial.difference) : "") +
+                part +
                 (trial.transferSeconds > 0
                      ? fmt::format(" (and {} of transfers)", formatSeconds(trial.transferSeconds))
                      : ""));

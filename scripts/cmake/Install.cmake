@@ -40,7 +40,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ffmpeg, fonts-dejavu-core, g++ | clang, libopenblas0-pthread")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ffmpeg, fonts-dejavu-core, g++ | clang, libfftw3-double3, libfftw3-single3, libopenblas0-pthread")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "golly, openmpi-bin, qt6-wayland")
 if(TESSERA_THIS_GPU_ONLY)
     # A package must serve every GPU.

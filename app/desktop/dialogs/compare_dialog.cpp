@@ -60,6 +60,12 @@ QString verdictOn(const std::vector<Trial>& trials) {
         return "The backends DISAGREE. This is a fault in Tessera or in the hardware; the CSV has "
                "the checksums.";
     }
+    if (const auto worst = std::ranges::max_element(trials, {}, &Trial::difference);
+        worst != trials.end() && worst->difference) {
+        return QString("Fourier transforms round in their own ways: after one step, the largest "
+                       "difference is %1 of a field's size.")
+            .arg(worst->difference.value_or(0), 0, 'e', 1);
+    }
     if (any(Check::Tolerance)) {
         return "The results agree to six digits: BLAS rounds a product its own way.";
     }

@@ -64,6 +64,8 @@ public:
     /// The box must lie within the layer.
     virtual Cells read(const FieldPiece& piece) const = 0;
     virtual void write(const FieldPiece& piece, const Cells& cells) = 0;
+    /// It grows whenever the layer may have changed.
+    Index changesTo(Index layer) const { return changes_[layer]; }
     /// From the host, in any type. Throws InputError as `storeValue` does.
     void writeArray(Index layer, const Triple& first, const CellArray& cells);
     /// These two bring a view up to date first.
@@ -90,6 +92,8 @@ public:
     double stateBytes() const final { return schema_->stateBytes(); }
 
 protected:
+    void noteChanged(Index layer) { ++changes_[layer]; }
+
     /// To be called before steps are made. Returns how many of them may be made before the next
     /// call.
     Index keepPast(Index steps) const;
@@ -107,6 +111,7 @@ private:
     std::shared_ptr<const FieldSchema> schema_;
     FieldSettings settings_;
     ModelTime time_;
+    std::vector<Index> changes_ = std::vector<Index>(schema_->layers.size());
     /// By layer: of each whose history has been looked at, from then on.
     mutable std::map<Index, SpaceTime> pasts_;
 };

@@ -41,8 +41,21 @@ Cells LocalSimulation::read(const FieldPiece& piece) const {
 
 void LocalSimulation::write(const FieldPiece& piece, const Cells& cells) {
     tools_.write(cellsOf(piece.layer).part(piece.box), cells);
+    noteChanged(piece.layer);
     noteWritten(piece.layer, CellArray::packed(cells.data(), program().layers[piece.layer].storage,
                                                piece.box.count));
+}
+
+void LocalSimulation::lend(Index layer, Loan loan,
+                           const std::function<void(const CellArray&)>& use) {
+    if (device_.isGpu()) {
+        return StencilSimulation::lend(layer, loan, use);
+    }
+    use(cellsOf(layer));
+    if (loan == Loan::ToReplace) {
+        noteChanged(layer);
+        noteWritten(layer, {});
+    }
 }
 
 Survey LocalSimulation::survey(Index layer, bool withChecksum) const {

@@ -17,16 +17,18 @@
 namespace tessera {
 namespace {
 
-Traits traitsOf(const FieldSchema& schema) {
+Traits traitsOf(const stencil::Program& program) {
     constexpr Index kRound = 24;
     constexpr double kBytesToTime = 2e9;
-    return {.edges = schema.edgeNames,
-            .gridTitle = formatSides(schema.sides()) + ' ' + schema.edgeNames,
-            .pace = schema.pace,
+    return {.edges = program.edgeNames,
+            .gridTitle = formatSides(program.sides()) + ' ' + program.edgeNames,
+            .pace = program.pace,
             .cellCost = 64,
-            .benchmarkSteps = kRound * static_cast<Index>(std::clamp(
-                                           kBytesToTime / schema.stateBytes() / kRound, 1.0, 40.0)),
-            .round = kRound};
+            .benchmarkSteps =
+                kRound * static_cast<Index>(
+                             std::clamp(kBytesToTime / program.stateBytes() / kRound, 1.0, 40.0)),
+            .round = kRound,
+            .roundingGrows = !program.factors.empty()};
 }
 
 /// See `withDiscardsMadePlain`.

@@ -1,6 +1,8 @@
 #include "kinds/stencils/stencil_simulation.h"
 
 #include "base/stopwatch.h"
+#include "device/host/host_memory.h"
+#include "fields/host_cells.h"
 #include "kinds/stencils/running/host_evaluator.h"
 
 #include <fmt/format.h>
@@ -29,7 +31,7 @@ Value leafValue(const Node& node, const Call& call, const Triple& cell) {
 
 StencilSimulation::StencilSimulation(std::shared_ptr<const Program> program,
                                      const Execution& execution)
-    : FieldSimulation(program, execution), program_(std::move(program)),
+    : FieldSimulation(program, execution), program_(std::move(program)), isLed_(program_->isLed()),
       hostValues_(kFirstHostValue - kTimeBase + program_->hostValues.size()) {}
 
 Call StencilSimulation::callFor(Index step) const {
@@ -92,7 +94,11 @@ void StencilSimulation::throwIf(const std::optional<Failure>& failure) const {
 
 void StencilSimulation::start(const std::function<void(Index layer)>& replace) {
     modelTime() = {};
-    for (Index stage = 0; stage < program_->startStages; ++stage) {
+    // What the transforms lack is told before any work is done.
+    for (const Factor& factor : program_->factors) {
+        transformerFor(factor.target);
+    }
+    for (Index stage = 0; stage < std::ssize(program_->fields); ++stage) {
         if (!program_->layers[program_->fields[stage].firstComponent].isStored()) {
             continue;
         }
@@ -119,22 +125,67 @@ Index StencilSimulation::advanceSome(Index steps, const Interrupt& /*interrupt*/
     const Index untilCheck =
         program_->stopCondition ? program_->stopEvery - clock() % program_->stopEvery : steps;
     const Index most = keepPast(std::min(steps, untilCheck));
-    const Index made = isLed() ? 1 : std::min(most, batch_ * preferredSteps());
+    const Index made = isLed_ ? 1 : std::min(most, batch_ * preferredSteps());
     const Stopwatch spent;
     const double haloBefore = timings().halo;
     if (program_->evolution) {
         chooseTimeStep(*program_->evolution);
     }
-    isLed() ? runLedStep() : throwIf(runSteps(clock() + 1, made));
+    if (isLed_) {
+        runLedStep();
+    } else {
+        for (const Index layer : program_->writtenInSteps()) {
+            noteChanged(layer);
+        }
+        throwIf(runSteps(clock() + 1, made));
+    }
     modelTime().steps += schema().hasTime ? static_cast<double>(made) : 0;
     ownTimings().evolve -= timings().halo - haloBefore;
     if (spent.seconds() > 4 * kBatchSeconds) {
         batch_ = ceilDiv(batch_, 2);
-    } else if (!isLed() && spent.seconds() < kBatchSeconds && made < most) {
+    } else if (!isLed_ && spent.seconds() < kBatchSeconds && made < most) {
         batch_ *= 2;
     }
     addWork({static_cast<double>(program_->grid.cells()) * static_cast<double>(made), 0});
     return made;
+}
+
+std::vector<std::vector<double>> StencilSimulation::roundedResults() const {
+    constexpr Index kSamplesInLayer = 1 << 16;
+    std::vector<std::vector<double>> results;
+    for (Index layer = 0; layer < std::ssize(program_->layers) && !program_->factors.empty();
+         ++layer) {
+        const Box whole = program_->layers[layer].shape.box();
+        Box samples = whole;
+        while (samples.cells() > kSamplesInLayer) {
+            samples = Box{{}, whole.count, 2 * samples.spacing + 1}.within(whole);
+        }
+        if (program_->layers[layer].isStored()) {
+            results.push_back(numbersIn({layer, samples}));
+        }
+    }
+    return results;
+}
+
+void StencilSimulation::lend(Index layer, Loan loan,
+                             const std::function<void(const CellArray&)>& use) {
+    const Layer& own = program_->layers[layer];
+    const HostBuffer memory(own.bytes());
+    const auto whole = CellArray::packed(memory.as<std::byte>(), own.storage, own.shape.size);
+    if (loan == Loan::ToReplace) {
+        use(whole);
+    }
+    for (const Box& box : piecesOf(own.shape.box())) {
+        if (loan == Loan::ToReplace) {
+            write({layer, box}, packCells(whole.part(box)));
+        } else {
+            copyCells(CellArray::packed(read({layer, box}).data(), own.storage, box.count),
+                      whole.part(box));
+        }
+    }
+    if (loan == Loan::ToRead) {
+        use(whole);
+    }
 }
 
 Values StencilSimulation::values() const {

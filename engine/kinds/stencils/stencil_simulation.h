@@ -2,6 +2,7 @@
 
 #include "kinds/stencils/compiler/program.h"
 #include "kinds/stencils/field_simulation.h"
+#include "kinds/stencils/fourier/transformer.h"
 #include "kinds/stencils/kernels/tally.h"
 
 namespace tessera::stencil {
@@ -26,6 +27,7 @@ public:
     Values values() const final;
     std::vector<double> spacing() const final;
     void refresh(Index layer) const final;
+    std::vector<std::vector<double>> roundedResults() const final;
 
     // These are public for owners that use this as a part of a larger grid.
 
@@ -44,6 +46,15 @@ public:
     /// Of a real sum's largest term. It is only a guess at the next.
     int& lastExponentOf(Index reduction) const { return lastExponents_[reduction]; }
 
+    /// With all that the host must work out for it first.
+    void runLedStage(Index stage, Index step);
+    /// Fills the layers of these transforms, which are a cache.
+    void makeTransforms(const std::vector<Index>& transforms, Index step) const;
+
+    enum class Loan { ToRead, ToReplace };
+    /// A whole layer, in the host's memory. By default that is a copy.
+    virtual void lend(Index layer, Loan loan, const std::function<void(const CellArray&)>& use);
+
 protected:
     StencilSimulation(std::shared_ptr<const Program> program, const Execution& execution);
 
@@ -56,19 +67,20 @@ private:
 
     // In equations/led_steps.cpp.
 
-    /// Whether the host has a part in every step.
-    bool isLed() const;
     void runLedStep();
-    void runLedStage(Index stage, Index step);
+    void runExponentialStages(const Evolution& evolution, Index step);
+    Transformer& transformerFor(Index layer) const;
     void runAdaptiveStages(const Evolution& evolution, Index step);
     void chooseTimeStep(const Evolution& evolution);
 
     std::shared_ptr<const Program> program_;
     /// The passes between interrupts.
     Index batch_ = 1;
+    bool isLed_;
     /// A cache of what follows from the state.
     mutable std::vector<double> hostValues_;
     mutable std::map<Index, int> lastExponents_;
+    mutable std::map<Storage, std::unique_ptr<Transformer>> transformers_;
 };
 
 /// The value at a cell of any leaf node but a read or a reduction.

@@ -192,11 +192,16 @@ void Race::noteTurn(Index number) {
 
 void Race::passCheckpoint(Index number) {
     const Simulation& simulation = *lanes_[number].simulation;
+    lanes_[number].splits.push_back(lanes_[number].totals[0]);
+    // Only `reference` has Fourier transforms of its own.
+    if (start_.model->traits().roundingGrows &&
+        simulation.execution().backend == Backend::Reference) {
+        return;
+    }
     const Checkpoint own{simulation.checksum(), simulation.roundedResults()};
     Checkpoint& first = checkpoints_.try_emplace(simulation.generation(), own).first->second;
     const bool agrees =
         first.checksum == own.checksum || checkRounded(first.results, own.results) != Check::Failed;
-    lanes_[number].splits.push_back(lanes_[number].totals[0]);
 
     const std::scoped_lock lock(mutex_);
     if (!agrees && !standings_.differedAt) {

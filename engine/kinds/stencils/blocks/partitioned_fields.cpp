@@ -94,6 +94,7 @@ void PartitionedFields::writeTo(const BlockSet& blocks, const FieldPiece& piece,
                    : std::nullopt;
     });
     stale_.insert(piece.layer);
+    noteChanged(piece.layer);
 }
 
 Survey PartitionedFields::survey(Index layer, bool withChecksum) const {

@@ -21,7 +21,7 @@ Dependence dependenceOf(const Program& program, int axis, NodeId root,
     Dependence found;
     for (const NodeId id : program.graph.neededBy({&root, 1})) {
         const Node& node = program.graph[id];
-        if (node.op != Op::Read || !program.fieldOf(node.number).shape.has.at(axis)) {
+        if (node.op != Op::Read || !program.layers[node.number].shape.has.at(axis)) {
             continue;
         }
         const auto [before, after] = known[node.number];

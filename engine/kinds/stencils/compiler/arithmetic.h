@@ -20,6 +20,9 @@ public:
     /// By an index that is no constant. `first` is that of the table's first entry.
     Term entryOf(std::span<const Term> table, Index first, const Term& given, Place place);
 
+    /// That of the mode that has the cell's place in a spectrum.
+    Term waveNumber(Index axis);
+
     /// Whether anything so far has depended on the spacing.
     bool hasUsedSpacing() const { return hasUsedSpacing_; }
     /// The calls of `random` so far.

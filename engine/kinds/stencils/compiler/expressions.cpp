@@ -16,6 +16,8 @@ constexpr Index kCounterLimit = 1'000'000;
 /// Of all loops together.
 constexpr Index kTurnLimit = 500'000;
 
+constexpr std::array kFourierNames{"convolve", "spectral", "inverse_laplacian"};
+
 bool gathers(std::string_view name) {
     return name == "sum" || name == "mean" || name == "product" || name == "min" || name == "max";
 }
@@ -170,6 +172,7 @@ void Expressions::unknown(const Token& name) const {
     add(builtIn_);
     std::vector<std::string> functions = Arithmetic::functionNames();
     functions.insert(functions.end(), {"sum", "mean", "product"});
+    functions.insert(functions.end(), kFourierNames.begin(), kFourierNames.end());
     if (std::ranges::count(functions, name.text) > 0) {
         throw InputError(name.text + " is a function, and needs its arguments in parentheses");
     }
@@ -245,8 +248,13 @@ Term Expressions::called(const Expression& call) {
     }
     if ((meaning == nullptr || meaning->function == nullptr) && gathers(name) &&
         operands.size() == 1) {
-        return operands[0].kind == Expression::Kind::Loop ? gathered(call.token, operands[0])
-                                                          : reduced(call.token, operands[0]);
+        return operands[0].kind == Expression::Kind::Loop
+                   ? gathered(call.token, operands[0])
+                   : reduced(call.token, value(operands[0]), operands[0].token.place);
+    }
+    if ((meaning == nullptr || meaning->function == nullptr) &&
+        std::ranges::count(kFourierNames, name) > 0) {
+        return transformed(call);
     }
     Arithmetic::Terms arguments(operands.size());
     std::ranges::transform(operands, arguments.begin(),
@@ -357,8 +365,7 @@ Term Expressions::gathered(const Token& name, const Expression& loops) {
                : result;
 }
 
-Term Expressions::reduced(const Token& name, const Expression& expression) {
-    const Term given = value(expression);
+Term Expressions::reduced(const Token& name, const Term& given, Place place) {
     const Type type = arithmetic_.typeOfTerm(given) < Type::F32 ? Type::Integer : Type::F64;
     const Term term = arithmetic_.converted(given, type);
     using enum ReductionKind;
@@ -366,8 +373,9 @@ Term Expressions::reduced(const Token& name, const Expression& expression) {
         {"sum", Sum}, {"mean", Sum}, {"min", Least}, {"max", Most}, {"product", Product}};
     const Reduction reduction{kinds.at(name.text), shapeOf(program_, {&term.id, 1}, false), term.id,
                               term.fault};
-    const auto outcome = [&, number = hostValues_.add(reduction, expression.token.place)](
-                             Op op, Type as) { return program_.graph.leaf(op, as, number); };
+    const auto outcome = [&, number = hostValues_.add(reduction, place)](Op op, Type as) {
+        return program_.graph.leaf(op, as, number);
+    };
 
     Term result = reduction.kind == Product && type == Type::Integer
                       ? arithmetic_.wholeProduct(outcome(Op::Reduced, type),

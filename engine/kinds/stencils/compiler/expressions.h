@@ -50,6 +50,10 @@ public:
     /// Of parameters and constants, as a double. It must be above zero, now and under any settings.
     NodeId positive(const Expression& expression, std::string_view name);
     bool hasOnlyParameters(NodeId id) const;
+    /// The name is that of sum, mean, product, min or max.
+    Term reduced(const Token& name, const Term& given, Place place);
+    /// Of an expression in wave numbers, which may be imaginary.
+    WrittenFactor factorOfModes(const Expression& expression);
 
     /// Points any InputError that does not yet say where at this place.
     template <class Action> auto at(Place place, const Action& action) const {
@@ -79,7 +83,10 @@ private:
     /// sum, mean, product, min or max, over loops or over the grid.
     Term gathered(const Token& name, const Expression& loops);
     void collect(const Expression& expression, Arithmetic::Terms& terms);
-    Term reduced(const Token& name, const Expression& expression);
+
+    // In fourier/fourier_calls.cpp.
+    Term transformed(const Expression& call);
+    Term valueOverGrid(const Expression& expression);
 
     const SourceText& source_;
     Program& program_;

@@ -4,8 +4,6 @@
 #include "base/errors.h"
 #include "kinds/stencils/kernels/operations.h"
 
-#include <pmmintrin.h>
-
 #include <bit>
 #include <queue>
 
@@ -137,14 +135,6 @@ template <class Number> Value evaluateOn(Op op, Number a, Number b) {
 Value Node::constant() const {
     return type >= Type::F32 ? Value{.real = std::bit_cast<double>(number)}
                              : Value{.whole = number};
-}
-
-DenormalsFlushed::DenormalsFlushed() : before_(_mm_getcsr()) {
-    _mm_setcsr(before_ | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON);
-}
-
-DenormalsFlushed::~DenormalsFlushed() {
-    _mm_setcsr(before_);
 }
 
 void Graph::spendEffort() {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/box.h"
-#include "base/pinned.h"
+#include "device/host/denormals.h"
 
 #include <array>
 #include <functional>
@@ -31,6 +31,8 @@ enum class Op {
     /// These two stand in for what depends on where an expression is used. See HostValues.
     Time,
     NoiseScale,
+    /// Within the factor of `spectral`: a wave number, by its axis, or else the imaginary unit.
+    Wave,
     /// A LoopSum. Its operands are reads that span all of its own.
     Sum,
     /// In the body of one: a read at the term's offset, and one of its constants, whose least and
@@ -114,16 +116,6 @@ struct LoopSum {
     std::vector<Term> terms;
     /// For each Op::Weight, a constant node for each term.
     std::vector<std::vector<NodeId>> weights;
-};
-
-/// While it lives, this thread's denormal numbers count as zero.
-class DenormalsFlushed : Pinned {
-public:
-    DenormalsFlushed();
-    ~DenormalsFlushed();
-
-private:
-    unsigned before_;
 };
 
 /// All of a model's arithmetic, in a fixed order. Equal nodes are one, and constants are folded.

@@ -16,8 +16,12 @@ constexpr std::size_t kBlockLimit = 64;
 /// Goes through a file's declarations in order. A name must be defined before it is used.
 class Lowering {
 public:
-    Lowering(const SourceText& source, const Overrides& overrides)
-        : source_(source), overrides_(overrides), expressions_(source, program_) {}
+    /// Scratch layers come after every field, so places are kept for that many `namedLayers`.
+    Lowering(const SourceText& source, const Overrides& overrides, Index namedLayers)
+        : source_(source), overrides_(overrides), expressions_(source, program_),
+          keptLayers_(namedLayers) {
+        resizeLayers(namedLayers);
+    }
 
     Program run() {
         declarations_ = parse(source_);
@@ -32,6 +36,13 @@ public:
         for (const Declaration& declaration : declarations_) {
             expressions_.at(declaration.keyword.place, [&] { take(declaration); });
         }
+        if (namedLayers_ < keptLayers_) {
+            // Fourier operations have taken numbers that would leave a gap.
+            if (std::ssize(program_.layers) > keptLayers_) {
+                return Lowering(source_, overrides_, namedLayers_).run();
+            }
+            resizeLayers(namedLayers_);
+        }
         if (evolve_) {
             expressions_.at(evolve_->declaration->keyword.place, [&] { takeEvolve(*evolve_); });
         }
@@ -43,8 +54,7 @@ public:
                 ? program_.brush.layer
                 : program_.view.layer;
         program_.view.position = program_.grid.size[2] / 2;
-        program_.startStages = std::ssize(program_.stages);
-        program_.stages.insert(program_.stages.end(), steps_.begin(), steps_.end());
+        joinStages();
         graph().endLimit();
         return std::move(program_);
     }
@@ -59,6 +69,25 @@ private:
 
     Graph& graph() { return program_.graph; }
     Arithmetic& math() { return expressions_.arithmetic(); }
+
+    void resizeLayers(Index count) {
+        program_.layers.resize(count, {.role = Layer::Role::Scratch});
+        program_.components.resize(count);
+    }
+
+    void joinStages() {
+        std::ranges::copy(expressions_.hostValues().transforms().fills(),
+                          std::back_inserter(program_.stages));
+        program_.startStages = std::ssize(program_.stages);
+        program_.stages.insert(program_.stages.end(), steps_.begin(), steps_.end());
+        if (program_.layers.size() > kComponentLimit ||
+            program_.stages.size() > kCodesInStep / kCodesInStage) {
+            source_.fail(program_.factors.at(0).place,
+                         fmt::format("with its Fourier operations, the model passes the limit of "
+                                     "{} fields, or of {} fields and blocks",
+                                     kComponentLimit, kCodesInStep / kCodesInStage));
+        }
+    }
 
     void take(const Declaration& declaration) {
         const std::string& keyword = declaration.keyword.text;
@@ -104,6 +133,8 @@ private:
             takeSpacing(declaration, program_, expressions_);
         } else if (keyword == "boundary") {
             takeBoundary(declaration, program_, expressions_);
+        } else if (keyword == "linear") {
+            takeLinear(declaration);
         } else if (keyword == "view") {
             takeView(declaration);
         } else if (keyword == "show") {
@@ -123,6 +154,16 @@ private:
                     ? expressions_.wholeConstant(declaration.values[1], 1, kSideLimit)
                     : 1;
         }
+    }
+
+    void takeLinear(const Declaration& linear) {
+        const auto evolve = std::ranges::find(
+            declarations_, "evolve", [](const Declaration& each) { return each.keyword.text; });
+        if (evolve == declarations_.end() || lowerCase(evolve->words[0].text) != "etd") {
+            throw InputError(
+                "a linear part belongs to an evolve with etd: elsewhere, use spectral in the rate");
+        }
+        takeLinearPart(linear, program_, expressions_);
     }
 
     void takeReport(const Declaration& declaration) {
@@ -147,8 +188,24 @@ private:
         const Term given = expressions_.value(report.values[0]);
         const Term term = given.overflow ? math().converted(given, Type::F64) : given;
         HostValues& values = expressions_.hostValues();
+        if (!values.transforms().layersIn({&term.id, 1}).empty()) {
+            return sumOverCell(term, cell, report.name);
+        }
         return {values.probeOf(term.id, cell), term.firm,
                 term.fault ? FaultNode(values.probeOf(*term.fault, cell)) : std::nullopt};
+    }
+
+    /// A transform is made for a reduction that needs it, and not for a probe.
+    Term sumOverCell(Term term, const Triple& cell, Token name) {
+        for (int axis = 0; axis < program_.dimensions; ++axis) {
+            const Term coordinate{graph().leaf(Op::Coordinate, Type::Integer, axis)};
+            term = math().choose(
+                math().binary(Op::Equal, coordinate, math().whole(cell.at(axis))),
+                math().converted(term, std::max(Type::Integer, math().typeOfTerm(term))),
+                math().whole(0));
+        }
+        name.text = "sum";
+        return expressions_.reduced(name, term, name.place);
     }
 
     void takeEvolve(const Postponed& evolve) {
@@ -329,7 +386,7 @@ private:
 
     void takeField(const Declaration& declaration) {
         Field field{declaration.name.text, choice("type", declaration.words[0], kStorages),
-                    shapeOf(declaration), std::ssize(program_.components)};
+                    shapeOf(declaration), namedLayers_};
         for (const auto& [first, last] : declaration.ranges) {
             const Index lowest = expressions_.wholeConstant(first, -kSideLimit, kSideLimit);
             field.firstElement = lowest;
@@ -338,11 +395,11 @@ private:
         requireRoomFor(field);
         Expressions::Meaning meaning{.firstElement = field.firstElement};
         for (Index element = 0; element < field.elements; ++element) {
-            program_.layers.push_back(
-                {field.firstElement
-                     ? fmt::format("{}({})", field.name, *field.firstElement + element)
-                     : field.name,
-                 field.storage, field.shape});
+            program_.layers[field.firstComponent + element] = {
+                field.firstElement
+                    ? fmt::format("{}({})", field.name, *field.firstElement + element)
+                    : field.name,
+                field.storage, field.shape};
             meaning.terms.push_back(expressions_.present(field, field.firstComponent + element));
         }
         Stage start = BlockLowering(source_, program_, expressions_).lowerStart(declaration, field);
@@ -358,9 +415,10 @@ private:
         const Field field{declaration.name.text,
                           type == Type::Integer ? Storage::I64
                                                 : (type == Type::F32 ? Storage::F32 : Storage::F64),
-                          program_.grid, std::ssize(program_.components)};
+                          program_.grid, namedLayers_};
         requireRoomFor(field);
-        program_.layers.push_back({field.name, field.storage, field.shape, Layer::Role::View});
+        program_.layers[field.firstComponent] = {field.name, field.storage, field.shape,
+                                                 Layer::Role::View};
         expressions_.define(declaration.name, {.terms = {term}});
         add(field,
             expressions_.hostValues().stageOf(
@@ -376,8 +434,9 @@ private:
     }
 
     void add(const Field& field, Stage stage) {
-        program_.components.resize(field.firstComponent + field.elements,
-                                   std::ssize(program_.fields));
+        std::fill_n(program_.components.begin() + field.firstComponent, field.elements,
+                    std::ssize(program_.fields));
+        namedLayers_ += field.elements;
         program_.fields.push_back(field);
         program_.stages.push_back(std::move(stage));
     }
@@ -395,6 +454,8 @@ private:
     std::vector<Declaration> declarations_;
     Program program_;
     Expressions expressions_;
+    Index keptLayers_;
+    Index namedLayers_ = 0;
     std::vector<Stage> steps_;
     std::optional<Postponed> evolve_;
     std::set<std::string> seen_;
@@ -403,7 +464,7 @@ private:
 } // namespace
 
 Program lower(const SourceText& source, const Overrides& overrides) {
-    return Lowering(source, overrides).run();
+    return Lowering(source, overrides, kComponentLimit).run();
 }
 
 std::string withDiscardsMadePlain(const SourceText& source, const Overrides& overrides) {

@@ -93,7 +93,7 @@ private:
             }
         } else if (keyword == "show") {
             show(result);
-        } else if (keyword == "paint") {
+        } else if (keyword == "paint" || keyword == "linear") {
             layer(result);
             result.values.push_back(valueAfterEquals());
         } else if (keyword == "pace") {

@@ -2,6 +2,7 @@
 
 #include "kinds/stencils/compiler/graph.h"
 #include "kinds/stencils/field_schema.h"
+#include "kinds/stencils/fourier/transform.h"
 #include "language/source_text.h"
 
 #include <memory>
@@ -57,6 +58,8 @@ struct Stage {
     /// By component.
     std::map<Index, NodeId> writes;
     FaultNode fault;
+    /// Those that must be made first.
+    std::vector<Index> transforms;
 
     std::vector<NodeId> roots() const;
 };
@@ -67,6 +70,7 @@ struct Reduction {
     Shape shape;
     NodeId term;
     FaultNode fault;
+    std::vector<Index> transforms;
 
     std::vector<NodeId> roots() const;
 };
@@ -106,6 +110,8 @@ struct Evolution {
     /// Of an adaptive scheme, before its last stage: the error, over the tolerance.
     std::optional<Report> error;
     Place place = 0;
+    /// Under `etd`, whose last stage only copies.
+    std::vector<Exponential> exponentials;
 };
 
 /// A node of parameters, which must stay above zero.
@@ -153,8 +159,8 @@ struct Program : FieldSchema {
     std::vector<Field> fields;
     /// For each component, the index of its field.
     std::vector<Index> components;
-    /// The first `startStages` stages give each field its start value, or a view its own, and the
-    /// rest make a step.
+    /// First comes a stage for each field or view, which gives it its value. Then come the fills
+    /// of Fourier operations. From `startStages` on, they make a step.
     std::vector<Stage> stages;
     Index startStages = 0;
     /// These two are set only in an optimised program. A whole component stays within its bounds.
@@ -171,6 +177,8 @@ struct Program : FieldSchema {
     std::map<std::tuple<Index, int, bool>, Boundary> boundaries;
     std::optional<Evolution> evolution;
     std::vector<Positive> positives;
+    std::vector<Transform> transforms;
+    std::vector<Factor> factors;
     /// The reductions and probes that cells read, as the parameters from kFirstHostValue on.
     std::vector<NodeId> hostValues;
     /// What the faults' places are in.
@@ -186,6 +194,9 @@ struct Program : FieldSchema {
     /// The components that these nodes read, and those of the state that a step writes.
     std::set<Index> readBy(std::span<const NodeId> roots) const;
     std::set<Index> writtenInSteps() const;
+    Index stageOfFill(Index fill) const { return std::ssize(fields) + fill; }
+    /// Whether the host has a part in every step, which must then go a stage at a time.
+    bool isLed() const;
     /// Of all the stages of a step.
     std::vector<NodeId> stepRoots() const;
 };

@@ -104,7 +104,7 @@ private:
     }
 
     bool isReadAlongAxis(const Node& node) const {
-        return node.op == Op::Read && program_.fieldOf(node.number).shape.has.at(axis_);
+        return node.op == Op::Read && program_.layers[node.number].shape.has.at(axis_);
     }
 
     NodeId inLap(NodeId leaf, Index lap) {
@@ -118,7 +118,7 @@ private:
         if (!isReadAlongAxis(node)) {
             return leaf;
         }
-        const Index cells = program_.fieldOf(node.number).shape.size.at(axis_);
+        const Index cells = program_.layers[node.number].shape.size.at(axis_);
         // A lone cell is its own neighbour, and needs no margins.
         if (cells == 1 && edge_ != Edge::Plane) {
             return leaf;
@@ -155,7 +155,7 @@ Shape shapeOf(const Program& program, std::span<const NodeId> roots, bool larger
     std::array<bool, kAxes> named{};
     for (const NodeId id : program.graph.neededBy(roots)) {
         const Node& node = program.graph[id];
-        const Shape read = node.op == Op::Read ? program.fieldOf(node.number).shape : Shape{};
+        const Shape read = node.op == Op::Read ? program.layers[node.number].shape : Shape{};
         for (int axis = 0; axis < kAxes; ++axis) {
             named[axis] |= node.op == Op::Coordinate && node.number == axis;
             if (read.has[axis] &&

@@ -82,7 +82,7 @@ struct Declaration {
 /// The words that begin a declaration, each between blanks.
 inline constexpr std::string_view kDeclarations =
     " model about grid edges spacing param const report function field boundary view preset step "
-    "evolve stop show paint pace ";
+    "linear evolve stop show paint pace ";
 
 /// Throws InputError.
 std::vector<Declaration> parse(const SourceText& source);

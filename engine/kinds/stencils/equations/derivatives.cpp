@@ -1,6 +1,7 @@
 #include "kinds/stencils/compiler/arithmetic.h"
 
 #include <fmt/format.h>
+#include <numbers>
 
 namespace tessera::stencil {
 
@@ -15,6 +16,15 @@ Term Arithmetic::position(const Term& coordinate) {
         throw InputError("position takes x, y or z");
     }
     return apply("*", {apply("+", {coordinate, real(0.5)}), spacingAlong(node.number)});
+}
+
+Term Arithmetic::waveNumber(Index axis) {
+    const Index size = program().grid.size.at(axis);
+    const Term place{graph().leaf(Op::Coordinate, Type::Integer, axis)};
+    const Term turns = choose(apply("<", {place, whole(ceilDiv(size, 2))}), place,
+                              apply("-", {place, whole(size)}));
+    return apply("*", {turns, quotient(real(2 * std::numbers::pi / static_cast<double>(size)),
+                                       spacingAlong(axis))});
 }
 
 Term Arithmetic::beside(const Term& a, int axis, Index distance) {

@@ -16,7 +16,7 @@ struct Scheme {
     std::string_view name;
     /// Each stage's time, as a share of the step.
     std::vector<double> shares;
-    /// Of each stage's rate, to be divided by their sum.
+    /// Of each stage's rate, to be divided by their sum. Those of `etd` differ from mode to mode.
     std::vector<int> weights;
     /// Of an adaptive pair, in 72nds. The last is for the rate at the end of the step.
     std::vector<int> errorWeights;
@@ -32,7 +32,8 @@ const std::vector<Scheme>& schemes() {
         {"euler", {0}, {1}},
         {"midpoint", {0, 0.5}, {0, 1}},
         {"rk4", {0, 0.5, 0.5, 1}, {1, 2, 2, 1}},
-        {"adaptive", {0, 0.5, 0.75}, {2, 3, 4}, {-5, 6, 8, -9}}};
+        {"adaptive", {0, 0.5, 0.75}, {2, 3, 4}, {-5, 6, 8, -9}},
+        {"etd", {0, 0.5, 0.5, 1}}};
     return kSchemes;
 }
 
@@ -47,6 +48,7 @@ public:
           rates_(BlockLowering(*program.source, program, expressions).lowerRates(evolve)) {}
 
     std::vector<Stage> run(Index firstStage) {
+        takeLinearParts();
         if (rates_.empty()) {
             throw InputError("evolve needs a rate, as in: u' = laplacian(u)");
         }
@@ -54,13 +56,21 @@ public:
             throw InputError(isAdaptive() ? "noise() needs a fixed step: use euler"
                                           : "only the adaptive scheme has a tolerance");
         }
+        requireRoomForNoise();
         Evolution evolution = takeStep();
         std::vector<Stage> stages;
         for (std::size_t stage = 0; stage < scheme_.shares.size(); ++stage) {
-            stages.push_back(stageOf(stage));
+            stages.push_back(isExponential() ? ratesOf(stage) : stageOf(stage));
         }
         if (isAdaptive()) {
             evolution.error = errorOfStep();
+        }
+        for (const auto& [component, linear] : values_.transforms().linearParts()) {
+            const Index standIn = standIns_.at(component);
+            evolution.exponentials.push_back(
+                {component, standIn, values_.transforms().factorOf(linear, standIn, {})});
+        }
+        if (isAdaptive() || isExponential()) {
             std::map<Index, Term> accepted;
             for (const auto& [component, rate] : rates_) {
                 accepted[component] = stored(component, read(standIns_.at(component)));
@@ -75,6 +85,7 @@ public:
 
 private:
     bool isAdaptive() const { return !scheme_.errorWeights.empty(); }
+    bool isExponential() const { return scheme_.weights.empty(); }
     Shape shape() const { return program_.layers[rates_.begin()->first].shape; }
 
     bool hasNoise() const {
@@ -83,6 +94,52 @@ private:
                 program_.graph.neededBy({&rate.second.id, 1}),
                 [&](NodeId id) { return program_.graph[id].op == Op::NoiseScale; });
         });
+    }
+
+    void requireRoomForNoise() {
+        const bool hasTransforms =
+            isExponential() || std::ranges::any_of(rates_, [&](const auto& rate) {
+                return !values_.transforms().layersIn({&rate.second.id, 1}).empty();
+            });
+        if (hasTransforms && scheme_.shares.size() > 1 && hasNoise()) {
+            throw InputError("noise() goes with Fourier operations only under euler: use that, or "
+                             "add normal() in a step block");
+        }
+    }
+
+    /// Under `etd`, each component gets both a rate and a linear part.
+    void takeLinearParts() {
+        std::map<Index, WrittenFactor>& parts = values_.transforms().linearParts();
+        if (!isExponential()) {
+            return;
+        }
+        requireTorus(program_, "etd");
+        if (parts.empty()) {
+            throw InputError("etd needs a linear part before it, as in: linear u = -kx^2");
+        }
+        for (const auto& [component, part] : parts) {
+            rates_.try_emplace(
+                component,
+                math_.converted(math_.whole(0), typeOf(program_.layers[component].storage)));
+        }
+        for (const auto& [component, rate] : rates_) {
+            if (program_.layers[component].shape != program_.grid) {
+                throw InputError("etd takes no field that is staggered, or lacks an axis");
+            }
+            parts.try_emplace(component, WrittenFactor{.real = math_.real(0)});
+        }
+    }
+
+    /// The host makes the rest of a stage of `etd`.
+    Stage ratesOf(std::size_t stage) {
+        const Moment moment{scheme_.shares[stage] - 1, standIns_};
+        std::map<Index, Term> writes;
+        FaultNode fault;
+        for (const auto& [component, rate] : rates_) {
+            writes[scratchIn(standIns_, component)] = rate;
+            fault = math_.firstOf(fault, rate.fault);
+        }
+        return values_.stageOf(shape(), writes, fault, moment);
     }
 
     Term call(std::string_view name, const Arithmetic::Terms& arguments) {
@@ -118,7 +175,7 @@ private:
     /// It counts as a part of the field, so that messages name that.
     Index scratchIn(std::map<Index, Index>& scratches, Index component) {
         if (!scratches.contains(component)) {
-            if (program_.layers.size() == kComponentLimit) {
+            if (program_.layers.size() >= kComponentLimit) {
                 throw InputError(fmt::format(
                     "a model has at most {} fields, and {} needs up to {} more for each rate",
                     kComponentLimit, scheme_.name,
@@ -181,7 +238,7 @@ private:
             writes[isAdaptive() ? standIns_.at(component) : component] =
                 isAdaptive() ? next : stored(component, next);
         }
-        return values_.stageOf(shape(), writes, fault, {});
+        return values_.stageOfSettled(shape(), writes, fault, isOnly ? noisy : quiet);
     }
 
     /// Each field's error counts against one more than its size.
@@ -221,6 +278,28 @@ private:
 };
 
 } // namespace
+
+void takeLinearPart(const Declaration& linear, Program& program, Expressions& expressions) {
+    const Field& field = expressions.fieldNamed(linear.name);
+    program.requireStored(field.firstComponent);
+    if (isWhole(field.storage)) {
+        throw InputError(field.name +
+                         " holds whole numbers, and so has no rate: make it f32 or f64");
+    }
+    const Index first = expressions.componentOf(field, linear.element);
+    const WrittenFactor factor = expressions.factorOfModes(linear.values[0]);
+    for (Index component = first; component < first + (linear.element ? 1 : field.elements);
+         ++component) {
+        if (!expressions.hostValues()
+                 .transforms()
+                 .linearParts()
+                 .emplace(component, factor)
+                 .second) {
+            throw InputError(program.layers[component].name +
+                             " has a linear part already: add the two together");
+        }
+    }
+}
 
 std::vector<Stage> lowerEvolve(const Declaration& evolve, Index firstStage, Program& program,
                                Expressions& expressions) {

@@ -66,11 +66,21 @@ Term HostValues::forCells(const Term& term, const Moment& moment) {
 
 Stage HostValues::stageOf(const Shape& shape, const std::map<Index, Term>& writes, FaultNode fault,
                           const Moment& moment) {
-    Stage stage{shape};
+    std::map<Index, Term> made;
     for (const auto& [component, term] : writes) {
-        stage.writes[component] = settled(term.id, moment, true);
+        made[component] = {settled(term.id, moment, true)};
     }
-    stage.fault = fault ? FaultNode(settled(*fault, moment, true)) : std::nullopt;
+    return stageOfSettled(shape, made,
+                          fault ? FaultNode(settled(*fault, moment, true)) : std::nullopt, moment);
+}
+
+Stage HostValues::stageOfSettled(const Shape& shape, const std::map<Index, Term>& writes,
+                                 FaultNode fault, const Moment& moment) {
+    Stage stage{.shape = shape, .fault = fault};
+    for (const auto& [component, term] : writes) {
+        stage.writes[component] = term.id;
+    }
+    stage.transforms = transforms_.transformsFor(stage.roots(), moment);
     const std::vector<NodeId> roots = withSumsAsLoops(graph_, stage.roots());
     auto root = roots.begin();
     for (auto& [component, id] : stage.writes) {
@@ -132,8 +142,9 @@ Index HostValues::reductionAt(Index written, const Moment& moment) {
     reduction.term = settled(reduction.term, moment, true);
     reduction.fault =
         reduction.fault ? FaultNode(settled(*reduction.fault, moment, true)) : std::nullopt;
-    const auto [known, isNew] =
-        numbers_.try_emplace({reduction.kind, reduction.roots()}, std::ssize(program_.reductions));
+    reduction.transforms = transforms_.transformsFor(reduction.roots(), moment);
+    const auto [known, isNew] = numbers_.try_emplace(
+        {reduction.kind, reduction.roots(), reduction.transforms}, std::ssize(program_.reductions));
     if (isNew) {
         const std::vector<NodeId> roots = withSumsAsLoops(graph_, reduction.roots());
         reduction.term = roots.front();
@@ -173,15 +184,15 @@ void HostValues::requireWithin(const Shape& shape, std::span<const NodeId> roots
     for (const NodeId id : needed) {
         const Node& node = graph_[id];
         for (int axis = 0; axis < kAxes && node.op == Op::Read; ++axis) {
-            const Field& field = program_.fieldOf(node.number);
+            const Layer& layer = program_.layers[node.number];
+            const auto name = [&] { return layer.name.empty() ? "a value" : layer.field(); };
             if (std::abs(node.offset.at(axis)) > kOffsetLimit) {
                 throw InputError(fmt::format("this reads {} past the limit of {} cells away",
-                                             field.name, kOffsetLimit));
+                                             name(), kOffsetLimit));
             }
-            if (field.shape.has.at(axis) && !shape.has.at(axis)) {
-                throw InputError(
-                    fmt::format("{} varies along {}, which the field written here lacks",
-                                field.name, "xyz"[axis]));
+            if (layer.shape.has.at(axis) && !shape.has.at(axis)) {
+                throw InputError(fmt::format(
+                    "{} varies along {}, which the field written here lacks", name(), "xyz"[axis]));
             }
         }
     }

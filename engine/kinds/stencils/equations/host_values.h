@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kinds/stencils/compiler/terms.h"
+#include "kinds/stencils/fourier/transform_lowering.h"
 
 namespace tessera::stencil {
 
@@ -22,7 +22,10 @@ struct Moment {
 /// get them as parameters.
 class HostValues {
 public:
-    explicit HostValues(Program& program) : program_(program), graph_(program.graph) {}
+    explicit HostValues(Program& program)
+        : program_(program), graph_(program.graph), transforms_(program, *this) {}
+
+    TransformLowering& transforms() { return transforms_; }
 
     /// Returns the number for its leaves. These all throw InputError past a limit.
     Index add(const Reduction& reduction, Place place);
@@ -33,6 +36,9 @@ public:
     /// With its long sums as loops.
     Stage stageOf(const Shape& shape, const std::map<Index, Term>& writes, FaultNode fault,
                   const Moment& moment);
+    /// The same, of terms that are settled already. The moment is that of their transforms.
+    Stage stageOfSettled(const Shape& shape, const std::map<Index, Term>& writes, FaultNode fault,
+                         const Moment& moment);
 
 private:
     struct Written {
@@ -50,9 +56,11 @@ private:
 
     Program& program_;
     Graph& graph_;
+    TransformLowering transforms_;
     std::vector<Written> written_;
-    /// The program's reductions, by their kinds and their roots from before sums became loops.
-    std::map<std::pair<ReductionKind, std::vector<NodeId>>, Index> numbers_;
+    /// The program's reductions, by their kinds, their roots from before sums became loops, and
+    /// their transforms.
+    std::map<std::tuple<ReductionKind, std::vector<NodeId>, std::vector<Index>>, Index> numbers_;
 };
 
 } // namespace tessera::stencil

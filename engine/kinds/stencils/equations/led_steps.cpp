@@ -8,11 +8,29 @@
 
 namespace tessera::stencil {
 
-bool StencilSimulation::isLed() const {
-    const std::optional<Evolution>& evolution = program_->evolution;
-    return (evolution && (!evolution->isSteady || evolution->error)) ||
-           (!program_->hostValues.empty() &&
-            !hostValuesIn(*program_, program_->stepRoots()).empty());
+bool Program::isLed() const {
+    return (evolution &&
+            (!evolution->isSteady || evolution->error || !evolution->exponentials.empty())) ||
+           std::ranges::any_of(stepStages(),
+                               [](const Stage& stage) { return !stage.transforms.empty(); }) ||
+           (!hostValues.empty() && !hostValuesIn(*this, stepRoots()).empty());
+}
+
+Transformer& StencilSimulation::transformerFor(Index layer) const {
+    std::unique_ptr<Transformer>& own = transformers_[program_->layers[layer].storage];
+    if (!own) {
+        // It writes only scratch layers, which are no part of the state.
+        // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast)
+        own =
+            Transformer::of(const_cast<StencilSimulation&>(*this), program_->layers[layer].storage);
+    }
+    return *own;
+}
+
+void StencilSimulation::makeTransforms(const std::vector<Index>& transforms, Index step) const {
+    for (const Index number : transforms) {
+        transformerFor(program_->transforms[number].target).make(number, step);
+    }
 }
 
 void StencilSimulation::chooseTimeStep(const Evolution& evolution) {
@@ -33,11 +51,16 @@ void StencilSimulation::chooseTimeStep(const Evolution& evolution) {
 
 void StencilSimulation::runLedStage(Index stage, Index step) {
     tellTime();
+    const Stage& own = program_->stages[stage];
+    // Transforms run stages of their own, which have other host values.
+    makeTransforms(own.transforms, step);
     if (!program_->hostValues.empty()) {
-        const Call call =
-            HostEvaluator(*this, callFor(step)).callServing(program_->stages[stage].roots());
+        const Call call = HostEvaluator(*this, callFor(step)).callServing(own.roots());
         std::copy_n(std::begin(call.parameters) + kTimeBase, hostValues_.size(),
                     hostValues_.begin());
+    }
+    for (const auto& [layer, id] : own.writes) {
+        noteChanged(layer);
     }
     throwIf(runStageAlone(stage, step));
 }
@@ -45,11 +68,25 @@ void StencilSimulation::runLedStage(Index stage, Index step) {
 void StencilSimulation::runLedStep() {
     const std::optional<Evolution>& evolution = program_->evolution;
     for (Index stage = 0; stage < std::ssize(program_->stepStages()); ++stage) {
-        if (evolution && evolution->error && stage == evolution->firstStage) {
-            runAdaptiveStages(*evolution, clock() + 1);
+        if (evolution && stage == evolution->firstStage &&
+            (evolution->error || !evolution->exponentials.empty())) {
+            evolution->error ? runAdaptiveStages(*evolution, clock() + 1)
+                             : runExponentialStages(*evolution, clock() + 1);
             stage = evolution->lastStage;
         }
         runLedStage(program_->startStages + stage, clock() + 1);
+    }
+}
+
+void StencilSimulation::runExponentialStages(const Evolution& evolution, Index step) {
+    for (const Exponential& each : evolution.exponentials) {
+        transformerFor(each.standIn).prepare(each, step);
+    }
+    for (Index stage = evolution.firstStage; stage < evolution.lastStage; ++stage) {
+        runLedStage(program_->startStages + stage, step);
+        for (const Exponential& each : evolution.exponentials) {
+            transformerFor(each.standIn).finishStage(each, stage - evolution.firstStage);
+        }
     }
 }
 

@@ -13,7 +13,7 @@ void widenMargins(const Program& program, const Shape& visited, std::span<const 
     for (const NodeId id : program.graph.neededBy(roots)) {
         const Node& node = program.graph[id];
         for (int axis = 0; axis < kAxes && node.op == Op::Read; ++axis) {
-            const Shape& shape = program.fieldOf(node.number).shape;
+            const Shape& shape = program.layers[node.number].shape;
             const Index offset = node.offset.at(axis);
             Index& margin = layouts[node.number].margin.at(axis);
             if (shape.has.at(axis)) {

@@ -118,6 +118,7 @@ HostEvaluator::Outcome HostEvaluator::realSum(Index reduction, Call call) const 
 HostEvaluator::Outcome HostEvaluator::reduce(Index reduction) {
     const Program& program = simulation_.program();
     const ReductionKind kind = program.reductions[reduction].kind;
+    simulation_.makeTransforms(program.reductions[reduction].transforms, call_.step);
     const Call call = callServing(program.reductions[reduction].roots());
     if (kind == ReductionKind::Sum &&
         program.graph[program.reductions[reduction].term].type != Type::Integer) {

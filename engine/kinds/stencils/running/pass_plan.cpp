@@ -16,6 +16,9 @@ std::string describe(const PassPlan& plan) {
 }
 
 std::vector<PassPlan> plansFor(const Program& program, Backend backend, Index round) {
+    if (program.isLed()) {
+        return {PassPlan{}};
+    }
     // Steps that are left over before a check go a block at a time.
     if (program.stopCondition && program.stopEvery < 4 * round && program.cutFrom == Triple{}) {
         round = program.stopEvery;

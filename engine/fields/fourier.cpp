@@ -1,0 +1,155 @@
+#include "fields/fourier.h"
+
+#include "base/errors.h"
+#include "device/host/denormals.h"
+#include "device/host/parallel_for.h"
+#include "fields/host_cells.h"
+
+#include <algorithm>
+
+namespace tessera {
+namespace {
+
+/// In complex numbers. It keeps lines aligned, and out of each other's sets in the cache.
+constexpr Index paddedLength(Index length) {
+    return (ceilDiv(length, 8) | 1) * 8;
+}
+
+void requireTransformable(const Triple& size, bool isPlain) {
+    constexpr Index kLongestSide = Index{1} << 30;
+    // Some seconds of work.
+    constexpr double kMostPlainTerms = 0x1p32;
+    if (std::ranges::max(size) > kLongestSide) {
+        throw InputError("a Fourier transform has at most 2^30 cells along an axis");
+    }
+    if (isPlain && static_cast<double>(Box{{}, size}.cells()) *
+                           static_cast<double>(size[0] + size[1] + size[2]) >
+                       kMostPlainTerms) {
+        throw UnavailableError(
+            "this grid is too large for the plain Fourier transform of reference");
+    }
+}
+
+} // namespace
+
+template <class Real> Index Fourier<Real>::workItemsFor(const Triple& size) {
+    return std::max(2 * paddedLength(size[0] / 2 + 1),
+                    (std::min(kColumns, size[0]) + 1) * paddedLength(std::max(size[1], size[2])));
+}
+
+template <class Real>
+double Fourier<Real>::bytesFor(const Triple& size, const Execution& resolved) {
+    // A plan for a prime length holds several tables that are longer than its line.
+    constexpr Index kLinesInPlans = 16;
+    return sizeof(Complex) * static_cast<double>(resolved.threads * workItemsFor(size) +
+                                                 kLinesInPlans * (size[0] + size[1] + size[2]));
+}
+
+template <class Real>
+Fourier<Real>::Fourier(const Triple& size, const Execution& resolved)
+    : size_(size), modes_(modesOf(size)), execution_(resolved) {
+    using enum LineShape::Kind;
+    const bool isPlain = resolved.backend == Backend::Reference;
+    requireTransformable(size, isPlain);
+    const auto transformOf = isPlain ? plainTransformOf : fftwTransformOf;
+    constexpr bool kIsDouble = std::is_same_v<Real, double>;
+    for (int axis = 0; axis < kAxes; ++axis) {
+        forward_.at(axis) = transformOf({axis == 0 ? FromReal : Forward, size.at(axis), kIsDouble});
+        backward_.at(axis) = transformOf({axis == 0 ? ToReal : Backward, size.at(axis), kIsDouble});
+    }
+    work_.resize(resolved.threads);
+    std::ranges::generate(work_,
+                          [&] { return HostBuffer(workItemsFor(size) * Index{sizeof(Complex)}); });
+}
+
+template <class Real>
+template <class Visit>
+void Fourier<Real>::share(Index items, Index cellsInItem, const Visit& visit) const {
+    // Less would not repay waking a thread.
+    constexpr Index kCellsInTask = 4096;
+    const Index inTask = ceilDiv(kCellsInTask, cellsInItem);
+    parallelFor(execution_, ceilDiv(items, inTask), [&](Index task, int thread) {
+        const DenormalsFlushed flushed;
+        for (Index item = task * inTask; item < std::min(items, (task + 1) * inTask); ++item) {
+            visit(item, work_[thread].template as<Complex>());
+        }
+    });
+}
+
+template <class Real>
+void Fourier<Real>::forModes(const std::function<void(Index first, Index end)>& visit) const {
+    constexpr Index kInRange = 8192;
+    const Index count = Box{{}, modes_}.cells();
+    share(ceilDiv(count, kInRange), kInRange, [&](Index range, Complex* /*work*/) {
+        visit(range * kInRange, std::min(count, (range + 1) * kInRange));
+    });
+}
+
+template <class Real>
+void Fourier<Real>::transformColumns(Spectrum& spectrum, int axis,
+                                     const LineTransform& transform) const {
+    const Index length = modes_.at(axis);
+    if (length == 1) {
+        return;
+    }
+    const Index padded = paddedLength(length);
+    const Index along = axis == 1 ? modes_[0] : modes_[0] * modes_[1];
+    const Index between = axis == 1 ? modes_[0] * modes_[1] : modes_[0];
+    const Index groups = ceilDiv(modes_[0], kColumns);
+    share(groups * modes_.at(kAxes - axis), std::min(kColumns, modes_[0]) * length,
+          [&](Index item, Complex* work) {
+              const Index left = item % groups * kColumns;
+              const Index columns = std::min(kColumns, modes_[0] - left);
+              Complex* const first = &spectrum[item / groups * between + left];
+              for (Index at = 0; at < length; ++at) {
+                  for (Index column = 0; column < columns; ++column) {
+                      work[(column + 1) * padded + at] = first[at * along + column];
+                  }
+              }
+              // Each goes into the line that the one before has left.
+              for (Index column = 0; column < columns; ++column) {
+                  transform(work + (column + 1) * padded, work + column * padded);
+              }
+              for (Index at = 0; at < length; ++at) {
+                  for (Index column = 0; column < columns; ++column) {
+                      first[at * along + column] = work[column * padded + at];
+                  }
+              }
+          });
+}
+
+template <class Real>
+void Fourier<Real>::forward(const CellArray& cells, Spectrum& spectrum) const {
+    spectrum.resize(Box{{}, modes_}.cells());
+    share(size_[1] * size_[2], size_[0], [&](Index row, Complex* work) {
+        auto* const line = reinterpret_cast<Real*>(work);
+        Complex* const modes = work + paddedLength(modes_[0]);
+        cells.visit({0, row % size_[1], row / size_[1]}, [&](const auto* stored) {
+            for (Index x = 0; x < size_[0]; ++x) {
+                line[x] = static_cast<Real>(stored[x * cells.stride[0]]);
+            }
+        });
+        forward_[0](line, modes);
+        std::copy_n(modes, modes_[0], &spectrum[row * modes_[0]]);
+    });
+    transformColumns(spectrum, 1, forward_[1]);
+    transformColumns(spectrum, 2, forward_[2]);
+}
+
+template <class Real>
+void Fourier<Real>::inverse(Spectrum& spectrum, const CellArray& cells) const {
+    transformColumns(spectrum, 2, backward_[2]);
+    transformColumns(spectrum, 1, backward_[1]);
+    share(size_[1] * size_[2], size_[0], [&](Index row, Complex* work) {
+        Complex* const modes = work + paddedLength(modes_[0]);
+        std::copy_n(&spectrum[row * modes_[0]], modes_[0], modes);
+        backward_[0](modes, work);
+        const Box line{{0, row % size_[1], row / size_[1]}, {size_[0], 1, 1}};
+        copyCells(CellArray::packed(work, cells.storage, line.count), cells.part(line));
+    });
+}
+
+template class Fourier<float>;
+template class Fourier<double>;
+
+} // namespace tessera
