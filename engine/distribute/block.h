@@ -21,6 +21,7 @@ enum class Order {
     ReadSnapshot,
     Tally,
     Refresh,
+    Transform,
     Report,
     Leave
 };

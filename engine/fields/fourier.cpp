@@ -47,7 +47,7 @@ double Fourier<Real>::bytesFor(const Triple& size, const Execution& resolved) {
 
 template <class Real>
 Fourier<Real>::Fourier(const Triple& size, const Execution& resolved)
-    : size_(size), modes_(modesOf(size)), execution_(resolved) {
+    : size_(size), modes_(modesOf(size)), lastAxis_(lastAxisOf(size)), execution_(resolved) {
     using enum LineShape::Kind;
     const bool isPlain = resolved.backend == Backend::Reference;
     requireTransformable(size, isPlain);
@@ -77,30 +77,31 @@ void Fourier<Real>::share(Index items, Index cellsInItem, const Visit& visit) co
 }
 
 template <class Real>
-void Fourier<Real>::forModes(const std::function<void(Index first, Index end)>& visit) const {
+void Fourier<Real>::forModes(Index count,
+                             const std::function<void(Index first, Index end)>& visit) const {
     constexpr Index kInRange = 8192;
-    const Index count = Box{{}, modes_}.cells();
+
     share(ceilDiv(count, kInRange), kInRange, [&](Index range, Complex* /*work*/) {
         visit(range * kInRange, std::min(count, (range + 1) * kInRange));
     });
 }
 
 template <class Real>
-void Fourier<Real>::transformColumns(Spectrum& spectrum, int axis,
+void Fourier<Real>::transformColumns(Complex* modes, const Triple& count, int axis,
                                      const LineTransform& transform) const {
-    const Index length = modes_.at(axis);
-    if (length == 1) {
+    const Index length = count.at(axis);
+    if (length == 1 || Box{{}, count}.cells() == 0) {
         return;
     }
     const Index padded = paddedLength(length);
-    const Index along = axis == 1 ? modes_[0] : modes_[0] * modes_[1];
-    const Index between = axis == 1 ? modes_[0] * modes_[1] : modes_[0];
-    const Index groups = ceilDiv(modes_[0], kColumns);
-    share(groups * modes_.at(kAxes - axis), std::min(kColumns, modes_[0]) * length,
+    const Index along = axis == 1 ? count[0] : count[0] * count[1];
+    const Index between = axis == 1 ? count[0] * count[1] : count[0];
+    const Index groups = ceilDiv(count[0], kColumns);
+    share(groups * count.at(kAxes - axis), std::min(kColumns, count[0]) * length,
           [&](Index item, Complex* work) {
               const Index left = item % groups * kColumns;
-              const Index columns = std::min(kColumns, modes_[0] - left);
-              Complex* const first = &spectrum[item / groups * between + left];
+              const Index columns = std::min(kColumns, count[0] - left);
+              Complex* const first = modes + item / groups * between + left;
               for (Index at = 0; at < length; ++at) {
                   for (Index column = 0; column < columns; ++column) {
                       work[(column + 1) * padded + at] = first[at * along + column];
@@ -119,34 +120,58 @@ void Fourier<Real>::transformColumns(Spectrum& spectrum, int axis,
 }
 
 template <class Real>
-void Fourier<Real>::forward(const CellArray& cells, Spectrum& spectrum) const {
-    spectrum.resize(Box{{}, modes_}.cells());
-    share(size_[1] * size_[2], size_[0], [&](Index row, Complex* work) {
+void Fourier<Real>::forwardSlices(const CellArray& cells, Complex* modes) const {
+    const Index rows = cells.size[1];
+    share(rows * cells.size[2], size_[0], [&](Index row, Complex* work) {
         auto* const line = reinterpret_cast<Real*>(work);
-        Complex* const modes = work + paddedLength(modes_[0]);
-        cells.visit({0, row % size_[1], row / size_[1]}, [&](const auto* stored) {
+        Complex* const ofRow = work + paddedLength(modes_[0]);
+        cells.visit({0, row % rows, row / rows}, [&](const auto* stored) {
             for (Index x = 0; x < size_[0]; ++x) {
                 line[x] = static_cast<Real>(stored[x * cells.stride[0]]);
             }
         });
-        forward_[0](line, modes);
-        std::copy_n(modes, modes_[0], &spectrum[row * modes_[0]]);
+        forward_[0](line, ofRow);
+        std::copy_n(ofRow, modes_[0], modes + row * modes_[0]);
     });
-    transformColumns(spectrum, 1, forward_[1]);
-    transformColumns(spectrum, 2, forward_[2]);
+    if (lastAxis_ == 2) {
+        transformColumns(modes, modesOf(cells.size), 1, forward_[1]);
+    }
+}
+
+template <class Real>
+void Fourier<Real>::inverseSlices(Complex* modes, const CellArray& cells) const {
+    if (lastAxis_ == 2) {
+        transformColumns(modes, modesOf(cells.size), 1, backward_[1]);
+    }
+    const Index rows = cells.size[1];
+    share(rows * cells.size[2], size_[0], [&](Index row, Complex* work) {
+        Complex* const ofRow = work + paddedLength(modes_[0]);
+        std::copy_n(modes + row * modes_[0], modes_[0], ofRow);
+        backward_[0](ofRow, work);
+        const Box line{{0, row % rows, row / rows}, {size_[0], 1, 1}};
+        copyCells(CellArray::packed(work, cells.storage, line.count), cells.part(line));
+    });
+}
+
+template <class Real> void Fourier<Real>::forwardAcross(Complex* modes, const Triple& count) const {
+    transformColumns(modes, count, lastAxis_, forward_.at(lastAxis_));
+}
+
+template <class Real> void Fourier<Real>::inverseAcross(Complex* modes, const Triple& count) const {
+    transformColumns(modes, count, lastAxis_, backward_.at(lastAxis_));
+}
+
+template <class Real>
+void Fourier<Real>::forward(const CellArray& cells, Spectrum& spectrum) const {
+    spectrum.resize(Box{{}, modes_}.cells());
+    forwardSlices(cells, spectrum.data());
+    forwardAcross(spectrum.data(), modes_);
 }
 
 template <class Real>
 void Fourier<Real>::inverse(Spectrum& spectrum, const CellArray& cells) const {
-    transformColumns(spectrum, 2, backward_[2]);
-    transformColumns(spectrum, 1, backward_[1]);
-    share(size_[1] * size_[2], size_[0], [&](Index row, Complex* work) {
-        Complex* const modes = work + paddedLength(modes_[0]);
-        std::copy_n(&spectrum[row * modes_[0]], modes_[0], modes);
-        backward_[0](modes, work);
-        const Box line{{0, row % size_[1], row / size_[1]}, {size_[0], 1, 1}};
-        copyCells(CellArray::packed(work, cells.storage, line.count), cells.part(line));
-    });
+    inverseAcross(spectrum.data(), modes_);
+    inverseSlices(spectrum.data(), cells);
 }
 
 template class Fourier<float>;

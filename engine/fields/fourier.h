@@ -32,8 +32,19 @@ public:
     /// is spoilt.
     void inverse(Spectrum& spectrum, const CellArray& cells) const;
 
-    /// Shares out ranges of a spectrum's modes among the threads.
-    void forModes(const std::function<void(Index first, Index end)>& visit) const;
+    // Those two in their halves, for parts of the array.
+
+    /// Slices lie across this axis. The one before it may be cut instead for the other half.
+    static int lastAxisOf(const Triple& size) { return size[2] > 1 ? 2 : 1; }
+    /// Some whole slices, along all axes but the last.
+    void forwardSlices(const CellArray& cells, Complex* modes) const;
+    void inverseSlices(Complex* modes, const CellArray& cells) const;
+    /// So many modes, along the last axis, which they span.
+    void forwardAcross(Complex* modes, const Triple& count) const;
+    void inverseAcross(Complex* modes, const Triple& count) const;
+
+    /// Shares out ranges of so many modes among the threads.
+    void forModes(Index count, const std::function<void(Index first, Index end)>& visit) const;
 
 private:
     /// Columns are gathered so many at a time, to use whole lines of the cache.
@@ -42,10 +53,12 @@ private:
     static Index workItemsFor(const Triple& size);
     /// Visits each item of so many cells, with the thread's own memory.
     template <class Visit> void share(Index items, Index cellsInItem, const Visit& visit) const;
-    void transformColumns(Spectrum& spectrum, int axis, const LineTransform& transform) const;
+    void transformColumns(Complex* modes, const Triple& count, int axis,
+                          const LineTransform& transform) const;
 
     Triple size_;
     Triple modes_;
+    int lastAxis_;
     Execution execution_;
     std::array<LineTransform, kAxes> forward_;
     std::array<LineTransform, kAxes> backward_;

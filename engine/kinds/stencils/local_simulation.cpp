@@ -46,8 +46,7 @@ void LocalSimulation::write(const FieldPiece& piece, const Cells& cells) {
                                                piece.box.count));
 }
 
-void LocalSimulation::lend(Index layer, Loan loan,
-                           const std::function<void(const CellArray&)>& use) {
+void LocalSimulation::lend(Index layer, Loan loan, const Borrower& use) {
     if (device_.isGpu()) {
         return StencilSimulation::lend(layer, loan, use);
     }

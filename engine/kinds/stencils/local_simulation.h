@@ -43,7 +43,7 @@ public:
     Cells read(const FieldPiece& piece) const final;
     void write(const FieldPiece& piece, const Cells& cells) final;
     Survey survey(Index layer, bool withChecksum) const final;
-    void lend(Index layer, Loan loan, const std::function<void(const CellArray&)>& use) final;
+    void lend(Index layer, Loan loan, const Borrower& use) final;
 
 protected:
     LocalSimulation(std::shared_ptr<const Program> program, const Execution& execution);

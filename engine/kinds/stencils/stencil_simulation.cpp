@@ -167,8 +167,15 @@ std::vector<std::vector<double>> StencilSimulation::roundedResults() const {
     return results;
 }
 
-void StencilSimulation::lend(Index layer, Loan loan,
-                             const std::function<void(const CellArray&)>& use) {
+bool StencilSimulation::orderSpectra(const SpectrumOrder& order) {
+    if (!spectra_) {
+        spectra_.emplace(*program_, Holding{program_->grid.size}, execution(),
+                         std::bind_front(&StencilSimulation::lend, this));
+    }
+    return spectra_->obey(order);
+}
+
+void StencilSimulation::lend(Index layer, Loan loan, const Borrower& use) {
     const Layer& own = program_->layers[layer];
     const HostBuffer memory(own.bytes());
     const auto whole = CellArray::packed(memory.as<std::byte>(), own.storage, own.shape.size);

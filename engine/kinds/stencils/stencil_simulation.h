@@ -51,12 +51,16 @@ public:
     /// Fills the layers of these transforms, which are a cache.
     void makeTransforms(const std::vector<Index>& transforms, Index step) const;
 
-    enum class Loan { ToRead, ToReplace };
+    /// See Spectra::obey. By default the spectra are all here.
+    virtual bool orderSpectra(const SpectrumOrder& order);
     /// A whole layer, in the host's memory. By default that is a copy.
-    virtual void lend(Index layer, Loan loan, const std::function<void(const CellArray&)>& use);
+    virtual void lend(Index layer, Loan loan, const Borrower& use);
 
 protected:
     StencilSimulation(std::shared_ptr<const Program> program, const Execution& execution);
+
+    /// For when the spectra have gone.
+    void forgetTransforms() { transformers_.clear(); }
 
 private:
     Index advanceSome(Index steps, const Interrupt& interrupt) final;
@@ -80,7 +84,8 @@ private:
     /// A cache of what follows from the state.
     mutable std::vector<double> hostValues_;
     mutable std::map<Index, int> lastExponents_;
-    mutable std::map<Storage, std::unique_ptr<Transformer>> transformers_;
+    mutable std::map<Storage, Transformer> transformers_;
+    std::optional<Spectra> spectra_;
 };
 
 /// The value at a cell of any leaf node but a read or a reduction.

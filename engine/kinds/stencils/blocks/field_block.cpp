@@ -14,6 +14,14 @@ FieldBlock::FieldBlock(const stencil::Program& whole, const Cutting& cutting, Te
                                           plansFor(*part, execution.backend, cut_.roundSteps()));
     own_->place(placement_);
     afterRounds_ = exchangesOf(part->writtenInSteps());
+    if (!whole.factors.empty()) {
+        Holding holding{whole.grid.size, &team};
+        for (int rank = 0; rank < team.size(); ++rank) {
+            holding.blocks.push_back(cut_.block(rank));
+        }
+        spectra_.emplace(own_->program(), holding, own_->execution(),
+                         std::bind_front(&FieldBlock::lendOwn, this));
+    }
 }
 
 Triple FieldBlock::originOf(Index layer) const {
@@ -31,6 +39,21 @@ void FieldBlock::unlessFailed(const std::function<void()>& work) {
         }
     } catch (const std::exception&) {
         error_ = std::current_exception();
+    }
+}
+
+void FieldBlock::lendOwn(Index layer, stencil::Loan loan, const stencil::Borrower& use) {
+    bool isUsed = false;
+    unlessFailed([&] {
+        own_->lend(layer, loan, [&](const CellArray& cells) {
+            isUsed = true;
+            use(cells.part(placement_.own));
+        });
+    });
+    if (!isUsed) {
+        const Storage storage = own_->schema().layers[layer].storage;
+        const Cells zeros(placement_.own.cells() * bytesOf(storage), '\0');
+        use(CellArray::packed(zeros.data(), storage, placement_.own.count));
     }
 }
 
@@ -115,6 +138,9 @@ void FieldBlock::obey(Order order, Message& details, Message& answer) {
         return answer.put(own_->survey(subject, details.take<bool>()));
     case Order::Tally:
         return answer.put(own_->tally(subject, details.take<stencil::Call>()));
+    case Order::Transform:
+        answer.put(spectra_.value().obey(details.take<stencil::SpectrumOrder>()));
+        return throwIfFailed();
     case Order::Refresh: {
         const auto layers = details.take<std::vector<Index>>();
         BlockCosts untold;

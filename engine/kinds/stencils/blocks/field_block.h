@@ -34,15 +34,19 @@ private:
     void trade(HaloExchange& halos, BlockCosts& costs);
     void exchange(std::span<HaloExchange> exchanges, BlockCosts& costs);
     std::optional<stencil::Failure> runRound(Index first, Index count, BlockCosts& costs);
+    /// Lends a layer's cells without their halo, or zeros if the device has failed.
+    void lendOwn(Index layer, stencil::Loan loan, const stencil::Borrower& use);
     void unlessFailed(const std::function<void()>& work);
     void throwIfFailed();
 
     Team& team_;
+
     FieldCut cut_;
     stencil::Placement placement_;
     std::unique_ptr<stencil::LocalSimulation> own_;
     /// Of what a step writes.
     std::vector<HaloExchange> afterRounds_;
+    std::optional<stencil::Spectra> spectra_;
     std::exception_ptr error_;
 };
 

@@ -62,7 +62,7 @@ void FieldCut::chooseRound(const stencil::Program& program) {
             thrifty = thrifty && kBlockToHalo * halo_[axis] * counts()[axis] <= size_[axis];
             fits = fits && leastThickness(axis) >= std::max<Index>(1, halo_[axis]);
         }
-        if (fits && (thrifty || steps == 1)) {
+        if (fits && ((thrifty && !program.isLed()) || steps == 1)) {
             return;
         }
     }

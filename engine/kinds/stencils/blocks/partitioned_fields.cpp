@@ -36,6 +36,7 @@ void PartitionedFields::recut(const Cutting& cutting) {
         writeTo(*next, piece, read(piece));
     }
     blocks_ = std::move(next);
+    forgetTransforms();
 }
 
 Message PartitionedFields::about(Index subject) const {
@@ -141,6 +142,15 @@ std::vector<stencil::Tally> PartitionedFields::tally(Index reduction,
         std::ranges::copy(answer.take<std::vector<stencil::Tally>>(), std::back_inserter(parts));
     }
     return parts;
+}
+
+bool PartitionedFields::orderSpectra(const stencil::SpectrumOrder& order) {
+    std::vector<Message> answers = blocks_->askAll(Order::Transform, about(0) + Message::of(order));
+    if (order.replacesLayer()) {
+        stale_.insert(order.layer);
+        noteChanged(order.layer);
+    }
+    return std::ranges::all_of(answers, &Message::take<bool>);
 }
 
 void PartitionedFields::paint(Index layer, const Projection& projection, Residence residence,

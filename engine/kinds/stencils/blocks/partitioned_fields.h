@@ -31,6 +31,7 @@ private:
     std::optional<stencil::Failure> runStageAlone(Index stage, Index step) override;
     std::optional<stencil::Failure> runSteps(Index first, Index count) override;
     std::vector<stencil::Tally> tally(Index reduction, const stencil::Call& call) const override;
+    bool orderSpectra(const stencil::SpectrumOrder& order) override;
     void paint(Index layer, const Projection& projection, Residence residence,
                Samples& samples) const override;
 

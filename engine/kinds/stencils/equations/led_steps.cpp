@@ -17,14 +17,11 @@ bool Program::isLed() const {
 }
 
 Transformer& StencilSimulation::transformerFor(Index layer) const {
-    std::unique_ptr<Transformer>& own = transformers_[program_->layers[layer].storage];
-    if (!own) {
-        // It writes only scratch layers, which are no part of the state.
-        // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast)
-        own =
-            Transformer::of(const_cast<StencilSimulation&>(*this), program_->layers[layer].storage);
-    }
-    return *own;
+    // It writes only scratch layers, which are no part of the state.
+    // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast)
+    auto& self = const_cast<StencilSimulation&>(*this);
+    const Storage storage = program_->layers[layer].storage;
+    return transformers_.try_emplace(storage, self, storage).first->second;
 }
 
 void StencilSimulation::makeTransforms(const std::vector<Index>& transforms, Index step) const {
