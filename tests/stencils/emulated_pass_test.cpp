@@ -32,7 +32,7 @@ class EmulatedPassTest : public QObject {
         const auto slices = static_cast<int>(pipeline.bandSlicesFor(2 * pipeline.tiles()));
         return {[=, blocks = static_cast<int>(pipeline.blocksFor(slices, prepared.size[2]))](
                     const stencil::Call& call, stencil::ThreadShares&) {
-                    const stencil::DenormalsFlushed flushed;
+                    const DenormalsFlushed flushed;
                     module->library().function<void(const stencil::Call&, int, int)>("emulate")(
                         call, blocks, slices);
                 },

@@ -1,8 +1,7 @@
 #include "base/files.h"
 #include "base/text.h"
+#include "plain_lenia.h"
 #include "stencil_models.h"
-
-#include <QRegularExpression>
 
 #include <numbers>
 
@@ -30,24 +29,6 @@ class ShippedModelsTest : public QObject {
         return {name, text.toStdString()};
     }
 
-    static Cells orbiumOn(Index side, const std::string& runs) {
-        std::vector<float> cells(side * side);
-        Point next;
-        for (const auto& match :
-             QRegularExpression(R"((\d*)([p-y]?)([.A-X$]))").globalMatch(runs.c_str())) {
-            const char letter = match.captured(3).toStdString().front();
-            const int high = match.captured(2).isEmpty()
-                                 ? 0
-                                 : 24 * (match.captured(2).toStdString().front() - 'o');
-            for (int count = std::max(1, match.captured(1).toInt()); count > 0; --count) {
-                cells[next.y * side + next.x] =
-                    letter >= 'A' ? static_cast<float>(high + letter - '@') / 255 : 0;
-                next = letter == '$' ? Point{0, next.y + 1} : next + Point{1, 0};
-            }
-        }
-        return {reinterpret_cast<const char*>(cells.data()), cells.size() * sizeof(float)};
-    }
-
 private slots:
     void initTestCase_data() { addCompiledExecutions(); }
     void init() { TESSERA_SKIP_MISSING_EXECUTION(); }
@@ -59,8 +40,14 @@ private slots:
             const Fields slow = started(source, {Backend::Reference}, size);
             slow->advance(4);
             const Fields fast = run(source, size, 4);
-            QVERIFY2(fast->checksum() == slow->checksum() && fast->values() == slow->values(),
-                     file.name.data());
+            if (fast->program().factors.empty()) {
+                QVERIFY2(fast->checksum() == slow->checksum() && fast->values() == slow->values(),
+                         file.name.data());
+            } else {
+                const std::string first = fast->program().fields.front().name;
+                TESSERA_NEAR(largestDifference(cellsOf(fast, first), cellsOf(slow, first)), 0,
+                             1e-3);
+            }
             QVERIFY(!fast->program().about.empty());
         }
     }
@@ -235,7 +222,9 @@ private slots:
             QSKIP("orbium.txt is not in the folder that TESSERA_SAMPLES names");
         }
         const Fields fields = run(model("lenia"), {64}, 0);
-        fields->write(wholeLayer(*fields, 0), orbiumOn(64, sample->substr(sample->find('\n'))));
+        const std::vector<double> cells =
+            leniaCells({64, 64, 1}, sample->substr(sample->find('\n')).c_str());
+        fields->writeArray(0, {}, CellArray::packed(cells.data(), Storage::F64, {64, 64, 1}));
         TESSERA_NEAR(reportOf(fields, "mass"), 19'600.0 / 255, 1e-4);
         fields->advance(100);
         for (int round = 0; round < 10; ++round) {

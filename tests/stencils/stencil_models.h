@@ -7,6 +7,7 @@
 #include "support/shipped.h"
 
 #include <cmath>
+#include <numeric>
 
 namespace tessera::test {
 
@@ -54,6 +55,12 @@ inline std::vector<double> cellsOf(const Fields& simulation, const std::string& 
     const stencil::Field& field = simulation->program().fieldNamed(name);
     return numbersIn(simulation->read(wholeLayer(*simulation, field.firstComponent)),
                      field.storage);
+}
+
+inline double largestDifference(const std::vector<double>& ones,
+                                const std::vector<double>& others) {
+    return std::transform_reduce(ones.begin(), ones.end(), others.begin(), 0.0, std::ranges::max,
+                                 [](double one, double other) { return std::abs(one - other); });
 }
 
 /// A global table for TESSERA_SKIP_MISSING_EXECUTION.
