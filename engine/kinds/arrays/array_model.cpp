@@ -174,10 +174,10 @@ std::optional<array::Cell> ArrayModel::valueOf(const Signature::Input& input) co
     return std::nullopt;
 }
 
-bool ArrayModel::hasProducts() const {
+bool ArrayModel::uses(array::Instruction::Kind kind) const {
     return std::ranges::any_of(program_->reachedFrom(signature_.function), [&](Index function) {
-        return std::ranges::count(program_->functions[function].code,
-                                  array::Instruction::Kind::Product, &array::Instruction::kind) > 0;
+        return std::ranges::count(program_->functions[function].code, kind,
+                                  &array::Instruction::kind) > 0;
     });
 }
 

@@ -58,8 +58,8 @@ public:
     const array::Signature& signature() const { return signature_; }
     /// The value that a scalar input was given, or that it takes from a given array's size.
     std::optional<array::Cell> valueOf(const array::Signature::Input& input) const;
-    /// Whether BLAS has a part in it, so that backends may round differently.
-    bool hasProducts() const;
+    /// Whether the function may reach such an instruction.
+    bool uses(array::Instruction::Kind kind) const;
     /// With another function or text, and those of the inputs that still suit it.
     std::shared_ptr<const ArrayModel> calling(std::string call, std::string text) const;
     /// A copy that goes on past a division by zero and the like. See Program::avoidableChecks.

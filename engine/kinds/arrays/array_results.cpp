@@ -49,7 +49,7 @@ std::vector<LendsArrays::Result> ArraySimulation::resultArrays(Index mostCells) 
 
 std::vector<std::vector<double>> ArraySimulation::roundedResults() const {
     std::vector<std::vector<double>> variables;
-    if (!hasProducts_) {
+    if (!backendsRoundDifferently_) {
         return variables;
     }
     for (const auto& [name, value] : values()) {

@@ -44,9 +44,10 @@ Value valueOfCell(Cell cell, array::Type type) {
 ArraySimulation::ArraySimulation(const ArrayModel& model, const Execution& execution)
     : ChunkedSimulation(resolvedForArrays(execution)), program_(model.program()),
       signature_(model.signature()), starts_(model.recipe().starts), shown_(model.shown()),
-      hasProducts_(model.hasProducts()),
-      executor_(
-          array::makeExecutor({*program_, this->execution(), model.hasProducts(), ownTimings()})),
+      backendsRoundDifferently_(model.uses(array::Instruction::Kind::Product) ||
+                                model.uses(array::Instruction::Kind::Transform)),
+      executor_(array::makeExecutor({*program_, this->execution(),
+                                     model.uses(array::Instruction::Kind::Product), ownTimings()})),
       machine_(*program_, *executor_), watchdog_([this] { executor_->cancel(true); }) {
     for (const array::Signature::Input& input : signature_.inputs) {
         scalars_.push_back(model.valueOf(input));

@@ -72,7 +72,8 @@ private:
     std::map<std::string, std::shared_ptr<const array::Table>> starts_;
     std::vector<array::Shown> shown_;
 
-    bool hasProducts_;
+    /// Whether BLAS or a Fourier transform has a part in it.
+    bool backendsRoundDifferently_;
     std::unique_ptr<array::Executor> executor_;
     array::Machine machine_;
     /// For cells on the host, and on a GPU.

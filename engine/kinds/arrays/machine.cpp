@@ -44,7 +44,8 @@ const Instruction* Machine::runSerialCode(Index fuel) {
         if (next == nullptr) {
             continue;
         }
-        if (next->kind == Instruction::Kind::Launch || next->kind == Instruction::Kind::Product) {
+        if (next->kind == Instruction::Kind::Launch || next->kind == Instruction::Kind::Product ||
+            next->kind == Instruction::Kind::Transform) {
             return next;
         }
         fuel -= carryOut(*next) / kCellsPerFuel;
@@ -79,6 +80,8 @@ Index Machine::dispatch(const Instruction& instruction) {
         return launch(instruction);
     case Product:
         return multiply(instruction);
+    case Transform:
+        return transform(instruction);
     case Fold:
         fold(instruction);
         return 0;
@@ -186,6 +189,27 @@ Index Machine::multiply(const Instruction& instruction) {
         }
     }
     return target.cells();
+}
+
+Index Machine::transform(const Instruction& instruction) {
+    const Space space = host_.variable(instruction.targets[0]).space;
+    const bool isAway = executor_.hasOwnMemory() && space == Space::Global;
+    executor_.finish();
+    ArrayFourier::Parts from;
+    std::ranges::transform(instruction.values, from.begin(), [&](const Expr& given) {
+        const Array& array = host_.array(given.number);
+        return isAway ? copyOf(array, space, Space::Host) : array;
+    });
+    ArrayFourier::Parts to;
+    std::ranges::generate(to, [&] { return executor_.allocate(from[0].sizes, Space::Host); });
+    if (from[0].block) {
+        fourier_.transform(from, to, instruction.number == 1);
+    }
+    for (std::size_t part = 0; part < to.size(); ++part) {
+        host_.array(instruction.targets[part]) =
+            isAway ? copyOf(to.at(part), Space::Host, space) : to.at(part);
+    }
+    return from[0].cells();
 }
 
 void Machine::fold(const Instruction& instruction) {

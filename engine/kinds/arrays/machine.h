@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kinds/arrays/array_fourier.h"
 #include "kinds/arrays/interpreter.h"
 
 namespace tessera::array {
@@ -8,7 +9,8 @@ namespace tessera::array {
 class Machine {
 public:
     Machine(const Program& program, Executor& executor)
-        : program_(program), executor_(executor), host_(program, executor, threads_) {}
+        : program_(program), executor_(executor), host_(program, executor, threads_),
+          fourier_(executor.hostExecution()) {}
 
     std::vector<CallFrame>& frames() { return host_.frames(); }
     const std::vector<CallFrame>& frames() const { return host_.frames(); }
@@ -36,12 +38,14 @@ private:
     void setThreads(const Instruction& instruction);
     Index launch(const Instruction& instruction);
     Index multiply(const Instruction& instruction);
+    Index transform(const Instruction& instruction);
     void fold(const Instruction& instruction);
 
     const Program& program_;
     Executor& executor_;
     Geometry threads_;
     Interpreter host_;
+    ArrayFourier fourier_;
 };
 
 } // namespace tessera::array

@@ -63,7 +63,10 @@ struct Instruction {
         /// Of an array, by Reduction `number`. The second value is the result if it is empty.
         Fold,
         /// The global sizes, and perhaps the local ones, as arrays.
-        SetThreads
+        SetThreads,
+        /// From a real part and perhaps an imaginary one, to both. It is the inverse if `number`
+        /// is 1.
+        Transform
     };
 
     Kind kind = Kind::Check;

@@ -4,6 +4,7 @@
 #include "device/host/parallel_for.h"
 #include "kinds/arrays/executors/host_executor.h"
 
+#include "device/host/processor.h"
 #include <fmt/format.h>
 
 namespace tessera::array {
@@ -50,6 +51,11 @@ Array Executor::allocate(const Sizes& sizes, Space space) {
         array.block = {owner, &owner->first};
     }
     return array;
+}
+
+Execution Executor::hostExecution() const {
+    return rowOf(execution().backend).home == Home::Host ? execution()
+                                                         : resolved({.backend = Backend::OpenMp});
 }
 
 Array Executor::zeros(const Sizes& sizes, Space space) {

@@ -36,6 +36,8 @@ public:
     MemoryUse memory() const { return host_.memory() + (gpu_ ? gpu_->memory() : MemoryUse{}); }
     /// Whether parallel variables lie apart from the host's.
     bool hasOwnMemory() const { return gpu_.has_value(); }
+    /// For work that is always done on the host.
+    Execution hostExecution() const;
     const Device& deviceOf(bool remote) const { return remote ? gpu_.value() : host_; }
 
     void copy(Address to, Address from, Index count) const;

@@ -133,6 +133,7 @@ private:
     Expr elementwise(Exprs operands, Place place, const std::function<Expr(Exprs)>& apply);
     Expr product(Expr a, Expr b, Place place, const Expression* wantedIn);
     Expr arrayFunction(const std::string& name, const Expression& call);
+    Exprs transform(bool isInverse, const Expression& call);
     Expr sizeCall(const Expression& call);
 
     // In lower_calls.cpp.

@@ -220,6 +220,35 @@ Expr FunctionLowering::product(Expr a, Expr b, Place place, const Expression* wa
     return sizes.empty() ? sumAt({}) : code_.tabulate(sizes, space, place, sumAt);
 }
 
+Exprs FunctionLowering::transform(bool isInverse, const Expression& call) {
+    requireSerial(call.place);
+    Exprs parts;
+    for (const Expression& argument : call.operands) {
+        parts.push_back(number(value(argument), argument.place));
+        if (!parts.back().isArray()) {
+            fail(argument.place, call.text + " takes an array, or its real and imaginary parts");
+        }
+        requireRank(code_.rankOf(parts.front()), parts.back(), argument.place);
+    }
+    const Index rank = code_.rankOf(parts.front());
+    for (Index dimension = 0; parts.size() > 1 && dimension < rank; ++dimension) {
+        code_.requireSame(code_.sizeOf(parts[1], dimension), code_.sizeOf(parts[0], dimension),
+                          call.operands[1].place);
+    }
+    const Space space = spaceFor(parts);
+    for (Expr& part : parts) {
+        part = code_.converted(part, Type::Real, space, call.place);
+    }
+    const Index real = code_.newArray(Type::Real, rank, space);
+    const Index imaginary = code_.newArray(Type::Real, rank, space);
+    code_.emit({Instruction::Kind::Transform,
+                call.place,
+                {real, imaginary},
+                std::move(parts),
+                isInverse ? 1 : 0});
+    return {code_.read(real), code_.read(imaginary)};
+}
+
 Expr FunctionLowering::arrayFunction(const std::string& name, const Expression& call) {
     const Place place = call.place;
     const Expression& first = call.operands.front();

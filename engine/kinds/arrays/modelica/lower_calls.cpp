@@ -8,7 +8,7 @@ namespace tessera::array {
 namespace {
 
 struct Builtin {
-    enum class Kind { Scalar, Array, Size, Item, Command };
+    enum class Kind { Scalar, Array, Transform, Size, Item, Command };
 
     Kind kind;
     std::size_t fewest;
@@ -31,6 +31,8 @@ const std::map<std::string, Builtin>& builtins() {
                                            {"zeros", {Array, 1, 3}},
                                            {"ones", {Array, 1, 3}},
                                            {"fill", {Array, 2, 4}},
+                                           {"fft", {Transform, 1, 2}},
+                                           {"ifft", {Transform, 1, 2}},
                                            {"size", {Size, 2, 2}},
                                            {"ndims", {Size, 1, 1}},
                                            {"oclGetGlobalId", {Item, 1, 1, Op::GlobalId}},
@@ -85,6 +87,9 @@ Exprs FunctionLowering::call(const Expression& written) {
     if (kind == Builtin::Kind::Command) {
         command(name, written);
         return {};
+    }
+    if (kind == Builtin::Kind::Transform) {
+        return transform(name == "ifft", written);
     }
     if (kind == Builtin::Kind::Item || kind == Builtin::Kind::Size) {
         return {kind == Builtin::Kind::Item ? itemFunction(op, written) : sizeCall(written)};
