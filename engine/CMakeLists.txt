@@ -1,4 +1,5 @@
 find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
 find_package(OpenMP REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(PkgConfig REQUIRED)
@@ -33,8 +34,8 @@ target_include_directories(tessera_core PUBLIC . ${PROJECT_BINARY_DIR}/generated
 target_compile_definitions(tessera_core PUBLIC TESSERA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tessera_core
     PUBLIC fmt::fmt Threads::Threads ${GMP_LIBRARY}
-    PRIVATE OpenMP::OpenMP_CXX OpenSSL::Crypto PkgConfig::Cairo PNG::PNG pugixml::pugixml spdlog::spdlog
-        ZLIB::ZLIB ${XXHASH_LIBRARY} ${ZSTD_LIBRARY} ${CMAKE_DL_LIBS})
+    PRIVATE nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX OpenSSL::Crypto PkgConfig::Cairo PNG::PNG
+        pugixml::pugixml spdlog::spdlog ZLIB::ZLIB ${XXHASH_LIBRARY} ${ZSTD_LIBRARY} ${CMAKE_DL_LIBS})
 
 # CUDA is chosen by linking one of two folders. Nothing else knows which.
 file(GLOB stand_ins CONFIGURE_DEPENDS device/no_cuda/*.cpp)

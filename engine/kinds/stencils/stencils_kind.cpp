@@ -1,5 +1,6 @@
 #include "embedded/model_files.h"
 #include "kinds/stencils/compiler/syntax.h"
+#include "kinds/stencils/lenia/animals.h"
 #include "kinds/stencils/ready/ready_reader.h"
 #include "kinds/stencils/start_files.h"
 #include "kinds/stencils/stencil_model.h"
@@ -31,19 +32,41 @@ Scenario startingScenario(std::shared_ptr<const StencilModel> model, GivenLayers
             .bytes = [given] { return bytesIn(*given); }};
 }
 
+Box middleOf(const Box& whole, const Triple& size) {
+    Box middle{{}, size};
+    for (int axis = 0; axis < kAxes; ++axis) {
+        middle.first[axis] = (whole.count[axis] - size[axis]) / 2;
+        if (size[axis] > whole.count[axis]) {
+            throw InputError("the grid is too small for the saved cells, which are " +
+                             formatSides(std::span(size).first(size[2] > 1 ? 3 : 2)));
+        }
+    }
+    return middle;
+}
+
+ImportedModel animalIn(const Source& source, const ModelOptions& options) {
+    const std::vector<lenia::Animal> animals = lenia::readAnimals(source);
+    return naming(source.name(), [&] {
+        const lenia::Animal& animal =
+            lenia::animalCalled(animals, options.valueOf("--animal").value_or("1"));
+        return naming(inQuotes(animal.title()), [&] { return animal.model(); });
+    });
+}
+
 /// Unless a size is asked for, the first file to start from gives it.
 Scenario scenarioOfText(const std::string& name, ImportedModel text, const ModelOptions& options) {
     FieldRecipe recipe{name, std::move(text.text),
                        options.size ? parseSides(*options.size) : std::vector<Index>(),
                        options.edges.value_or("")};
     std::shared_ptr<const StencilModel> model = StencilModel::of(recipe);
-    if (!text.fields.empty() && options.size) {
+    if (!text.fields.empty() && !text.patch && options.size) {
         throw InputError("--size does not apply to a pattern with saved cells");
     }
     GivenLayers given;
     for (auto& [field, cells] : text.fields) {
         const Index layer = model->schema().layersNamed(field).front();
-        given[layer] = {model->schema().layers[layer].shape.box(), std::move(cells)};
+        const Box whole = model->schema().layers[layer].shape.box();
+        given[layer] = {text.patch ? middleOf(whole, *text.patch) : whole, std::move(cells)};
     }
     for (const auto& [field, path] : options.starts) {
         const std::vector<Index> layers = model->schema().layersNamed(field);
@@ -110,17 +133,20 @@ public:
         : Kind({.snapshot = {"stencil", 1},
                 .noun = "a stencil model",
                 .listing = "models",
-                .extensions = {".stencil", ".vti"},
-                .options = {{"--preset", "NAME", "One of a stencil model's sets of parameters"}}}) {
-    }
+                .extensions = {".stencil", ".vti", ".json"},
+                .options = {{"--preset", "NAME", "One of a stencil model's sets of parameters"},
+                            {"--animal", "NAME",
+                             "In a file of Lenia's animals: a name, a code or a number"}}}) {}
 
     std::vector<EmbeddedFile> shipped() const override {
         return {modelFiles().begin(), modelFiles().end()};
     }
 
     Likeness recognise(std::string_view start) const override {
-        return stencil::looksLikeModel(start) || looksLikeVtk(start) ? Likeness::Certain
-                                                                     : Likeness::None;
+        return stencil::looksLikeModel(start) || looksLikeVtk(start) ||
+                       lenia::looksLikeAnimals(start)
+                   ? Likeness::Certain
+                   : Likeness::None;
     }
 
     Scenario load(const Source& source, const ModelOptions& options,
@@ -128,6 +154,10 @@ public:
         if (source.isSnapshot()) {
             options.allowOnly({"--seed", "--set", "--preset"}, "a snapshot of fields");
             return naming(source.name(), [&] { return scenarioOfSnapshot(source, options); });
+        }
+        if (lenia::holdsAnimals(source)) {
+            options.allowOnly({"--size", "--set", "--start", "--animal"}, "an animal");
+            return scenarioOfText(source.name(), animalIn(source, options), options);
         }
         options.allowOnly({"--size", "--edges", "--seed", "--set", "--preset", "--start"},
                           facts().noun);

@@ -6,8 +6,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <sstream>
-
 namespace tessera {
 namespace ready {
 namespace {
@@ -26,18 +24,6 @@ std::string wholeTextOf(pugi::xml_node element) {
     return text;
 }
 
-/// With nothing that could end a quoted text, and cut short after a whole word if it is long.
-std::vector<std::string> quotableWords(std::string text, std::size_t longest) {
-    std::ranges::replace(text, '"', '\'');
-    std::ranges::replace_if(
-        text, [](unsigned char letter) { return letter < ' ' || letter == '\x7F'; }, ' ');
-    if (text.size() > longest) {
-        text = text.substr(0, text.rfind(' ', longest) + 1) + "...";
-    }
-    std::istringstream words(text);
-    return {std::istream_iterator<std::string>(words), {}};
-}
-
 std::string withoutHtmlTags(std::string_view html) {
     std::string text;
     const std::size_t lastClose = html.rfind('>');
@@ -51,29 +37,6 @@ std::string withoutHtmlTags(std::string_view html) {
         } else {
             text += html[at];
         }
-    }
-    return text;
-}
-
-std::string headingOf(pugi::xml_node pattern) {
-    constexpr std::size_t kLongestTitle = 200;
-    constexpr std::size_t kLongestAbout = 16'000;
-    constexpr std::size_t kAboutColumns = 90;
-    std::vector<std::string> lines;
-    for (const std::string& word :
-         quotableWords(withoutHtmlTags(wholeTextOf(pattern.child("description"))), kLongestAbout)) {
-        if (lines.empty() || lines.back().size() + word.size() > kAboutColumns) {
-            lines.push_back(word);
-        } else {
-            lines.back() += " " + word;
-        }
-    }
-    std::string text = fmt::format(
-        "model \"{}\"\n",
-        fmt::join(quotableWords(pattern.child("rule").attribute("name").value(), kLongestTitle),
-                  " "));
-    for (const std::string& line : lines) {
-        text += fmt::format("about \"{}\"\n", line);
     }
     return text;
 }
@@ -134,10 +97,13 @@ ImportedModel translatePattern(const VtkImage& image) {
                                                .attribute("value")
                                                .value())
                             .value_or(0);
-    model.text = fmt::format("{}\ngrid {}\nedges {}\n\n{}\n{}\n{}\nshow {}\n", headingOf(pattern),
-                             fmt::join(std::span(size).first(draft.dimensions()), ", "),
-                             settings.wraps ? "torus" : "noflux", draft.definitions(), model.text,
-                             step, draft.fields()[shown]);
+    model.text =
+        fmt::format("{}\ngrid {}\nedges {}\n\n{}\n{}\n{}\nshow {}\n",
+                    modelHeading(pattern.child("rule").attribute("name").value(),
+                                 withoutHtmlTags(wholeTextOf(pattern.child("description")))),
+                    fmt::join(std::span(size).first(draft.dimensions()), ", "),
+                    settings.wraps ? "torus" : "noflux", draft.definitions(), model.text, step,
+                    draft.fields()[shown]);
     model.warnings = draft.warnings();
     return model;
 }
