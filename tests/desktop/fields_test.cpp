@@ -107,6 +107,35 @@ private slots:
         TESSERA_CONTAINS(textOf("model-about"), "Two chemicals");
     }
 
+    void theLibraryOpensAndPlacesAnimals() {
+        writeFile(pathOf("results.json").toStdString(), "{}");
+        writeFile(pathOf("zoo.json").toStdString(), QByteArray(R"([{'code':'>1','name':'Specks'},
+            {'name':'Dot','cells':'o','params':{'R':2,'T':1,'m':0.1,'s':0.1}},
+            {'name':'Bar','cells':'2o','params':{'R':4,'T':1,'m':0.1,'s':0.1}}])")
+                                                        .replace('\'', '"')
+                                                        .toStdString());
+        launchEmpty();
+        press("Ctrl+L");
+        inDialog([&] { clickButton(window(), "Add…"); }, choosingFile(pathOf("")));
+        const auto& list = find<QTreeWidget>("library-list");
+        QTRY_COMPARE(list.topLevelItem(0) != nullptr ? list.topLevelItem(0)->text(0) : "", "zoo");
+        QCOMPARE(list.topLevelItemCount(), 1);
+        QCOMPARE(list.topLevelItem(0)->child(0)->text(0), "Specks");
+        retype(find<QLineEdit>("library-search"), "bar\r");
+        waitFor([&] { return document().title() == "Bar"; });
+
+        retype(find<QLineEdit>("library-search"), "dot");
+        clickButton(window(), "Place on Grid");
+        settle();
+        drag({{120, 120}});
+        settle();
+        QCOMPARE(valueAt({120, 120}), 1.0);
+        QCOMPARE(fromFields([](const FieldSimulation& fields) {
+                     return numberIn(fields.values().at("mass")).value();
+                 }),
+                 2.0 + 4);
+    }
+
     void theModelPanelIsInFrontAtLaunch() {
         launchText(kRamp);
         QTRY_VERIFY(!find<QComboBox>("presets").visibleRegion().isEmpty());
@@ -478,3 +507,4 @@ TESSERA_SUITE(FieldsTest)
 } // namespace tessera::test
 
 #include "fields_test.moc"
+#include <QTreeWidget>

@@ -13,9 +13,10 @@ struct KindPart {
     const Kind* kind;
     /// Adds the kind's own commands, tools and docks to a new window.
     void (*install)(Workspace& window);
-    /// Describes a source for the library. When null, the library loads the model and shows its
-    /// name and description.
-    LibraryEntry (*describe)(const Source& source) = nullptr;
+    /// Describes what is in a source for the library. When null, the library loads the model and
+    /// shows
+    /// its name and description.
+    std::vector<LibraryEntry> (*describe)(const Source& source) = nullptr;
     /// The heading of its shipped files in the library and the gallery.
     const char* title = nullptr;
 };

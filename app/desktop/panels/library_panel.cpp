@@ -64,9 +64,8 @@ LibraryPanel::LibraryPanel()
     connect(search_, &QLineEdit::returnPressed, open_, &QPushButton::click);
     connect(list_, &QTreeWidget::currentItemChanged, this, &LibraryPanel::describeCurrent);
     connect(list_, &QTreeWidget::itemActivated, open_, &QPushButton::click);
-    connect(open_, &QPushButton::clicked, this, [this] { emit openRequested(current()->source); });
-    connect(stamp_, &QPushButton::clicked, this,
-            [this] { emit stampRequested(current()->source); });
+    connect(open_, &QPushButton::clicked, this, [this] { emit openRequested(*current()); });
+    connect(stamp_, &QPushButton::clicked, this, [this] { emit stampRequested(*current()); });
     describeCurrent();
 }
 
@@ -232,7 +231,8 @@ void LibraryPanel::describeCurrent() {
                                           ? "No patterns were found."
                                           : ""));
     open_->setEnabled(entry != nullptr);
-    stamp_->setEnabled(entry != nullptr && !entry->thumbnail.isNull() && !entry->isModel);
+    stamp_->setEnabled(entry != nullptr && !entry->thumbnail.isNull() &&
+                       entry->placesOn != nullptr);
 }
 
 } // namespace tessera

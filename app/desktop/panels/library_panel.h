@@ -27,8 +27,8 @@ public:
     void focusSearch();
 
 signals:
-    void openRequested(const QString& source);
-    void stampRequested(const QString& source);
+    void openRequested(const LibraryEntry& entry);
+    void stampRequested(const LibraryEntry& entry);
 
 private:
     QLayout* makeCollectionRow();

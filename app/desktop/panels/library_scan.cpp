@@ -16,34 +16,41 @@ namespace {
 constexpr qint64 kLargestPreviewedFile = qint64{4} << 20;
 constexpr std::size_t kMostEntries = 5000;
 
-LibraryEntry entryOfSource(const QString& name, const Source& source) {
-    const Kind& kind = kindOf(source);
-    const auto part = std::ranges::find(kindParts(), &kind, &KindPart::kind);
-    LibraryEntry entry = part != kindParts().end() && part->describe != nullptr
-                             ? part->describe(source)
-                             : entryOfModel(source, *kind.load(source, {}, {}).model);
-    entry.source = name;
-    if (!source.path()) {
-        const QString title = part != kindParts().end() && part->title != nullptr
-                                  ? part->title
-                                  : sentence(kind.facts().listing);
-        entry.folder = entry.folder.isEmpty() ? title : title + '/' + entry.folder;
-    }
-    return entry;
+QString joinedFolders(const QString& outer, const QString& inner) {
+    return outer.isEmpty() || inner.isEmpty() ? outer + inner : outer + '/' + inner;
 }
 
-LibraryEntry entryOfFile(const QFileInfo& file) {
+std::vector<LibraryEntry> entriesOfSource(const QString& name, const Source& source) {
+    const Kind& kind = kindOf(source);
+    const auto part = std::ranges::find(kindParts(), &kind, &KindPart::kind);
+    std::vector<LibraryEntry> entries =
+        part != kindParts().end() && part->describe != nullptr
+            ? part->describe(source)
+            : std::vector{entryOfModel(source, *kind.load(source, {}, {}).model)};
+    for (LibraryEntry& entry : entries) {
+        entry.source = name;
+        if (!source.path()) {
+            entry.folder = joinedFolders(part != kindParts().end() && part->title != nullptr
+                                             ? part->title
+                                             : sentence(kind.facts().listing),
+                                         entry.folder);
+        }
+    }
+    return entries;
+}
+
+std::vector<LibraryEntry> entriesOfFile(const QFileInfo& file) {
     QString problem = "the file is large";
     try {
         if (file.size() <= kLargestPreviewedFile) {
-            return entryOfSource(file.filePath(), Source::ofFile(file.filePath().toStdString()));
+            return entriesOfSource(file.filePath(), Source::ofFile(file.filePath().toStdString()));
         }
     } catch (const Error& error) {
         problem = QString(error.what()).remove(file.path() + '/');
     }
-    return {.source = file.filePath(),
-            .title = file.completeBaseName(),
-            .description = "No preview: " + problem};
+    return {{.source = file.filePath(),
+             .title = file.completeBaseName(),
+             .description = "No preview: " + problem}};
 }
 
 } // namespace
@@ -79,7 +86,7 @@ std::vector<LibraryEntry> scanLibrary(const QString& folder, const std::atomic<b
             for (const auto& [file, bytes] : kind->shipped()) {
                 const QString name = QFileInfo(qt(file)).completeBaseName();
                 LibraryEntry& entry = entries.emplace_back(
-                    entryOfSource(name, {std::string(file), std::string(bytes)}));
+                    entriesOfSource(name, {std::string(file), std::string(bytes)}).front());
                 if (entry.isModel) {
                     entry.thumbnail = QImage(":/resources/thumbnails/" + name + ".png");
                 }
@@ -90,7 +97,10 @@ std::vector<LibraryEntry> scanLibrary(const QString& folder, const std::atomic<b
         while (!cancelled && entries.size() < kMostEntries && files.hasNext()) {
             const QFileInfo file = files.nextFileInfo();
             const QString place = QDir(folder).relativeFilePath(file.path());
-            entries.emplace_back(entryOfFile(file)).folder = place == "." ? QString() : place;
+            for (LibraryEntry& entry : entriesOfFile(file)) {
+                entry.folder = joinedFolders(place == "." ? QString() : place, entry.folder);
+                entries.push_back(std::move(entry));
+            }
         }
     }
     // Shipped models keep the order of their kinds, and a folder's files come before its folders.

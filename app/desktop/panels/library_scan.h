@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/source.h"
+#include "model/kind.h"
 
 #include <QImage>
 #include <QStringList>
@@ -20,10 +20,16 @@ struct LibraryEntry {
     QString description;
     /// Live cells are opaque. Null if the file was not read.
     QImage thumbnail;
-    /// A model has its own colours, and cannot be placed on a grid.
+    /// A model has its own colours.
     bool isModel = false;
     /// Whether the gallery shows it, if it ships.
     bool isFeatured = true;
+    /// The kind of model on whose grid it can be placed, if any.
+    const Kind* placesOn = nullptr;
+    /// What picks it from a file that has several. See ModelOptions::declared.
+    std::map<std::string, std::string> choice;
+
+    ModelOptions options() const { return {.source = source.toStdString(), .declared = choice}; }
 };
 
 /// With the title and the description that any model has. The source is left to the caller.

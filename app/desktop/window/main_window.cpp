@@ -83,10 +83,15 @@ MainWindow::MainWindow(const Launch& launch, const Scenario& scenario)
     connect(tabs_, &QTabBar::currentChanged, this, &MainWindow::showTab);
     connect(tabs_, &QTabBar::tabCloseRequested, this,
             [this](int index) { closeTab(tabAt(index)); });
-    connect(library_, &LibraryPanel::openRequested, this,
-            [this](const QString& source) { workspace().fileMenu().openSource(source); });
+    connect(library_, &LibraryPanel::openRequested, this, [this](const LibraryEntry& entry) {
+        Document::Opening opening = openingOf(entry.options());
+        if (!entry.choice.empty()) {
+            opening.title = entry.title;
+        }
+        workspace().fileMenu().open(opening);
+    });
     connect(library_, &LibraryPanel::stampRequested, this,
-            [this](const QString& source) { emit workspace().stampRequested(source); });
+            [this](const LibraryEntry& entry) { emit workspace().stampRequested(entry); });
     trimTimer_.setSingleShot(true);
     trimTimer_.callOnTimeout([] { malloc_trim(0); });
     if (!restoreGeometry(QSettings().value("window/geometry").toByteArray())) {

@@ -3,6 +3,7 @@
 #include "desktop/document/recovery.h"
 #include "desktop/window/workbench.h"
 
+#include "desktop/panels/library_scan.h"
 #include <QMainWindow>
 #include <QTimer>
 
@@ -51,7 +52,7 @@ signals:
     /// For the docks that are shown only with one kind of model.
     void modelKindMayDiffer();
     /// The user wants to place one of the library's patterns on the grid.
-    void stampRequested(const QString& source);
+    void stampRequested(const LibraryEntry& entry);
     /// The user wants to open something, and to keep this tab as it is.
     void newTabWanted(const tessera::Document::Opening& opening);
 

@@ -86,7 +86,7 @@ Bitmap miniatureOf(const Quadtree& tree) {
     return cells;
 }
 
-LibraryEntry describePattern(const Source& source) {
+std::vector<LibraryEntry> describePattern(const Source& source) {
     const Pattern pattern =
         readPattern(source, {.needsRule = false, .availableBytes = kPreviewBytes});
     const QString title = qt(commentText(pattern.comments, 'N'));
@@ -95,13 +95,14 @@ LibraryEntry describePattern(const Source& source) {
         return !source.path() && QString(names).split(' ').contains(name);
     };
     const auto* shelf = std::ranges::find_if(kShelves, isIn, &Shelf::patterns);
-    return {.folder = shelf != kShelves.end() ? shelf->title : "",
-            .title = title.isEmpty() ? name : title,
-            .credit = qt(commentText(pattern.comments, 'O')),
-            .description = proseOfComments(pattern.comments),
-            .thumbnail = thumbnailOf(pattern.cells.tree ? miniatureOf(*pattern.cells.tree)
-                                                        : pattern.cells.dense),
-            .isFeatured = isIn(kFeatured)};
+    return {{.folder = shelf != kShelves.end() ? shelf->title : "",
+             .title = title.isEmpty() ? name : title,
+             .credit = qt(commentText(pattern.comments, 'O')),
+             .description = proseOfComments(pattern.comments),
+             .thumbnail = thumbnailOf(pattern.cells.tree ? miniatureOf(*pattern.cells.tree)
+                                                         : pattern.cells.dense),
+             .isFeatured = isIn(kFeatured),
+             .placesOn = &automataKind()}};
 }
 
 void askForGrid(Workspace& window, GridDialog::Purpose purpose) {
@@ -134,10 +135,12 @@ void installAutomata(Workspace& window) {
     tools.setSelector(automataKind(), *commands);
     obeyViewerSettings(window);
     QObject::connect(&window, &Workspace::stampRequested, commands,
-                     [commands](const QString& source) {
-                         commands->beginPaste([name = source.toStdString()] {
-                             return loadPattern(name, {.needsRule = false});
-                         });
+                     [commands](const LibraryEntry& entry) {
+                         if (entry.placesOn == &automataKind()) {
+                             commands->beginPaste([name = entry.source.toStdString()] {
+                                 return loadPattern(name, {.needsRule = false});
+                             });
+                         }
                      });
 }
 

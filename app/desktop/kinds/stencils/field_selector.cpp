@@ -49,9 +49,14 @@ void FieldSelector::paste() {
             dynamic_cast<const FieldClipData*>(QGuiApplication::clipboard()->mimeData())) {
         return pickUp(own->clip);
     }
-    const auto job = [text = QGuiApplication::clipboard()->text().toStdString()](Session&,
-                                                                                 const Progress&) {
-        return std::make_shared<const FieldClip>(FieldClip::ofText(text));
+    beginPaste([text = QGuiApplication::clipboard()->text().toStdString()](const Model&) {
+        return FieldClip::ofText(text);
+    });
+}
+
+void FieldSelector::beginPaste(const std::function<FieldClip(const Model&)>& make) {
+    const auto job = [make](Session& session, const Progress&) {
+        return std::make_shared<const FieldClip>(make(*session.timeline().model()));
     };
     document().ask("paste", job,
                    [this](const std::shared_ptr<const FieldClip>& clip) { pickUp(clip); });

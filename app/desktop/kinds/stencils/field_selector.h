@@ -19,6 +19,10 @@ public:
     void move(Point offset) override;
     Preview lift() override;
 
+    /// Carries the clip that is made for the model, on the stepping thread, until a click places
+    /// it.
+    void beginPaste(const std::function<FieldClip(const Model&)>& make);
+
 private:
     void pickUp(std::shared_ptr<const FieldClip> clip);
     QImage pictureOf(const FieldClip& clip) const;

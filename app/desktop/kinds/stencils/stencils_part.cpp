@@ -10,6 +10,8 @@
 #include "kinds/stencils/field_edit.h"
 #include "kinds/stencils/stencil_model.h"
 
+#include "desktop/kinds/stencils/animal_entries.h"
+#include "kinds/stencils/lenia/animals.h"
 #include <QFileDialog>
 #include <QPushButton>
 
@@ -33,13 +35,16 @@ show t with inferno
 paint t = 100
 )";
 
-LibraryEntry describeStencil(const Source& source) {
+std::vector<LibraryEntry> describeStencil(const Source& source) {
+    if (lenia::holdsAnimals(source)) {
+        return entriesOfAnimals(source);
+    }
     const std::shared_ptr<const Model> model = stencilsKind().load(source, {}, {}).model;
     const std::string& title = model->expect<StencilModel>().schema().title;
     LibraryEntry entry = entryOfModel(source, *model);
     entry.title = title.empty() ? entry.title : qt(title);
     entry.credit += qt(", " + formatSides(model->sides()));
-    return entry;
+    return {entry};
 }
 
 void newModel(Workspace& window) {
@@ -91,7 +96,14 @@ void installStencils(Workspace& window) {
                [](const Model& model) { return &model.kind() == &stencilsKind(); }},
               "select");
     window.workbench().canvas.showLegendFor(stencilsKind());
-    tools.setSelector(stencilsKind(), *new FieldSelector(window));
+    auto* selector = new FieldSelector(window);
+    tools.setSelector(stencilsKind(), *selector);
+    QObject::connect(&window, &Workspace::stampRequested, selector,
+                     [selector](const LibraryEntry& entry) {
+                         if (entry.placesOn == &stencilsKind()) {
+                             selector->beginPaste(std::bind_front(clipOfAnimal, entry.options()));
+                         }
+                     });
 }
 
 } // namespace
