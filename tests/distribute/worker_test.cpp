@@ -72,6 +72,8 @@ private slots:
             QTest::addRow("%d %s %s", ranks, model, blocks) << ranks << model << blocks;
         };
         row(3, "gray-scott --size 90x150 --preset maze --steps 31");
+        row(3, "cahn-hilliard-3d --size 20x14x23 --steps 3");
+        row(2, "turbulence --size 45 --steps 3");
         row(4, "seismic --size 20x18x16 --steps 5", "2x1x2");
         row(8, "himeno --size 12 --steps 3", "2x2x2");
         row(2, "heat-red-black --size 17 --steps 900", "2x1");

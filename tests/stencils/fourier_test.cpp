@@ -207,6 +207,19 @@ private slots:
         TESSERA_NEAR(largestDifference(cellsOf(wide, "a"), cellsOf(direct, "a")), 0, 1e-4);
     }
 
+    void leniasChannelsFeedAndCrowdEachOther() {
+        QFETCH_GLOBAL(const Execution, execution);
+        const Fields fields = started(shippedText("lenia-channels"), execution, {40});
+        for (const auto& [layer, filling] : {std::pair{0, 0.15}, {1, 0.1}, {2, 0.5}}) {
+            const std::vector<double> even(40 * 40UL, filling);
+            fields->writeArray(layer, {},
+                               CellArray::packed(even.data(), Storage::F64, {40, 40, 1}));
+        }
+        fields->advance(1);
+        TESSERA_NEAR(fields->valueAt(0, {}), 0.15 + 0.1 * (1 + 0.3 * 0.5 - 4 * 0.1), 1e-5);
+        TESSERA_NEAR(fields->valueAt(2, {}), 0.5 + 0.1 * (-1 + 0.3 * 0.1 - 4 * 0.15), 1e-5);
+    }
+
     /// Discs and rings of even filling, which the rule's own numbers judge.
     void smoothLifeHasItsBirthsAndDeaths() {
         QFETCH_GLOBAL(const Execution, execution);
