@@ -15,6 +15,40 @@ constexpr Index paddedLength(Index length) {
     return (ceilDiv(length, 8) | 1) * 8;
 }
 
+template <class Item>
+void transpose(const Item* from, Index fromStride, Item* to, Index toStride, Index rows,
+               Index columns) {
+    // Two complex floats fill a register, so those go in tiles of two by two.
+    using Pair = double __attribute__((vector_size(16), aligned(4), may_alias));
+    const Index tiledRows = sizeof(Item) < sizeof(Pair) ? rows / 2 * 2 : 0;
+    const Index tiledColumns = columns / 2 * 2;
+    for (Index row = 0; row < tiledRows; row += 2) {
+        for (Index column = 0; column < tiledColumns; column += 2) {
+            const Pair upper = *reinterpret_cast<const Pair*>(from + row * fromStride + column);
+            const Pair lower =
+                *reinterpret_cast<const Pair*>(from + (row + 1) * fromStride + column);
+            *reinterpret_cast<Pair*>(to + column * toStride + row) = Pair{upper[0], lower[0]};
+            *reinterpret_cast<Pair*>(to + (column + 1) * toStride + row) = Pair{upper[1], lower[1]};
+        }
+    }
+    for (Index row = 0; row < rows; ++row) {
+        for (Index column = row < tiledRows ? tiledColumns : 0; column < columns; ++column) {
+            to[column * toStride + row] = from[row * fromStride + column];
+        }
+    }
+}
+
+/// For the way back: it writes whole rows of `to`, which lie far apart, one after another.
+template <class Item>
+void transposeBack(const Item* from, Index fromStride, Item* to, Index toStride, Index rows,
+                   Index columns) {
+    constexpr Index kBand = 8;
+    for (Index left = 0; left < columns; left += kBand) {
+        transpose(from + left, fromStride, to + left * toStride, toStride, rows,
+                  std::min(kBand, columns - left));
+    }
+}
+
 void requireTransformable(const Triple& size, bool isPlain) {
     constexpr Index kLongestSide = Index{1} << 30;
     // Some seconds of work.
@@ -102,20 +136,12 @@ void Fourier<Real>::transformColumns(Complex* modes, const Triple& count, int ax
               const Index left = item % groups * kColumns;
               const Index columns = std::min(kColumns, count[0] - left);
               Complex* const first = modes + item / groups * between + left;
-              for (Index at = 0; at < length; ++at) {
-                  for (Index column = 0; column < columns; ++column) {
-                      work[(column + 1) * padded + at] = first[at * along + column];
-                  }
-              }
+              transpose(first, along, work + padded, padded, length, columns);
               // Each goes into the line that the one before has left.
               for (Index column = 0; column < columns; ++column) {
                   transform(work + (column + 1) * padded, work + column * padded);
               }
-              for (Index at = 0; at < length; ++at) {
-                  for (Index column = 0; column < columns; ++column) {
-                      first[at * along + column] = work[column * padded + at];
-                  }
-              }
+              transposeBack(work, padded, first, along, columns, length);
           });
 }
 
@@ -126,6 +152,12 @@ void Fourier<Real>::forwardSlices(const CellArray& cells, Complex* modes) const 
         auto* const line = reinterpret_cast<Real*>(work);
         Complex* const ofRow = work + paddedLength(modes_[0]);
         cells.visit({0, row % rows, row / rows}, [&](const auto* stored) {
+            if constexpr (std::is_same_v<decltype(stored), const Real*>) {
+                if (cells.stride[0] == 1) {
+                    std::copy_n(stored, size_[0], line);
+                    return;
+                }
+            }
             for (Index x = 0; x < size_[0]; ++x) {
                 line[x] = static_cast<Real>(stored[x * cells.stride[0]]);
             }

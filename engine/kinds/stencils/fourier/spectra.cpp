@@ -97,8 +97,13 @@ private:
     template <class ValueOf> void inverseInto(Index layer, const ValueOf& valueOf) {
         work_.resize(count_);
         fourier_.forModes([&](Index first, Index end) {
+            Real* const parts = reinterpret_cast<Real*>(work_.data());
+            const Real scale = scale_;
+#pragma omp simd
             for (Index mode = first; mode < end; ++mode) {
-                work_[mode] = valueOf(mode) * scale_;
+                const Complex value = valueOf(mode);
+                parts[2 * mode] = value.real() * scale;
+                parts[2 * mode + 1] = value.imag() * scale;
             }
         });
         lend_(layer, Loan::ToReplace,
