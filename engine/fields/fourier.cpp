@@ -40,12 +40,12 @@ void transpose(const Item* from, Index fromStride, Item* to, Index toStride, Ind
 
 /// For the way back: it writes whole rows of `to`, which lie far apart, one after another.
 template <class Item>
-void transposeBack(const Item* from, Index fromStride, Item* to, Index toStride, Index rows,
-                   Index columns) {
+void transposeBack(const Item* from, Index fromStride, Item* to, Index toStride, Index lines,
+                   Index length) {
     constexpr Index kBand = 8;
-    for (Index left = 0; left < columns; left += kBand) {
-        transpose(from + left, fromStride, to + left * toStride, toStride, rows,
-                  std::min(kBand, columns - left));
+    for (Index left = 0; left < length; left += kBand) {
+        transpose(from + left, fromStride, to + left * toStride, toStride, lines,
+                  std::min(kBand, length - left));
     }
 }
 

@@ -80,12 +80,8 @@ private slots:
                  {"y := ifft(ones(2), ones(2, 2));", "2:20: "},
                  {"y := fft(ones(2), ones(3));", "2:19: "},
                  {"parfor i in 1:2 loop fft(y); end parfor;", "2:22: "}}) {
-            TESSERA_CONTAINS(errorOf([&] {
-                                 runText("function f output Real y[:]; algorithm\n" + call +
-                                             " end f;",
-                                         execution);
-                             }),
-                             message);
+            const std::string text = "function f output Real y[:]; algorithm\n" + call + " end f;";
+            TESSERA_CONTAINS(errorOf([&] { runText(text, execution); }), message);
         }
     }
 

@@ -13,7 +13,7 @@ public:
     /// The real part and the imaginary.
     using Parts = std::array<Array, 2>;
 
-    explicit ArrayFourier(const Execution& resolved) : execution_(resolved) {}
+    explicit ArrayFourier(Execution resolved) : execution_(std::move(resolved)) {}
 
     /// A part of `from` that has no cells is zero. The inverse is divided by the number of cells.
     /// Throws MemoryError or UnavailableError.

@@ -10,18 +10,18 @@
 namespace tessera {
 namespace {
 
-constexpr Index kThumbnailSide = 72;
+constexpr Index kPortraitSide = 72;
 constexpr std::size_t kMostListed = 5000;
 
 /// The densest cell along z, with the first three channels as colours if there are several.
-QImage thumbnailOf(const lenia::Body& body) {
+QImage portraitOf(const lenia::Body& body) {
     const auto [width, height, depth] = body.size;
     const Index side = std::max(width, height) + 2;
-    QImage picture(kThumbnailSide, kThumbnailSide, QImage::Format_RGB32);
+    QImage picture(kPortraitSide, kPortraitSide, QImage::Format_RGB32);
     for (int row = 0; row < picture.height(); ++row) {
         for (int column = 0; column < picture.width(); ++column) {
-            const Index x = column * side / kThumbnailSide - (side - width) / 2;
-            const Index y = row * side / kThumbnailSide - (side - height) / 2;
+            const Index x = column * side / kPortraitSide - (side - width) / 2;
+            const Index y = row * side / kPortraitSide - (side - height) / 2;
             std::array<float, 3> most{};
             for (Index z = 0; x >= 0 && x < width && y >= 0 && y < height && z < depth; ++z) {
                 for (std::size_t channel = 0; channel < std::min(most.size(), body.channels.size());
@@ -55,7 +55,7 @@ LibraryEntry entryOfAnimal(const lenia::Animal& animal, QStringList folders, std
                        .choice = {{"--animal", std::to_string(number)}}};
     try {
         const lenia::Body body = animal.body();
-        entry.thumbnail = thumbnailOf(body);
+        entry.thumbnail = portraitOf(body);
         entry.placesOn = body.size[2] == 1 ? &stencilsKind() : nullptr;
     } catch (const InputError& error) {
         entry.description = "No preview: " + qt(error.what());

@@ -51,7 +51,8 @@ void Transformer::make(Index number, Index step) {
 }
 
 void Transformer::prepare(const Exponential& exponential, Index step) {
-    std::pair now{simulation_.modelTime().step, refreshFactor(exponential.linear, step)};
+    std::pair now{simulation_.modelTime().step,
+                  std::optional(refreshFactor(exponential.linear, step))};
     if (weighed_[exponential.component] != now) {
         give({.kind = Weigh, .exponential = exponential, .timeStep = now.first});
         weighed_[exponential.component] = std::move(now);

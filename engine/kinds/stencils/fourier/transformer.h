@@ -48,7 +48,7 @@ private:
     Storage storage_;
     std::map<Index, KeptFactor> factors_;
     /// By component: the step and the linear part that its weights are for.
-    std::map<Index, std::pair<double, Stamp>> weighed_;
+    std::map<Index, std::pair<double, std::optional<Stamp>>> weighed_;
 
     /// The rest holds only while nothing changes.
     FactorInputs everything_{.hasClock = true};
