@@ -22,6 +22,8 @@ enum class Order {
     Tally,
     Refresh,
     Transform,
+    StartRuns,
+    TradeRuns,
     Report,
     Leave
 };

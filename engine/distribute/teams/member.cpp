@@ -52,12 +52,19 @@ void Member::carryOut(Order order, Index number, Message& details, Message& answ
         return;
     case Order::Destroy:
         blocks_.erase(number);
+        pools_.erase(number);
         return;
     case Order::Advance: {
         const BlockCosts costs = blocks_.at(number)->advance(details, answer);
         seconds_.evolve += costs.stepping;
         seconds_.halo += costs.halo + costs.waiting;
         return answer.put(costs);
+    }
+    case Order::StartRuns:
+        return answer.put(startRuns(number, details));
+    case Order::TradeRuns: {
+        const auto seconds = details.take<double>();
+        return putBatches(answer, pools_.at(number).trade(takeBatches(details), seconds));
     }
     case Order::Report:
         return answer.put(seconds_);
@@ -67,6 +74,15 @@ void Member::carryOut(Order order, Index number, Message& details, Message& answ
     default:
         blocks_.at(number)->obey(order, details, answer);
     }
+}
+
+Index Member::startRuns(Index number, Message& details) {
+    const Message recipe(details.take<std::string>());
+    auto algorithm = details.take<std::string>();
+    auto execution = details.take<Execution>();
+    execution.algorithm = std::move(algorithm);
+    return pools_.try_emplace(number, mappers_, recipe, execution, details.take<Index>())
+        .first->second.threads();
 }
 
 BlockStatus Member::create(Index number, Message& details) {

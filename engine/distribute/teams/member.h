@@ -3,6 +3,7 @@
 #include "distribute/block.h"
 #include "model/model.h"
 
+#include "distribute/runs/run_pool.h"
 #include <map>
 
 namespace tessera {
@@ -26,6 +27,8 @@ public:
         : team_(team), model_(std::move(model)) {}
 
     Team& team() const { return team_; }
+    /// Lets it take part in studies.
+    void makeRunsWith(MapperFactory factory) { mappers_ = std::move(factory); }
 
     /// Never throws: a failure is part of the answer.
     Message obey(Message order);
@@ -35,6 +38,8 @@ public:
 private:
     void carryOut(Order order, Index number, Message& details, Message& answer);
     BlockStatus create(Index number, Message& details);
+    /// Returns how many threads it has.
+    Index startRuns(Index number, Message& details);
 
     Team& team_;
     /// The last model used, kept because the next block may need its kernels, and the keys that it
@@ -43,6 +48,8 @@ private:
     std::optional<std::string> keys_;
     /// The rank's blocks, by the number of their set. There are two while a grid is cut anew.
     std::map<Index, std::unique_ptr<Block>> blocks_;
+    MapperFactory mappers_;
+    std::map<Index, RunPool> pools_;
     RankSeconds seconds_;
     bool leaving_ = false;
 };
