@@ -9,6 +9,7 @@ find_package(spdlog REQUIRED)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(Cairo REQUIRED IMPORTED_TARGET GLOBAL cairo)
+pkg_check_modules(Minimisers REQUIRED IMPORTED_TARGET GLOBAL cminpack nlopt)
 find_library(GMP_LIBRARY gmp REQUIRED)
 find_library(XXHASH_LIBRARY xxhash REQUIRED)
 find_library(ZSTD_LIBRARY zstd REQUIRED)
@@ -34,8 +35,8 @@ target_include_directories(tessera_core PUBLIC . ${PROJECT_BINARY_DIR}/generated
 target_compile_definitions(tessera_core PUBLIC TESSERA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tessera_core
     PUBLIC fmt::fmt Threads::Threads ${GMP_LIBRARY}
-    PRIVATE nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX OpenSSL::Crypto PkgConfig::Cairo PNG::PNG
-        pugixml::pugixml spdlog::spdlog ZLIB::ZLIB ${XXHASH_LIBRARY} ${ZSTD_LIBRARY} ${CMAKE_DL_LIBS})
+    PRIVATE nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX OpenSSL::Crypto PkgConfig::Cairo
+        PkgConfig::Minimisers PNG::PNG pugixml::pugixml spdlog::spdlog ZLIB::ZLIB ${XXHASH_LIBRARY} ${ZSTD_LIBRARY} ${CMAKE_DL_LIBS})
 
 # CUDA is chosen by linking one of two folders. Nothing else knows which.
 file(GLOB stand_ins CONFIGURE_DEPENDS device/no_cuda/*.cpp)
@@ -97,12 +98,12 @@ add_custom_target(life_headers DEPENDS ${two_input}/rule.h ${three_input}/rule.h
 
 function(add_life_kernel name flag headers)
     add_library(life_${name} OBJECT ${automata}/cpu_pass.cpp ${automata}/cpu_patches.cpp
-        ${automata}/cpu_rows.cpp)
+        ${automata}/cpu_rows.cpp ${automata}/cpu_soups.cpp)
     add_dependencies(life_${name} life_headers)
     target_include_directories(life_${name} PRIVATE . ${headers})
     target_compile_definitions(life_${name} PRIVATE
         TESSERA_PASS_NAME=tesseraLifePass${name} TESSERA_PATCHES_NAME=tesseraLifePatches${name}
-        TESSERA_ROWS_NAME=tesseraLifeRows${name})
+        TESSERA_ROWS_NAME=tesseraLifeRows${name} TESSERA_SOUPS_NAME=tesseraLifeSoups${name})
     target_compile_options(life_${name} PRIVATE ${flag})
     target_sources(tessera_core PRIVATE $<TARGET_OBJECTS:life_${name}>)
 endfunction()

@@ -1,9 +1,9 @@
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
 
-# The subcommand that tessera-worker shares.
-add_library(tessera_run STATIC output_options.cpp run.cpp run_output.cpp run_report.cpp
-    safety_net.cpp series_file.cpp terminal.cpp vtk_series.cpp)
+# The subcommands that tessera-worker shares.
+add_library(tessera_run STATIC census.cpp fit.cpp output_options.cpp run.cpp run_output.cpp run_report.cpp
+    safety_net.cpp series_file.cpp study_options.cpp sweep.cpp terminal.cpp vtk_series.cpp)
 target_link_libraries(tessera_run PUBLIC tessera_options nlohmann_json::nlohmann_json pugixml::pugixml)
 
 add_library(tessera_commands STATIC bench.cpp convert.cpp identify.cpp info.cpp list.cpp)

@@ -6,6 +6,9 @@ namespace {
 void declareSubcommands(Command program) {
     static RunHost thisProcess;
     addRunCommand(thisProcess, program);
+    addCensusCommand(thisProcess, program);
+    addSweepCommand(thisProcess, program);
+    addFitCommand(thisProcess, program);
     addBenchCommand(program);
     addConvertCommand(program);
     addIdentifyCommand(program);

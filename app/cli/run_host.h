@@ -2,6 +2,7 @@
 
 #include "model/capabilities.h"
 #include "options/command_line.h"
+#include "study/many/mapped_study.h"
 
 namespace tessera {
 
@@ -19,21 +20,26 @@ struct TeamReport {
     bool cudaAware = false;
 };
 
-/// Where `run` keeps its grid. By default, in this process.
+/// Where `run` keeps its grid, and a study makes its runs. By default, in this process.
 class RunHost : public Interface {
 public:
     /// The options that say how the grid is shared out.
     virtual void declare(Command& command, Execution& execution) {
         command.sharingOptions(execution);
     }
+    /// For a study: where its runs are made.
+    virtual StudySetting settingFor(const ExecutionOptions& options) const;
     virtual Loading loading() const { return {}; }
     virtual std::unique_ptr<Simulation>
     instantiate(const Model& model, const ExecutionOptions& options, std::optional<Index> steps);
     virtual std::optional<TeamReport> report() { return std::nullopt; }
 };
 
-/// The host must outlive the parse.
+/// A host must outlive the parse.
 void addRunCommand(RunHost& host, Command program);
+void addCensusCommand(RunHost& host, Command program);
+void addSweepCommand(RunHost& host, Command program);
+void addFitCommand(RunHost& host, Command program);
 void addBenchCommand(Command program);
 void addConvertCommand(Command program);
 void addIdentifyCommand(Command program);

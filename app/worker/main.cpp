@@ -40,6 +40,7 @@ int runRank(int argc, char** argv) {
     takeTurnsOnGpus(team.localRank());
     shareCoresAmong(team.localSize());
     Member member(team);
+    member.makeRunsWith(mapperFor);
     if (team.rank() != 0) {
         // A signal reaches every rank, and the leader still needs the others to save a checkpoint.
         catchStopSignals();
@@ -53,6 +54,9 @@ int runRank(int argc, char** argv) {
     return runProgram("tessera-worker", "Runs a grid simulation on the ranks of an MPI job.", argc,
                       argv, [&](Command program) {
                           addRunCommand(host, program);
+                          addCensusCommand(host, program);
+                          addSweepCommand(host, program);
+                          addFitCommand(host, program);
                           program.subcommand("serve",
                                              "Work for the window, which starts this itself",
                                              [&] { relayOrders(*leader); });

@@ -26,6 +26,13 @@ void TeamHost::declare(Command& command, Execution& /*execution*/) {
         });
 }
 
+StudySetting TeamHost::settingFor(const ExecutionOptions& options) const {
+    StudySetting setting{options.settings, leader_};
+    setting.execution.backend = Backend::Mpi;
+    setting.execution.cluster.backend = options.backend.value_or(Backend::Serial);
+    return setting;
+}
+
 Loading TeamHost::loading() const {
     return {.roomOnRanks = availableHostMemory() * leader_->size()};
 }

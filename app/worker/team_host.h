@@ -5,13 +5,14 @@
 
 namespace tessera {
 
-/// Makes `run` use every rank of a team.
+/// Makes `run` and the studies use every rank of a team.
 class TeamHost final : public RunHost {
 public:
     TeamHost(std::shared_ptr<Leader> leader, Residence parcels)
         : leader_(std::move(leader)), parcels_(parcels) {}
 
     void declare(Command& command, Execution& execution) override;
+    StudySetting settingFor(const ExecutionOptions& options) const override;
     Loading loading() const override;
     std::unique_ptr<Simulation> instantiate(const Model& model, const ExecutionOptions& options,
                                             std::optional<Index> steps) override;

@@ -4,6 +4,7 @@
 #include "kinds/automata/cells/grid_simulation.h"
 #include "kinds/automata/rules/rule.h"
 #include "model/capabilities.h"
+#include "model/searchable.h"
 
 namespace tessera {
 
@@ -17,6 +18,7 @@ class Automaton : public CuttableModel,
                   public Paintable,
                   public Resizable,
                   public Identifiable,
+                  public Searchable,
                   public Demanding {
 public:
     /// Throws InputError if the grid is empty, reaches past kCoordinateLimit or does not suit the
@@ -72,6 +74,10 @@ public:
     Edit paint(Shape shape, const Brush& brush, const FieldView& view) const override;
     Identity identify(const Simulation& simulation, const Question& question) const override;
     Demand demandOn(const Execution& resolved) const override;
+
+    std::vector<std::string> symmetries() const override;
+    std::string soupText(const Soups& soups, Index index) const override;
+    std::unique_ptr<ObjectCounter> makeCounter(const Execution& execution) const override;
 
     std::vector<Index> sidesToSweep() const override { return {256, 1024, 4096, 16384}; }
     Scenario resized(const std::vector<Index>& sides) const override;

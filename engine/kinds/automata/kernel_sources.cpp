@@ -36,6 +36,12 @@ KernelSource cpuKernelSource(const RuleProgram& program, bool withDensePass) {
     return source;
 }
 
+KernelSource cpuSoupSource(const RuleProgram& program) {
+    KernelSource source = sourceOf("kernel.cpp", {"cpu_soups.cpp"}, program);
+    source.options = {fmt::format("-DTESSERA_SOUPS_NAME={}", kCpuSoupsName)};
+    return source;
+}
+
 KernelSource cudaKernelSource(const RuleProgram& program, bool clip) {
     KernelSource source = sourceOf("kernel.cu", {"cuda_pass.cu"}, program);
     source.options = {clip ? "-DTESSERA_CLIPPED_ONLY" : "-DTESSERA_UNCLIPPED_ONLY",

@@ -8,9 +8,11 @@ namespace tessera {
 inline constexpr const char* kCpuPassName = "tesseraPass";
 inline constexpr const char* kCpuPatchesName = "tesseraPatches";
 inline constexpr const char* kCpuRowsName = "tesseraRows";
+inline constexpr const char* kCpuSoupsName = "tesseraSoups";
 
 /// The hand-written kernels, with the rule's generated header.
 KernelSource cpuKernelSource(const RuleProgram& program, bool withDensePass);
+KernelSource cpuSoupSource(const RuleProgram& program);
 KernelSource cudaKernelSource(const RuleProgram& program, bool clip);
 /// Of a rule with two states.
 KernelSource cudaSmallGridSource(const RuleProgram& program);

@@ -3,6 +3,7 @@
 #include "distribute/cuttable_model.h"
 #include "kinds/stencils/compiler/program.h"
 #include "kinds/stencils/field_simulation.h"
+#include "model/tunable.h"
 
 namespace tessera {
 
@@ -27,6 +28,7 @@ class StencilModel final : public CuttableModel,
                            public Layered,
                            public SourceCode,
                            public Resizable,
+                           public Tunable,
                            public Demanding {
 public:
     /// With the text's own settings. Throws InputError.
@@ -85,6 +87,14 @@ public:
     std::string kernelText(Backend backend) const override;
 
     Demand demandOn(const Execution& resolved) const override;
+
+    std::vector<Knob> knobs() const override;
+    std::shared_ptr<const Model> varied(const ParameterValues& values,
+                                        std::optional<std::uint64_t> seed) const override;
+    bool startDependsOn(const ParameterValues& values) const override;
+    std::vector<Index> shapeOfField(std::string_view name) const override;
+    std::vector<double> numbersOfField(const Simulation& simulation,
+                                       std::string_view name) const override;
 
     std::vector<Index> sidesToSweep() const override;
     Scenario resized(const std::vector<Index>& sides) const override;
