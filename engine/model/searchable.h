@@ -10,6 +10,8 @@ namespace tessera {
 struct Soups {
     std::string root;
     std::string symmetry = "C1";
+
+    bool operator==(const Soups&) const = default;
 };
 
 struct ObjectCount {

@@ -29,13 +29,14 @@ class WorkerTest : public QObject {
     std::filesystem::path inFolder(const char* name) const { return folder_->path() / name; }
 
     /// No ranks means tessera-cli.
-    void start(QProcess& process, int ranks, const QString& options) const {
+    void start(QProcess& process, int ranks, const QString& options,
+               const QString& subcommand = "run") const {
         QStringList command{built("tessera-cli")};
         if (ranks > 0) {
             command = QProcess::splitCommand(QString("%1 -n %2").arg(kMpirun).arg(ranks))
                       << built("tessera-worker");
         }
-        command << QProcess::splitCommand("run --json " + options);
+        command << QProcess::splitCommand(subcommand + " --json " + options);
         process.setWorkingDirectory(folder_->path().c_str());
         process.start(command.first(), command.mid(1));
     }
@@ -45,9 +46,9 @@ class WorkerTest : public QObject {
                 QJsonDocument::fromJson(process.readAllStandardOutput()).object(),
                 process.readAllStandardError()};
     }
-    Job job(int ranks, const QString& options) const {
+    Job job(int ranks, const QString& options, const QString& subcommand = "run") const {
         QProcess process;
-        start(process, ranks, options);
+        start(process, ranks, options, subcommand);
         return finished(process);
     }
     QString checksumOf(int ranks, const QString& options) const {
@@ -62,6 +63,21 @@ private slots:
             QSKIP("MPI is not installed");
         }
         folder_ = std::make_unique<TemporaryFolder>();
+    }
+
+    void studiesGiveTheResultsOfOneProcess() {
+        for (const auto& [command, key] : std::map<QString, QString>{
+                 {"census --root a --soups 500", "samples"},
+                 {"fit xor-network --size 16 --free bias,directA --minimise error",
+                  "parameters"}}) {
+            const QJsonObject alone = job(0, "", command).json[key].toObject();
+            QVERIFY(!alone.isEmpty());
+            QCOMPARE(job(3, "", command).json[key], alone);
+        }
+        const QString sweep = "sweep gray-scott --size 20 --vary feed=0:0.1:9 --steps 9";
+        QCOMPARE(job(0, "--out one.csv", sweep).status, 0);
+        QCOMPARE(job(3, "--out three.csv --backend openmp --threads 2", sweep).status, 0);
+        QCOMPARE(readFile(inFolder("three.csv")), readFile(inFolder("one.csv")));
     }
 
     void givesTheChecksumOfOneProcess_data() {

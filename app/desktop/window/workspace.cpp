@@ -17,6 +17,8 @@
 #include "desktop/window/message_bar.h"
 #include "desktop/window/status_line.h"
 
+#include "desktop/studies/search_panel.h"
+#include "desktop/studies/tuning_dialog.h"
 #include <QDockWidget>
 #include <QLayout>
 #include <QScrollArea>
@@ -72,6 +74,7 @@ Workspace::Workspace(std::function<void()> pauseEveryTab)
     new MessageBar(document_, *canvas_);
 
     addDocks();
+    addStudies();
     for (const KindPart& part : kindParts()) {
         part.install(*this);
     }
@@ -93,6 +96,27 @@ Workspace::Workspace(std::function<void()> pauseEveryTab)
         }
     });
     connect(&document_, &Document::modelReplaced, this, &Workspace::modelKindMayDiffer);
+}
+
+void Workspace::addStudies() {
+    runMenu_->addSeparator();
+    QAction* search = addCommand(*runMenu_, "search", "Searc&h Soups…", "", [this] {
+        if (searchDock_ == nullptr) {
+            searchDock_ = addDock("search-dock", "Search", new SearchPanel(*this));
+        }
+        searchDock_->show();
+        raiseIfShown(searchDock_);
+    });
+    QAction* sweep = addCommand(*runMenu_, "sweep-parameters", "S&weep Parameters…", "",
+                                [this] { makeSweepDialog(*this)->show(); });
+    QAction* fit = addCommand(*runMenu_, "fit-parameters", "F&it Parameters…", "",
+                              [this] { makeFitDialog(*this)->show(); });
+    connect(this, &Workspace::modelKindMayDiffer, this, [=, this] {
+        const auto* tunable = document_.model().as<Tunable>();
+        search->setEnabled(document_.model().as<Searchable>() != nullptr);
+        sweep->setEnabled(tunable != nullptr && !tunable->knobs().empty());
+        fit->setEnabled(sweep->isEnabled());
+    });
 }
 
 void Workspace::restoreLayout(const QByteArray& layout) {

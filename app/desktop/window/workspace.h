@@ -1,9 +1,9 @@
 #pragma once
 
 #include "desktop/document/recovery.h"
+#include "desktop/panels/library_scan.h"
 #include "desktop/window/workbench.h"
 
-#include "desktop/panels/library_scan.h"
 #include <QMainWindow>
 #include <QTimer>
 
@@ -61,6 +61,7 @@ private:
     void addToolBars(const QMenu& toolsMenu);
     void addDocks();
     void addTextDocks();
+    void addStudies();
     QDockWidget* addDock(const QString& name, const QString& title, QWidget* panel);
     void focusPanels();
     void labelAutosave();
@@ -86,6 +87,8 @@ private:
     QDockWidget* timingDock_ = nullptr;
     QDockWidget* libraryDock_ = nullptr;
     QDockWidget* textDock_ = nullptr;
+    /// Made when it is first asked for.
+    QDockWidget* searchDock_ = nullptr;
     /// Limits the writing of the autosave's label to once a second while the user types.
     QTimer labelTimer_;
 };

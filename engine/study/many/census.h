@@ -11,6 +11,8 @@ struct CensusPlan {
     Soups soups;
     Index first = 0;
     Index count = 0;
+
+    bool operator==(const CensusPlan&) const = default;
 };
 
 /// The objects that many soups leave.

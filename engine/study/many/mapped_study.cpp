@@ -106,6 +106,7 @@ bool MappedStudy::run(const StudySetting& setting) {
                  ceilDiv(runs() - doneCount_, mostInBatch_));
     Index from = first_;
     const Stopwatch working;
+    madeHere_ = 0;
     const auto take = [&](RunBatch& batch) {
         reduce(batch);
         markDone(batch.first, batch.first + batch.count);

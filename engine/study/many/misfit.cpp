@@ -16,7 +16,7 @@ double reportIn(const Values& values, const std::string& name) {
     std::vector<std::string> names;
     for (const auto& [own, value] : values) {
         if (const std::optional<double> number = numberIn(value)) {
-            if (own == name) {
+            if (own == name || (!values.contains(name) && lowerCase(own) == lowerCase(name))) {
                 return *number;
             }
             names.push_back(own);

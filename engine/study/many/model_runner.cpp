@@ -104,7 +104,9 @@ Image smallPictureOf(const Model& model, const Simulation& simulation, Index sid
     if (!model.hasStates()) {
         shot.field = view;
     }
-    shot.region = shot.region.empty() ? Region::centred({1, 1}) : shot.region;
+    if (model.isEndless()) {
+        shot.region = shot.region.grown(1);
+    }
     return imageOf(Photographer(shot).expose(simulation, model.frameOf(view)));
 }
 

@@ -11,11 +11,13 @@
 namespace tessera {
 namespace {
 
-/// Names and numbers hold no commas, so quotes only wrap them.
-std::vector<std::string> csvCellsOf(const std::string& line) {
+/// Names and numbers hold no separators, so quotes only wrap them.
+std::vector<std::string> csvCellsOf(std::string line, char separator) {
+    // Spreadsheets use another separator where decimals have a comma.
+    std::ranges::replace(line, ',', separator == ',' ? ',' : '.');
     std::vector<std::string> cells;
     std::istringstream stream(line);
-    for (std::string cell; std::getline(stream, cell, ',');) {
+    for (std::string cell; std::getline(stream, cell, separator);) {
         const std::string_view bare = trimmed(cell);
         cells.emplace_back(bare.size() > 1 && bare.front() == '"' && bare.back() == '"'
                                ? trimmed(bare.substr(1, bare.size() - 2))
@@ -63,8 +65,13 @@ SeriesTable readSeriesTable(const std::filesystem::path& path) {
     std::vector<std::string> names;
     SeriesTable table;
     Index number = 1;
+    char separator = ',';
     for (std::string line; std::getline(lines, line); ++number) {
-        const std::vector<std::string> cells = csvCellsOf(line);
+        if (const std::size_t first = line.find_first_of(",;\t");
+            names.empty() && first != std::string::npos) {
+            separator = line[first];
+        }
+        const std::vector<std::string> cells = csvCellsOf(line, separator);
         if (cells.empty()) {
             continue;
         }
@@ -79,8 +86,7 @@ SeriesTable readSeriesTable(const std::filesystem::path& path) {
                            : name;
             }
             if (std::ranges::count(names, "generation") == 0) {
-                throw InputError(
-                    "expected a header with commas between its names, of which one is generation");
+                throw InputError("expected a header with a column called generation");
             }
         });
     }
