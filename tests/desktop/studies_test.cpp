@@ -1,7 +1,7 @@
 #include "base/files.h"
 #include "desk.h"
 #include "desktop/widgets/chart_view.h"
-#include "model/tunable.h"
+#include "model/studying/tunable.h"
 
 #include <QAction>
 #include <QLineEdit>

@@ -2,7 +2,7 @@
 
 #include "desktop/studies/study_thread.h"
 #include "desktop/window/workspace.h"
-#include "model/tunable.h"
+#include "model/studying/tunable.h"
 
 #include <QDialog>
 

@@ -4,7 +4,7 @@
 #include "kinds/automata/cells/grid_simulation.h"
 #include "kinds/automata/rules/rule.h"
 #include "model/capabilities.h"
-#include "model/searchable.h"
+#include "model/studying/searchable.h"
 
 namespace tessera {
 

@@ -3,7 +3,7 @@
 #include "distribute/cuttable_model.h"
 #include "kinds/stencils/compiler/program.h"
 #include "kinds/stencils/field_simulation.h"
-#include "model/tunable.h"
+#include "model/studying/tunable.h"
 
 namespace tessera {
 

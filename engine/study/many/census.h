@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/searchable.h"
+#include "model/studying/searchable.h"
 #include "study/many/mapped_study.h"
 
 namespace tessera {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/tunable.h"
+#include "model/studying/tunable.h"
 
 namespace tessera {
 

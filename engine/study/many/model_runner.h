@@ -2,7 +2,7 @@
 
 #include "distribute/teams/message.h"
 #include "model/kind.h"
-#include "model/tunable.h"
+#include "model/studying/tunable.h"
 #include "picture/image.h"
 
 namespace tessera {

@@ -4,6 +4,7 @@
 #include <openssl/sha.h>
 
 #include <bit>
+#include <bitset>
 
 namespace tessera::search {
 namespace {
@@ -96,6 +97,15 @@ CellList hashSoup(const std::string& root, Index index, const std::string& symme
         return square;
     }
     CellList cells;
+    // Copies overlap along the mirrors.
+    constexpr Index kHalf = 16;
+    std::array<std::bitset<2 * kHalf>, 2 * kHalf> taken{};
+    const auto add = [&](Index x, Index y) {
+        if (!taken.at(y + kHalf)[x + kHalf]) {
+            taken.at(y + kHalf).set(x + kHalf);
+            cells.push_back({x, y});
+        }
+    };
     for (const auto& [part, mirrorsX, mirrorsY] : own.copies) {
         for (const Point cell : square) {
             const bool isKept = (part != Part::Upper || cell.x >= cell.y) &&
@@ -103,13 +113,15 @@ CellList hashSoup(const std::string& root, Index index, const std::string& symme
             for (const bool swaps : {false, true}) {
                 const auto [x, y] = swaps ? Point{cell.y, cell.x} : cell;
                 if (isKept && part != (swaps ? Part::Square : Part::Transposed)) {
-                    cells.push_back({mirrorsX ? -x - own.gap.x : x, mirrorsY ? -y - own.gap.y : y});
+                    add(mirrorsX ? -x - own.gap.x : x, mirrorsY ? -y - own.gap.y : y);
                 }
             }
         }
     }
-    normalise(cells);
-    cells.erase(std::unique(cells.begin(), cells.end()), cells.end());
+    // This puts it in the middle of a tile, as the square is.
+    for (Point& cell : cells) {
+        cell = cell + Point{kHalf / 2, kHalf / 2};
+    }
     return cells;
 }
 
