@@ -56,28 +56,33 @@ Index RunCrew::batchesInHand() const {
                : 1 + static_cast<Index>(std::min(kMost, 2 * kTradeSeconds / batchSeconds_ + 0.9));
 }
 
-bool RunCrew::map(const std::function<std::optional<RunBatch>()>& next,
+RunCrew::Batches RunCrew::deal(std::function<std::optional<RunBatch>()>& next,
+                               std::vector<Index>& held) const {
+    Batches more(held.size());
+    // A turn gives each thread one, so that a short study is spread over all the ranks.
+    for (Index turn = 1; turn <= batchesInHand() && next; ++turn) {
+        for (std::size_t rank = 0; rank < held.size(); ++rank) {
+            for (; held[rank] < turn * threads_[rank]; ++held[rank]) {
+                std::optional<RunBatch> batch = next();
+                if (!batch) {
+                    next = nullptr;
+                    return more;
+                }
+                more[rank].push_back(std::move(*batch));
+            }
+        }
+    }
+    return more;
+}
+
+bool RunCrew::map(std::function<std::optional<RunBatch>()> next,
                   const std::function<void(RunBatch&)>& reduce, const Interrupt& interrupt) {
     std::vector<Index> held(threads_.size());
-    for (bool hasMore = true; hasMore || std::ranges::max(held) > 0;) {
+    while (next || std::ranges::max(held) > 0) {
         if (interrupt && interrupt()) {
             return false;
         }
-        Batches more(held.size());
-        // A turn gives each thread one, so that a short study is spread over all the ranks.
-        for (Index turn = 1; turn <= batchesInHand() && hasMore; ++turn) {
-            for (std::size_t rank = 0; rank < held.size(); ++rank) {
-                while (hasMore && held[rank] < turn * threads_[rank]) {
-                    if (std::optional<RunBatch> batch = next()) {
-                        more[rank].push_back(std::move(*batch));
-                        ++held[rank];
-                    } else {
-                        hasMore = false;
-                    }
-                }
-            }
-        }
-        Batches finished = trade(std::move(more));
+        Batches finished = trade(deal(next, held));
         for (std::size_t rank = 0; rank < held.size(); ++rank) {
             for (RunBatch& batch : finished[rank]) {
                 --held[rank];

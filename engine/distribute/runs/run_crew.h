@@ -16,12 +16,14 @@ public:
     /// Makes batches until `next` has no more, and has them reduced in the order in which they end.
     /// `interrupt` is asked many times a second. Returns false if it stopped the work, after which
     /// the crew is of no use.
-    bool map(const std::function<std::optional<RunBatch>()>& next,
+    bool map(std::function<std::optional<RunBatch>()> next,
              const std::function<void(RunBatch&)>& reduce, const Interrupt& interrupt);
 
 private:
     using Batches = std::vector<std::vector<RunBatch>>;
 
+    /// Tops up what each rank holds. `next` is emptied once it has no more.
+    Batches deal(std::function<std::optional<RunBatch>()>& next, std::vector<Index>& held) const;
     /// Both are by rank.
     Batches trade(Batches more);
     /// Enough for each thread that none is idle before the next trade.

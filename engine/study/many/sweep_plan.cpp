@@ -16,7 +16,7 @@ double finiteNumber(std::string_view text) {
 }
 
 InputError tooManyRuns() {
-    return InputError("a sweep passes the limit of " + formatCount(kSweepLimit, "run"));
+    return InputError{"a sweep passes the limit of " + formatCount(kSweepLimit, "run")};
 }
 
 } // namespace

@@ -14,6 +14,9 @@ inline constexpr Index kColumnWidth = 64 - 2 * kSoupHalo;
 /// The bits of a word that are cells. The leftmost is the lowest.
 inline constexpr Lane kColumnCells = ((Lane{1} << kColumnWidth) - 1) << kSoupHalo;
 
+// Kernels have no std::array.
+// NOLINTBEGIN(modernize-avoid-c-arrays)
+
 /// A strip of cells, by row of a band and then by band. A vector so holds the same row of several
 /// bands, and the rows above and below it are other whole vectors.
 struct alignas(kLineBytes) SoupColumn {
@@ -41,6 +44,8 @@ struct alignas(kLineBytes) SoupTile {
     /// It has live cells, or has been given marks.
     unsigned occupied;
 };
+
+// NOLINTEND(modernize-avoid-c-arrays)
 
 struct SoupBatch {
     SoupTile* tiles;

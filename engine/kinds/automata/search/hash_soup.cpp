@@ -67,6 +67,41 @@ const Symmetry& symmetryNamed(const std::string& name) {
                                   formatChoices(soupSymmetries()));
 }
 
+CellList partOfSquare(const CellList& square, Part part) {
+    CellList cells;
+    for (const auto [x, y] : square) {
+        if ((part == Part::Upper && x < y) || (part == Part::Lower && x > y)) {
+            continue;
+        }
+        if (part != Part::Transposed) {
+            cells.push_back({x, y});
+        }
+        if (part != Part::Square) {
+            cells.push_back({y, x});
+        }
+    }
+    return cells;
+}
+
+CellList arranged(const CellList& square, const Symmetry& symmetry) {
+    constexpr Index kHalf = 16;
+    // Copies overlap along the mirrors.
+    std::array<std::bitset<2 * kHalf>, 2 * kHalf> taken{};
+    CellList cells;
+    for (const auto& [part, mirrorsX, mirrorsY] : symmetry.copies) {
+        for (const Point cell : partOfSquare(square, part)) {
+            const Index x = kHalf + (mirrorsX ? -cell.x - symmetry.gap.x : cell.x);
+            const Index y = kHalf + (mirrorsY ? -cell.y - symmetry.gap.y : cell.y);
+            if (!taken.at(y)[x]) {
+                taken.at(y).set(x);
+                // Its middle is where that of the square is.
+                cells.push_back({x - kHalf / 2, y - kHalf / 2});
+            }
+        }
+    }
+    return cells;
+}
+
 } // namespace
 
 std::vector<std::string> soupSymmetries() {
@@ -93,36 +128,9 @@ CellList hashSoup(const std::string& root, Index index, const std::string& symme
                                       : Point{bit % own.width, bit / own.width});
         }
     }
-    if (own.copies.size() == 1 && own.copies.front().part == Part::Square) {
-        return square;
-    }
-    CellList cells;
-    // Copies overlap along the mirrors.
-    constexpr Index kHalf = 16;
-    std::array<std::bitset<2 * kHalf>, 2 * kHalf> taken{};
-    const auto add = [&](Index x, Index y) {
-        if (!taken.at(y + kHalf)[x + kHalf]) {
-            taken.at(y + kHalf).set(x + kHalf);
-            cells.push_back({x, y});
-        }
-    };
-    for (const auto& [part, mirrorsX, mirrorsY] : own.copies) {
-        for (const Point cell : square) {
-            const bool isKept = (part != Part::Upper || cell.x >= cell.y) &&
-                                (part != Part::Lower || cell.x <= cell.y);
-            for (const bool swaps : {false, true}) {
-                const auto [x, y] = swaps ? Point{cell.y, cell.x} : cell;
-                if (isKept && part != (swaps ? Part::Square : Part::Transposed)) {
-                    add(mirrorsX ? -x - own.gap.x : x, mirrorsY ? -y - own.gap.y : y);
-                }
-            }
-        }
-    }
-    // This puts it in the middle of a tile, as the square is.
-    for (Point& cell : cells) {
-        cell = cell + Point{kHalf / 2, kHalf / 2};
-    }
-    return cells;
+    return own.copies.size() == 1 && own.copies.front().part == Part::Square
+               ? square
+               : arranged(square, own);
 }
 
 } // namespace tessera::search

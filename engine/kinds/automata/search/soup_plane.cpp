@@ -117,14 +117,14 @@ inline void SoupPlane::wakeAround(Chunk& chunk, Lane bands) {
 }
 
 void SoupPlane::wakeAll() {
-    // Waking adds to the list.
-    for (std::size_t at = 0, count = used_.size(); at < count; ++at) {
-        Chunk& chunk = *used_[at];
+    // Waking adds to the list, so this goes over a copy.
+    for (Chunk* const each : std::vector(used_)) {
+        Chunk& chunk = *each;
         std::array<Lane, 2> sides{};
         forEachBit(chunk.occupied, [&](Index band) {
             Lane columns = 0;
-            for (Index row = 0; row < kBandRows; ++row) {
-                columns |= chunk.words.cells[row][band];
+            for (const auto& row : chunk.words.cells) {
+                columns |= row[band];
             }
             sides[West] |= columns << kColumnWidth != 0 ? Lane{1} << band : 0;
             sides[East] |= columns >> kColumnWidth != 0 ? Lane{1} << band : 0;
@@ -241,8 +241,8 @@ Index SoupPlane::population() {
         if (chunk->population < 0) {
             chunk->population = 0;
             forEachBit(chunk->occupied, [&](Index band) {
-                for (Index row = 0; row < kBandRows; ++row) {
-                    chunk->population += std::popcount(chunk->words.cells[row][band]);
+                for (const auto& row : chunk->words.cells) {
+                    chunk->population += std::popcount(row[band]);
                 }
             });
         }

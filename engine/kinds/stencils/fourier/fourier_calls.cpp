@@ -51,6 +51,7 @@ private:
         }
         std::vector<Parts> operands;
         std::vector<NodeId> reals;
+        reals.reserve(node.operands.size());
         for (const NodeId operand : node.operands) {
             reals.push_back(operands.emplace_back(parts_.at(operand)).real);
         }

@@ -142,6 +142,7 @@ private:
 
     std::vector<CellArray> arraysAt(std::span<void* const> firsts) const {
         std::vector<CellArray> arrays;
+        arrays.reserve(layouts_.size());
         for (const FieldLayout& layout : layouts_) {
             arrays.push_back({static_cast<std::byte*>(firsts[arrays.size()]),
                               program_.layers[arrays.size()].storage, layout.size, layout.stride});

@@ -90,4 +90,4 @@ TESSERA_SUITE(StudyWindowsTest)
 
 } // namespace tessera::test
 
-#include "studies_test.moc"
+#include "study_windows_test.moc"
