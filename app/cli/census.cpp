@@ -52,7 +52,12 @@ void countPattern(const CensusOptions& options) {
     }
     const Scenario scenario = loadScenario(options.pattern);
     std::ranges::for_each(scenario.warnings, printWarning);
-    const auto counter = scenario.model->expect<Searchable>().makeCounter({});
+    const auto* model = scenario.model->as<Searchable>();
+    if (model == nullptr) {
+        throw InputError(fmt::format("only a pattern has a census, and this is {}",
+                                     scenario.model->kind().facts().noun));
+    }
+    const auto counter = model->makeCounter({});
     reportObjects(options, counter->inState(*scenario.start({})),
                   {{"rule", scenario.model->name()}});
 }

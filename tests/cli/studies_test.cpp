@@ -229,6 +229,7 @@ private slots:
             QTest::newRow(message) << arguments;
         };
         row("needs a root", "census --soups 5");
+        row("only a pattern has a census", "census decay.stencil");
         row("is no symmetry", "census --root a --soups 5 --symmetry C3");
         row("no B0", "census --root a --soups 5 --rule B03/S23");
         row("two states", "census --root a --soups 5 --rule 345/2/4");
