@@ -97,7 +97,7 @@ void takeCensus(const RunHost& host, CensusOptions options) {
 }
 
 Index soupNumberIn(const std::string& text, Index least) {
-    return parseCount(parseGeneration(text).digits(), least, SoupCensus::kSoupLimit);
+    return parseLargeCount(text, least, SoupCensus::kSoupLimit);
 }
 
 } // namespace

@@ -82,20 +82,16 @@ void addFitCommand(RunHost& host, Command program) {
     command.option("--match", "FIELD=FILE",
                    "A .npy array or a PNG image, for the field after the last step",
                    [&](const std::string& text) {
-                       const std::size_t equals = text.find('=');
-                       if (equals == std::string::npos) {
-                           throw InputError("expected FIELD=FILE, as in u=measured.npy");
-                       }
-                       options.aim(Field, text.substr(0, equals), text.substr(equals + 1));
+                       const auto [field, file] = assignmentIn(text, "u=measured.npy");
+                       options.aim(Field, field, file);
                    });
     command.option("--match-series", "FILE", "A CSV table of generations and reports",
                    [&](const std::string& text) { options.aim(Series, "", text); });
     command.option("--minimise", "REPORT", "A report, or a program's scalar output",
                    [&](const std::string& text) { options.aim(Report, text, ""); });
-    command.option("--steps", "N", "Of each run (default 0, or all of a program)",
-                   [&](const std::string& text) {
-                       options.plan.goal.steps = parseCount(parseGeneration(text).digits(), 0);
-                   });
+    command.option(
+        "--steps", "N", "Of each run (default 0, or all of a program)",
+        [&](const std::string& text) { options.plan.goal.steps = parseLargeCount(text, 0); });
     command.option("--method", "NAME",
                    "nelder-mead, or levenberg-marquardt (the default with data)",
                    [&](const std::string& text) {

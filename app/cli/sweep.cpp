@@ -66,9 +66,7 @@ void addSweepCommand(RunHost& host, Command program) {
                    [&](const std::string& text) { options.plan.seeds = parseCount(text, 1); });
     command.option("--steps", "N",
                    "Of each run (a program or a membrane system may run to its end)",
-                   [&](const std::string& text) {
-                       options.plan.steps = parseCount(parseGeneration(text).digits(), 0);
-                   });
+                   [&](const std::string& text) { options.plan.steps = parseLargeCount(text, 0); });
     command.option("--out", "FILE", "The table, as CSV (default: standard output)",
                    [&](const std::string& text) { options.out = text; });
     command.option(

@@ -28,16 +28,6 @@ template <class Number> Number numberFrom(const std::string& text, std::string_v
     return *value;
 }
 
-std::pair<std::string, std::string> assignmentIn(const std::string& text,
-                                                 std::string_view example) {
-    const std::size_t equals = text.find('=');
-    if (equals == std::string::npos) {
-        throw InputError(
-            fmt::format("expected a name and a value, as in {}, not {}", example, inQuotes(text)));
-    }
-    return {std::string(trimmed(text.substr(0, equals))), text.substr(equals + 1)};
-}
-
 double parseShare(const std::string& text) {
     const std::string_view digits = trimmed(text);
     const bool percent = digits.ends_with('%');
@@ -231,6 +221,20 @@ Index parseCount(const std::string& text, Index least, Index most) {
                                      limited ? std::to_string(most) : "2^63 - 1", inQuotes(text)));
     }
     return *value;
+}
+
+std::pair<std::string, std::string> assignmentIn(const std::string& text,
+                                                 std::string_view example) {
+    const std::size_t equals = text.find('=');
+    if (equals == std::string::npos) {
+        throw InputError(
+            fmt::format("expected a name and a value, as in {}, not {}", example, inQuotes(text)));
+    }
+    return {std::string(trimmed(text.substr(0, equals))), text.substr(equals + 1)};
+}
+
+Index parseLargeCount(const std::string& text, Index least, Index most) {
+    return parseCount(parseGeneration(text).digits(), least, most);
 }
 
 BigCount parseGeneration(const std::string& text) {

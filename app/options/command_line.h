@@ -68,6 +68,11 @@ Index parseCount(const std::string& text, Index least,
                  Index most = std::numeric_limits<Index>::max());
 /// Of any size, from 0. It may also be written as 1e9 or 2^40.
 BigCount parseGeneration(const std::string& text);
+/// A count that may be written as a generation is.
+Index parseLargeCount(const std::string& text, Index least,
+                      Index most = std::numeric_limits<Index>::max());
+/// The two sides of NAME=VALUE. Throws InputError, which gives the example.
+std::pair<std::string, std::string> assignmentIn(const std::string& text, std::string_view example);
 /// Reads a positive number of seconds, which may have a fraction. Throws InputError.
 double parseSeconds(const std::string& text, double most = std::numeric_limits<double>::max());
 

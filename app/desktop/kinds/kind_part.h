@@ -14,8 +14,7 @@ struct KindPart {
     /// Adds the kind's own commands, tools and docks to a new window.
     void (*install)(Workspace& window);
     /// Describes what is in a source for the library. When null, the library loads the model and
-    /// shows
-    /// its name and description.
+    /// shows its name and description.
     std::vector<LibraryEntry> (*describe)(const Source& source) = nullptr;
     /// The heading of its shipped files in the library and the gallery.
     const char* title = nullptr;

@@ -75,6 +75,17 @@ RunCrew::Batches RunCrew::deal(std::function<std::optional<RunBatch>()>& next,
     return more;
 }
 
+bool RunCrew::mapEach(Index count, const std::function<Message(Index)>& contentsOf,
+                      const std::function<void(RunBatch&)>& reduce, const Interrupt& interrupt) {
+    Index given = 0;
+    const auto next = [&] {
+        const Index number = given++;
+        return number < count ? std::optional(RunBatch{number, 1, contentsOf(number)})
+                              : std::nullopt;
+    };
+    return map(next, reduce, interrupt);
+}
+
 bool RunCrew::map(std::function<std::optional<RunBatch>()> next,
                   const std::function<void(RunBatch&)>& reduce, const Interrupt& interrupt) {
     std::vector<Index> held(threads_.size());

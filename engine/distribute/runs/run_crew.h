@@ -18,6 +18,9 @@ public:
     /// the crew is of no use.
     bool map(std::function<std::optional<RunBatch>()> next,
              const std::function<void(RunBatch&)>& reduce, const Interrupt& interrupt);
+    /// Maps `count` runs, from 0, in a batch each.
+    bool mapEach(Index count, const std::function<Message(Index)>& contentsOf,
+                 const std::function<void(RunBatch&)>& reduce, const Interrupt& interrupt);
 
 private:
     using Batches = std::vector<std::vector<RunBatch>>;

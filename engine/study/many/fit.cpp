@@ -115,19 +115,13 @@ private:
     std::vector<Misfit::Result> evaluateTogether(const std::vector<ParameterPoint>& points) {
         std::vector<Misfit::Result> results(points.size());
         const Interrupt interrupt = [&] { return interrupts(); };
-        Index given = 0;
-        const auto next = [&]() -> std::optional<RunBatch> {
-            const Index number = given++;
-            return number < std::ssize(points)
-                       ? std::optional(RunBatch{number, 1, Message::of(points[number])})
-                       : std::nullopt;
-        };
         if (!crew_) {
             std::ranges::transform(points, results.begin(), [&](const ParameterPoint& point) {
                 return misfit_.at(point, interrupt);
             });
-        } else if (!crew_->map(
-                       next,
+        } else if (!crew_->mapEach(
+                       std::ssize(points),
+                       [&](Index number) { return Message::of(points[number]); },
                        [&](RunBatch& batch) { results[batch.first] = Misfit::resultIn(batch); },
                        interrupt)) {
             throw Cancelled();

@@ -42,14 +42,8 @@ void LiveSweep::advanceOne(Index number, Index steps, const Interrupt& interrupt
 }
 
 bool LiveSweep::advance(Index steps, const Interrupt& interrupt) {
-    Index given = 0;
-    const auto next = [&] {
-        const Index number = given++;
-        return number < std::ssize(cells_) ? std::optional(RunBatch{number, 1, Message::of(steps)})
-                                           : std::nullopt;
-    };
-    return crew_.map(
-        next, [](RunBatch&) {}, interrupt);
+    return crew_.mapEach(
+        std::ssize(cells_), [&](Index) { return Message::of(steps); }, [](RunBatch&) {}, interrupt);
 }
 
 } // namespace tessera

@@ -20,11 +20,10 @@ public:
     explicit ParameterSweep(SweepPlan plan);
     static Mapper mapper(Message& recipe, const Execution& execution);
 
-    const SweepPlan& plan() const { return plan_; }
     /// By run.
     const std::map<Index, Row>& rows() const { return rows_; }
     std::string csv() const;
-    /// The pictures, with the first axis across and the second down. Throws Error.
+    /// The pictures, with the first axis across and the second upwards. Throws Error.
     void saveContactSheet(const std::filesystem::path& path) const;
 
 private:

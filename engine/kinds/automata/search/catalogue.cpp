@@ -42,7 +42,7 @@ PeriodicObject Catalogue::watch(const CellList& cells, Index longestPeriod) {
     plane_.clear();
     plane_.toggle(cells);
     CellList now;
-    for (Index age = 1; age <= longestPeriod && !plane_.isQuiet() && !hasExploded(); ++age) {
+    for (Index age = 1; age <= longestPeriod && !plane_.isQuiet() && !isPastLimits(plane_); ++age) {
         plane_.step(1);
         if (plane_.population() != std::ssize(cells)) {
             continue;
@@ -86,7 +86,7 @@ std::optional<std::string> Catalogue::growthOf(const CellList& cells) {
         plane_.toggle(cells);
         plane_.advance(first);
         for (Index age = first; age < std::ssize(populations); age += SoupPlane::kLongestStep) {
-            if (hasExploded()) {
+            if (isPastLimits(plane_)) {
                 return "zz_EXPLOSIVE";
             }
             populations[age] = plane_.population();

@@ -10,6 +10,10 @@ namespace tessera::search {
 inline constexpr Index kMostSoupCells = 100'000;
 inline constexpr Index kMostSoupEffort = Index{1} << 22;
 
+inline bool isPastLimits(SoupPlane& plane) {
+    return plane.effort() > kMostSoupEffort || plane.population() > kMostSoupCells;
+}
+
 /// What patterns do when they are alone. It remembers, but what it has seen changes no answer.
 class Catalogue {
 public:
@@ -42,9 +46,6 @@ public:
 private:
     Entry& entryOf(CellList& cells);
     PeriodicObject watch(const CellList& cells, Index longestPeriod);
-    bool hasExploded() {
-        return plane_.effort() > kMostSoupEffort || plane_.population() > kMostSoupCells;
-    }
 
     BlockTable table_;
     SoupPlane plane_;

@@ -12,7 +12,7 @@ Point normalise(CellList& cells);
 
 /// A pattern that comes back to its own shape.
 struct PeriodicObject {
-    /// One for each generation of its period, in reading order. The first has its box at the
+    /// One for each generation of its period. The first is in reading order, and has its box at the
     /// origin.
     std::vector<CellList> phases;
     Point displacement;

@@ -46,7 +46,7 @@ const std::vector<Index>& SoupRunner::objectsFrom(const CellList& start) {
 }
 
 bool SoupRunner::hasExploded() {
-    if (plane_.effort() <= kMostSoupEffort && plane_.population() <= kMostSoupCells) {
+    if (!isPastLimits(plane_)) {
         return false;
     }
     objects_ = {catalogue_.kindNamed("zz_EXPLOSIVE")};
